@@ -1,0 +1,1 @@
+//! Traces from games with their own AI.

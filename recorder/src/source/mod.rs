@@ -1,0 +1,1 @@
+//! Scenario, config and tree files.

@@ -1,0 +1,1 @@
+//! Replay, diff and what-if.

@@ -1,0 +1,1 @@
+//! Events and states, as JSON and text.

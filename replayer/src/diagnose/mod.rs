@@ -1,0 +1,1 @@
+//! Explanations, findings and figures.

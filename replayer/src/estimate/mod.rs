@@ -1,0 +1,1 @@
+//! A trace under our rules.
