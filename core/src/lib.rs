@@ -1,1 +1,57 @@
-//! The rules of combat.
+//! The rules of combat: commands in, events out.
+//!
+//! A [`Fight`] is a pure function of its [`Setup`] and the [`Command`]s given to each tick. All
+//! that can be seen of it is a [`World`], which changes only by [`Event`]s and the passing of time.
+//! So the events alone show what happened, and the commands alone make it happen again.
+//!
+//! ```
+//! use aggro_core::{Action, ActorSpec, Command, Fight, Setup};
+//!
+//! let mut guard = ActorSpec::new("Guard", "keep");
+//! guard.selector = Some("highest_threat".into());
+//! let mut setup = Setup::default();
+//! setup.actors = vec![guard, ActorSpec::new("Tank", "party")];
+//!
+//! let mut fight = Fight::new(setup)?;
+//! fight.step(&[Command::new("Tank", Action::damage(40)).on("Guard")]);
+//!
+//! let world = fight.world();
+//! let target = world.named("Guard").and_then(|guard| guard.target());
+//! assert_eq!(target.map(|id| world.actor(id).name().as_str()), Some("Tank"));
+//! # Ok::<(), aggro_core::SetupError>(())
+//! ```
+
+#![deny(clippy::float_arithmetic, clippy::iter_over_hash_type, clippy::print_stderr, clippy::print_stdout)]
+
+#[macro_use]
+mod keyword;
+
+mod command;
+pub mod event;
+mod extension;
+mod fight;
+mod name;
+mod number;
+mod selector;
+mod settings;
+mod setup;
+mod space;
+mod time;
+pub mod tree;
+pub mod world;
+
+pub use command::{Action, Amount, Command, Flow, Targets, Value};
+pub use event::Event;
+pub use extension::{Extensions, Leaf, LeafContext};
+pub use fight::{Fight, RestoreError, SetupError, Step};
+pub use name::Name;
+pub use number::{Milli, ParseNumberError};
+pub use selector::{Candidate, Candidates, Measure, Selector};
+pub use settings::{AiSettings, SettingError, ThreatOverrides, ThreatSettings};
+pub use setup::{ActorSpec, Aim, Authority, Effect, Rules, Setup, Skill};
+pub use space::Position;
+pub use time::{BattleTick, Seconds, Span, Tick, TickRate};
+pub use world::{Actor, ActorId, World};
+
+/// Rises whenever the same setup and commands could give other events than before.
+pub const RULES_VERSION: u32 = 1;

@@ -1,0 +1,310 @@
+//! Everything that comes into a fight from outside.
+
+use std::fmt;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::tree::Status;
+use crate::{ActorSpec, Milli, Name, Position, Seconds};
+
+/// An actor does something to its targets.
+///
+/// Actors are named, not numbered, so that a command means the same in any run of any fight.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Command {
+    /// Who does it. `flow` has nobody; a `mark`, damage or a heal need have nobody.
+    pub actor: Option<Name>,
+    /// To whom.
+    pub targets: Targets,
+    /// What is done.
+    pub action: Action,
+}
+
+impl Command {
+    /// `actor` does `action`, to nobody yet.
+    pub fn new(actor: impl Into<Name>, action: Action) -> Self {
+        Self { actor: Some(actor.into()), targets: Targets::None, action }
+    }
+
+    /// `action` happens, and nobody does it.
+    pub fn anonymous(action: Action) -> Self {
+        Self { actor: None, targets: Targets::None, action }
+    }
+
+    /// Brings in a new actor, or gives the actor of that name a new life.
+    pub fn spawn(spec: ActorSpec) -> Self {
+        Self::new(spec.name.clone(), Action::Spawn(Arc::new(spec)))
+    }
+
+    /// The same, on one target.
+    #[must_use]
+    pub fn on(self, target: impl Into<Name>) -> Self {
+        Self { targets: Targets::One(target.into()), ..self }
+    }
+}
+
+/// Whom a command is on. It applies to each in turn.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Targets {
+    /// Nobody.
+    None,
+    /// One actor.
+    One(Name),
+    /// These actors, in this order.
+    Many(Arc<[Name]>),
+    /// Every living enemy within this distance of the actor; for a heal, every ally, itself too.
+    Radius(Milli),
+}
+
+impl Targets {
+    /// The targets that are named.
+    pub fn names(&self) -> &[Name] {
+        match self {
+            Self::One(name) => std::slice::from_ref(name),
+            Self::Many(names) => names,
+            Self::None | Self::Radius(_) => &[],
+        }
+    }
+}
+
+/// What a command does: its `do`.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Action {
+    /// Wounds the target.
+    Damage {
+        /// Hit points.
+        amount: Amount,
+        /// Multiplies the threat.
+        threat_factor: Milli,
+        /// What to call it.
+        label: Option<Name>,
+    },
+    /// Restores the target's hit points.
+    Heal {
+        /// Hit points.
+        amount: Amount,
+        /// Multiplies the threat.
+        threat_factor: Milli,
+        /// What to call it.
+        label: Option<Name>,
+    },
+    /// Stuns the target.
+    Control {
+        /// How long the target is hit for.
+        duration: Seconds,
+    },
+    /// Forces the target to attack the actor.
+    Taunt {
+        /// With none, the target's `taunt_duration`.
+        duration: Option<Seconds>,
+    },
+    /// Moves regular threat to the target, an ally, on every table that lists the actor.
+    Transfer {
+        /// From 0 to 1.
+        share: Milli,
+    },
+    /// Changes the actor's threat on the target's table. No factors apply.
+    Threat {
+        /// May be negative.
+        amount: Milli,
+        /// With one, the change is temporary.
+        duration: Option<Seconds>,
+    },
+    /// Multiplies the actor's regular threat on the target's table.
+    ScaleThreat {
+        /// 0 wipes.
+        factor: Milli,
+    },
+    /// Casts the skill of this name.
+    Cast(Name),
+    /// Puts the actor there at once.
+    Place(Position),
+    /// Has the actor walk there.
+    Move(Position),
+    /// Puts the actor farther from the target, or else from its own target, at once.
+    Blink {
+        /// Metres.
+        distance: Milli,
+    },
+    /// Hides the actor from the target, or with none from everyone.
+    Hide,
+    /// Undoes the `hide` of the same form.
+    Reveal,
+    /// Brings in a new actor, or gives the actor of that name a new life.
+    Spawn(Arc<ActorSpec>),
+    /// Gives the actor these hit points. 0 kills; more than its full hit points raises those.
+    SetHp(i64),
+    /// The actor dies.
+    Kill,
+    /// The dead actor lives again, with full hit points and no threat.
+    Revive,
+    /// The actor leaves the fight.
+    Leave,
+    /// Undoes `leave`.
+    Join,
+    /// The actor leaves for good, and the fight forgets it.
+    Despawn,
+    /// Empties the actor's table.
+    Wipe,
+    /// The actor's tree ticks at the far rate.
+    OffScreen,
+    /// Undoes `off_screen`.
+    OnScreen,
+    /// Writes on the actor's blackboard.
+    Set {
+        /// The key.
+        key: Name,
+        /// With none, the key is removed.
+        value: Option<Value>,
+    },
+    /// Gives the result of a `Host` leaf's next tick.
+    Answer {
+        /// The leaf's name.
+        leaf: Name,
+        /// Its result.
+        status: Status,
+    },
+    /// Pauses, resumes or ends the fight.
+    Flow(Flow),
+    /// Puts this note on the timeline.
+    Mark(Name),
+}
+
+impl Action {
+    /// The share that a transfer moves unless it says otherwise.
+    pub const DEFAULT_SHARE: Milli = Milli::from_thousandths(300);
+
+    /// Plain damage.
+    pub fn damage(hit_points: i64) -> Self {
+        Self::Damage { amount: Amount::exactly(hit_points), threat_factor: Milli::ONE, label: None }
+    }
+
+    /// A plain heal.
+    pub fn heal(hit_points: i64) -> Self {
+        Self::Heal { amount: Amount::exactly(hit_points), threat_factor: Milli::ONE, label: None }
+    }
+
+    /// The word for it in scenarios and JSON.
+    pub fn verb(&self) -> &'static str {
+        match self {
+            Self::Damage { .. } => "damage",
+            Self::Heal { .. } => "heal",
+            Self::Control { .. } => "control",
+            Self::Taunt { .. } => "taunt",
+            Self::Transfer { .. } => "transfer",
+            Self::Threat { .. } => "threat",
+            Self::ScaleThreat { .. } => "scale_threat",
+            Self::Cast(_) => "cast",
+            Self::Place(_) => "place",
+            Self::Move(_) => "move",
+            Self::Blink { .. } => "blink",
+            Self::Hide => "hide",
+            Self::Reveal => "reveal",
+            Self::Spawn(_) => "spawn",
+            Self::SetHp(_) => "set_hp",
+            Self::Kill => "kill",
+            Self::Revive => "revive",
+            Self::Leave => "leave",
+            Self::Join => "join",
+            Self::Despawn => "despawn",
+            Self::Wipe => "wipe",
+            Self::OffScreen => "off_screen",
+            Self::OnScreen => "on_screen",
+            Self::Set { .. } => "set",
+            Self::Answer { .. } => "answer",
+            Self::Flow(_) => "flow",
+            Self::Mark(_) => "mark",
+        }
+    }
+
+    /// Whether it is rejected without a target.
+    pub fn needs_target(&self) -> bool {
+        matches!(
+            self,
+            Self::Damage { .. }
+                | Self::Heal { .. }
+                | Self::Control { .. }
+                | Self::Taunt { .. }
+                | Self::Transfer { .. }
+                | Self::Threat { .. }
+                | Self::ScaleThreat { .. }
+        )
+    }
+}
+
+/// Whole hit points, rolled once for each target from `low` to `high`, both included.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Amount {
+    /// The least.
+    pub low: i64,
+    /// The most. Nothing is rolled unless it is above `low`.
+    pub high: i64,
+}
+
+impl Amount {
+    /// An amount that is not rolled.
+    pub const fn exactly(hit_points: i64) -> Self {
+        Self { low: hit_points, high: hit_points }
+    }
+}
+
+/// What a blackboard key holds.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Value {
+    /// True or false.
+    Bool(bool),
+    /// A number.
+    Number(Milli),
+    /// Text.
+    Text(Name),
+}
+
+impl Value {
+    /// The value that a tree's attribute spells: `true`, `false`, a number, or else text.
+    pub fn from_attribute(text: &str) -> Self {
+        let number = || text.parse().map(Self::Number);
+        text.parse().map(Self::Bool).or_else(|_| number()).unwrap_or_else(|_| Self::Text(text.into()))
+    }
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Bool(value) => value.fmt(f),
+            Self::Number(value) => value.fmt(f),
+            Self::Text(value) => value.fmt(f),
+        }
+    }
+}
+
+keywords! {
+    /// The phase that a fight is in.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Flow {
+        /// Everything runs.
+        #[default]
+        Battle = (0, "battle"),
+        /// Commands apply and targets are chosen, but nothing decays, expires, moves or acts.
+        Paused = (1, "paused"),
+        /// The fight is over: no tables, no targets, no trees.
+        Result = (2, "result"),
+        /// The same, while the game takes the level down.
+        Unloading = (3, "unloading"),
+    }
+}
+
+impl Flow {
+    /// Whether the fight is over.
+    pub const fn is_over(self) -> bool {
+        matches!(self, Self::Result | Self::Unloading)
+    }
+}

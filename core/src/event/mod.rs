@@ -1,0 +1,392 @@
+//! What happened: the only way, beside time, in which a [`World`](crate::World) changes.
+//!
+//! A field marked *derived* follows from the world that the event meets.
+//! [`World::apply`](crate::World::apply) fills it in, and recordings leave it out.
+
+mod switch;
+mod threat;
+
+use std::sync::Arc;
+
+pub use switch::{Cause, Comparison, Switch, Tip, Trigger};
+pub use threat::{Ledger, ThreatChange, ThreatOp, ThreatReason};
+
+use crate::tree::{NodeId, NodeResults, Tree, TreeId};
+use crate::{ActorId, ActorSpec, BattleTick, Command, Flow, Milli, Name, Position, Span, Value};
+
+/// One thing that happened on a tick.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Event {
+    /// A command came in. What it did, or its rejection, follows.
+    Command(Command),
+    /// A command or a skill's effect could not apply, and changed nothing.
+    Rejected {
+        /// Who gave it.
+        actor: Option<Name>,
+        /// Its `do`.
+        verb: Name,
+        /// On whom.
+        target: Option<Name>,
+        /// Why not. A trace may not say.
+        reason: Option<Refusal>,
+    },
+    /// A tree is defined. A trace defines one again as its paths show more of it.
+    TreeDefined {
+        /// The next free id, or that of the tree that it replaces.
+        id: TreeId,
+        /// The tree.
+        tree: Arc<Tree>,
+    },
+    /// A life begins.
+    Spawn {
+        /// The next free slot, the slot of the same name, or that of a despawned actor.
+        actor: ActorId,
+        /// What it is.
+        spec: Arc<ActorSpec>,
+    },
+    /// An actor died, revived, left, joined or despawned.
+    Life {
+        /// Who.
+        actor: ActorId,
+        /// Which.
+        change: LifeChange,
+    },
+    /// Hit points were set.
+    Hp {
+        /// Whose.
+        actor: ActorId,
+        /// To what.
+        hp: i64,
+    },
+    /// Damage was dealt.
+    Damage {
+        /// By whom, if anyone.
+        source: Option<ActorId>,
+        /// To whom.
+        target: ActorId,
+        /// In full, overkill included.
+        amount: i64,
+        /// The flinch that it starts.
+        flinch: Option<Span>,
+        /// Its label, or its skill's name.
+        label: Option<Name>,
+        /// *Derived:* the target's hit points afterwards, if known.
+        hp: Option<i64>,
+    },
+    /// An actor was healed.
+    Heal {
+        /// By whom, if anyone.
+        source: Option<ActorId>,
+        /// Who.
+        target: ActorId,
+        /// The hit points really restored.
+        amount: i64,
+        /// Its label, or its skill's name.
+        label: Option<Name>,
+        /// *Derived:* the target's hit points afterwards, if known.
+        hp: Option<i64>,
+    },
+    /// A control effect landed.
+    Control {
+        /// From whom.
+        source: ActorId,
+        /// On whom.
+        target: ActorId,
+        /// While the target is hit by it.
+        span: Span,
+    },
+    /// A taunt landed. Unless it was ignored, a threat event gives it its force.
+    Taunt {
+        /// The taunter.
+        source: ActorId,
+        /// The owner taunted.
+        target: ActorId,
+        /// When it is to end.
+        until: BattleTick,
+        /// Why it does nothing, if so.
+        ignored: Option<Refusal>,
+    },
+    /// Threat was handed over. Threat events give the amounts.
+    Transfer {
+        /// From whom.
+        source: ActorId,
+        /// To whom.
+        target: ActorId,
+        /// The share of regular threat.
+        share: Milli,
+    },
+    /// An entry of a threat table changed.
+    Threat(ThreatChange),
+    /// An owner's target changed.
+    Switch(Switch),
+    /// An owner's state changed.
+    State {
+        /// Whose.
+        actor: ActorId,
+        /// To what.
+        state: State,
+    },
+    /// An owner passed its leash, or came home.
+    Leash {
+        /// Who.
+        actor: ActorId,
+        /// Whether it is now on its way home.
+        returning: bool,
+    },
+    /// An actor hid or was revealed.
+    Hidden {
+        /// Who.
+        actor: ActorId,
+        /// From which owner; with none, from everyone.
+        from: Option<ActorId>,
+        /// Whether it is now hidden.
+        hidden: bool,
+    },
+    /// An actor went off screen or came back.
+    OffScreen {
+        /// Who.
+        actor: ActorId,
+        /// Whether it is now off screen.
+        off_screen: bool,
+    },
+    /// An actor is suddenly somewhere, and stands still.
+    Place {
+        /// Who.
+        actor: ActorId,
+        /// Where.
+        position: Position,
+    },
+    /// An actor starts a straight leg from where it is, and stops at its end.
+    Walk {
+        /// Who.
+        actor: ActorId,
+        /// The leg.
+        leg: Leg,
+    },
+    /// An actor stops before the end of its leg.
+    Stop {
+        /// Who.
+        actor: ActorId,
+    },
+    /// A cast begins, and its cooldown with it. An instant one lands at once, with no `CastEnded`.
+    Cast {
+        /// The caster.
+        actor: ActorId,
+        /// The skill.
+        skill: Name,
+        /// On whom.
+        target: Option<ActorId>,
+        /// When it is to land.
+        lands: BattleTick,
+        /// When the skill is ready again.
+        ready: BattleTick,
+        /// The leaf that began it, if no command did.
+        leaf: Option<NodeId>,
+    },
+    /// A cast that took time is over.
+    CastEnded {
+        /// The caster.
+        actor: ActorId,
+        /// The skill.
+        skill: Name,
+        /// Why it did not land, if so.
+        interrupted: Option<Refusal>,
+    },
+    /// A leaf could not cast. It is told once, until the reason changes or the skill is cast.
+    CastFailed {
+        /// The caster.
+        actor: ActorId,
+        /// The skill.
+        skill: Name,
+        /// Why not.
+        reason: Refusal,
+    },
+    /// A tree ticked. A tick on schedule that repeats the last one has no event.
+    TreeTicked(TreeTick),
+    /// A blackboard key changed.
+    Set {
+        /// Whose.
+        actor: ActorId,
+        /// The key.
+        key: Name,
+        /// Its value; with none, it is removed.
+        value: Option<Value>,
+    },
+    /// The flow changed.
+    Flow(Flow),
+    /// A note on the timeline.
+    Mark {
+        /// Whom it is about.
+        actor: Option<ActorId>,
+        /// The note.
+        label: Name,
+    },
+    /// Something in a trace that aggro has no word for.
+    Foreign {
+        /// The line's kind; with none, these are further fields of the event before.
+        kind: Option<Name>,
+        /// The fields, as the text of a JSON object.
+        fields: Name,
+    },
+}
+
+/// A straight walk.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Leg {
+    /// Where it ends.
+    pub to: Position,
+    /// Micrometres already walked, which a patrol carries round a corner.
+    pub head_start: i64,
+    /// The leaf that began it, if no command or leash did.
+    pub leaf: Option<NodeId>,
+    /// The index of `to` among the waypoints, on a patrol.
+    pub waypoint: Option<u32>,
+}
+
+/// One tick of an actor's tree.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct TreeTick {
+    /// Whose.
+    pub actor: ActorId,
+    /// Which tree.
+    pub tree: TreeId,
+    /// The last leaf ticked, where the path ends. None when the whole tree was halted.
+    pub leaf: Option<NodeId>,
+    /// Whether the actor had no target and no enemy near, and so ticks at the far rate from now.
+    pub far: bool,
+    /// Each node's result.
+    pub results: NodeResults,
+    /// *Derived:* whether the path, or its leaf's result, differs from the last tick's.
+    pub new_path: bool,
+}
+
+keywords! {
+    /// A turn in an actor's life.
+    #[non_exhaustive]
+    pub enum LifeChange {
+        /// It died.
+        Death = (0, "death"),
+        /// It lives again.
+        Revive = (1, "revive"),
+        /// It left the fight.
+        Leave = (2, "leave"),
+        /// It is back in the fight.
+        Join = (3, "join"),
+        /// It left for good. From two ticks on, a spawn may take its slot.
+        Despawn = (4, "despawn"),
+    }
+}
+
+keywords! {
+    /// What an owner is about.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum State {
+        /// It has no target.
+        #[default]
+        Patrol = (0, "patrol"),
+        /// Its target is out of range.
+        Chase = (1, "chase"),
+        /// Its target is in range.
+        Attack = (2, "attack"),
+        /// It is dead.
+        Dead = (3, "dead"),
+    }
+}
+
+keywords! {
+    /// Why a command was rejected, a cast failed or was interrupted, or a taunt did nothing.
+    #[non_exhaustive]
+    pub enum Refusal {
+        /// No actor has that name.
+        UnknownActor = (0, "unknown_actor"),
+        /// The actor is dead.
+        Dead = (1, "dead"),
+        /// The actor has left.
+        Left = (2, "left"),
+        /// There is no target, or none of that name.
+        NoTarget = (3, "no_target"),
+        /// The target is dead.
+        TargetDead = (4, "target_dead"),
+        /// The target has left.
+        TargetLeft = (5, "target_left"),
+        /// The taunter is hidden.
+        Hidden = (6, "hidden"),
+        /// The skill is not ready.
+        Cooldown = (7, "cooldown"),
+        /// The target is too far away.
+        Range = (8, "range"),
+        /// The actor is in the middle of another cast.
+        Casting = (9, "casting"),
+        /// The actor has no such skill.
+        UnknownSkill = (10, "unknown_skill"),
+        /// The caster was hit.
+        Hit = (11, "hit"),
+        /// The leaf that was casting was halted.
+        Halted = (12, "halted"),
+        /// The fight is over.
+        FightOver = (13, "fight_over"),
+        /// The target of a transfer is no ally.
+        NotAnAlly = (14, "not_an_ally"),
+        /// The target of a taunt is no enemy with a threat table.
+        NoTable = (15, "no_table"),
+        /// The owner ignores taunts.
+        Immune = (16, "immune"),
+        /// The owner is on its way home.
+        Leashed = (17, "leashed"),
+        /// Only the dead can revive.
+        Alive = (18, "alive"),
+        /// Only one who has left can join.
+        Present = (19, "present"),
+        /// Only the game moves actors.
+        GameInCharge = (20, "game_in_charge"),
+        /// The actor names a tree, a skill or a selector that the fight does not have.
+        BadActor = (21, "bad_actor"),
+        /// A limit of the core is reached: actors, or effects under way or set off by each other.
+        Limit = (22, "limit"),
+        /// The core fills that blackboard key itself.
+        ReservedKey = (23, "reserved_key"),
+    }
+}
+
+impl Event {
+    /// The actors that it concerns, the one that it is about first.
+    ///
+    /// A command and a rejection have none here: they name theirs.
+    pub fn actor_ids(&self) -> impl Iterator<Item = ActorId> + use<> {
+        let ids = match *self {
+            Self::Spawn { actor, .. }
+            | Self::Life { actor, .. }
+            | Self::Hp { actor, .. }
+            | Self::State { actor, .. }
+            | Self::Leash { actor, .. }
+            | Self::OffScreen { actor, .. }
+            | Self::Place { actor, .. }
+            | Self::Walk { actor, .. }
+            | Self::Stop { actor }
+            | Self::CastEnded { actor, .. }
+            | Self::CastFailed { actor, .. }
+            | Self::TreeTicked(TreeTick { actor, .. })
+            | Self::Set { actor, .. } => [Some(actor), None, None],
+            Self::Damage { source, target, .. } | Self::Heal { source, target, .. } => {
+                [Some(target), source, None]
+            }
+            Self::Control { source, target, .. }
+            | Self::Taunt { source, target, .. }
+            | Self::Transfer { source, target, .. }
+            | Self::Threat(ThreatChange { source, owner: target, .. }) => [Some(target), Some(source), None],
+            Self::Switch(Switch { owner, from, to, .. }) => [Some(owner), from, to],
+            Self::Hidden { actor, from: other, .. } | Self::Cast { actor, target: other, .. } => {
+                [Some(actor), other, None]
+            }
+            Self::Mark { actor, .. } => [actor, None, None],
+            Self::Command(_)
+            | Self::Rejected { .. }
+            | Self::TreeDefined { .. }
+            | Self::Flow(_)
+            | Self::Foreign { .. } => [None; 3],
+        };
+        ids.into_iter().flatten()
+    }
+}

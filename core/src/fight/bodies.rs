@@ -1,0 +1,202 @@
+//! Hit points, flinches, lives and movement.
+
+use std::sync::Arc;
+
+use super::commands::Order;
+use super::{Fight, Mind};
+use crate::event::{Cause, Leg, LifeChange, Refusal, ThreatOp, ThreatReason};
+use crate::tree::NodeId;
+use crate::{ActorId, ActorSpec, BattleTick, Event, Milli, Name, Position, Seconds, Span};
+
+/// How many summons of one name can be in the fight at once.
+const MAX_SUMMONS_OF_A_NAME: u32 = 1000;
+
+/// What damage, a heal or a control brings from its command and its skill.
+pub(super) struct Blow {
+    command_factor: Milli,
+    skill_factor: Milli,
+    pub(super) label: Option<Name>,
+}
+
+impl Fight {
+    #[inline]
+    pub(super) fn blow(&self, order: &Order<'_>, command_factor: Milli, label: Option<&Name>) -> Blow {
+        let skill = order.skill.map(|id| self.skills.get(id));
+        let skill_factor = skill.map_or(Milli::ONE, |skill| skill.threat_factor);
+        Blow { command_factor, skill_factor, label: label.or(skill.map(|skill| &skill.name)).cloned() }
+    }
+
+    /// One of `shares` shares of `amount` times every factor that applies.
+    #[inline]
+    fn threat_of(&self, source: ActorId, amount: Milli, setting: Milli, blow: &Blow, shares: usize) -> Milli {
+        let own = self.world.actor(source).spec().threat_factor;
+        amount.share_of_product(&[setting, own, blow.command_factor, blow.skill_factor], shares)
+    }
+
+    #[inline]
+    pub(super) fn damage(&mut self, source: Option<ActorId>, target: ActorId, amount: i64, blow: Blow) {
+        let flinch = self.flinch_from_damage(target).filter(|_| amount > 0);
+        self.emit(Event::Damage { source, target, amount, flinch, label: blow.label.clone(), hp: None });
+        if let Some(source) = source {
+            let factor = self.world.actor(target).settings().damage_factor;
+            let threat = self.threat_of(source, Milli::whole(amount), factor, &blow, 1);
+            self.offer_threat(target, source, ThreatReason::Damage, ThreatOp::Add(threat), blow.label);
+        }
+        if self.owns_bodies() && self.world.actor(target).hp() == Some(0) {
+            self.end_life(target, LifeChange::Death);
+        } else if let Some(flinch) = flinch {
+            self.react_to_hit(target, flinch);
+        }
+    }
+
+    pub(super) fn heal(&mut self, source: Option<ActorId>, target: ActorId, amount: i64, blow: &Blow) {
+        let healed = self.world.actor(target);
+        let missing = healed.max_hp().zip(healed.hp()).map(|(full, hp)| full.saturating_sub(hp));
+        let amount = missing.filter(|_| self.owns_bodies()).map_or(amount, |missing| amount.min(missing));
+        self.emit(Event::Heal { source, target, amount, label: blow.label.clone(), hp: None });
+
+        let Some(source) = source else { return };
+        let angered =
+            |world: &crate::World, owner: ActorId| world.actor(owner).is_hostile_to(world.actor(source));
+        let tables =
+            self.world.listed_by(target).iter().filter(|&&owner| angered(&self.world, owner)).count();
+        self.for_each(
+            |world, ids| ids.extend(world.listed_by(target).iter().filter(|&&owner| angered(world, owner))),
+            |fight, owner| {
+                let settings = fight.world.actor(owner).settings();
+                let shares = if settings.split_heal_threat { tables } else { 1 };
+                let threat =
+                    fight.threat_of(source, Milli::whole(amount), settings.heal_factor, blow, shares);
+                fight.offer_threat(
+                    owner,
+                    source,
+                    ThreatReason::Heal,
+                    ThreatOp::Add(threat),
+                    blow.label.clone(),
+                );
+            },
+        );
+    }
+
+    pub(super) fn control(&mut self, source: ActorId, target: ActorId, duration: Seconds, blow: Blow) {
+        let from = self.hit_starts();
+        let span = Span { from, until: from.after(self.world.rules().tick_rate.ticks_in(duration)) };
+        self.emit(Event::Control { source, target, span });
+        let threat =
+            self.threat_of(source, self.world.actor(target).settings().control_threat, Milli::ONE, &blow, 1);
+        self.offer_threat(target, source, ThreatReason::Control, ThreatOp::Add(threat), blow.label);
+        if span.ticks() > 0 {
+            self.react_to_hit(target, span);
+        }
+    }
+
+    #[inline]
+    fn hit_starts(&self) -> BattleTick {
+        self.world.battle_tick().after(self.acting.into())
+    }
+
+    #[inline]
+    fn flinch_from_damage(&self, target: ActorId) -> Option<Span> {
+        let (profile, from) = (&self.profiles[target.index()], self.hit_starts());
+        let last = self.world.actor(target).last_flinch();
+        let ready = last.is_none_or(|began| from.since(began) >= profile.flinch_cooldown_ticks);
+        (ready && profile.flinch_ticks > 0).then(|| Span { from, until: from.after(profile.flinch_ticks) })
+    }
+
+    /// A hit breaks a cast, unless that lands before the hit starts.
+    #[inline]
+    fn react_to_hit(&mut self, target: ActorId, hit: Span) {
+        self.wake(target);
+        if self.world.actor(target).cast().is_some_and(|cast| cast.span.until > hit.from) {
+            self.interrupt_cast(target, Refusal::Hit);
+        }
+    }
+
+    pub(super) fn set_hp(&mut self, actor: ActorId, hp: i64) {
+        if hp <= 0 {
+            self.end_life(actor, LifeChange::Death);
+        } else if self.world.actor(actor).hp() != Some(hp) {
+            self.emit(Event::Hp { actor, hp });
+        }
+    }
+
+    pub(super) fn spawn(&mut self, spec: &Arc<ActorSpec>) -> Result<(), Refusal> {
+        let profile = self.profile_of(spec).map_err(|_| Refusal::BadActor)?;
+        let actor = self.world.slot_for(&spec.name).ok_or(Refusal::Limit)?;
+        if actor.index() < self.profiles.len() {
+            self.withdraw(actor, ThreatReason::Left, Refusal::Left);
+            if self.world.actor(actor).target().is_some() {
+                self.switch_target(actor, None, Cause::Reset);
+            }
+            (self.profiles[actor.index()], *self.mind(actor)) = (profile, Mind::default());
+        } else {
+            self.profiles.push(profile);
+            self.private.minds.push(Mind::default());
+        }
+        self.emit(Event::Spawn { actor, spec: Arc::clone(spec) });
+        self.wake(actor);
+        Ok(())
+    }
+
+    /// Spawns under the first name of `Wolf`, `Wolf 2`, `Wolf 3`… that nobody living has.
+    pub(super) fn summon(&mut self, caster: ActorId, spec: &ActorSpec) -> Result<(), Refusal> {
+        let numbered = (2..=MAX_SUMMONS_OF_A_NAME).map(|number| format!("{} {number}", spec.name).into());
+        let is_free = |name: &Name| self.world.named(name).is_none_or(|holder| !holder.is_active());
+        let name = [spec.name.clone()].into_iter().chain(numbered).find(is_free).ok_or(Refusal::Limit)?;
+        let caster = self.world.actor(caster);
+        self.spawn(&Arc::new(ActorSpec { name, ..spec.summoned_by(caster.spec(), caster.position()) }))
+    }
+
+    /// A death, or a leaving.
+    pub(super) fn end_life(&mut self, actor: ActorId, change: LifeChange) {
+        self.emit(Event::Life { actor, change });
+        if change == LifeChange::Death {
+            self.withdraw(actor, ThreatReason::Died, Refusal::Dead);
+            self.wake(actor);
+        } else {
+            self.withdraw(actor, ThreatReason::Left, Refusal::Left);
+            self.halt_tree(actor);
+        }
+    }
+
+    pub(super) fn resume_life(&mut self, actor: ActorId, change: LifeChange) {
+        self.emit(Event::Life { actor, change });
+        self.wake(actor);
+    }
+
+    /// Takes an actor out of the fighting: its cast, its table, and its entries on others'.
+    fn withdraw(&mut self, actor: ActorId, reason: ThreatReason, interruption: Refusal) {
+        self.interrupt_cast(actor, interruption);
+        self.reset_owner(actor);
+        self.for_each(
+            |world, ids| ids.extend(world.listed_by(actor)),
+            |fight, owner| fight.change_threat(owner, actor, reason, ThreatOp::Remove, None),
+        );
+    }
+
+    pub(super) fn place(&mut self, actor: ActorId, position: Position) {
+        let body = self.world.actor(actor);
+        if body.position() != Some(position) || body.leg().is_some() {
+            self.emit(Event::Place { actor, position });
+        }
+    }
+
+    pub(super) fn blink(&mut self, actor: ActorId, from: Option<ActorId>, distance: Milli) {
+        let body = self.world.actor(actor);
+        let here = body.position().unwrap_or_default();
+        let there = from.or(body.target()).and_then(|id| self.world.actor(id).position());
+        self.place(actor, here.away_from(there.unwrap_or(here), distance));
+    }
+
+    pub(super) fn walk(&mut self, actor: ActorId, to: Position, leaf: Option<NodeId>) {
+        self.emit(Event::Walk { actor, leg: Leg { to, head_start: 0, leaf, waypoint: None } });
+    }
+}
+
+impl ActorSpec {
+    /// This, with the team and the position that it leaves open taken from its caster.
+    pub(super) fn summoned_by(&self, caster: &Self, at: Option<Position>) -> Self {
+        let team = self.team.clone().or_else(|| caster.team.clone());
+        Self { team, position: self.position.or(at).or(caster.position), ..self.clone() }
+    }
+}

@@ -1,0 +1,188 @@
+//! Casts and their effects. Players' and enemies' go the same way.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::commands::{Order, Recipients};
+use super::{Fight, SkillBook, SkillId};
+use crate::event::Refusal;
+use crate::tree::NodeId;
+use crate::{ActorId, Aim, BattleTick, Effect, Event, Name, Seconds};
+
+const MAX_PENDING_EFFECTS: usize = 100_000;
+/// An effect can cast a skill, whose effects can too. These bound such chains.
+const MAX_CAST_DEPTH: u32 = 8;
+const MAX_CHAINED_CASTS_A_TICK: u32 = 10_000;
+const SHORTEST_REPEAT: Seconds = Seconds::from_millis(1);
+
+/// An effect of a cast that has landed, with repeats yet to happen.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct PendingEffect {
+    due: BattleTick,
+    landed: BattleTick,
+    caster: Name,
+    target: Option<Name>,
+    skill: SkillId,
+    effect: usize,
+    repeats_done: u32,
+}
+
+impl PendingEffect {
+    pub(super) fn is_in(&self, skills: &SkillBook) -> bool {
+        skills.has(self.skill) && self.effect < skills.get(self.skill).effects.len()
+    }
+}
+
+impl Fight {
+    /// A `cast` command or effect. An effect may cast what its caster does not list.
+    pub(super) fn cast_by_order(
+        &mut self,
+        order: &Order<'_>,
+        caster: ActorId,
+        name: &Name,
+        target: Option<ActorId>,
+    ) -> Result<(), Refusal> {
+        let allowed =
+            |skill: &SkillId| order.skill.is_some() || self.profiles[caster.index()].skills.contains(skill);
+        let skill = self.skills.id_of(name).filter(allowed).ok_or(Refusal::UnknownSkill)?;
+        if order.skill.is_some() {
+            self.scratch.chained_casts += 1;
+            if self.scratch.cast_depth >= MAX_CAST_DEPTH
+                || self.scratch.chained_casts > MAX_CHAINED_CASTS_A_TICK
+            {
+                return Err(Refusal::Limit);
+            }
+        }
+        self.begin_cast(caster, skill, target, None)
+    }
+
+    pub(super) fn begin_cast(
+        &mut self,
+        caster: ActorId,
+        id: SkillId,
+        target: Option<ActorId>,
+        leaf: Option<NodeId>,
+    ) -> Result<(), Refusal> {
+        let (skill, now) = (self.skills.get(id), self.world.battle_tick());
+        skill.check(&self.world, self.world.actor(caster), target)?;
+        let (lands, ready) = (now.after(skill.cast_ticks), now.after(skill.cooldown_ticks));
+        self.emit(Event::Cast { actor: caster, skill: skill.name.clone(), target, lands, ready, leaf });
+        if lands == now {
+            self.release_effects(caster, id, target, leaf);
+        }
+        Ok(())
+    }
+
+    /// Ends a cast whose time is up. It lands wherever its target has gone, unless that is dead.
+    pub(super) fn land_cast(&mut self, caster: ActorId) {
+        let Some(cast) = self.world.actor(caster).cast() else { return };
+        let same_life =
+            |&id: &ActorId| self.world.actor(id).is_active() && self.world.actor(id).spawned() <= cast.began;
+        let (target, leaf) = (cast.target.filter(same_life), cast.leaf);
+        match self.skills.id_of(&cast.skill) {
+            Some(id) if target.is_some() || !self.skills.get(id).needs_target => {
+                self.emit(Event::CastEnded { actor: caster, skill: cast.skill.clone(), interrupted: None });
+                self.release_effects(caster, id, target, leaf);
+            }
+            _ => self.interrupt_cast(caster, Refusal::NoTarget),
+        }
+    }
+
+    #[inline]
+    pub(super) fn interrupt_cast(&mut self, caster: ActorId, reason: Refusal) {
+        if let Some(cast) = self.world.actor(caster).cast() {
+            self.emit(Event::CastEnded {
+                actor: caster,
+                skill: cast.skill.clone(),
+                interrupted: Some(reason),
+            });
+        }
+    }
+
+    /// A game in charge carries out what its trees cast, and says what came of it.
+    fn release_effects(
+        &mut self,
+        caster: ActorId,
+        skill: SkillId,
+        target: Option<ActorId>,
+        leaf: Option<NodeId>,
+    ) {
+        if leaf.is_some() && !self.owns_bodies() {
+            return;
+        }
+        let (effects, landed) = (Arc::clone(&self.skills.get(skill).effects), self.world.battle_tick());
+        for (index, effect) in effects.iter().enumerate().filter(|(_, effect)| effect.times > 0) {
+            let name = |id| self.world.actor(id).name().clone();
+            let (caster, target) = (name(caster), target.map(name));
+            let due = self.time_of_repeat(landed, effect, 0);
+            let mut pending =
+                PendingEffect { due, landed, caster, target, skill, effect: index, repeats_done: 0 };
+            if !self.run_due_repeats(&mut pending, effect) {
+                continue;
+            }
+            if self.private.effects.len() < MAX_PENDING_EFFECTS {
+                self.private.effects.push(pending);
+            } else {
+                self.reject(Some(&pending.caster), &effect.action, pending.target.as_ref(), Refusal::Limit);
+            }
+        }
+    }
+
+    pub(super) fn land_due_effects(&mut self) {
+        let now = self.world.battle_tick();
+        if self.private.effects.iter().all(|pending| pending.due > now) {
+            return;
+        }
+        // An effect can start further effects, which gather in the emptied list and go last.
+        let mut effects = std::mem::take(&mut self.private.effects);
+        effects.retain_mut(|pending| {
+            pending.due > now || {
+                let of_skill = Arc::clone(&self.skills.get(pending.skill).effects);
+                self.run_due_repeats(pending, &of_skill[pending.effect])
+            }
+        });
+        effects.append(&mut self.private.effects);
+        effects.truncate(if self.world.flow().is_over() { 0 } else { MAX_PENDING_EFFECTS });
+        self.private.effects = effects;
+    }
+
+    /// Returns whether repeats remain. None do once the caster or the target is dead or gone.
+    fn run_due_repeats(&mut self, pending: &mut PendingEffect, effect: &Effect) -> bool {
+        while pending.due <= self.world.battle_tick() {
+            let recipients = match &effect.aim {
+                Aim::CastTarget => Recipients::Named(pending.target.as_slice()),
+                Aim::Caster => Recipients::Named(std::slice::from_ref(&pending.caster)),
+                Aim::Fixed(targets) => targets.into(),
+            };
+            let order =
+                Order { actor: Some(&pending.caster), action: &effect.action, skill: Some(pending.skill) };
+            self.scratch.cast_depth += 1;
+            let refusal = self.give_order(&order, recipients).err();
+            self.scratch.cast_depth -= 1;
+
+            pending.repeats_done = pending.repeats_done.saturating_add(1);
+            pending.due = self.time_of_repeat(pending.landed, effect, pending.repeats_done);
+            let hopeless = matches!(
+                refusal,
+                Some(
+                    Refusal::UnknownActor
+                        | Refusal::Dead
+                        | Refusal::Left
+                        | Refusal::TargetDead
+                        | Refusal::TargetLeft
+                )
+            );
+            if hopeless || pending.repeats_done >= effect.times {
+                return false;
+            }
+        }
+        true
+    }
+
+    fn time_of_repeat(&self, landed: BattleTick, effect: &Effect, repeat: u32) -> BattleTick {
+        let repeats = effect.every.max(SHORTEST_REPEAT).nanos().saturating_mul(repeat.into());
+        let delay = Seconds::from_nanos(effect.after.nanos().saturating_add(repeats));
+        landed.after(self.world.rules().tick_rate.ticks_in(delay))
+    }
+}

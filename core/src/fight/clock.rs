@@ -1,0 +1,76 @@
+//! Step 1: time passes.
+
+use super::Fight;
+use crate::event::{Leg, ThreatOp, ThreatReason};
+use crate::world::{Entry, leg_length};
+use crate::{ActorId, Event, Flow, Milli};
+
+impl Fight {
+    pub(super) fn pass_time(&mut self) {
+        self.world.advance_to(self.next_tick);
+        if self.world.flow() != Flow::Battle {
+            return;
+        }
+        let now = self.world.battle_tick();
+        let mut landing = self.scratch.spare_lists.pop().unwrap_or_default();
+        for id in self.ids() {
+            let actor = self.world.actor(id);
+            if actor.cast().is_some_and(|cast| cast.span.until <= now) {
+                landing.push(id);
+            }
+            let table = self.world.table(actor);
+            if table.may_have_faded() || table.parts().iter().any(|part| part.until <= now) {
+                self.age_table(id);
+            }
+        }
+        self.for_each(
+            |world, ids| ids.extend(world.walkers().iter().filter(|&&id| world.overshoot(id).is_some())),
+            Self::turn_corners,
+        );
+        landing.drain(..).for_each(|id| self.land_cast(id));
+        self.scratch.spare_lists.push(landing);
+        self.land_due_effects();
+    }
+
+    /// Takes off what has decayed away, and ends the temporary parts whose time is up.
+    fn age_table(&mut self, owner: ActorId) {
+        self.for_each(
+            |world, ids| {
+                let table = world.table(world.actor(owner));
+                let faded = table.entries().filter(|entry| entry.regular() == Milli::ZERO).map(Entry::source);
+                ids.extend(faded.filter(|&source| table.parts().iter().all(|part| part.source != source)));
+            },
+            |fight, source| fight.change_threat(owner, source, ThreatReason::Decay, ThreatOp::Remove, None),
+        );
+        let now = self.world.battle_tick();
+        while let Some(&part) =
+            self.world.table(self.world.actor(owner)).parts().iter().find(|part| part.until <= now)
+        {
+            let (reason, op) = if part.taunt {
+                (ThreatReason::TauntEnded, ThreatOp::EndTaunt)
+            } else {
+                (ThreatReason::Expired, ThreatOp::EndTemporary)
+            };
+            self.change_threat(owner, part.source, reason, op, None);
+        }
+    }
+
+    /// Starts a patrol's next legs, losing no distance at the corners.
+    fn turn_corners(&mut self, id: ActorId) {
+        while let Some(overshoot) = self.world.overshoot(id) {
+            let actor = self.world.actor(id);
+            let Some(&Leg { leaf, waypoint: Some(reached), .. }) = actor.leg() else { return };
+            let waypoints = &actor.spec().patrol;
+            let legs = waypoints.iter().zip(waypoints.iter().cycle().skip(1));
+            let lap = legs.map(|(&from, &to)| leg_length(from, to)).fold(0, i64::saturating_add);
+            let Some(head_start) = overshoot.checked_rem(lap) else {
+                return self.emit(Event::Stop { actor: id });
+            };
+            let next = (reached as usize + 1) % waypoints.len();
+            self.emit(Event::Walk {
+                actor: id,
+                leg: Leg { to: waypoints[next], head_start, leaf, waypoint: Some(next as u32) },
+            });
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! A fight as it runs: a [`World`], and what is private to the rules.
+//!
+//! A tick has five steps, each in its own file:
+//!
+//! 1. `clock`: time passes.
+//! 2. `commands`: the tick's commands apply, in the order given.
+//! 3. `targeting`: every owner chooses its target.
+//! 4. `thinking`: every tree that is due ticks. Leaves only state intents.
+//! 5. `acting`: the intents are carried out, in actor order.
+//!
+//! None of them changes the world but through [`Fight::emit`].
+
+mod acting;
+mod bodies;
+mod casting;
+mod clock;
+mod commands;
+mod dice;
+mod private;
+mod profile;
+mod skills;
+mod switching;
+mod targeting;
+mod thinking;
+mod threat;
+
+use std::sync::Arc;
+
+pub use private::RestoreError;
+pub(crate) use private::{Memory, Mind};
+pub use profile::SetupError;
+pub(crate) use skills::{SkillBook, SkillId};
+
+use self::private::Private;
+use self::profile::Profile;
+use crate::tree::run::Intent;
+use crate::tree::{NodeResults, TreeId};
+use crate::{ActorId, Authority, Candidate, Command, Event, Extensions, Flow, Setup, Tick, World};
+
+/// What happened on one tick.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Step {
+    /// The tick.
+    pub tick: Tick,
+    /// Its events, in order.
+    pub events: Vec<Event>,
+    /// How many of them came before the intents were carried out. The world after that many is the
+    /// one that the trees saw.
+    pub decided: usize,
+}
+
+/// A fight: a pure function of its [`Setup`] and the commands of each tick.
+#[derive(Debug)]
+pub struct Fight {
+    setup: Arc<Setup>,
+    extensions: Extensions,
+    skills: SkillBook,
+    world: World,
+    private: Private,
+    /// One for each actor.
+    profiles: Vec<Profile>,
+    step: Step,
+    next_tick: Tick,
+    /// Whether step 5 is under way. What it causes is seen by the next tick.
+    acting: bool,
+    scratch: Scratch,
+}
+
+/// Buffers that are kept from tick to tick, so that a steady tick allocates nothing.
+#[derive(Debug, Default)]
+struct Scratch {
+    candidates: Vec<Candidate>,
+    intents: Vec<Intent>,
+    results: NodeResults,
+    spare_lists: Vec<Vec<ActorId>>,
+    /// How deep in effects that cast skills this moment is, and how many such casts the tick has had.
+    cast_depth: u32,
+    chained_casts: u32,
+}
+
+impl Fight {
+    /// A fight before its first tick.
+    pub fn new(setup: Setup) -> Result<Self, SetupError> {
+        Self::with_extensions(setup, Extensions::default())
+    }
+
+    /// The same, with selectors and leaves of your own.
+    pub fn with_extensions(setup: Setup, extensions: Extensions) -> Result<Self, SetupError> {
+        let fight = Self {
+            skills: SkillBook::new(&setup)?,
+            world: World::new(setup.rules.clone()),
+            private: Private::new(setup.seed),
+            setup: Arc::new(setup),
+            extensions,
+            profiles: Vec::new(),
+            step: Step::default(),
+            next_tick: Tick(0),
+            acting: false,
+            scratch: Scratch::default(),
+        };
+        fight.check_setup()?;
+        Ok(fight)
+    }
+
+    /// Runs the next tick, which at first is tick 0.
+    pub fn step(&mut self, commands: &[Command]) -> &Step {
+        self.step.tick = self.next_tick;
+        self.step.events.clear();
+        self.scratch.chained_casts = 0;
+        if self.next_tick == Tick(0) {
+            self.begin();
+        } else {
+            self.pass_time();
+        }
+        self.next_tick = self.next_tick.after(1);
+
+        commands.iter().for_each(|command| self.apply_command(command));
+        self.choose_targets();
+        if self.world.flow() == Flow::Battle {
+            self.tick_trees();
+        }
+        self.step.decided = self.step.events.len();
+        self.carry_out_intents();
+        &self.step
+    }
+
+    /// All that can be seen of the fight, after its last tick.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// What happened on the last tick.
+    pub fn last_step(&self) -> &Step {
+        &self.step
+    }
+
+    /// The tick that [`step`](Self::step) runs next.
+    pub fn next_tick(&self) -> Tick {
+        self.next_tick
+    }
+
+    /// What it started from.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The user's own selectors and leaves that it runs with.
+    pub fn extensions(&self) -> &Extensions {
+        &self.extensions
+    }
+
+    fn begin(&mut self) {
+        let setup = Arc::clone(&self.setup);
+        for (id, tree) in (0..=u16::MAX).map(TreeId).zip(&setup.trees) {
+            self.emit(Event::TreeDefined { id, tree: Arc::clone(tree) });
+        }
+        for spec in &setup.actors {
+            let spawned = self.spawn(&Arc::new(spec.clone()));
+            assert!(spawned.is_ok(), "the setup's actors were checked");
+        }
+    }
+
+    /// Makes an event happen, and adds it to the tick's.
+    #[inline(always)]
+    fn emit(&mut self, mut event: Event) {
+        self.world.reduce(&mut event);
+        self.step.events.push(event);
+    }
+
+    fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {
+        (0..self.world.actors().len()).map_while(ActorId::from_index)
+    }
+
+    /// Lists some actors, then visits each. A visit may change what the list was made from.
+    fn for_each(
+        &mut self,
+        list: impl FnOnce(&World, &mut Vec<ActorId>),
+        mut visit: impl FnMut(&mut Self, ActorId),
+    ) {
+        let mut ids = self.scratch.spare_lists.pop().unwrap_or_default();
+        list(&self.world, &mut ids);
+        ids.drain(..).for_each(|id| visit(self, id));
+        self.scratch.spare_lists.push(ids);
+    }
+
+    /// Whether aggro, not a game, moves, wounds and kills.
+    fn owns_bodies(&self) -> bool {
+        self.world.rules().authority == Authority::Aggro
+    }
+
+    fn mind(&mut self, id: ActorId) -> &mut Mind {
+        &mut self.private.minds[id.index()]
+    }
+
+    /// Makes an actor's tree due at once.
+    #[inline]
+    fn wake(&mut self, id: ActorId) {
+        self.mind(id).woken = self.profiles[id.index()].tree.is_some();
+    }
+}

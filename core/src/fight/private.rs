@@ -1,0 +1,205 @@
+//! What a fight remembers beside its world.
+//!
+//! One encoding of it serves both snapshots and the state hash, so the two cannot disagree. It is
+//! positional, and belongs to the rules version: a change to it is a change of rules.
+
+use std::io;
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use xxhash_rust::xxh3::Xxh3Default;
+
+use super::casting::PendingEffect;
+use super::dice::Dice;
+use super::{Fight, SetupError};
+use crate::tree::{NodeId, Status};
+use crate::{ActorId, Extensions, Name, Setup, World};
+
+/// Why a fight cannot go on from a snapshot.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RestoreError {
+    /// The setup, or an actor of the world, cannot run.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    /// The snapshot is damaged, or from another fight or other rules.
+    #[error("the snapshot does not belong to this setup")]
+    Mismatch,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Private {
+    /// Commands and skills roll apart, so that recorded commands roll the same whatever trees do.
+    pub(super) command_dice: Dice,
+    pub(super) skill_dice: Dice,
+    pub(super) effects: Vec<PendingEffect>,
+    /// One for each actor. Most are blank between ticks, and are left out.
+    #[serde(serialize_with = "store_minds", deserialize_with = "load_minds")]
+    pub(super) minds: Vec<Mind>,
+}
+
+impl Private {
+    pub(super) fn new(seed: u64) -> Self {
+        Self {
+            command_dice: Dice::new(seed, 0),
+            skill_dice: Dice::new(seed, 1),
+            effects: Vec::new(),
+            minds: Vec::new(),
+        }
+    }
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Mind {
+    /// Whether its tree is due whatever its schedule.
+    pub(super) woken: bool,
+    pub(super) news: News,
+    pub(super) memory: Option<Box<Memory>>,
+}
+
+/// What has happened since an owner last chose its target.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct News {
+    pub(super) reset: bool,
+    pub(super) target_died: bool,
+    pub(super) target_left: bool,
+    pub(super) target_forgotten: bool,
+    pub(super) target_taunt_ended: bool,
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Memory {
+    /// Who has taunted since the last choice of target.
+    pub(super) taunters: Vec<ActorId>,
+    /// Whose entries changed after the last choice, on its own tick.
+    pub(super) changed_late: Vec<ActorId>,
+    pub(super) answers: Vec<(Name, Status)>,
+    counters: Vec<(NodeId, u32)>,
+    leaf_states: Vec<(NodeId, Vec<u8>)>,
+}
+
+impl Mind {
+    pub(crate) fn memory(&mut self) -> &mut Memory {
+        self.memory.get_or_insert_default()
+    }
+
+    /// The latest answer for a `Host` leaf since its tree last ticked.
+    pub(crate) fn answer(&self, leaf: &Name) -> Option<Status> {
+        self.memory.as_ref()?.answers.iter().rfind(|(name, _)| name == leaf).map(|&(_, status)| status)
+    }
+
+    fn is_blank(&self) -> bool {
+        !self.woken && self.news == News::default() && self.memory.as_deref().is_none_or(Memory::is_blank)
+    }
+}
+
+impl Memory {
+    pub(crate) fn counter(&mut self, node: NodeId) -> &mut u32 {
+        slot(&mut self.counters, node)
+    }
+
+    pub(crate) fn leaf_state(&mut self, node: NodeId) -> &mut Vec<u8> {
+        slot(&mut self.leaf_states, node)
+    }
+
+    fn is_blank(&self) -> bool {
+        let Self { taunters, changed_late, answers, counters, leaf_states } = self;
+        taunters.is_empty()
+            && changed_late.is_empty()
+            && answers.is_empty()
+            && counters.is_empty()
+            && leaf_states.is_empty()
+    }
+}
+
+fn slot<T: Default>(by_node: &mut Vec<(NodeId, T)>, node: NodeId) -> &mut T {
+    let place = by_node.binary_search_by_key(&node, |(node, _)| *node).unwrap_or_else(|place| {
+        by_node.insert(place, (node, T::default()));
+        place
+    });
+    &mut by_node[place].1
+}
+
+fn store_minds<S: Serializer>(minds: &[Mind], serializer: S) -> Result<S::Ok, S::Error> {
+    use serde::ser::SerializeSeq;
+
+    let stored = || (0_u32..).zip(minds).filter(|(_, mind)| !mind.is_blank());
+    let count = stored().count();
+    let mut sequence = serializer.serialize_seq(Some(count))?;
+    for (slot, Mind { woken, news, memory }) in stored().take(count) {
+        // A buffer that is merely allocated is no state, and must not show in the hash.
+        sequence.serialize_element(&(
+            slot,
+            (woken, news, memory.as_deref().filter(|memory| !memory.is_blank())),
+        ))?;
+    }
+    sequence.end()
+}
+
+fn load_minds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Mind>, D::Error> {
+    let mut minds = Vec::new();
+    for (id, mind) in Vec::<(ActorId, Mind)>::deserialize(deserializer)? {
+        minds.resize_with(minds.len().max(id.index() + 1), Mind::default);
+        minds[id.index()] = mind;
+    }
+    Ok(minds)
+}
+
+impl Fight {
+    /// What the fight remembers beside its [`world`](Self::world): its dice, effects under way,
+    /// and the memory of its trees. The two together are a snapshot.
+    pub fn private_state(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        self.write_private_state(&mut bytes);
+        bytes
+    }
+
+    /// A hash of the [`private_state`](Self::private_state), the same on every machine.
+    pub fn state_hash(&self) -> u64 {
+        let mut hasher = HashWriter(Xxh3Default::new());
+        self.write_private_state(&mut hasher);
+        hasher.0.digest()
+    }
+
+    /// A fight that goes on from a snapshot, with the tick after the world's.
+    pub fn restore(
+        setup: Setup,
+        extensions: Extensions,
+        world: World,
+        private_state: &[u8],
+    ) -> Result<Self, RestoreError> {
+        let mut fight = Self::with_extensions(setup, extensions)?;
+        let private: Private = rmp_serde::from_slice(private_state).map_err(|_| RestoreError::Mismatch)?;
+        let belongs = *world.rules() == fight.setup.rules
+            && world.trees() == fight.setup.trees
+            && private.minds.len() <= world.actors().len()
+            && private.effects.iter().all(|effect| effect.is_in(&fight.skills));
+        if !belongs {
+            return Err(RestoreError::Mismatch);
+        }
+        fight.profiles =
+            world.actors().iter().map(|actor| fight.profile_of(actor.spec())).collect::<Result<_, _>>()?;
+        fight.private = private;
+        fight.private.minds.resize_with(world.actors().len(), Mind::default);
+        fight.next_tick = world.tick().after(1);
+        fight.world = world;
+        Ok(fight)
+    }
+
+    fn write_private_state(&self, writer: &mut impl io::Write) {
+        let written = rmp_serde::encode::write(writer, &self.private);
+        assert!(written.is_ok(), "plain data is written to memory");
+    }
+}
+
+struct HashWriter(Xxh3Default);
+
+impl io::Write for HashWriter {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.update(bytes);
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}

@@ -1,0 +1,158 @@
+//! An actor's spec with its names looked up and its times in ticks, and the checks that this needs.
+
+use std::collections::BTreeSet;
+use std::fmt;
+use std::sync::Arc;
+
+use super::{Fight, SkillId};
+use crate::tree::{Condition, NodeKind, Task, TreeId};
+use crate::{Action, ActorSpec, Authority, Measure, Name, Selector, World};
+
+/// Why a [`Setup`](crate::Setup) cannot run.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum SetupError {
+    /// Two actors, trees or skills have one name.
+    #[error("two {kind}s are called `{name}`; rename one")]
+    #[non_exhaustive]
+    Duplicate {
+        /// `actor`, `tree` or `skill`.
+        kind: &'static str,
+        /// The name.
+        name: Name,
+    },
+    /// An actor, or its tree, needs a selector, a tree or a skill that the fight does not have.
+    #[error("{actor} needs the {kind} `{name}`, which the fight does not have")]
+    #[non_exhaustive]
+    Missing {
+        /// The actor.
+        actor: Name,
+        /// `selector`, `tree`, `skill` or `tree node`.
+        kind: &'static str,
+        /// The name of what is missing.
+        name: Name,
+    },
+    /// An actor has no team, no position, or no hit points.
+    #[error("{0} needs a team, a position and at least 1 hit point")]
+    Incomplete(Name),
+    /// There are more actors or trees than a fight can hold.
+    #[error("a fight can have {} actors and {} trees", World::MAX_ACTORS, u16::MAX)]
+    TooLarge,
+    /// It is the setup of a trace.
+    #[error("a trace has no commands to run")]
+    Trace,
+}
+
+#[derive(Debug)]
+pub(super) struct Profile {
+    pub(super) chooser: Option<Chooser>,
+    pub(super) tree: Option<TreeId>,
+    pub(super) off_screen_tree: Option<TreeId>,
+    pub(super) first_skill: SkillId,
+    /// Those that it lists, and those that its trees name.
+    pub(super) skills: Box<[SkillId]>,
+    pub(super) flinch_ticks: u32,
+    pub(super) flinch_cooldown_ticks: u32,
+    pub(super) has_leash: bool,
+}
+
+pub(super) enum Chooser {
+    BuiltIn(Measure),
+    Users(Arc<dyn Selector>),
+}
+
+impl fmt::Debug for Chooser {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::BuiltIn(measure) => measure.fmt(f),
+            Self::Users(_) => f.write_str("Users"),
+        }
+    }
+}
+
+impl Fight {
+    /// Whether an actor could spawn as `spec`, and if not, why.
+    pub fn check_actor(&self, spec: &ActorSpec) -> Result<(), SetupError> {
+        self.profile_of(spec).map(drop)
+    }
+
+    pub(super) fn check_setup(&self) -> Result<(), SetupError> {
+        let setup = &self.setup;
+        if setup.rules.authority == Authority::Trace {
+            return Err(SetupError::Trace);
+        }
+        if setup.actors.len() > World::MAX_ACTORS || setup.trees.len() > u16::MAX.into() {
+            return Err(SetupError::TooLarge);
+        }
+        check_unique("actor", setup.actors.iter().map(|actor| &actor.name))?;
+        check_unique("tree", setup.trees.iter().map(|tree| tree.name()))?;
+        setup.actors.iter().try_for_each(|spec| self.check_actor(spec))?;
+        for effect in setup.skills.iter().flat_map(|skill| &skill.effects) {
+            if let Action::Spawn(spec) = &effect.action {
+                self.check_actor(&spec.summoned_by(&ActorSpec::new("", ""), None))?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn profile_of(&self, spec: &ActorSpec) -> Result<Profile, SetupError> {
+        if spec.team.is_none() || spec.position.is_none() || spec.hp < Some(1) {
+            return Err(SetupError::Incomplete(spec.name.clone()));
+        }
+        let missing =
+            |kind, name: &Name| SetupError::Missing { actor: spec.name.clone(), kind, name: name.clone() };
+        let find_skill = |name: &Name| self.skills.id_of(name).ok_or_else(|| missing("skill", name));
+        let find_tree = |name: &Name| {
+            let place = self.setup.trees.iter().position(|tree| tree.name() == name);
+            place.map(|place| TreeId(place as u16)).ok_or_else(|| missing("tree", name))
+        };
+
+        let chooser = match (Measure::of(spec), &spec.selector) {
+            (_, None) if spec.tree.is_none() => None,
+            (None, Some(name)) => Some(Chooser::Users(Arc::clone(
+                self.extensions.selector(name).ok_or_else(|| missing("selector", name))?,
+            ))),
+            (measure, _) => measure.map(Chooser::BuiltIn),
+        };
+        let tree = spec.tree.as_ref().map(find_tree).transpose()?;
+        let off_screen_tree = spec.off_screen_tree.as_ref().map(find_tree).transpose()?;
+
+        let mut skills = spec.skills.iter().map(find_skill).collect::<Result<Vec<_>, _>>()?;
+        if skills.is_empty() {
+            skills.push(self.skills.default_attack());
+        }
+        let trees = [tree, off_screen_tree].into_iter().flatten();
+        for node in trees.flat_map(|id| self.setup.trees[usize::from(id.0)].nodes()) {
+            match node.kind() {
+                NodeKind::Task(Task::Cast { skill, .. })
+                | NodeKind::Condition(Condition::SkillReady(skill)) => {
+                    skills.push(find_skill(skill)?);
+                }
+                NodeKind::Opaque => return Err(missing("tree node", &node.spec().tag)),
+                _ => {}
+            }
+        }
+
+        let rate = self.setup.rules.tick_rate;
+        Ok(Profile {
+            chooser,
+            tree,
+            off_screen_tree,
+            first_skill: skills[0],
+            skills: skills.into(),
+            flinch_ticks: rate.ticks_in(spec.flinch),
+            flinch_cooldown_ticks: rate.ticks_in(spec.flinch_cooldown),
+            has_leash: spec.leash.is_some(),
+        })
+    }
+}
+
+pub(super) fn check_unique<'a>(
+    kind: &'static str,
+    mut names: impl Iterator<Item = &'a Name>,
+) -> Result<(), SetupError> {
+    let mut seen = BTreeSet::new();
+    names
+        .find(|&name| !seen.insert(name))
+        .map_or(Ok(()), |name| Err(SetupError::Duplicate { kind, name: name.clone() }))
+}

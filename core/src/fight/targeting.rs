@@ -1,0 +1,158 @@
+//! Step 3: every owner chooses its target.
+//!
+//! In order, an owner checks its leash, forgets sources that are too far, ends the taunts of those
+//! who are not valid, and looks round if it has nobody to choose. Then the newest taunt decides, or
+//! else its selector. Each scans its whole table on every tick: under a ratio, decay alone can cause
+//! a switch, so no flag could tell when a scan is not needed.
+
+use super::Fight;
+use super::private::News;
+use super::profile::Chooser;
+use crate::event::{State, ThreatOp, ThreatReason};
+use crate::space::Squared;
+use crate::world::{Entry, Validity};
+use crate::{Actor, ActorId, Candidate, Candidates, Event, Milli, Selector};
+
+/// A game's own path finding stops near a place, not on it.
+const HOME_RADIUS_IN_A_GAME: Milli = Milli::from_thousandths(500);
+
+impl Fight {
+    pub(super) fn choose_targets(&mut self) {
+        for id in self.ids() {
+            if self.profiles[id.index()].chooser.is_some() {
+                self.choose_target(id);
+            }
+        }
+    }
+
+    #[inline]
+    fn choose_target(&mut self, id: ActorId) {
+        if self.profiles[id.index()].has_leash {
+            self.check_leash(id);
+        }
+        if self.gather_candidates(id).is_none() {
+            self.drop_lost_sources(id);
+            self.gather_candidates(id);
+        }
+        if self.scratch.candidates.is_empty() {
+            self.look_round(id);
+        }
+
+        let (former, chosen) = (self.world.actor(id).target(), self.select(id));
+        let target = chosen.map(|chosen| chosen.id());
+        if target != former {
+            self.switch_target(id, target, self.cause_of_switch(id, target));
+        }
+        let owner = self.world.actor(id);
+        let skill = self.skills.get(self.profiles[id.index()].first_skill);
+        let range = if owner.in_range() && target == former { skill.range_with_slack } else { skill.range };
+        let state = match chosen {
+            None if owner.is_dead() => State::Dead,
+            None => State::Patrol,
+            Some(chosen) if chosen.squared_distance <= range => State::Attack,
+            Some(_) => State::Chase,
+        };
+        if state != owner.chosen_state() {
+            self.emit(Event::State { actor: id, state });
+        }
+
+        let mind = self.mind(id);
+        mind.news = News::default();
+        if let Some(memory) = &mut mind.memory {
+            memory.taunters.clear();
+            memory.changed_late.clear();
+        }
+    }
+
+    /// Lists the valid sources. None if a source is to be forgotten or a taunt ended first.
+    #[inline]
+    fn gather_candidates(&mut self, id: ActorId) -> Option<()> {
+        let (world, candidates) = (&self.world, &mut self.scratch.candidates);
+        let owner = world.actor(id);
+        let (table, settings) = (world.table(owner), owner.settings());
+        let remembered = Squared::of(settings.forget_distance);
+        let reachable = settings.reach.map_or(remembered, Squared::of).min(remembered);
+        candidates.clear();
+        for entry in table.entries() {
+            let source = world.actor(entry.source());
+            let candidate = Candidate::new(owner, source, entry);
+            if candidate.squared_distance <= reachable && source.hidden_from(owner).is_none() {
+                candidates.push(candidate);
+            } else if candidate.squared_distance > remembered || table.is_taunted_by(source.id()) {
+                return None;
+            }
+        }
+        Some(())
+    }
+
+    #[cold]
+    fn drop_lost_sources(&mut self, id: ActorId) {
+        self.for_each(
+            |world, ids| ids.extend(world.table(world.actor(id)).entries().map(Entry::source)),
+            |fight, source_id| {
+                let (owner, source) = (fight.world.actor(id), fight.world.actor(source_id));
+                if owner.squared_distance(source) > Squared::of(owner.settings().forget_distance) {
+                    fight.change_threat(id, source_id, ThreatReason::Forgotten, ThreatOp::Remove, None);
+                } else if source.validity_for(owner) != Validity::Valid
+                    && fight.world.table(owner).is_taunted_by(source_id)
+                {
+                    fight.change_threat(id, source_id, ThreatReason::TauntBroken, ThreatOp::EndTaunt, None);
+                }
+            },
+        );
+    }
+
+    /// An owner with a `sight` starts a fight with the nearest enemy that it could choose.
+    fn look_round(&mut self, id: ActorId) {
+        let owner = self.world.actor(id);
+        let Some(sight) = owner.spec().sight.filter(|_| !self.world.flow().is_over()) else { return };
+        let settings = owner.settings();
+        let radius = sight.min(settings.forget_distance).min(settings.reach.unwrap_or(Milli::MAX));
+        if let Some(enemy) = self.world.nearest_enemy(owner, radius) {
+            self.offer_threat(id, enemy, ThreatReason::Sight, ThreatOp::Add(settings.sight_threat), None);
+            self.gather_candidates(id);
+        }
+    }
+
+    #[inline]
+    fn select(&self, id: ActorId) -> Option<Candidate> {
+        let (owner, valid) = (self.world.actor(id), &self.scratch.candidates[..]);
+        let candidates = Candidates { world: &self.world, owner, valid };
+        let chosen =
+            match (self.world.table(owner).forcing_taunt(), self.profiles[id.index()].chooser.as_ref()?) {
+                _ if valid.is_empty() => return None,
+                (Some(taunt), _) => taunt.source,
+                (None, Chooser::BuiltIn(measure)) => measure.choose(&candidates)?,
+                (None, Chooser::Users(selector)) => selector.choose(&candidates)?,
+            };
+        valid.iter().find(|candidate| candidate.id() == chosen).copied()
+    }
+
+    fn check_leash(&mut self, id: ActorId) {
+        let owner = self.world.actor(id);
+        let (Some(here), Some(home), Some(leash)) =
+            (owner.position(), owner.spec().position, owner.spec().leash)
+        else {
+            return;
+        };
+        if !owner.is_active() || self.world.flow().is_over() {
+            return;
+        }
+        let returning = !self.is_home(owner) && (owner.is_returning() || !here.is_within(leash, home));
+        if returning != owner.is_returning() {
+            self.emit(Event::Leash { actor: id, returning });
+            if returning {
+                self.reset_owner(id);
+            }
+        }
+        let heading_home = self.world.actor(id).leg().is_some_and(|leg| leg.to == home && leg.leaf.is_none());
+        if returning && !heading_home && self.owns_bodies() {
+            self.walk(id, home, None);
+        }
+    }
+
+    pub(super) fn is_home(&self, owner: &Actor) -> bool {
+        let radius = if self.owns_bodies() { Milli::ZERO } else { HOME_RADIUS_IN_A_GAME };
+        owner.position().zip(owner.spec().position).is_none_or(|(here, home)| here.is_within(radius, home))
+    }
+}

@@ -1,0 +1,217 @@
+//! What is settled before a fight's first tick.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use crate::tree::Tree;
+use crate::{
+    Action, AiSettings, Milli, Name, Position, Seconds, Targets, ThreatOverrides, ThreatSettings, TickRate,
+};
+
+/// Everything that a fight starts from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Setup {
+    /// The fight's title.
+    pub name: String,
+    /// The seed of rolled amounts.
+    pub seed: u64,
+    /// The clock and the settings.
+    pub rules: Rules,
+    /// Every tree that an actor may run, each with a name of its own.
+    pub trees: Vec<Arc<Tree>>,
+    /// Every skill that an actor may cast. [`Skill::attack`] is added unless one has its name.
+    pub skills: Vec<Skill>,
+    /// The actors that are there on tick 0.
+    pub actors: Vec<ActorSpec>,
+}
+
+/// The part of a [`Setup`] that is needed to read its events.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct Rules {
+    /// Ticks a second.
+    pub tick_rate: TickRate,
+    /// Who moves, wounds and kills.
+    pub authority: Authority,
+    /// The threat settings of actors that have none of their own.
+    pub threat: ThreatSettings,
+    /// How often trees tick.
+    pub ai: AiSettings,
+}
+
+keywords! {
+    /// Who is in charge of a fight.
+    #[derive(Default)]
+    #[non_exhaustive]
+    pub enum Authority {
+        /// Aggro runs bodies and minds.
+        #[default]
+        Aggro = (0, "aggro"),
+        /// A game owns bodies, and aggro minds.
+        Game = (1, "game"),
+        /// A game ran everything and logged it. Nothing decays, and it cannot be re-executed.
+        Trace = (2, "trace"),
+    }
+}
+
+/// An actor as it spawns. A trace may leave its team, hit points and position unknown.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct ActorSpec {
+    /// The name by which commands know it.
+    pub name: Name,
+    /// Actors of different teams are hostile. A summons with none joins its caster's.
+    pub team: Option<Name>,
+    /// Full hit points.
+    pub hp: Option<i64>,
+    /// Where it starts, which is its home. A summons with none appears at its caster.
+    pub position: Option<Position>,
+    /// Multiplies the threat of its damage, heals and control.
+    pub threat_factor: Milli,
+    /// `highest_threat`, `nearest`, `lowest_hp` or a user's own. A tree implies the first.
+    pub selector: Option<Name>,
+    /// The tree that it runs.
+    pub tree: Option<Name>,
+    /// The lighter tree that it runs while off screen.
+    pub off_screen_tree: Option<Name>,
+    /// The skills that it can cast. `Attack` casts the first; with none, [`Skill::attack`].
+    pub skills: Vec<Name>,
+    /// Metres a second.
+    pub speed: Milli,
+    /// How long it is hit for after damage.
+    pub flinch: Seconds,
+    /// How long after a flinch from damage began the next one can.
+    pub flinch_cooldown: Seconds,
+    /// How far from home it gives up and walks back.
+    pub leash: Option<Milli>,
+    /// How near an enemy must come to start a fight.
+    pub sight: Option<Milli>,
+    /// The waypoints that `Patrol` walks in a loop.
+    pub patrol: Vec<Position>,
+    /// Threat settings of its own.
+    pub threat: ThreatOverrides,
+}
+
+impl ActorSpec {
+    /// An actor with 100 hit points at the origin, and no mind.
+    pub fn new(name: impl Into<Name>, team: impl Into<Name>) -> Self {
+        Self {
+            team: Some(team.into()),
+            hp: Some(100),
+            position: Some(Position::default()),
+            ..Self::unknown(name)
+        }
+    }
+
+    /// An actor of which only the name is known.
+    pub fn unknown(name: impl Into<Name>) -> Self {
+        Self {
+            name: name.into(),
+            team: None,
+            hp: None,
+            position: None,
+            threat_factor: Milli::ONE,
+            selector: None,
+            tree: None,
+            off_screen_tree: None,
+            skills: Vec::new(),
+            speed: Milli::whole(3),
+            flinch: Seconds::from_millis(200),
+            flinch_cooldown: Seconds::from_millis(1000),
+            leash: None,
+            sight: None,
+            patrol: Vec::new(),
+            threat: ThreatOverrides::default(),
+        }
+    }
+}
+
+/// Something that an actor casts.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Skill {
+    /// The name by which commands and trees know it, and the label of its effects.
+    pub name: Name,
+    /// The game's number for it.
+    pub id: Option<u32>,
+    /// How far away its target can be.
+    pub range: Milli,
+    /// How long after a cast began the next can.
+    pub cooldown: Seconds,
+    /// How long a cast takes to land.
+    pub cast_time: Seconds,
+    /// Multiplies the threat of its damage, heals and control.
+    pub threat_factor: Milli,
+    /// What happens when it lands.
+    pub effects: Vec<Effect>,
+}
+
+impl Skill {
+    /// An instant skill with a range of 2 m, no cooldown and no effects.
+    pub fn new(name: impl Into<Name>) -> Self {
+        Self {
+            name: name.into(),
+            id: None,
+            range: Milli::whole(2),
+            cooldown: Seconds::ZERO,
+            cast_time: Seconds::ZERO,
+            threat_factor: Milli::ONE,
+            effects: Vec::new(),
+        }
+    }
+
+    /// The skill of an actor that lists none: `attack`, 10 damage at 2 m every 1.5 s.
+    pub fn attack() -> Self {
+        let effects = vec![Effect::new(Action::damage(10))];
+        Self { id: Some(1001), cooldown: Seconds::from_millis(1500), effects, ..Self::new("attack") }
+    }
+
+    /// Whether a cast with no target fails.
+    pub fn needs_target(&self) -> bool {
+        self.effects.iter().any(|effect| effect.aim == Aim::CastTarget && effect.action.needs_target())
+    }
+}
+
+/// A command that a skill's caster gives, at once or over time.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Effect {
+    /// What is done.
+    pub action: Action,
+    /// To whom.
+    pub aim: Aim,
+    /// How long after the cast lands it first happens.
+    pub after: Seconds,
+    /// The time between repeats.
+    pub every: Seconds,
+    /// How often it happens in all.
+    pub times: u32,
+}
+
+impl Effect {
+    /// Once, as the cast lands; on the cast's target, if the action has any use for one.
+    pub fn new(action: Action) -> Self {
+        let aimed = action.needs_target() || matches!(action, Action::Blink { .. });
+        let aim = if aimed { Aim::CastTarget } else { Aim::Fixed(Targets::None) };
+        Self { action, aim, after: Seconds::ZERO, every: Seconds::ZERO, times: 1 }
+    }
+}
+
+/// Whom an [`Effect`] is on.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub enum Aim {
+    /// The target of the cast.
+    #[serde(rename = "cast_target")]
+    CastTarget,
+    /// The caster.
+    #[serde(rename = "caster")]
+    Caster,
+    /// These, whatever the cast's target.
+    #[serde(rename = "fixed")]
+    Fixed(Targets),
+}

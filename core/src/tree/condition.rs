@@ -1,0 +1,164 @@
+use std::fmt;
+
+use crate::{Actor, ActorId, Milli, Name, Value, World};
+
+/// Whom a leaf means.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Whom {
+    /// The actor whose tree it is.
+    Myself,
+    /// Its target.
+    Target,
+    /// The living ally with the smallest share of its hit points, within the actor's
+    /// `forget_distance`. That may be the actor itself.
+    WeakestAlly,
+    /// The nearest living enemy that is not hidden from the actor, within its `forget_distance`.
+    NearestEnemy,
+    /// The actor of this name.
+    Named(Name),
+    /// Someone else's target.
+    TargetOf(Box<Whom>),
+}
+
+impl Whom {
+    pub(super) fn from_attribute(text: &str) -> Option<Self> {
+        match text.strip_suffix(".target") {
+            Some(owner) => Self::one_word(owner).map(|owner| Self::TargetOf(Box::new(owner))),
+            None => Self::one_word(text),
+        }
+    }
+
+    fn one_word(word: &str) -> Option<Self> {
+        Some(match word {
+            "" => return None,
+            "self" => Self::Myself,
+            "target" => Self::Target,
+            "weakest_ally" => Self::WeakestAlly,
+            "nearest_enemy" => Self::NearestEnemy,
+            name => Self::Named(name.into()),
+        })
+    }
+
+    /// Who that is, for a leaf of `me`. One who has left the fight is nobody.
+    #[inline]
+    pub fn resolve<'w>(&self, world: &'w World, me: &'w Actor) -> Option<&'w Actor> {
+        if let Self::Myself = self { Some(me) } else { self.other(world, me).map(|id| world.actor(id)) }
+    }
+
+    fn other(&self, world: &World, me: &Actor) -> Option<ActorId> {
+        let awareness = me.settings().forget_distance;
+        match self {
+            Self::Myself => Some(me.id()),
+            Self::Target => me.target(),
+            Self::WeakestAlly => world.weakest_ally(me, awareness),
+            Self::NearestEnemy => world.nearest_enemy(me, awareness),
+            Self::Named(name) => world.id_of(name),
+            Self::TargetOf(owner) => owner.resolve(world, me)?.target(),
+        }
+        .filter(|&id| world.actor(id).is_present())
+    }
+}
+
+impl fmt::Display for Whom {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Myself => f.write_str("self"),
+            Self::Target => f.write_str("target"),
+            Self::WeakestAlly => f.write_str("weakest_ally"),
+            Self::NearestEnemy => f.write_str("nearest_enemy"),
+            Self::Named(name) => f.write_str(name),
+            Self::TargetOf(owner) => write!(f, "{owner}.target"),
+        }
+    }
+}
+
+/// What a condition leaf asks. One about nobody fails.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Condition {
+    /// The actor is dead.
+    IsDead(Whom),
+    /// The actor is flinching or under a control effect.
+    IsHit(Whom),
+    /// The actor has a target.
+    HasTarget(Whom),
+    /// The target is within range of the first skill.
+    InRange,
+    /// The actor is in the middle of a cast.
+    IsCasting(Whom),
+    /// The actor lives, with less than a share of its hit points.
+    HpBelow {
+        /// The actor.
+        who: Whom,
+        /// From 0 to 100.
+        percent: Milli,
+    },
+    /// The actor is near.
+    Within {
+        /// The actor.
+        who: Whom,
+        /// Metres.
+        distance: Milli,
+    },
+    /// One actor's target is another.
+    IsTargeting {
+        /// The one.
+        who: Whom,
+        /// The other.
+        whom: Whom,
+    },
+    /// A blackboard key holds a value.
+    KeyEquals {
+        /// The key.
+        key: Name,
+        /// The value.
+        value: Value,
+    },
+    /// The skill of this name is off its cooldown.
+    SkillReady(Name),
+    /// A condition of the game's: the blackboard key of this name is true.
+    Flag(Name),
+}
+
+impl Condition {
+    /// Whether no leaf of a user's can stand in for it.
+    #[inline]
+    pub(super) fn is_built_in(&self) -> bool {
+        !matches!(self, Self::Flag(_))
+    }
+
+    /// Whether it holds for a leaf of `me`.
+    #[inline]
+    pub fn holds(&self, world: &World, me: &Actor) -> bool {
+        let now = world.battle_tick();
+        match self {
+            Self::IsDead(who) => who.resolve(world, me).is_some_and(Actor::is_dead),
+            Self::IsHit(who) => who.resolve(world, me).is_some_and(|actor| actor.is_hit(now)),
+            Self::HasTarget(who) => who.resolve(world, me).is_some_and(|actor| actor.target().is_some()),
+            Self::InRange => me.in_range(),
+            _ => self.holds_on_a_closer_look(world, me) == Some(true),
+        }
+    }
+
+    fn holds_on_a_closer_look(&self, world: &World, me: &Actor) -> Option<bool> {
+        Some(match self {
+            Self::IsCasting(who) => who.resolve(world, me)?.cast().is_some(),
+            Self::HpBelow { who, percent } => {
+                let actor = who.resolve(world, me)?;
+                let limit = i128::from(actor.max_hp()?) * i128::from(percent.thousandths());
+                !actor.is_dead() && i128::from(actor.hp()?) * 100_000 < limit
+            }
+            Self::Within { who, distance } => {
+                me.position()?.is_within(*distance, who.resolve(world, me)?.position()?)
+            }
+            Self::IsTargeting { who, whom } => {
+                who.resolve(world, me)?.target()? == whom.resolve(world, me)?.id()
+            }
+            Self::KeyEquals { key, value } => world.blackboard(me).get(key)? == *value,
+            Self::SkillReady(skill) => me.ready_at(skill) <= world.battle_tick(),
+            Self::Flag(key) => world.blackboard(me).get(key)? == Value::Bool(true),
+            Self::IsDead(_) | Self::IsHit(_) | Self::HasTarget(_) | Self::InRange => self.holds(world, me),
+        })
+    }
+}

@@ -1,0 +1,214 @@
+//! Behaviour trees: flat, shared and immutable.
+//!
+//! A tree is a table of nodes, parents first, so a node's subtree is the run of nodes after it.
+//! Nodes mean what they mean in BehaviorTree.CPP 4. Leaves only state intents.
+
+mod catalog;
+mod compile;
+mod condition;
+mod kind;
+mod results;
+pub(crate) mod run;
+
+use serde::{Deserialize, Serialize};
+
+pub use catalog::{CATALOG, NodeModel, PortModel};
+pub use compile::TreeError;
+pub use condition::{Condition, Whom};
+pub use kind::{NodeKind, Task};
+pub use results::{NodeResult, NodeResults, Status};
+
+use crate::Name;
+
+/// A tree's place among a world's trees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct TreeId(pub u16);
+
+/// A node's place in its tree. The root is 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct NodeId(pub u16);
+
+impl NodeId {
+    /// The root.
+    pub const ROOT: Self = Self(0);
+
+    /// As an index into [`Tree::nodes`].
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+keywords! {
+    /// What sort of node it is.
+    #[non_exhaustive]
+    pub enum Category {
+        /// It has one or more children.
+        Control = (0, "Control"),
+        /// It has one child.
+        Decorator = (1, "Decorator"),
+        /// Its one child is the root of another tree.
+        SubTree = (2, "SubTree"),
+        /// A leaf that only reads.
+        Condition = (3, "Condition"),
+        /// A leaf that acts.
+        Action = (4, "Action"),
+    }
+}
+
+/// A node as it is written and stored.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct NodeSpec {
+    /// Its XML tag, or its `ID` in the `<Action ID="…"/>` form.
+    pub tag: Name,
+    /// Its `name` attribute.
+    pub name: Option<Name>,
+    /// How many ancestors it has.
+    pub depth: u16,
+    /// For a tag that is not in the [`CATALOG`]: what it is declared to be.
+    pub declared: Option<Category>,
+    /// Its other attributes.
+    pub ports: Vec<(Name, Name)>,
+}
+
+impl NodeSpec {
+    /// A node with no name and no ports.
+    pub fn new(tag: impl Into<Name>, depth: u16) -> Self {
+        Self { tag: tag.into(), name: None, depth, declared: None, ports: Vec::new() }
+    }
+
+    /// The text of the attribute `port`.
+    pub fn port(&self, port: &str) -> Option<&Name> {
+        self.ports.iter().find(|(name, _)| name == port).map(|(_, text)| text)
+    }
+}
+
+/// A node of a [`Tree`].
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Node {
+    kind: NodeKind,
+    parent: Option<NodeId>,
+    /// One past its last descendant.
+    end: NodeId,
+    spec: Box<NodeSpec>,
+}
+
+impl Node {
+    /// What it is called: its `name`, else its tag.
+    pub fn name(&self) -> &Name {
+        self.spec.name.as_ref().unwrap_or(&self.spec.tag)
+    }
+
+    /// What it does.
+    pub fn kind(&self) -> &NodeKind {
+        &self.kind
+    }
+
+    /// Its parent, unless it is the root.
+    pub fn parent(&self) -> Option<NodeId> {
+        self.parent
+    }
+
+    /// It as it was written.
+    pub fn spec(&self) -> &NodeSpec {
+        &self.spec
+    }
+}
+
+/// A behaviour tree, with its subtrees expanded.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "StoredTree", into = "StoredTree")]
+pub struct Tree {
+    name: Name,
+    nodes: Vec<Node>,
+}
+
+impl Tree {
+    /// The most nodes in a tree.
+    pub const MAX_NODES: usize = 10_000;
+    /// The most ancestors of a node.
+    pub const MAX_DEPTH: u16 = 100;
+
+    /// Builds a tree from its nodes, parents first. The error lists every fault.
+    pub fn new(name: impl Into<Name>, nodes: Vec<NodeSpec>) -> Result<Self, Vec<TreeError>> {
+        let (nodes, errors) = compile::compile(nodes).map_err(|error| vec![error])?;
+        if errors.is_empty() { Ok(Self { name: name.into(), nodes }) } else { Err(errors) }
+    }
+
+    /// Builds a tree to look at, from a trace or a later release. Only its shape is checked: a node
+    /// that cannot be understood is [`NodeKind::Opaque`].
+    pub fn observed(name: impl Into<Name>, nodes: Vec<NodeSpec>) -> Result<Self, TreeError> {
+        Ok(Self { name: name.into(), nodes: compile::compile(nodes)?.0 })
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &Name {
+        &self.name
+    }
+
+    /// Its nodes, parents first. There is at least one.
+    pub fn nodes(&self) -> &[Node] {
+        &self.nodes
+    }
+
+    /// Its nodes with their ids, parents first.
+    pub fn iter(&self) -> impl Iterator<Item = (NodeId, &Node)> {
+        (0..).map(NodeId).zip(&self.nodes)
+    }
+
+    /// The node with this id.
+    ///
+    /// # Panics
+    /// If the id is from another tree, and past the end of this one.
+    pub fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    /// A node's children, in order.
+    #[inline]
+    pub fn children(&self, id: NodeId) -> impl Iterator<Item = NodeId> + Clone {
+        let end = self.node(id).end;
+        let mut next = NodeId(id.0 + 1);
+        std::iter::from_fn(move || {
+            (next < end).then(|| {
+                let child = next;
+                next = self.node(child).end;
+                child
+            })
+        })
+    }
+
+    /// A node and everything below it, parents first.
+    pub fn subtree(&self, id: NodeId) -> impl Iterator<Item = NodeId> + use<> {
+        (id.0..self.node(id).end.0).map(NodeId)
+    }
+
+    /// The nodes from the root to `id`.
+    pub fn path_to(&self, id: NodeId) -> Vec<NodeId> {
+        let mut path: Vec<_> = std::iter::successors(Some(id), |&id| self.node(id).parent).collect();
+        path.reverse();
+        path
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredTree {
+    name: Name,
+    nodes: Vec<NodeSpec>,
+}
+
+impl From<Tree> for StoredTree {
+    fn from(tree: Tree) -> Self {
+        Self { name: tree.name, nodes: tree.nodes.into_iter().map(|node| *node.spec).collect() }
+    }
+}
+
+impl TryFrom<StoredTree> for Tree {
+    type Error = TreeError;
+
+    fn try_from(stored: StoredTree) -> Result<Self, TreeError> {
+        Self::observed(stored.name, stored.nodes)
+    }
+}

@@ -1,0 +1,133 @@
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::NodeId;
+
+keywords! {
+    /// What a node answers when it is ticked.
+    pub enum Status {
+        /// It is done.
+        Success = (0, "success"),
+        /// It cannot be done.
+        Failure = (1, "failure"),
+        /// It needs more ticks.
+        Running = (2, "running"),
+    }
+}
+
+impl Status {
+    pub(crate) const fn of(holds: bool) -> Self {
+        if holds { Self::Success } else { Self::Failure }
+    }
+}
+
+keywords! {
+    /// What became of a node on its tree's latest tick.
+    pub enum NodeResult {
+        /// It was ticked, and succeeded.
+        Success = (0, "success"),
+        /// It was ticked, and failed.
+        Failure = (1, "failure"),
+        /// It was ticked, and runs on.
+        Running = (2, "running"),
+        /// It was running, and its parent passed it over.
+        Halted = (3, "halted"),
+        /// It was not ticked.
+        Idle = (4, "idle"),
+    }
+}
+
+impl From<Status> for NodeResult {
+    fn from(status: Status) -> Self {
+        match status {
+            Status::Success => Self::Success,
+            Status::Failure => Self::Failure,
+            Status::Running => Self::Running,
+        }
+    }
+}
+
+const RUNNING: usize = NodeResult::Running as usize;
+const HALTED: usize = NodeResult::Halted as usize;
+
+/// The result of every node of a tree on one tick. Up to 64 nodes need no allocation.
+///
+/// Each block holds 64 nodes as four bit masks: success, failure, running and halted.
+#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct NodeResults(SmallVec<[[u64; 4]; 1]>);
+
+impl NodeResults {
+    /// Results for a tree of `nodes` nodes, all idle.
+    pub fn idle(nodes: usize) -> Self {
+        Self(SmallVec::from_elem([0; 4], nodes.div_ceil(64)))
+    }
+
+    /// Results from their [`blocks`](Self::blocks).
+    pub fn from_blocks(blocks: impl IntoIterator<Item = [u64; 4]>) -> Self {
+        Self(blocks.into_iter().collect())
+    }
+
+    /// The bit masks, as recordings store them. Node `n` is bit `n % 64` of block `n / 64`.
+    pub fn blocks(&self) -> &[[u64; 4]] {
+        &self.0
+    }
+
+    /// The result of `node`.
+    pub fn get(&self, node: NodeId) -> NodeResult {
+        let (block, bit) = locate(node);
+        let mask = self.0.get(block).and_then(|masks| masks.iter().position(|mask| mask & bit != 0));
+        mask.map_or(NodeResult::Idle, |mask| NodeResult::ALL[mask])
+    }
+
+    /// Gives `node` a result, unless it is past the tree's last block.
+    pub fn set(&mut self, node: NodeId, result: NodeResult) {
+        let (block, bit) = locate(node);
+        for (index, mask) in self.0.get_mut(block).into_iter().flatten().enumerate() {
+            *mask = if index == result as usize { *mask | bit } else { *mask & !bit };
+        }
+    }
+
+    /// Makes these the idle results of a tree of `nodes` nodes, keeping their memory.
+    #[inline]
+    pub(super) fn reset(&mut self, nodes: usize) {
+        self.0.clear();
+        self.0.resize(nodes.div_ceil(64), [0; 4]);
+    }
+
+    /// [`set`](Self::set), for a node that is idle so far.
+    #[inline]
+    pub(super) fn record(&mut self, node: NodeId, status: Status) {
+        let (block, bit) = locate(node);
+        self.0[block][status as usize] |= bit;
+    }
+
+    #[inline]
+    pub(crate) fn is_running(&self, node: NodeId) -> bool {
+        let (block, bit) = locate(node);
+        self.0.get(block).is_some_and(|masks| masks[RUNNING] & bit != 0)
+    }
+
+    /// Halts every node that was running in `previous` and is idle here.
+    #[inline]
+    pub(crate) fn halt_passed_over(&mut self, previous: &Self) {
+        for (masks, previous) in self.0.iter_mut().zip(&previous.0) {
+            masks[HALTED] |= previous[RUNNING] & !(masks[0] | masks[1] | masks[RUNNING]);
+        }
+    }
+}
+
+impl Clone for NodeResults {
+    #[inline]
+    fn clone(&self) -> Self {
+        match self.0[..] {
+            [block] => Self(SmallVec::from_buf([block])),
+            _ => Self(SmallVec::from_slice(&self.0)),
+        }
+    }
+}
+
+#[inline]
+fn locate(node: NodeId) -> (usize, u64) {
+    (node.index() / 64, 1 << (node.0 % 64))
+}

@@ -1,0 +1,392 @@
+use std::fmt;
+use std::num::NonZeroU32;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use smallvec::SmallVec;
+
+use super::table::Entries;
+use super::walk::Walk;
+use super::{Departure, World};
+use crate::event::{Leg, Refusal, State, Switch};
+use crate::tree::{NodeId, NodeResults, TreeId};
+use crate::{ActorSpec, BattleTick, Name, Position, Span, ThreatSettings, Tick, Value};
+
+/// An actor's slot in a [`World`].
+///
+/// A despawned actor's slot is used again, so know an actor across time by its name.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct ActorId(NonZeroU32);
+
+impl ActorId {
+    /// The id of the slot at `index`, if that is below [`World::MAX_ACTORS`].
+    #[inline]
+    pub fn from_index(index: usize) -> Option<Self> {
+        (index < World::MAX_ACTORS).then(|| Self(NonZeroU32::MIN.saturating_add(index as u32)))
+    }
+
+    /// Its place in [`World::actors`].
+    #[inline]
+    pub const fn index(self) -> usize {
+        self.0.get() as usize - 1
+    }
+}
+
+impl fmt::Debug for ActorId {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "#{}", self.index())
+    }
+}
+
+impl TryFrom<u32> for ActorId {
+    type Error = &'static str;
+
+    fn try_from(index: u32) -> Result<Self, Self::Error> {
+        Self::from_index(index as usize).ok_or("an actor's id is past the limit")
+    }
+}
+
+impl From<ActorId> for u32 {
+    fn from(id: ActorId) -> Self {
+        id.index() as u32
+    }
+}
+
+/// One who fights.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Actor {
+    pub(super) id: ActorId,
+    pub(super) dead: bool,
+    pub(super) presence: Presence,
+    pub(super) hp: Option<i64>,
+    pub(super) position: Option<Position>,
+    pub(super) hit: Span,
+    pub(super) last_flinch: Option<BattleTick>,
+    pub(super) hidden: Vec<Hiding>,
+    pub(super) off_screen: bool,
+    pub(super) returning: bool,
+    pub(super) owner: bool,
+    pub(super) state: State,
+    pub(super) target: Option<ActorId>,
+    pub(super) table: Entries,
+    pub(super) tree: Option<TreeState>,
+    pub(super) cast: Option<Cast>,
+    pub(super) cooldowns: SmallVec<[(Name, BattleTick); 1]>,
+    pub(super) spec: Arc<ActorSpec>,
+    #[serde(skip)]
+    pub(super) settings: Arc<ThreatSettings>,
+    pub(super) details: Box<Details>,
+}
+
+/// What a tick seldom reads, kept apart so that the rest shares few cache lines.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Details {
+    pub(super) max_hp: Option<i64>,
+    pub(super) spawned: Tick,
+    pub(super) life_changed: Tick,
+    pub(super) revealed: Option<Tick>,
+    pub(super) walk: Option<Walk>,
+    pub(super) keys: Vec<(Name, Value)>,
+    pub(super) last_switch: Option<LastSwitch>,
+    pub(super) departures: Vec<Departure>,
+    pub(super) cast_failures: Vec<(Name, Refusal)>,
+    pub(super) interrupted: Option<Refusal>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Hiding {
+    /// With none, from everyone.
+    pub(super) from: Option<ActorId>,
+    pub(super) since: Tick,
+}
+
+keywords! {
+    /// Whether an actor is in the fight.
+    #[non_exhaustive]
+    pub enum Presence {
+        /// It is, dead or alive.
+        Present = (0, "present"),
+        /// It has left, and may join again.
+        Left = (1, "left"),
+        /// It has left for good.
+        Despawned = (2, "despawned"),
+    }
+}
+
+keywords! {
+    /// How often an actor's tree ticks.
+    #[non_exhaustive]
+    pub enum Schedule {
+        /// Every `ai.interval`.
+        Near = (0, "near"),
+        /// Every `ai.far_interval`, because it has no target and no enemy is near.
+        Far = (1, "far"),
+        /// Every `ai.far_interval`, and its lighter tree if it has one.
+        OffScreen = (2, "off_screen"),
+    }
+}
+
+/// An actor's tree, as of its latest tick.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TreeState {
+    /// Which tree.
+    pub tree: TreeId,
+    /// The last leaf ticked, where the path ends. None once the whole tree is halted.
+    pub leaf: Option<NodeId>,
+    /// Each node's result.
+    pub results: NodeResults,
+    /// When the path last changed.
+    pub path_since: Tick,
+    pub(crate) far: bool,
+    /// The tick of its last event.
+    pub(super) recorded: Tick,
+}
+
+/// A cast that has begun and not landed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Cast {
+    /// The skill.
+    pub skill: Name,
+    /// On whom.
+    pub target: Option<ActorId>,
+    /// From its start to its landing.
+    pub span: Span,
+    /// The tick of its start.
+    pub began: Tick,
+    /// The leaf that began it, if no command did.
+    pub leaf: Option<NodeId>,
+}
+
+/// An owner's latest change of target.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct LastSwitch {
+    /// When.
+    pub tick: Tick,
+    /// The event.
+    pub switch: Switch,
+    /// The old target's name. Its slot may be someone else's by now.
+    pub from: Option<Name>,
+}
+
+impl Actor {
+    pub(super) fn new(id: ActorId, spec: Arc<ActorSpec>, settings: Arc<ThreatSettings>, tick: Tick) -> Self {
+        Self {
+            id,
+            dead: false,
+            presence: Presence::Present,
+            hp: spec.hp,
+            position: spec.position,
+            hit: Span::default(),
+            last_flinch: None,
+            hidden: Vec::new(),
+            off_screen: false,
+            returning: false,
+            owner: spec.selector.is_some() || spec.tree.is_some(),
+            state: State::Patrol,
+            target: None,
+            table: Entries::default(),
+            tree: None,
+            cast: None,
+            cooldowns: SmallVec::new(),
+            details: Box::new(Details {
+                max_hp: spec.hp,
+                spawned: tick,
+                life_changed: tick,
+                ..Details::default()
+            }),
+            spec,
+            settings,
+        }
+    }
+
+    /// Its slot.
+    pub fn id(&self) -> ActorId {
+        self.id
+    }
+
+    /// Its name.
+    pub fn name(&self) -> &Name {
+        &self.spec.name
+    }
+
+    /// What it spawned as.
+    pub fn spec(&self) -> &Arc<ActorSpec> {
+        &self.spec
+    }
+
+    /// The threat settings of its table: the fight's, with its own in their place.
+    pub fn settings(&self) -> &ThreatSettings {
+        &self.settings
+    }
+
+    /// Whether the two are known to be of different teams.
+    #[inline]
+    pub fn is_hostile_to(&self, other: &Self) -> bool {
+        matches!((&self.spec.team, &other.spec.team), (Some(mine), Some(theirs)) if mine != theirs)
+    }
+
+    /// Whether it is dead.
+    pub fn is_dead(&self) -> bool {
+        self.dead
+    }
+
+    /// Whether it is in the fight, has left, or has left for good.
+    pub fn presence(&self) -> Presence {
+        self.presence
+    }
+
+    /// Whether it is in the fight, dead or alive.
+    pub fn is_present(&self) -> bool {
+        self.presence == Presence::Present
+    }
+
+    /// Whether it is alive and in the fight.
+    pub fn is_active(&self) -> bool {
+        !self.dead && self.is_present()
+    }
+
+    /// When this life began.
+    pub fn spawned(&self) -> Tick {
+        self.details.spawned
+    }
+
+    /// When it last spawned, died, revived, left or joined.
+    pub fn life_changed(&self) -> Tick {
+        self.details.life_changed
+    }
+
+    /// Its hit points, if known.
+    pub fn hp(&self) -> Option<i64> {
+        self.hp
+    }
+
+    /// Its full hit points, if known.
+    pub fn max_hp(&self) -> Option<i64> {
+        self.details.max_hp
+    }
+
+    /// Where it is, if known.
+    pub fn position(&self) -> Option<Position> {
+        self.position
+    }
+
+    /// The leg that it is walking.
+    pub fn leg(&self) -> Option<&Leg> {
+        self.details.walk.as_ref().map(|walk| &walk.leg)
+    }
+
+    /// Whether it is flinching, or under a control effect, at `now`.
+    pub fn is_hit(&self, now: BattleTick) -> bool {
+        self.hit.contains(now)
+    }
+
+    /// The latest unbroken stretch for which it was, is or is about to be hit.
+    pub fn hit_span(&self) -> Span {
+        self.hit
+    }
+
+    pub(crate) fn last_flinch(&self) -> Option<BattleTick> {
+        self.last_flinch
+    }
+
+    /// Since when it has been hidden from everyone.
+    pub fn hidden_since(&self) -> Option<Tick> {
+        self.hidden.iter().find(|hiding| hiding.from.is_none()).map(|hiding| hiding.since)
+    }
+
+    /// Since when it has been hidden from `owner`, in either way.
+    #[inline]
+    pub fn hidden_from(&self, owner: &Self) -> Option<Tick> {
+        let applies =
+            |hiding: &&Hiding| hiding.from.is_none_or(|id| id == owner.id && hiding.since >= owner.spawned());
+        self.hidden.iter().filter(applies).map(|hiding| hiding.since).min()
+    }
+
+    pub(crate) fn revealed(&self) -> Option<Tick> {
+        self.details.revealed
+    }
+
+    /// Whether it is off screen.
+    pub fn is_off_screen(&self) -> bool {
+        self.off_screen
+    }
+
+    /// Whether it has passed its leash, and is on its way home.
+    pub fn is_returning(&self) -> bool {
+        self.returning
+    }
+
+    /// Whether it has a threat table. In a trace: whether a table or a target of its was logged.
+    pub fn is_owner(&self) -> bool {
+        self.owner
+    }
+
+    /// Whom it attacks.
+    pub fn target(&self) -> Option<ActorId> {
+        self.target
+    }
+
+    /// Whether its target is within range of its first skill.
+    pub fn in_range(&self) -> bool {
+        self.state == State::Attack
+    }
+
+    /// What it is about. One that is no owner is on `patrol` until it dies.
+    pub fn state(&self) -> State {
+        if self.dead { State::Dead } else { self.state }
+    }
+
+    /// Its state as of its last choice of target, which a death may not have reached yet.
+    pub(crate) fn chosen_state(&self) -> State {
+        self.state
+    }
+
+    /// Its latest change of target in this life.
+    pub fn last_switch(&self) -> Option<&LastSwitch> {
+        self.details.last_switch.as_ref()
+    }
+
+    /// Its tree, once that has ticked.
+    pub fn tree(&self) -> Option<&TreeState> {
+        self.tree.as_ref()
+    }
+
+    /// How often its tree ticks.
+    pub fn schedule(&self) -> Schedule {
+        match &self.tree {
+            _ if self.off_screen => Schedule::OffScreen,
+            Some(TreeState { far: true, .. }) => Schedule::Far,
+            _ => Schedule::Near,
+        }
+    }
+
+    /// The cast that it is in the middle of.
+    pub fn cast(&self) -> Option<&Cast> {
+        self.cast.as_ref()
+    }
+
+    /// Why its last cast did not land, if so.
+    pub fn interrupted(&self) -> Option<Refusal> {
+        self.details.interrupted
+    }
+
+    /// Why a leaf last failed to cast `skill`, unless it has been cast since.
+    pub fn cast_failure(&self, skill: &Name) -> Option<Refusal> {
+        self.details.cast_failures.iter().find(|(name, _)| name == skill).map(|&(_, reason)| reason)
+    }
+
+    /// When `skill` comes, or came, off its cooldown.
+    #[inline]
+    pub fn ready_at(&self, skill: &Name) -> BattleTick {
+        self.cooldowns.iter().find(|(name, _)| name == skill).map_or(BattleTick(0), |&(_, ready)| ready)
+    }
+
+    /// The keys that commands and leaves have set on its blackboard, oldest first.
+    pub fn keys(&self) -> &[(Name, Value)] {
+        &self.details.keys
+    }
+}

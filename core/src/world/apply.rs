@@ -1,0 +1,314 @@
+//! The reducer: what each event does to a world.
+//!
+//! It holds no rule of combat, only what events mean, so that it shows what happened in any
+//! recording: one from an older build, from another game, or one that no longer replays.
+
+use std::sync::Arc;
+
+use super::actor::Hiding;
+use super::grid::Grid;
+use super::table::{Membership, Now};
+use super::{Actor, ActorId, Cast, Departure, IdSet, LastSwitch, Presence, State, Touch, TreeState, World};
+use crate::event::{Event, LifeChange, Switch, ThreatChange, TreeTick};
+use crate::tree::{NodeId, NodeResults, Tree, TreeId};
+use crate::{ActorSpec, Authority, Name, Span};
+
+/// Why an event, or a stored world, cannot be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Inconsistent {
+    /// It mentions an actor that has not spawned.
+    #[error("an actor is mentioned before it spawns")]
+    UnknownActor,
+    /// Two actors would have one name.
+    #[error("two actors have one name")]
+    NameTaken,
+    /// It mentions a tree, or a node, that is not defined.
+    #[error("a tree or a node is mentioned that is not defined")]
+    UnknownNode,
+    /// It holds a value that nothing could have written.
+    #[error("a value is impossible")]
+    ImpossibleValue,
+}
+
+impl World {
+    /// Makes `event` happen on the current tick, and fills in its derived fields.
+    ///
+    /// On an error the world is unchanged.
+    #[inline]
+    pub fn apply(&mut self, event: &mut Event) -> Result<(), Inconsistent> {
+        self.check(event)?;
+        self.reduce(event);
+        Ok(())
+    }
+
+    #[inline]
+    fn check(&self, event: &Event) -> Result<(), Inconsistent> {
+        let known = |id: ActorId| id.index() < self.actors().len();
+        let require = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
+        match event {
+            Event::Spawn { actor, spec } => {
+                require(self.id_of(&spec.name).is_none_or(|id| id == *actor), Inconsistent::NameTaken)?;
+                return require(actor.index() <= self.actors().len(), Inconsistent::UnknownActor);
+            }
+            Event::TreeDefined { id, .. } => {
+                require(usize::from(id.0) <= self.trees().len(), Inconsistent::UnknownNode)?
+            }
+            Event::TreeTicked(tick) => self.state.check_tree_tick(tick.tree, tick.leaf, &tick.results)?,
+            Event::Walk { leg, .. } => require(leg.head_start >= 0, Inconsistent::ImpossibleValue)?,
+            Event::Switch(Switch { tip: Some(tip), .. }) => {
+                require(known(tip.actor), Inconsistent::UnknownActor)?
+            }
+            _ => {}
+        }
+        require(event.actor_ids().all(known), Inconsistent::UnknownActor)
+    }
+
+    /// [`apply`](Self::apply), for an event that is known to be consistent.
+    #[inline]
+    pub(crate) fn reduce(&mut self, event: &mut Event) {
+        let (tick, now) = (self.tick(), self.battle_tick());
+        match event {
+            Event::TreeDefined { id, tree } => self.define_tree(*id, tree),
+            Event::Spawn { actor, spec } => self.spawn(*actor, spec),
+            Event::Life { actor, change } => self.change_life(*actor, *change),
+            Event::Hp { actor, hp } => {
+                let actor = self.actor_mut(*actor);
+                actor.hp = Some(*hp);
+                actor.details.max_hp = actor.details.max_hp.max(actor.hp);
+            }
+            Event::Damage { target, amount, flinch, hp, .. } => {
+                *hp = self.change_hp(*target, amount.saturating_neg());
+                if let Some(span) = *flinch {
+                    self.actor_mut(*target).last_flinch = Some(span.from);
+                    self.hold(*target, span);
+                }
+            }
+            Event::Heal { target, amount, hp, .. } => *hp = self.change_hp(*target, *amount),
+            Event::Control { target, span, .. } => self.hold(*target, *span),
+            Event::Threat(change) => self.change_threat(change),
+            Event::Switch(switch) => self.switch(switch),
+            Event::State { actor, state } => self.actor_mut(*actor).state = *state,
+            Event::Leash { actor, returning } => self.actor_mut(*actor).returning = *returning,
+            Event::Hidden { actor, from, hidden } => {
+                self.hide(*actor, Hiding { from: *from, since: tick }, *hidden)
+            }
+            Event::OffScreen { actor, off_screen } => self.actor_mut(*actor).off_screen = *off_screen,
+            Event::Place { actor, position } => {
+                self.stop_walk(*actor);
+                self.change_body(*actor, |actor| actor.position = Some(*position));
+            }
+            Event::Walk { actor, leg } => self.start_walk(*actor, *leg),
+            Event::Stop { actor } => self.stop_walk(*actor),
+            Event::Cast { actor, skill, target, lands, ready, leaf } => {
+                let actor = self.actor_mut(*actor);
+                match actor.cooldowns.iter_mut().find(|(name, _)| name == skill) {
+                    Some((_, ready_at)) => *ready_at = *ready,
+                    None => actor.cooldowns.push((skill.clone(), *ready)),
+                }
+                put(&mut actor.details.cast_failures, skill, None);
+                actor.details.interrupted = None;
+                let span = Span { from: now, until: *lands };
+                let cast = || Cast { skill: skill.clone(), target: *target, span, began: tick, leaf: *leaf };
+                actor.cast = (*lands > now).then(cast);
+            }
+            Event::CastEnded { actor, interrupted, .. } => {
+                let actor = self.actor_mut(*actor);
+                (actor.cast, actor.details.interrupted) = (None, *interrupted);
+            }
+            Event::CastFailed { actor, skill, reason } => {
+                put(&mut self.actor_mut(*actor).details.cast_failures, skill, Some(*reason));
+            }
+            Event::TreeTicked(tree_tick) => self.tick_tree(tree_tick),
+            Event::Set { actor, key, value } => {
+                put(&mut self.actor_mut(*actor).details.keys, key, value.clone())
+            }
+            Event::Flow(flow) => self.state.flow = *flow,
+            Event::Command(_)
+            | Event::Rejected { .. }
+            | Event::Taunt { .. }
+            | Event::Transfer { .. }
+            | Event::Mark { .. }
+            | Event::Foreign { .. } => {}
+        }
+    }
+
+    #[inline]
+    fn actor_mut(&mut self, id: ActorId) -> &mut Actor {
+        &mut self.state.actors[id.index()]
+    }
+
+    /// Changes where an actor is, or whether it is active, and keeps the grid true.
+    pub(super) fn change_body(&mut self, id: ActorId, change: impl FnOnce(&mut Actor)) {
+        let actor = &mut self.state.actors[id.index()];
+        let from = Grid::cell_of(actor);
+        change(actor);
+        let to = Grid::cell_of(actor);
+        if from != to {
+            self.index.grid.relocate(actor, from, to);
+        }
+    }
+
+    fn define_tree(&mut self, id: TreeId, tree: &Arc<Tree>) {
+        let Some(replaced) = self.state.trees.get_mut(usize::from(id.0)) else {
+            return self.state.trees.push(Arc::clone(tree));
+        };
+        *replaced = Arc::clone(tree);
+        for actor in &mut self.state.actors {
+            actor.tree.take_if(|state| state.tree == id);
+        }
+    }
+
+    fn spawn(&mut self, id: ActorId, spec: &Arc<ActorSpec>) {
+        let actor = Actor::new(id, Arc::clone(spec), self.index.settings_for(spec), self.tick());
+        if id.index() == self.actors().len() {
+            self.state.actors.push(actor);
+            self.index.listed_by.push(IdSet::default());
+        } else {
+            self.stop_walk(id);
+            let former = std::mem::replace(self.actor_mut(id), actor);
+            self.index.grid.relocate(&former, Grid::cell_of(&former), None);
+            self.index.by_name.remove(former.name());
+            self.index.despawned.remove(id);
+            former.table.sources().for_each(|source| self.index.listed_by[source.index()].remove(id));
+        }
+        self.index.by_name.insert(spec.name.clone(), id);
+        let actor = &self.state.actors[id.index()];
+        self.index.grid.relocate(actor, None, Grid::cell_of(actor));
+    }
+
+    fn change_life(&mut self, id: ActorId, change: LifeChange) {
+        let tick = self.tick();
+        self.stop_walk(id);
+        self.change_body(id, |actor| {
+            match change {
+                LifeChange::Death => (actor.dead, actor.hp) = (true, actor.hp.map(|_| 0)),
+                LifeChange::Revive => (actor.dead, actor.hp) = (false, actor.details.max_hp),
+                LifeChange::Leave => actor.presence = Presence::Left,
+                LifeChange::Join => actor.presence = Presence::Present,
+                LifeChange::Despawn => actor.presence = Presence::Despawned,
+            }
+            actor.returning = false;
+            actor.details.life_changed = tick;
+        });
+        match self.actor(id).presence {
+            Presence::Despawned => self.index.despawned.insert(id),
+            Presence::Present | Presence::Left => self.index.despawned.remove(id),
+        }
+    }
+
+    /// Returns the hit points afterwards. When a game is in charge, only it changes them.
+    #[inline]
+    fn change_hp(&mut self, id: ActorId, by: i64) -> Option<i64> {
+        let ours = self.rules().authority == Authority::Aggro;
+        let actor = self.actor_mut(id);
+        if ours {
+            actor.hp = actor.hp.map(|hp| hp.saturating_add(by).max(0));
+        }
+        actor.hp
+    }
+
+    /// Has an actor be hit for `span`. Nothing shortens a hit.
+    #[inline]
+    fn hold(&mut self, id: ActorId, span: Span) {
+        let hit = &mut self.actor_mut(id).hit;
+        if span.from <= hit.until {
+            hit.until = hit.until.max(span.until);
+        } else if span.ticks() > 0 {
+            *hit = span;
+        }
+    }
+
+    fn hide(&mut self, id: ActorId, hiding: Hiding, hidden: bool) {
+        let owner_spawned = hiding.from.map(|owner| self.actor(owner).spawned());
+        let actor = self.actor_mut(id);
+        // Hiding from an earlier life of the owner's has lapsed.
+        actor.hidden.retain(|old| {
+            old.from != hiding.from || owner_spawned.is_none_or(|spawned| old.since >= spawned)
+        });
+        match actor.hidden.iter().position(|old| old.from == hiding.from) {
+            None if hidden => actor.hidden.push(hiding),
+            Some(place) if !hidden => {
+                actor.hidden.remove(place);
+                actor.details.revealed = Some(hiding.since);
+            }
+            _ => {}
+        }
+    }
+
+    #[inline]
+    fn change_threat(&mut self, change: &mut ThreatChange) {
+        let (owner, source) = (change.owner, change.source);
+        let decay_so_far = self.decay_so_far(self.actor(owner));
+        let now = Now { tick: self.tick(), battle_tick: self.battle_tick(), decay_so_far };
+        match self.actor_mut(owner).table.apply(change, now) {
+            Membership::Same => {}
+            Membership::Joined => self.change_membership(owner, source, None),
+            Membership::Left(change) => self.change_membership(owner, source, Some(change)),
+        }
+    }
+
+    #[cold]
+    fn change_membership(&mut self, owner: ActorId, source: ActorId, departure: Option<Touch>) {
+        let name = self.actor(source).name().clone();
+        let distance =
+            self.actor(owner).position.zip(self.actor(source).position).map(|(a, b)| a.distance(b));
+        let listed_by = &mut self.index.listed_by[source.index()];
+        let actor = &mut self.state.actors[owner.index()];
+        actor.owner = true;
+        let departures = &mut actor.details.departures;
+        departures.retain(|departure| departure.source != name);
+        let Some(change) = departure else { return listed_by.insert(owner) };
+        listed_by.remove(owner);
+        if departures.len() >= Departure::MAX_KEPT {
+            departures.remove(0);
+        }
+        departures.push(Departure { source: name, change, distance });
+    }
+
+    fn switch(&mut self, switch: &Switch) {
+        let from = switch.from.map(|id| self.actor(id).name().clone());
+        let last = LastSwitch { tick: self.tick(), switch: switch.clone(), from };
+        let owner = self.actor_mut(switch.owner);
+        (owner.owner, owner.target, owner.details.last_switch) = (true, switch.to, Some(last));
+    }
+
+    #[inline]
+    fn tick_tree(&mut self, event: &mut TreeTick) {
+        let (tick, TreeTick { tree, leaf, far, .. }) = (self.tick(), &*event);
+        let (tree, leaf, far) = (*tree, *leaf, *far);
+        let state = &mut self.actor_mut(event.actor).tree;
+        let same_path = state.as_ref().filter(|last| (last.tree, last.leaf) == (tree, leaf));
+        let same_result =
+            |last: &TreeState| leaf.is_none_or(|leaf| last.results.get(leaf) == event.results.get(leaf));
+        event.new_path = !same_path.is_some_and(same_result);
+        let path_since = same_path.map_or(tick, |last| last.path_since);
+        *state =
+            Some(TreeState { tree, leaf, results: event.results.clone(), path_since, far, recorded: tick });
+    }
+}
+
+impl State {
+    #[inline]
+    pub(super) fn check_tree_tick(
+        &self,
+        tree: TreeId,
+        leaf: Option<NodeId>,
+        results: &NodeResults,
+    ) -> Result<(), Inconsistent> {
+        let nodes = self.trees.get(usize::from(tree.0)).ok_or(Inconsistent::UnknownNode)?.nodes().len();
+        let fits =
+            leaf.is_none_or(|leaf| leaf.index() < nodes) && results.blocks().len() == nodes.div_ceil(64);
+        if fits { Ok(()) } else { Err(Inconsistent::UnknownNode) }
+    }
+}
+
+/// Sets or removes a key of a small map that keeps its order.
+fn put<V>(map: &mut Vec<(Name, V)>, key: &Name, value: Option<V>) {
+    match (map.iter().position(|(name, _)| name == key), value) {
+        (Some(place), Some(value)) => map[place].1 = value,
+        (Some(place), None) => drop(map.remove(place)),
+        (None, Some(value)) => map.push((key.clone(), value)),
+        (None, None) => {}
+    }
+}

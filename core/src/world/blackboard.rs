@@ -1,0 +1,33 @@
+use super::{Actor, World};
+use crate::Value;
+
+/// What an actor's tree can read: the keys that aggro fills, and those set by commands and leaves.
+#[derive(Clone, Copy, Debug)]
+pub struct Blackboard<'w> {
+    pub(super) world: &'w World,
+    pub(super) actor: &'w Actor,
+}
+
+impl<'w> Blackboard<'w> {
+    /// The keys that aggro fills.
+    pub const BUILT_IN: [&'static str; 5] = ["target", "has_target", "in_range", "is_hit", "is_dead"];
+
+    /// What `key` holds. `target` holds the target's name, or nothing.
+    pub fn get(&self, key: &str) -> Option<Value> {
+        let Self { world, actor } = *self;
+        match key {
+            "target" => actor.target().map(|id| Value::Text(world.actor(id).name().clone())),
+            "has_target" => Some(Value::Bool(actor.target().is_some())),
+            "in_range" => Some(Value::Bool(actor.in_range())),
+            "is_hit" => Some(Value::Bool(actor.is_hit(world.battle_tick()))),
+            "is_dead" => Some(Value::Bool(actor.is_dead())),
+            _ => actor.keys().iter().find(|(name, _)| name == key).map(|(_, value)| value.clone()),
+        }
+    }
+
+    /// Every key with what it holds, the built-in ones first.
+    pub fn iter(self) -> impl Iterator<Item = (&'w str, Option<Value>)> {
+        let set = self.actor.keys().iter().map(|(key, value)| (key.as_str(), Some(value.clone())));
+        Self::BUILT_IN.into_iter().map(move |key| (key, self.get(key))).chain(set)
+    }
+}

@@ -1,0 +1,76 @@
+//! Who is near a place, without a look at everyone.
+
+use rustc_hash::FxHashMap;
+
+use super::{Actor, ActorId};
+use crate::{Milli, Name, Position};
+
+/// Cells are 2^16 mm, about 66 m, across: the usual query of 30 m touches four at most.
+const CELL_BITS: u32 = 16;
+
+pub(super) type Cell = (i32, i32);
+
+/// The living actors that are in the fight, by cell and team. Height plays no part.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Grid {
+    cells: FxHashMap<Cell, Vec<Team>>,
+}
+
+#[derive(Clone, Debug)]
+struct Team {
+    name: Name,
+    members: Vec<ActorId>,
+}
+
+impl Grid {
+    /// The cell that `actor` belongs in, if any.
+    #[inline]
+    pub(super) fn cell_of(actor: &Actor) -> Option<Cell> {
+        let [x, y, _] = actor.position.filter(|_| actor.is_active())?.millimetres();
+        Some((cell_at(x), cell_at(y)))
+    }
+
+    pub(super) fn relocate(&mut self, actor: &Actor, from: Option<Cell>, to: Option<Cell>) {
+        let Some(team) = &actor.spec.team else { return };
+        if let Some(cell) = from {
+            self.members(cell, team).retain(|&member| member != actor.id);
+        }
+        if let Some(cell) = to {
+            self.members(cell, team).push(actor.id);
+        }
+    }
+
+    fn members(&mut self, cell: Cell, name: &Name) -> &mut Vec<ActorId> {
+        let teams = self.cells.entry(cell).or_default();
+        let place = teams.iter().position(|team| team.name == *name).unwrap_or_else(|| {
+            teams.push(Team { name: name.clone(), members: Vec::new() });
+            teams.len() - 1
+        });
+        &mut teams[place].members
+    }
+
+    /// The members of the wanted teams in the cells that a circle touches, in no particular order.
+    ///
+    /// None if there are more such cells than `budget`, so that a look at everyone is cheaper.
+    pub(super) fn around(
+        &self,
+        centre: Position,
+        radius: Milli,
+        budget: usize,
+        wanted: impl Fn(&Name) -> bool,
+    ) -> Option<impl Iterator<Item = ActorId>> {
+        let [x, y, _] = centre.millimetres();
+        let radius = radius.thousandths().clamp(0, u32::MAX.into());
+        let (columns, rows) =
+            (cell_at(x - radius)..cell_at(x + radius) + 1, cell_at(y - radius)..cell_at(y + radius) + 1);
+        (columns.len().saturating_mul(rows.len()) <= budget).then(|| {
+            let cells = columns.flat_map(move |column| rows.clone().map(move |row| (column, row)));
+            let teams = cells.filter_map(|cell| self.cells.get(&cell)).flatten();
+            teams.filter(move |team| wanted(&team.name)).flat_map(|team| team.members.iter().copied())
+        })
+    }
+}
+
+fn cell_at(millimetres: i64) -> i32 {
+    (millimetres >> CELL_BITS) as i32
+}

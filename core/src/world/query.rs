@@ -1,0 +1,162 @@
+//! Questions about a world that both the rules and those who explain them ask.
+
+use std::cmp::Ordering;
+
+use super::{Actor, ActorId, Blackboard, Entry, Schedule, Table, World};
+use crate::selector::Candidate;
+use crate::space::Squared;
+use crate::{Authority, Flow, Measure, Milli, Name, Tick};
+
+/// How a source stands in its owner's choice of target.
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct Contender<'w> {
+    /// Who.
+    pub source: &'w Actor,
+    /// Its entry.
+    pub entry: Entry<'w>,
+    /// How far it is from the owner, if known.
+    pub distance: Option<Milli>,
+    /// Whether it can be chosen.
+    pub validity: Validity,
+    /// Its threat, distance or hit points: whichever the owner's selector compares.
+    pub score: Milli,
+    /// The score at which it overtakes the target. None for the target itself, while the target is
+    /// not valid, and under a user's own selector.
+    pub mark: Option<Milli>,
+}
+
+/// Whether a source can be chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Validity {
+    /// It can.
+    Valid,
+    /// It has been hidden since this tick.
+    Hidden(Tick),
+    /// It is beyond the owner's `reach`.
+    OutOfReach,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Allies,
+    Enemies,
+}
+
+impl World {
+    /// The threat table of `owner`.
+    #[inline]
+    pub fn table<'w>(&self, owner: &'w Actor) -> Table<'w> {
+        Table { owner, decay_so_far: self.decay_so_far(owner) }
+    }
+
+    /// The blackboard of `actor`.
+    pub fn blackboard<'w>(&'w self, actor: &'w Actor) -> Blackboard<'w> {
+        Blackboard { world: self, actor }
+    }
+
+    /// How each source stands with `owner`, longest on the table first.
+    pub fn contenders<'w>(&'w self, owner: &'w Actor) -> Vec<Contender<'w>> {
+        let (table, measure) = (self.table(owner), Measure::of(owner.spec()));
+        let candidate = |entry| Candidate::new(owner, self.actor(Entry::source(entry)), entry);
+        let held = owner.target.and_then(|target| table.entry(target));
+        let held = held
+            .filter(|entry| validity(owner, self.actor(entry.source())) == Validity::Valid)
+            .map(candidate);
+        let contender = |entry: Entry<'w>| {
+            let (source, challenger) = (self.actor(entry.source()), candidate(entry));
+            let rival = held.as_ref().filter(|held| held.id() != source.id);
+            Contender {
+                source,
+                entry,
+                distance: owner.position.zip(source.position).map(|(here, there)| here.distance(there)),
+                validity: validity(owner, source),
+                score: measure.unwrap_or(Measure::Threat).score(&challenger),
+                mark: measure
+                    .zip(rival)
+                    .map(|(measure, held)| measure.mark(held, &challenger, &owner.settings)),
+            }
+        };
+        table.entries().map(contender).collect()
+    }
+
+    /// Whether the tree of `actor` ticked on this tick, with an event or without.
+    pub fn tree_ticked(&self, actor: &Actor) -> bool {
+        let Some(tree) = actor.tree.as_ref().filter(|tree| tree.leaf.is_some()) else { return false };
+        let scheduled = self.rules().authority != Authority::Trace && self.flow() == Flow::Battle;
+        tree.recorded == self.tick() || (scheduled && self.is_due(actor))
+    }
+
+    /// Whether the schedule of `actor` has its tree tick now.
+    #[inline]
+    pub(crate) fn is_due(&self, actor: &Actor) -> bool {
+        let now = self.battle_tick().0;
+        match actor.schedule() {
+            Schedule::Near => self.index.near_interval == 1 || now.is_multiple_of(self.index.near_interval),
+            Schedule::Far | Schedule::OffScreen => {
+                (u64::from(now) + actor.id.index() as u64).is_multiple_of(self.index.far_interval.into())
+            }
+        }
+    }
+
+    /// The living actors of one side within `radius` of `me`, in no particular order.
+    pub(crate) fn around<'w>(
+        &'w self,
+        me: &'w Actor,
+        radius: Milli,
+        side: Side,
+    ) -> impl Iterator<Item = &'w Actor> {
+        let centre = me.position.unwrap_or_default();
+        let wanted = move |team: &Name| (me.spec.team.as_ref() == Some(team)) == (side == Side::Allies);
+        let from_grid = self.index.grid.around(centre, radius, self.actors().len() / 2, wanted);
+        let everyone = if from_grid.is_some() { &[] } else { self.actors() };
+        let on_side = move |actor: &&Actor| actor.is_active() && actor.spec.team.as_ref().is_some_and(wanted);
+        (from_grid.into_iter().flatten().map(|id| self.actor(id)))
+            .chain(everyone.iter().filter(on_side))
+            .filter(move |actor| actor.position.is_some_and(|there| centre.is_within(radius, there)))
+    }
+
+    /// Ties go to the lowest id.
+    pub(crate) fn nearest_enemy(&self, me: &Actor, radius: Milli) -> Option<ActorId> {
+        let seen = self.around(me, radius, Side::Enemies).filter(|enemy| enemy.hidden_from(me).is_none());
+        seen.map(|enemy| (me.squared_distance(enemy), enemy.id)).min().map(|(_, id)| id)
+    }
+
+    /// Ties go to the lowest id.
+    pub(crate) fn weakest_ally(&self, me: &Actor, radius: Milli) -> Option<ActorId> {
+        let weaker = |a: &&Actor, b: &&Actor| compare_health(a, b).then(a.id.cmp(&b.id));
+        self.around(me, radius, Side::Allies).min_by(weaker).map(Actor::id)
+    }
+}
+
+impl Actor {
+    /// Zero where a position is unknown, so that no rule of distance applies.
+    #[inline]
+    pub(crate) fn squared_distance(&self, other: &Self) -> Squared {
+        self.position
+            .zip(other.position)
+            .map_or_else(Squared::default, |(here, there)| here.squared_distance(there))
+    }
+
+    pub(crate) fn validity_for(&self, owner: &Self) -> Validity {
+        validity(owner, self)
+    }
+}
+
+fn validity(owner: &Actor, source: &Actor) -> Validity {
+    if owner.settings.reach.is_some_and(|reach| owner.squared_distance(source) > Squared::of(reach)) {
+        Validity::OutOfReach
+    } else {
+        source.hidden_from(owner).map_or(Validity::Valid, Validity::Hidden)
+    }
+}
+
+/// By share of full hit points, exactly. Unknown hit points count as full.
+fn compare_health(a: &Actor, b: &Actor) -> Ordering {
+    let share = |actor: &Actor| {
+        actor.hp().zip(actor.max_hp()).map_or((1, 1), |(hp, full)| (i128::from(hp), i128::from(full)))
+    };
+    let ((hp_a, full_a), (hp_b, full_b)) = (share(a), share(b));
+    (hp_a * full_b).cmp(&(hp_b * full_a))
+}
