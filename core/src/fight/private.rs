@@ -153,10 +153,15 @@ impl Fight {
         bytes
     }
 
+    /// Appends the [`private_state`](Self::private_state) to a buffer that can be used again.
+    pub fn write_private_state(&self, buffer: &mut Vec<u8>) {
+        self.encode_private_state(buffer);
+    }
+
     /// A hash of the [`private_state`](Self::private_state), the same on every machine.
     pub fn state_hash(&self) -> u64 {
         let mut hasher = HashWriter(Xxh3Default::new());
-        self.write_private_state(&mut hasher);
+        self.encode_private_state(&mut hasher);
         hasher.0.digest()
     }
 
@@ -185,7 +190,7 @@ impl Fight {
         Ok(fight)
     }
 
-    fn write_private_state(&self, writer: &mut impl io::Write) {
+    fn encode_private_state(&self, writer: &mut impl io::Write) {
         let written = rmp_serde::encode::write(writer, &self.private);
         assert!(written.is_ok(), "plain data is written to memory");
     }
