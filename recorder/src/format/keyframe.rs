@@ -1,0 +1,52 @@
+//! A keyframe's body: `[hash, private_state, world]`.
+
+use aggro_core::{Tick, World};
+
+use super::error::Fault;
+use super::pack::{Packer, Unpacker, expected};
+
+/// What a keyframe holds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Snapshot {
+    /// The world after the keyframe's tick.
+    pub world: World,
+    /// What [`Fight::restore`](aggro_core::Fight::restore) needs beside the world. A trace has none,
+    /// and nor has the keyframe that closes a recording.
+    pub private_state: Option<Vec<u8>>,
+    /// The state hash of the keyframe's tick. A trace has none.
+    pub hash: Option<u64>,
+}
+
+pub(super) fn encode(
+    packer: &mut Packer,
+    world: &World,
+    private_state: Option<&[u8]>,
+    hash: Option<u64>,
+) -> Result<(), Fault> {
+    packer.array(3);
+    match hash {
+        Some(hash) => packer.u64(hash),
+        None => packer.nil(),
+    }
+    match private_state {
+        Some(bytes) => packer.bin(bytes),
+        None => packer.nil(),
+    }
+    packer.named(world)
+}
+
+/// The snapshot in `raw`, the body of the keyframe that comes before the tick `next`.
+pub(super) fn decode(raw: &[u8], next: Tick) -> Result<Snapshot, Fault> {
+    let mut values = Unpacker(raw);
+    if values.array()? < 3 {
+        return Err(expected("a hash, a private state and a world"));
+    }
+    let hash = if values.nil() { None } else { Some(values.u64()?) };
+    let private_state = if values.nil() { None } else { Some(values.bin()?.to_vec()) };
+    let world: World = values.named()?;
+    if world.tick().0.checked_add(1) != Some(next.0) {
+        return Err(Fault::new("its world is of another tick"));
+    }
+    Ok(Snapshot { world, private_state, hash })
+}

@@ -1,0 +1,216 @@
+//! Every kind of row. Tags and the order of fields are the format: add to them, and change none.
+
+use aggro_core::event::{Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
+use aggro_core::{Action, Command, Event, Milli};
+
+use super::field::{Plain, Source, Subject, Text, unstorable};
+use super::record::{RecordIn, RecordOut};
+use super::{Put, RowKind, Take, Trace};
+use crate::format::error::Fault;
+use crate::format::pack::{expected, out_of_range};
+
+const TREE_TICKED: u8 = 0;
+const THREAT_OF_DAMAGE: u8 = 1;
+/// Tags from here on are commands.
+const FIRST_COMMAND: u32 = 64;
+
+rows! {
+    mod events for Event {
+        2 "damage" (target: Subject, source: Source, amount: Plain, flinch: Plain, label: Plain) [hp]
+            => { Event::Damage { source, target, amount, flinch, label, hp } }
+        3 "heal" (target: Subject, source: Source, amount: Plain, label: Plain) [hp]
+            => { Event::Heal { source, target, amount, label, hp } }
+        4 "threat_add" (owner: Subject, source: Source, reason: Plain, amount: Plain, label: Plain) [ledger]
+            => { Event::Threat(ThreatChange { owner, source, reason, op: ThreatOp::Add(amount), label, ledger }) }
+        5 "threat_set" (owner: Subject, source: Source, reason: Plain, amount: Plain, label: Plain) [ledger]
+            => { Event::Threat(ThreatChange { owner, source, reason, op: ThreatOp::Set(amount), label, ledger }) }
+        6 "threat_temporary"
+            (owner: Subject, source: Source, reason: Plain, amount: Plain, until: Plain, label: Plain) [ledger]
+            => { Event::Threat(ThreatChange {
+                owner, source, reason, op: ThreatOp::Temporary { amount, until }, label, ledger
+            }) }
+        7 "threat_taunt"
+            (owner: Subject, source: Source, reason: Plain, bonus: Plain, until: Plain, label: Plain) [ledger]
+            => { Event::Threat(ThreatChange {
+                owner, source, reason, op: ThreatOp::Taunt { bonus, until }, label, ledger
+            }) }
+        8 "threat_end_temporary" (owner: Subject, source: Source, reason: Plain, label: Plain) [ledger]
+            => { Event::Threat(ThreatChange { owner, source, reason, op: ThreatOp::EndTemporary, label, ledger }) }
+        9 "threat_end_taunt" (owner: Subject, source: Source, reason: Plain, label: Plain) [ledger]
+            => { Event::Threat(ThreatChange { owner, source, reason, op: ThreatOp::EndTaunt, label, ledger }) }
+        10 "threat_remove" (owner: Subject, source: Source, reason: Plain, label: Plain) [ledger]
+            => { Event::Threat(ThreatChange { owner, source, reason, op: ThreatOp::Remove, label, ledger }) }
+        11 "switch"
+            (owner: Subject, from: Source, to: Source, cause: Plain, inferred: Plain, comparison: Plain, tip: Plain)
+            => { Event::Switch(Switch { owner, from, to, cause, inferred, comparison, tip }) }
+        12 "rejected" (actor: Source, target: Subject, verb: Plain, reason: Plain)
+            => { Event::Rejected { actor, verb, target, reason } }
+        13 "tree_defined" (id: Plain, tree: Plain) => { Event::TreeDefined { id, tree } }
+        14 "spawn" (actor: Subject, spec: Plain) => { Event::Spawn { actor, spec } }
+        15 "life" (actor: Subject, change: Plain) => { Event::Life { actor, change } }
+        16 "hp" (actor: Subject, hp: Plain) => { Event::Hp { actor, hp } }
+        17 "control" (target: Subject, source: Source, span: Plain) => { Event::Control { source, target, span } }
+        18 "taunt" (target: Subject, source: Source, until: Plain, ignored: Plain)
+            => { Event::Taunt { source, target, until, ignored } }
+        19 "transfer" (target: Subject, source: Source, share: Plain) => { Event::Transfer { source, target, share } }
+        20 "state" (actor: Subject, state: Plain) => { Event::State { actor, state } }
+        21 "leash" (actor: Subject, returning: Plain) => { Event::Leash { actor, returning } }
+        22 "hidden" (actor: Subject, hidden: Plain, from: Source) => { Event::Hidden { actor, from, hidden } }
+        23 "off_screen" (actor: Subject, off_screen: Plain) => { Event::OffScreen { actor, off_screen } }
+        24 "place" (actor: Subject, position: Plain) => { Event::Place { actor, position } }
+        25 "walk" (actor: Subject, leg: Plain) => { Event::Walk { actor, leg } }
+        26 "stop" (actor: Subject) => { Event::Stop { actor } }
+        27 "cast" (actor: Subject, target: Source, skill: Plain, lands: Plain, ready: Plain, leaf: Plain)
+            => { Event::Cast { actor, skill, target, lands, ready, leaf } }
+        28 "cast_ended" (actor: Subject, skill: Plain, interrupted: Plain)
+            => { Event::CastEnded { actor, skill, interrupted } }
+        29 "cast_failed" (actor: Subject, skill: Plain, reason: Plain) => { Event::CastFailed { actor, skill, reason } }
+        30 "set" (actor: Subject, key: Plain, value: Plain) => { Event::Set { actor, key, value } }
+        31 "flow" (state: Plain) => { Event::Flow(state) }
+        32 "mark" (actor: Subject, label: Plain) => { Event::Mark { actor, label } }
+        33 "foreign" (kind: Plain, fields: Text) => { Event::Foreign { kind, fields } }
+    }
+}
+
+// Each has its command's `actor` and `targets` before these fields.
+rows! {
+    mod actions for Action {
+        64 "damage" (amount: Plain, threat_factor: Plain, label: Plain)
+            => { Action::Damage { amount, threat_factor, label } }
+        65 "heal" (amount: Plain, threat_factor: Plain, label: Plain)
+            => { Action::Heal { amount, threat_factor, label } }
+        66 "control" (duration: Plain) => { Action::Control { duration } }
+        67 "taunt" (duration: Plain) => { Action::Taunt { duration } }
+        68 "transfer" (share: Plain) => { Action::Transfer { share } }
+        69 "threat" (amount: Plain, duration: Plain) => { Action::Threat { amount, duration } }
+        70 "scale_threat" (factor: Plain) => { Action::ScaleThreat { factor } }
+        71 "cast" (skill: Plain) => { Action::Cast(skill) }
+        72 "place" (position: Plain) => { Action::Place(position) }
+        73 "move" (position: Plain) => { Action::Move(position) }
+        74 "blink" (distance: Plain) => { Action::Blink { distance } }
+        75 "hide" () => { Action::Hide }
+        76 "reveal" () => { Action::Reveal }
+        77 "spawn" (spec: Plain) => { Action::Spawn(spec) }
+        78 "set_hp" (amount: Plain) => { Action::SetHp(amount) }
+        79 "kill" () => { Action::Kill }
+        80 "revive" () => { Action::Revive }
+        81 "leave" () => { Action::Leave }
+        82 "join" () => { Action::Join }
+        83 "despawn" () => { Action::Despawn }
+        84 "wipe" () => { Action::Wipe }
+        85 "off_screen" () => { Action::OffScreen }
+        86 "on_screen" () => { Action::OnScreen }
+        87 "set" (key: Plain, value: Plain) => { Action::Set { key, value } }
+        88 "answer" (leaf: Plain, status: Plain) => { Action::Answer { leaf, status } }
+        89 "flow" (state: Plain) => { Action::Flow(state) }
+        90 "mark" (label: Plain) => { Action::Mark(label) }
+    }
+}
+
+/// Every kind of row, for the header.
+pub(in crate::format) fn kinds() -> impl Iterator<Item = RowKind> {
+    const BY_HAND: &[(u8, &str, &[&str])] =
+        &[(TREE_TICKED, "tree_ticked", &["actor", "trace"]), (THREAT_OF_DAMAGE, "threat_of_damage", &["factor"])];
+    [BY_HAND, events::KINDS, actions::KINDS].into_iter().flatten().map(|&(tag, name, fields)| {
+        let first: &[&str] = if u32::from(tag) >= FIRST_COMMAND { &["actor", "targets"] } else { &[] };
+        let fields = first.iter().chain(fields).map(|&field| field.to_owned()).collect();
+        RowKind { tag: tag.into(), name: name.to_owned(), fields }
+    })
+}
+
+/// Writes the row of `event`, which comes after `previous` in its step.
+#[inline]
+pub(super) fn put_row(put: &mut Put<'_>, event: &Event, previous: Option<&Event>) -> Result<(), Fault> {
+    let record = match event {
+        Event::Command(command) => {
+            return actions::put(put, &command.action, |record, put| {
+                record.put::<Source, _>(put, &command.actor)?;
+                record.put::<Subject, _>(put, &command.targets)
+            });
+        }
+        Event::TreeTicked(tick) => {
+            let mut record = RecordOut::tagged(put, TREE_TICKED);
+            record.put::<Subject, _>(put, &tick.actor)?;
+            record.put::<Plain, _>(put, &Trace::of(tick))?;
+            record
+        }
+        _ => {
+            let last_factor = put.context.threat_factor;
+            let Some(factor) = previous.and_then(|previous| threat_factor(previous, event, last_factor)) else {
+                return events::put(put, event, |_, _| Ok(()));
+            };
+            put.context.threat_factor = factor;
+            let mut record = RecordOut::tagged(put, THREAT_OF_DAMAGE);
+            record.put::<Plain, _>(put, &(factor != last_factor).then_some(factor))?;
+            record
+        }
+    };
+    record.close(put);
+    Ok(())
+}
+
+/// The factor from which [`threat_of_damage`] gives exactly `event`, if any. It is most often `guess`.
+#[inline]
+fn threat_factor(damage: &Event, event: &Event, guess: Milli) -> Option<Milli> {
+    let Event::Threat(change @ ThreatChange { reason: ThreatReason::Damage, op: ThreatOp::Add(added), .. }) = event
+    else {
+        return None;
+    };
+    let Event::Damage { source, target, amount, label, .. } = damage else { return None };
+    if (*target, *source, label) != (change.owner, Some(change.source), &change.label) {
+        return None;
+    }
+    let fits = |factor: &Milli| factor.thousandths().checked_mul(*amount) == Some(added.thousandths());
+    let quotient = || added.thousandths().checked_div(*amount).map(Milli::from_thousandths).filter(fits);
+    Some(guess).filter(fits).or_else(quotient)
+}
+
+/// The threat that the source of `damage` gains with its target, at `factor` for each point.
+#[inline]
+fn threat_of_damage(damage: Option<&Event>, factor: Milli) -> Result<ThreatChange, Fault> {
+    let Some(Event::Damage { source: Some(source), target, amount, label, .. }) = damage else {
+        return Err(expected("damage before its threat"));
+    };
+    let added = factor.thousandths().checked_mul(*amount).map(Milli::from_thousandths).ok_or_else(out_of_range)?;
+    let change = ThreatChange::new(*target, *source, ThreatReason::Damage, ThreatOp::Add(added));
+    Ok(ThreatChange { label: label.clone(), ..change })
+}
+
+/// What came of reading a row.
+pub(super) enum Row {
+    Pushed,
+    UnknownEvent,
+    /// A command of this tag is unknown, or has more fields than are known.
+    UnknownCommand(u32),
+}
+
+/// Reads a row, and adds its event to those of its step.
+#[inline]
+pub(super) fn take_row(take: &mut Take<'_, '_>, events: &mut Vec<Event>) -> Result<Row, Fault> {
+    let mut record = RecordIn::open(take)?;
+    let tag: u32 = record.take::<Plain, _>(take)?;
+    let row = if tag == TREE_TICKED.into() {
+        let actor = record.take::<Subject, _>(take)?;
+        let Trace { tree, leaf, far, results } = record.take::<Plain, _>(take)?;
+        events.push(Event::TreeTicked(TreeTick { actor, tree, leaf, far, results, new_path: false }));
+        Row::Pushed
+    } else if tag == THREAT_OF_DAMAGE.into() {
+        let factor: Option<Milli> = record.take::<Plain, _>(take)?;
+        take.context.threat_factor = factor.unwrap_or(take.context.threat_factor);
+        events.push(Event::Threat(threat_of_damage(events.last(), take.context.threat_factor)?));
+        Row::Pushed
+    } else if tag < FIRST_COMMAND {
+        events::take(take, &mut record, tag, |event| events.push(event))?.map_or(Row::UnknownEvent, |()| Row::Pushed)
+    } else {
+        let (actor, targets) = (record.take::<Source, _>(take)?, record.take::<Subject, _>(take)?);
+        match actions::take(take, &mut record, tag, Command::anonymous)? {
+            Some(mut command) if record.left == 0 => {
+                (command.actor, command.targets) = (actor, targets);
+                events.push(Event::Command(command));
+                Row::Pushed
+            }
+            _ => Row::UnknownCommand(tag),
+        }
+    };
+    record.close(take).map(|()| row)
+}

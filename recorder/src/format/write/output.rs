@@ -1,0 +1,111 @@
+//! Where a recording's bytes go.
+
+use std::fmt;
+use std::fs::{self, File};
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use crate::format::WriteError;
+
+/// A place to record to.
+pub struct Output(Target);
+
+enum Target {
+    File { file: File, path: PathBuf },
+    Stream(Box<dyn Write + Send>),
+}
+
+impl Output {
+    /// Creates the file at `path`, or empties the one that is there.
+    pub fn create(path: impl AsRef<Path>) -> Result<Self, WriteError> {
+        Ok(Self::file(File::create(&path)?, path))
+    }
+
+    /// An empty `file` that you have opened. A size cap needs it to stay at `path`.
+    pub fn file(file: File, path: impl AsRef<Path>) -> Self {
+        // A game may change its working directory while it records.
+        let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
+        Self(Target::File { file, path })
+    }
+
+    /// Anything else. It gets whole frames, so it needs no buffer. It cannot have a size cap.
+    pub fn stream(stream: impl Write + Send + 'static) -> Self {
+        Self(Target::Stream(Box::new(stream)))
+    }
+
+    pub(super) fn can_be_trimmed(&self) -> bool {
+        matches!(&self.0, Target::File { path, .. } if path.is_file())
+    }
+
+    pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match &mut self.0 {
+            Target::File { file, .. } => file.write_all(bytes),
+            Target::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
+        }
+    }
+
+    /// Waits until a file's bytes are on its disk.
+    pub(super) fn sync(&self) -> io::Result<()> {
+        match &self.0 {
+            Target::File { file, .. } => file.sync_data(),
+            Target::Stream(_) => Ok(()),
+        }
+    }
+
+    /// Puts `start` in place of the file's first `dropped` bytes.
+    ///
+    /// A copy takes the file's name in one move, so a crash leaves either the old file or the new.
+    pub(super) fn trim(&mut self, dropped: u64, start: &[u8]) -> Result<(), WriteError> {
+        let Target::File { file, path } = &mut self.0 else { return Err(WriteError::CapNeedsFile) };
+        let folder = path.parent().unwrap_or(Path::new("."));
+        let temporary = tempfile::Builder::new().prefix(".aggro-").make_in(folder, |path| File::create_new(path))?;
+        let (mut copy, copy_path) = temporary.into_parts();
+        copy.set_permissions(file.metadata()?.permissions())?;
+        copy.write_all(start)?;
+        let mut kept = File::open(&path)?;
+        kept.seek(SeekFrom::Start(dropped))?;
+        io::copy(&mut kept, &mut copy)?;
+        copy.sync_data()?;
+        // Not every file system on Windows lets a file be replaced while it is open.
+        drop((kept, std::mem::replace(file, copy)));
+        Ok(fs::rename(&copy_path, path)?)
+    }
+}
+
+impl fmt::Debug for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Target::File { path, .. } => f.debug_tuple("File").field(path).finish(),
+            Target::Stream(_) => f.write_str("Stream"),
+        }
+    }
+}
+
+/// A recording in memory. Clones share it.
+#[derive(Clone, Debug, Default)]
+pub struct Memory(Arc<Mutex<Vec<u8>>>);
+
+impl Memory {
+    /// An output that adds to it.
+    pub fn output(&self) -> Output {
+        Output::stream(Appender(self.clone()))
+    }
+
+    /// A copy of what has been written so far.
+    pub fn bytes(&self) -> Vec<u8> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
+    }
+}
+
+struct Appender(Memory);
+
+impl Write for Appender {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.0.0.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
