@@ -72,7 +72,8 @@ impl Head {
             [marker, a, b, c, d]
         };
         let Self { recording, sequence, start, end, events, raw_len, body_crc, .. } = self;
-        let words = [recording, sequence, start.0, end.0, events, raw_len, body_crc].map(|value| word(UINT32, value));
+        let words =
+            [recording, sequence, start.0, end.0, events, raw_len, body_crc].map(|value| word(UINT32, value));
         let body_len = word(BIN32, self.body_len);
         let mut parts = [MARKER, &[self.kind.0, self.codec][..], words.as_flattened(), &[], &body_len];
 
@@ -117,14 +118,24 @@ impl Sealer {
     }
 
     /// The next frame, with `raw` as its body: compressed, if that makes it shorter.
-    pub(super) fn seal(&mut self, kind: Kind, ticks: Range<Tick>, events: u32, raw: &[u8]) -> Result<&[u8], Fault> {
+    pub(super) fn seal(
+        &mut self,
+        kind: Kind,
+        ticks: Range<Tick>,
+        events: u32,
+        raw: &[u8],
+    ) -> Result<&[u8], Fault> {
         if raw.len() > limits::BODY_BYTES {
-            return Err(Fault::new(format_args!("it needs a frame of more than {} MiB", limits::BODY_BYTES >> 20)));
+            return Err(Fault::new(format_args!(
+                "it needs a frame of more than {} MiB",
+                limits::BODY_BYTES >> 20
+            )));
         }
         self.compressed.clear();
         self.compressed.reserve(zstd::zstd_safe::compress_bound(raw.len()));
         self.compressor.compress_to_buffer(raw, &mut self.compressed).map_err(Fault::new)?;
-        let (codec, body) = if self.compressed.len() < raw.len() { (ZSTD, &*self.compressed) } else { (STORED, raw) };
+        let (codec, body) =
+            if self.compressed.len() < raw.len() { (ZSTD, &*self.compressed) } else { (STORED, raw) };
         let head = Head {
             kind,
             codec,
@@ -164,7 +175,11 @@ impl Opener {
             ZSTD => drop(self.0.decompress_to_buffer(body, raw).map_err(Fault::new)?),
             codec => return Err(Fault::new(format_args!("codec {codec} is unknown"))),
         }
-        if raw.len() == head.raw_len as usize { Ok(()) } else { Err(Fault::new("its length is not as stated")) }
+        if raw.len() == head.raw_len as usize {
+            Ok(())
+        } else {
+            Err(Fault::new("its length is not as stated"))
+        }
     }
 }
 

@@ -75,7 +75,9 @@ impl Session {
     pub fn flush(&mut self) -> Result<(), WriteError> {
         match &mut self.recorder {
             Recorder::Off => Ok(()),
-            Recorder::On(writer) => writer.flush().inspect_err(|error| self.recorder = Recorder::Failed(error.clone())),
+            Recorder::On(writer) => {
+                writer.flush().inspect_err(|error| self.recorder = Recorder::Failed(error.clone()))
+            }
             Recorder::Failed(error) => Err(error.clone()),
         }
     }

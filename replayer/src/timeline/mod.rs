@@ -39,7 +39,9 @@ use std::time::SystemTime;
 
 use aggro_core::{Authority, Event, RULES_VERSION, Setup, Tick, TickRate, World};
 use aggro_recorder::format::Reader;
-pub use aggro_recorder::format::{Cursor, Gap, Header, Integrity, Item, Keyframe, ReadError, Snapshot, StoredStep};
+pub use aggro_recorder::format::{
+    Cursor, Gap, Header, Integrity, Item, Keyframe, ReadError, Snapshot, StoredStep,
+};
 
 /// A recording that has at least one tick. A clone is cheap, and seeks on its own.
 #[derive(Debug)]
@@ -123,7 +125,9 @@ pub enum Obstacle {
 impl fmt::Display for Obstacle {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Trace => f.write_str("it was imported from a trace, so the game made its decisions, not aggro"),
+            Self::Trace => {
+                f.write_str("it was imported from a trace, so the game made its decisions, not aggro")
+            }
             Self::OtherRules { recorded, ours } => {
                 write!(f, "it was recorded under rules version {recorded}, and this build has version {ours}")
             }

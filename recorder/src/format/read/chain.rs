@@ -118,12 +118,16 @@ impl Chain {
                     self.integrity.events += u64::from(head.events);
                     return Ok(Some(Link::Steps(frame)));
                 }
-                Kind::KEYFRAME if head.end >= self.next_tick.max(Tick(1)) => return Ok(Some(self.keyframe(frame))),
+                Kind::KEYFRAME if head.end >= self.next_tick.max(Tick(1)) => {
+                    return Ok(Some(self.keyframe(frame)));
+                }
                 Kind::END => {
                     self.integrity.closed = true;
                     self.integrity.damaged |= head.end < self.next_tick;
                 }
-                Kind::HEADER | Kind::STEPS | Kind::KEYFRAME => (self.unbroken, self.integrity.damaged) = (false, true),
+                Kind::HEADER | Kind::STEPS | Kind::KEYFRAME => {
+                    (self.unbroken, self.integrity.damaged) = (false, true);
+                }
                 _ => {}
             }
         }

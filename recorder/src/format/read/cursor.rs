@@ -148,7 +148,9 @@ impl Cursor {
         };
         Ok(reached.map(|reached| match reached {
             Reached::Step(tick) => Item::Step(self.stored_step(tick)),
-            Reached::Keyframe(frame) => Item::Keyframe(Keyframe { source: self.chain.frames.source(), frame }),
+            Reached::Keyframe(frame) => {
+                Item::Keyframe(Keyframe { source: self.chain.frames.source(), frame })
+            }
             Reached::Gap(gap) => Item::Gap(gap),
         }))
     }
@@ -194,7 +196,8 @@ impl Cursor {
 
     fn stored_step(&self, tick: Tick) -> StoredStep<'_> {
         let Self { decoder, world, .. } = self;
-        let idle = StoredStep { tick, events: &[], decided: 0, hash: decoder.hash, world, unknown_command: None };
+        let idle =
+            StoredStep { tick, events: &[], decided: 0, hash: decoder.hash, world, unknown_command: None };
         if self.step_tick != Some(tick) {
             return idle;
         }

@@ -17,7 +17,10 @@ const WINDOW_BYTES: usize = 64 << 10;
 #[derive(Clone)]
 pub(super) enum Source {
     /// The file's first `len` bytes, however it grows.
-    File { file: Arc<Mutex<File>>, len: u64 },
+    File {
+        file: Arc<Mutex<File>>,
+        len: u64,
+    },
     Memory(Arc<[u8]>),
 }
 
@@ -78,7 +81,11 @@ impl Frames {
     }
 
     /// The first sound frame that starts within `starts` and is `wanted`.
-    pub(super) fn first(&mut self, starts: Range<u64>, wanted: impl Fn(&Head) -> bool) -> io::Result<Option<Frame>> {
+    pub(super) fn first(
+        &mut self,
+        starts: Range<u64>,
+        wanted: impl Fn(&Head) -> bool,
+    ) -> io::Result<Option<Frame>> {
         let (mut offset, end) = (starts.start, starts.end.min(self.source.len()));
         while offset < end {
             if let Some(frame) = self.at(offset, &wanted)? {
@@ -97,7 +104,8 @@ impl Frames {
         let mut end = self.source.len();
         while end >= MARKER.len() as u64 {
             let start = end.saturating_sub(WINDOW_BYTES as u64);
-            let markers: Vec<_> = memmem::rfind_iter(self.bytes(start, (end - start) as usize)?, MARKER).collect();
+            let markers: Vec<_> =
+                memmem::rfind_iter(self.bytes(start, (end - start) as usize)?, MARKER).collect();
             for marker in markers {
                 if let Some(frame) = self.at(start + marker as u64, &wanted)? {
                     return Ok(Some(frame));
@@ -129,7 +137,12 @@ impl Frames {
     }
 
     /// Replaces `raw` with a frame's body, decompressed.
-    pub(super) fn open(&mut self, frame: &Frame, opener: &mut Opener, raw: &mut Vec<u8>) -> Result<(), ReadError> {
+    pub(super) fn open(
+        &mut self,
+        frame: &Frame,
+        opener: &mut Opener,
+        raw: &mut Vec<u8>,
+    ) -> Result<(), ReadError> {
         opener.open(&frame.head, self.body(frame)?, raw).map_err(|fault| fault.in_frame_at(frame.offset))
     }
 
@@ -149,7 +162,9 @@ impl Frames {
         let offset = offset.min(self.source.len());
         let left = self.source.len() - offset;
         let file = match &self.source {
-            Source::Memory(bytes) => return Ok(&bytes[offset as usize..][..left.min(WINDOW_BYTES.max(len) as u64) as usize]),
+            Source::Memory(bytes) => {
+                return Ok(&bytes[offset as usize..][..left.min(WINDOW_BYTES.max(len) as u64) as usize]);
+            }
             Source::File { file, .. } => file,
         };
         let window_end = self.window_start + self.window.len() as u64;

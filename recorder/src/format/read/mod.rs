@@ -50,7 +50,8 @@ impl Reader {
             return Err(if began_as_one { ReadError::NoHeader } else { ReadError::NotARecording });
         };
         let header = Header::decode(&frames.raw(&first)?, first.head.start, first.offset)?;
-        let second = frames.first(first.end()..first.end() + 1, |head| head.to_bytes() == first.head.to_bytes())?;
+        let second =
+            frames.first(first.end()..first.end() + 1, |head| head.to_bytes() == first.head.to_bytes())?;
         let last = frames.last(|head| head.recording == first.head.recording)?;
         Ok(Self {
             source,
@@ -124,7 +125,9 @@ impl Reader {
         let (mut low, mut high, mut best) = (self.header_frame.end(), self.size(), None);
         while low < high && tick > self.first_tick() {
             let middle = low.midpoint(high);
-            match frames.first(middle..high, |head| head.kind == Kind::KEYFRAME && head.recording == self.recording())? {
+            match frames.first(middle..high, |head| {
+                head.kind == Kind::KEYFRAME && head.recording == self.recording()
+            })? {
                 Some(keyframe) if keyframe.head.end <= tick => (low, best) = (keyframe.end(), Some(keyframe)),
                 _ => high = middle,
             }

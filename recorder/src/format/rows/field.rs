@@ -6,8 +6,8 @@ use std::sync::Arc;
 use aggro_core::event::{Cause, Comparison, Leg, LifeChange, Refusal, State, ThreatReason, Tip, Trigger};
 use aggro_core::tree::{NodeId, NodeResults, Status, Tree, TreeId};
 use aggro_core::{
-    ActorId, ActorSpec, Amount, BattleTick, Flow, Measure, Milli, Name, Position, Seconds, Span, Targets, Tick, Value,
-    World,
+    ActorId, ActorSpec, Amount, BattleTick, Flow, Measure, Milli, Name, Position, Seconds, Span, Targets,
+    Tick, Value, World,
 };
 use rmp::Marker;
 
@@ -250,7 +250,8 @@ impl Field<Plain> for NodeResults {
             return Err(expected("four masks for every 64 nodes"));
         }
         let mut mask = || take.values.u64();
-        let blocks: Result<Vec<_>, Fault> = (0..masks / 4).map(|_| Ok([mask()?, mask()?, mask()?, mask()?])).collect();
+        let blocks: Result<Vec<_>, Fault> =
+            (0..masks / 4).map(|_| Ok([mask()?, mask()?, mask()?, mask()?])).collect();
         blocks.map(Self::from_blocks)
     }
 }

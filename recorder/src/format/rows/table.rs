@@ -109,8 +109,10 @@ rows! {
 
 /// Every kind of row, for the header.
 pub(in crate::format) fn kinds() -> impl Iterator<Item = RowKind> {
-    const BY_HAND: &[(u8, &str, &[&str])] =
-        &[(TREE_TICKED, "tree_ticked", &["actor", "trace"]), (THREAT_OF_DAMAGE, "threat_of_damage", &["factor"])];
+    const BY_HAND: &[(u8, &str, &[&str])] = &[
+        (TREE_TICKED, "tree_ticked", &["actor", "trace"]),
+        (THREAT_OF_DAMAGE, "threat_of_damage", &["factor"]),
+    ];
     [BY_HAND, events::KINDS, actions::KINDS].into_iter().flatten().map(|&(tag, name, fields)| {
         let first: &[&str] = if u32::from(tag) >= FIRST_COMMAND { &["actor", "targets"] } else { &[] };
         let fields = first.iter().chain(fields).map(|&field| field.to_owned()).collect();
@@ -136,7 +138,8 @@ pub(super) fn put_row(put: &mut Put<'_>, event: &Event, previous: Option<&Event>
         }
         _ => {
             let last_factor = put.context.threat_factor;
-            let Some(factor) = previous.and_then(|previous| threat_factor(previous, event, last_factor)) else {
+            let Some(factor) = previous.and_then(|previous| threat_factor(previous, event, last_factor))
+            else {
                 return events::put(put, event, |_, _| Ok(()));
             };
             put.context.threat_factor = factor;
@@ -152,7 +155,8 @@ pub(super) fn put_row(put: &mut Put<'_>, event: &Event, previous: Option<&Event>
 /// The factor from which [`threat_of_damage`] gives exactly `event`, if any. It is most often `guess`.
 #[inline]
 fn threat_factor(damage: &Event, event: &Event, guess: Milli) -> Option<Milli> {
-    let Event::Threat(change @ ThreatChange { reason: ThreatReason::Damage, op: ThreatOp::Add(added), .. }) = event
+    let Event::Threat(change @ ThreatChange { reason: ThreatReason::Damage, op: ThreatOp::Add(added), .. }) =
+        event
     else {
         return None;
     };
@@ -171,7 +175,8 @@ fn threat_of_damage(damage: Option<&Event>, factor: Milli) -> Result<ThreatChang
     let Some(Event::Damage { source: Some(source), target, amount, label, .. }) = damage else {
         return Err(expected("damage before its threat"));
     };
-    let added = factor.thousandths().checked_mul(*amount).map(Milli::from_thousandths).ok_or_else(out_of_range)?;
+    let added =
+        factor.thousandths().checked_mul(*amount).map(Milli::from_thousandths).ok_or_else(out_of_range)?;
     let change = ThreatChange::new(*target, *source, ThreatReason::Damage, ThreatOp::Add(added));
     Ok(ThreatChange { label: label.clone(), ..change })
 }
@@ -200,7 +205,8 @@ pub(super) fn take_row(take: &mut Take<'_, '_>, events: &mut Vec<Event>) -> Resu
         events.push(Event::Threat(threat_of_damage(events.last(), take.context.threat_factor)?));
         Row::Pushed
     } else if tag < FIRST_COMMAND {
-        events::take(take, &mut record, tag, |event| events.push(event))?.map_or(Row::UnknownEvent, |()| Row::Pushed)
+        events::take(take, &mut record, tag, |event| events.push(event))?
+            .map_or(Row::UnknownEvent, |()| Row::Pushed)
     } else {
         let (actor, targets) = (record.take::<Source, _>(take)?, record.take::<Subject, _>(take)?);
         match actions::take(take, &mut record, tag, Command::anonymous)? {

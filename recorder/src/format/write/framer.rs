@@ -90,10 +90,13 @@ impl Framer {
         self.next_tick = tick.after(1);
 
         let open_bytes = self.body.bytes().len();
-        let keyframe_due = self.bytes_since_keyframe + open_bytes >= self.keyframe_spacing || self.log.wants_keyframe();
+        let keyframe_due =
+            self.bytes_since_keyframe + open_bytes >= self.keyframe_spacing || self.log.wants_keyframe();
         if keyframe_due && (private_state.is_some() || hash.is_none()) {
             self.keyframe(private_state)
-        } else if open_bytes >= (self.total_bytes / 8).min(self.log.largest_frame()).clamp(FRAME_BYTES.0, FRAME_BYTES.1) {
+        } else if open_bytes
+            >= (self.total_bytes / 8).min(self.log.largest_frame()).clamp(FRAME_BYTES.0, FRAME_BYTES.1)
+        {
             self.end_frame()
         } else {
             Ok(())
@@ -140,7 +143,8 @@ impl Framer {
     fn write_keyframe(&mut self, private_state: Option<&[u8]>) -> Result<(), WriteError> {
         let tick = Tick(self.next_tick.0 - 1);
         self.world.advance_to(tick);
-        keyframe::encode(&mut self.body, &self.world, private_state, self.hash).map_err(|fault| fault.on(tick))?;
+        keyframe::encode(&mut self.body, &self.world, private_state, self.hash)
+            .map_err(|fault| fault.on(tick))?;
         let body = self.body.bytes();
         let frame = self.sealer.seal(Kind::KEYFRAME, self.next_tick..self.next_tick, 0, body);
         self.log.append(frame.map_err(|fault| fault.on(tick))?)?;

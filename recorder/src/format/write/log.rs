@@ -85,7 +85,8 @@ impl Log {
     pub(super) fn note_keyframe(&mut self) {
         if let Some(cap @ &mut Cap { last_frame: Some(keyframe), .. }) = self.cap.as_mut() {
             cap.keyframes.extend((keyframe.offset > cap.dropped).then_some(keyframe));
-            cap.keyframe_at = self.appended + (cap.max_size / KEYFRAMES_PER_CAP).max(keyframe.head.frame_len());
+            cap.keyframe_at =
+                self.appended + (cap.max_size / KEYFRAMES_PER_CAP).max(keyframe.head.frame_len());
         }
     }
 
@@ -121,7 +122,8 @@ impl Cap {
         // With no keyframe to start from, a file too large is better than one that cannot be read.
         let Some(Place { offset, head }) = self.keyframes.pop_front() else { return Ok(()) };
         let mut sealer = Sealer::new(self.recording, head.sequence - 1)?;
-        let start = header::seal_twice(&mut sealer, &self.raw_header, head.end).map_err(|fault| fault.on(head.end))?;
+        let start = header::seal_twice(&mut sealer, &self.raw_header, head.end)
+            .map_err(|fault| fault.on(head.end))?;
         output.trim(self.header_bytes + offset - self.dropped, &start)?;
         self.dropped = offset;
         Ok(())

@@ -36,7 +36,12 @@ pub struct Options {
 
 impl Default for Options {
     fn default() -> Self {
-        Self { tags: BTreeMap::new(), flush_interval: Duration::from_millis(250), sync: false, max_size: None }
+        Self {
+            tags: BTreeMap::new(),
+            flush_interval: Duration::from_millis(250),
+            sync: false,
+            max_size: None,
+        }
     }
 }
 

@@ -59,7 +59,8 @@ impl Output {
     pub(super) fn trim(&mut self, dropped: u64, start: &[u8]) -> Result<(), WriteError> {
         let Target::File { file, path } = &mut self.0 else { return Err(WriteError::CapNeedsFile) };
         let folder = path.parent().unwrap_or(Path::new("."));
-        let temporary = tempfile::Builder::new().prefix(".aggro-").make_in(folder, |path| File::create_new(path))?;
+        let temporary =
+            tempfile::Builder::new().prefix(".aggro-").make_in(folder, |path| File::create_new(path))?;
         let (mut copy, copy_path) = temporary.into_parts();
         copy.set_permissions(file.metadata()?.permissions())?;
         copy.write_all(start)?;

@@ -53,7 +53,10 @@ impl Batch {
     }
 
     /// Hands each step to `write`, and is then empty.
-    pub(super) fn drain<E>(&mut self, mut write: impl FnMut(QueuedStep<'_>) -> Result<(), E>) -> Result<(), E> {
+    pub(super) fn drain<E>(
+        &mut self,
+        mut write: impl FnMut(QueuedStep<'_>) -> Result<(), E>,
+    ) -> Result<(), E> {
         for Entry { tick, events, decided, hash, private_state } in self.steps.drain(..) {
             let private_state = private_state.map(|bytes| &self.private_states[bytes]);
             write(QueuedStep { tick, events: &mut self.events[events], decided, hash, private_state })?;
@@ -64,7 +67,8 @@ impl Batch {
     }
 
     fn has_room_for(&self, step: &Step) -> bool {
-        self.steps.is_empty() || (self.steps.len() < MAX_STEPS && self.events.len() + step.events.len() <= MAX_EVENTS)
+        self.steps.is_empty()
+            || (self.steps.len() < MAX_STEPS && self.events.len() + step.events.len() <= MAX_EVENTS)
     }
 
     fn is_worth_taking(&self) -> bool {
@@ -105,7 +109,12 @@ impl Queue {
         Self { state: Mutex::new(state), wake_writer: Condvar::new(), wake_caller: Condvar::new() }
     }
 
-    pub(super) fn push(&self, step: &Step, hash: Option<u64>, private_state: Option<&[u8]>) -> Result<(), WriteError> {
+    pub(super) fn push(
+        &self,
+        step: &Step,
+        hash: Option<u64>,
+        private_state: Option<&[u8]>,
+    ) -> Result<(), WriteError> {
         let mut state = self.lock();
         while state.error.is_none() && !state.batch.has_room_for(step) {
             state.ready = true;

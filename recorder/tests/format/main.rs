@@ -1,0 +1,7 @@
+//! The recording format, tested through what the crate exports.
+
+#![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
+
+mod fights;
+mod round_trip;
+mod truth;
