@@ -1,1 +1,63 @@
-//! Scenario, config and tree files.
+//! The files that people write: scenarios, configs and behaviour trees.
+//!
+//! A file is decoded (`text`), parsed into a **document** whose every value knows its place
+//! (`document`), patched by [`Overrides`], and read into the core's types (`read`). `shape` lists
+//! every key once, for the reader and the JSON Schema, and `write` is the reader's inverse.
+//!
+//! - Reading goes on after a fault, so one [`SourceError`] holds all of a file's [`Problem`]s.
+//! - A number is read as the decimal that it spells, never through a float.
+//! - What is past one of the [`limits`] is refused before it is built.
+//!
+//! ```
+//! use aggro_core::Tick;
+//! use aggro_recorder::source::{Overrides, Scenario};
+//!
+//! let text = r#"
+//!     duration = 10
+//!     actors = [{ name = "Guard", team = "keep", tree = "guard" }, { name = "Tank", team = "party" }]
+//!     commands = [{ at = 0, every = 2, actor = "Tank", do = "damage", target = "Guard", amount = 5 }]
+//! "#;
+//! let scenario = Scenario::parse_with(text, &Overrides::default().set("actors.Tank.hp=900"))?;
+//! assert_eq!(scenario.setup().actors[1].hp, Some(900));
+//!
+//! let mut script = scenario.script();
+//! let hits: usize = (0..=scenario.last_tick().0).map(|tick| script.due(Tick(tick)).len()).sum();
+//! assert_eq!(hits, 6);
+//! # Ok::<(), aggro_recorder::source::SourceError>(())
+//! ```
+
+#[doc(hidden)]
+pub mod builtin;
+mod document;
+mod expectation;
+pub mod limits;
+mod live;
+mod overrides;
+mod problem;
+mod read;
+mod report;
+mod scenario;
+mod schema;
+mod script;
+mod shape;
+mod spelling;
+pub(crate) mod text;
+mod tree;
+mod write;
+
+#[doc(hidden)]
+pub use expectation::{Bounds, Check, Expectation};
+pub use live::LiveCommands;
+pub use overrides::Overrides;
+pub use problem::{Problem, SourceError};
+pub use scenario::Scenario;
+#[doc(hidden)]
+pub use schema::scenario_schema;
+pub use script::{Cue, Script};
+#[doc(hidden)]
+pub use spelling::{did_you_mean, same_spelling};
+pub use tree::TreeFile;
+#[doc(hidden)]
+pub use tree::{editor_model, tree_to_xml};
+#[doc(hidden)]
+pub use write::{ScenarioWriter, command_fields};

@@ -1,0 +1,135 @@
+//! JSON as people write it: with comments and trailing commas.
+//!
+//! `serde_json` takes neither, keeps no places, and reads numbers as floats.
+
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::{Entry, Node, Value, syntax_error, too_deep};
+use crate::source::limits::MAX_NESTING;
+use crate::source::report::{Fault, Opened, Report};
+
+pub(in crate::source) fn parse<'a>(file: &'a Opened, report: &mut Report) -> Option<Node<'a>> {
+    Parser { file, text: file.text(), at: 0 }.document().map_err(|fault| report.error(fault)).ok()
+}
+
+struct Parser<'a> {
+    file: &'a Opened,
+    text: &'a str,
+    at: usize,
+}
+
+impl<'a> Parser<'a> {
+    fn document(&mut self) -> Result<Node<'a>, Fault> {
+        let node = self.node(0)?;
+        self.eat(b',')?;
+        if self.peek()?.is_some() { Err(self.expected("nothing more")) } else { Ok(node) }
+    }
+
+    fn node(&mut self, depth: usize) -> Result<Node<'a>, Fault> {
+        let first = self.peek()?;
+        let start = self.at;
+        let value = match first {
+            Some(b'{' | b'[') if depth == MAX_NESTING => return Err(self.fault(start..start + 1, too_deep())),
+            Some(b'{') => Value::Table(self.items(b'}', |parser| parser.entry(depth + 1))?),
+            Some(b'[') => Value::List(self.items(b']', |parser| parser.node(depth + 1))?),
+            Some(b'"') => Value::Text(self.string()?),
+            _ => self.word()?,
+        };
+        Ok(Node { value, span: self.file.span.part(start..self.at) })
+    }
+
+    fn items<T>(&mut self, close: u8, item: impl Fn(&mut Self) -> Result<T, Fault>) -> Result<Vec<T>, Fault> {
+        let mut items = Vec::new();
+        self.at += 1;
+        while !self.eat(close)? {
+            items.push(item(self)?);
+            if !self.eat(b',')? && self.peek()? != Some(close) {
+                return Err(self.expected(&format!("`,` or `{}`", char::from(close))));
+            }
+        }
+        Ok(items)
+    }
+
+    fn entry(&mut self, depth: usize) -> Result<Entry<'a>, Fault> {
+        if self.peek()? != Some(b'"') {
+            return Err(self.expected("a key in double quotes"));
+        }
+        let start = self.at;
+        let key = self.string()?;
+        let key_span = self.file.span.part(start..self.at);
+        if !self.eat(b':')? {
+            return Err(self.expected("`:`"));
+        }
+        Ok(Entry { key, key_span, node: self.node(depth)? })
+    }
+
+    fn string(&mut self) -> Result<Cow<'a, str>, Fault> {
+        let (start, bytes) = (self.at, self.text.as_bytes());
+        let mut has_escapes = false;
+        self.at += 1;
+        loop {
+            match bytes.get(self.at) {
+                Some(b'"') => break,
+                Some(b'\\') => (has_escapes, self.at) = (true, self.at + 2),
+                Some(b'\n') | None => return Err(self.fault(start..start + 1, "this string is never closed".into())),
+                Some(_) => self.at += 1,
+            }
+        }
+        self.at += 1;
+        if !has_escapes {
+            return Ok(self.text[start + 1..self.at - 1].into());
+        }
+        serde_json::from_str(&self.text[start..self.at]).map(Cow::Owned).map_err(|error| {
+            let at = start + error.column().saturating_sub(1);
+            self.fault(at..at + 1, "this is not one of JSON's escapes".into())
+        })
+    }
+
+    fn word(&mut self) -> Result<Value<'a>, Fault> {
+        let rest = &self.text[self.at..];
+        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let value = match &rest[..length] {
+            "null" => Value::Null,
+            "true" | "True" => Value::Bool(true),
+            "false" | "False" => Value::Bool(false),
+            word @ ("NaN" | "Infinity") => Value::Number(word.into()),
+            word if word.starts_with(|c: char| !c.is_ascii_alphabetic()) => Value::Number(word.into()),
+            _ => return Err(self.expected("a value, such as a number or text in double quotes")),
+        };
+        self.at += length;
+        Ok(value)
+    }
+
+    /// The next byte that is not space or comment.
+    fn peek(&mut self) -> Result<Option<u8>, Fault> {
+        loop {
+            self.at += match &self.text.as_bytes()[self.at..] {
+                [b' ' | b'\t' | b'\n', ..] => 1,
+                rest @ ([b'/', b'/', ..] | [b'#', ..]) => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
+                [b'/', b'*', rest @ ..] => match memchr::memmem::find(rest, b"*/") {
+                    Some(length) => length + 4,
+                    None => return Err(self.fault(self.at..self.at + 2, "this comment is never closed".into())),
+                },
+                rest => return Ok(rest.first().copied()),
+            };
+        }
+    }
+
+    fn eat(&mut self, byte: u8) -> Result<bool, Fault> {
+        let is_next = self.peek()? == Some(byte);
+        self.at += usize::from(is_next);
+        Ok(is_next)
+    }
+
+    fn expected(&self, what: &str) -> Fault {
+        match self.text[self.at..].chars().next() {
+            Some(found) => self.fault(self.at..self.at + found.len_utf8(), format!("expected {what}, found `{found}`")),
+            None => self.fault(self.at..self.at, format!("expected {what}, but the JSON ends here")),
+        }
+    }
+
+    fn fault(&self, at: Range<usize>, message: String) -> Fault {
+        syntax_error(self.file, at, message)
+    }
+}

@@ -1,0 +1,53 @@
+//! Laying one document over another.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{Entry, Node, Value};
+use crate::source::report::{Fault, Report};
+use crate::source::spelling::folded;
+
+/// Lays `patch` over `base`. A table changes only the keys that it has, or the items of a list that
+/// its keys name or number. Any other value takes the place of what was there.
+pub(in crate::source) fn merge<'a>(base: &mut Node<'a>, patch: Node<'a>, report: &mut Report) {
+    match (&mut base.value, patch.value) {
+        (Value::Table(entries), Value::Table(changes)) => merge_tables(entries, changes, report),
+        (Value::List(items), Value::Table(changes)) => {
+            for change in changes {
+                if report.is_full() {
+                    break;
+                }
+                if let Some(item) = find_item(items, &change, report) {
+                    merge(item, change.node, report);
+                }
+            }
+        }
+        (_, value) => *base = Node { value, span: patch.span },
+    }
+}
+
+fn merge_tables<'a>(entries: &mut Vec<Entry<'a>>, changes: Vec<Entry<'a>>, report: &mut Report) {
+    let places: FxHashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (folded(&entry.key), at)).collect();
+    let mut changed = FxHashSet::default();
+    for change in changes {
+        match places.get(&folded(&change.key)) {
+            Some(&at) if changed.insert(at) => merge(&mut entries[at].node, change.node, report),
+            // A key that is given twice is left for the reader to refuse.
+            _ => entries.push(change),
+        }
+    }
+}
+
+fn find_item<'n, 'a>(items: &'n mut [Node<'a>], change: &Entry<'_>, report: &mut Report) -> Option<&'n mut Node<'a>> {
+    let names = || items.iter().map(|item| item.get("name").and_then(Node::spelled));
+    let named = names().position(|name| name == Some(&change.key));
+    if let Some(index) = named.or_else(|| change.key.parse().ok().filter(|&index| index < items.len())) {
+        return items.get_mut(index);
+    }
+    if names().any(|name| name.is_some()) {
+        report.unknown(change.key_span, "actor", &change.key, names().flatten());
+    } else {
+        let fault = Fault::new(change.key_span, format!("the list has no item `{}`", change.key));
+        report.error(fault.help(format!("it has {} items, numbered from 0", items.len())));
+    }
+    None
+}

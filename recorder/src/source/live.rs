@@ -1,0 +1,102 @@
+//! Commands that come as JSON Lines while the fight runs.
+
+use std::fmt;
+use std::io::{self, BufRead, Read};
+
+use aggro_core::Setup;
+
+use super::limits::MAX_LINE_BYTES;
+use super::read::Reader;
+use super::report::{Fault, Source, Span};
+use super::text::{TextReader, UNDECODABLE};
+use super::{Cue, SourceError, document};
+
+/// Reads a scenario's commands from JSON Lines, each as soon as its line ends.
+///
+/// A bad line is an error of its own, and reading can go on after it. Actors are not checked: the
+/// fight rejects a command for one that it does not know, and records that.
+///
+/// ```
+/// use aggro_core::Setup;
+/// use aggro_recorder::source::LiveCommands;
+///
+/// let input = r#"{"at": 1.5, "actor": "Tank", "do": "taunt", "target": "Guard"}"#;
+/// for cue in LiveCommands::new(input.as_bytes(), "standard input", &Setup::default()) {
+///     assert_eq!(cue?.at().to_string(), "1.5");
+/// }
+/// # Ok::<(), aggro_recorder::source::SourceError>(())
+/// ```
+pub struct LiveCommands<R> {
+    input: Option<TextReader<R>>,
+    name: String,
+    line: usize,
+    reader: Reader,
+}
+
+impl<R: BufRead> LiveCommands<R> {
+    /// Reads commands for a fight with this `setup` from `input`, which messages call `name`.
+    pub fn new(input: R, name: impl Into<String>, setup: &Setup) -> Self {
+        Self { input: Some(TextReader::new(input)), name: name.into(), line: 0, reader: Reader::live(setup) }
+    }
+
+    /// The number of the last line read, from 1.
+    pub fn line(&self) -> usize {
+        self.line
+    }
+
+    /// The next line that is neither blank nor a comment, cut one byte past the limit.
+    fn next_line(&mut self) -> io::Result<Option<Vec<u8>>> {
+        let Some(input) = &mut self.input else { return Ok(None) };
+        loop {
+            let mut line = Vec::new();
+            if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
+                return Ok(None);
+            }
+            self.line += 1;
+            if line.pop_if(|last| *last == b'\n').is_none() && line.len() > MAX_LINE_BYTES {
+                input.skip_until(b'\n')?;
+            }
+            if !matches!(line.trim_ascii(), [] | [b'#', ..] | [b'/', b'/', ..]) {
+                return Ok(Some(line));
+            }
+        }
+    }
+
+    fn cue(&mut self, line: &[u8]) -> Option<Cue> {
+        let report = &mut self.reader.report;
+        let text = String::from_utf8_lossy(line);
+        let source = Source::new(&self.name, text.trim_start_matches('\u{feff}')).starting_at_line(self.line);
+        let opened = report.add(source);
+        if line.len() > MAX_LINE_BYTES {
+            let message = format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
+            return report.fail(Fault::new(opened.span, message));
+        }
+        if std::str::from_utf8(line).is_err() {
+            return report.fail(Fault::new(opened.span, UNDECODABLE));
+        }
+        let node = document::parse_json(&opened, report)?;
+        self.reader.live_cue(&node)
+    }
+}
+
+impl<R: BufRead> Iterator for LiveCommands<R> {
+    type Item = Result<Cue, SourceError>;
+
+    fn next(&mut self) -> Option<Self::Item> {
+        self.reader.report.forget_sources();
+        let cue = match self.next_line() {
+            Ok(line) => self.cue(&line?),
+            Err(error) => {
+                self.input = None;
+                self.reader.report.fail(Fault::new(Span::default(), format!("cannot read {}: {error}", self.name)))
+            }
+        };
+        Some(self.reader.report.finish(cue).map(|(cue, _)| cue))
+    }
+}
+
+impl<R> fmt::Debug for LiveCommands<R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("LiveCommands").field("name", &self.name).field("line", &self.line).finish_non_exhaustive()
+    }
+}

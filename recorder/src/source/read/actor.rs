@@ -1,0 +1,131 @@
+//! Actors, and the tables of settings.
+
+use aggro_core::{ActorSpec, Name, SettingError, ThreatSettings};
+use rustc_hash::FxHashMap;
+
+use super::Reader;
+use super::fields::{Field, Fields};
+use crate::source::builtin;
+use crate::source::document::Value;
+use crate::source::limits::MAX_AMOUNT;
+use crate::source::report::{Fault, Span};
+use crate::source::shape::{ACTOR, IDENTITY, UNKNOWN};
+use crate::source::spelling::same_spelling;
+
+impl Reader {
+    /// The actors that are there on tick 0.
+    pub(super) fn actor_list(&mut self, list: Option<Field<'_>>) -> Vec<ActorSpec> {
+        let mut taken: FxHashMap<String, (Name, Span)> = FxHashMap::default();
+        self.list(list, |reader, item| {
+            let fields = reader.fields(item.node, "an actor", &[IDENTITY, ACTOR])?;
+            let name = reader.value(fields.get("name"), Field::name).map(|name| reader.actors.define(name));
+            if let Some((name, field)) = name.as_ref().zip(fields.get("name")) {
+                let plain = name.split_whitespace().collect::<String>().to_lowercase();
+                if let Some((other, span)) = taken.insert(plain, (name.clone(), field.span())) {
+                    let message = match other == *name {
+                        true => format!("duplicate actor name `{name}`"),
+                        false => format!("the actors `{other}` and `{name}` differ only in letter case or spaces"),
+                    };
+                    let help = format!("the first is on line {}; rename one of them", reader.report.line(span));
+                    reader.report.error(Fault::new(field.span(), message).help(help));
+                }
+            }
+            Some(reader.actor(&fields, ActorSpec::new(name.unwrap_or_else(|| UNKNOWN.into()), UNKNOWN)))
+        })
+    }
+
+    /// `spec`, with the values that `fields` give.
+    pub(super) fn actor(&mut self, fields: &Fields<'_>, mut spec: ActorSpec) -> ActorSpec {
+        macro_rules! read {
+            ($key:ident, $read:expr) => {
+                if let Some(value) = self.value(fields.get(stringify!($key)), $read) {
+                    spec.$key = value;
+                }
+            };
+        }
+        read!(team, |field| unless(UNKNOWN, field, |field| field.name().map(Name::from)));
+        read!(hp, |field| unless(UNKNOWN, field, |field| field.whole_in(1..=MAX_AMOUNT)));
+        read!(position, |field| unless(UNKNOWN, field, Field::position));
+        read!(threat_factor, Field::number);
+        read!(speed, Field::number);
+        read!(flinch, Field::seconds);
+        read!(flinch_cooldown, Field::seconds);
+        read!(leash, |field| unless("none", field, Field::number));
+        read!(sight, |field| unless("none", field, Field::number));
+        spec.selector = fields.get("selector").and_then(|field| self.selector(field));
+        spec.tree = fields.get("tree").and_then(|field| self.tree_name(field));
+        spec.off_screen_tree = fields.get("off_screen_tree").and_then(|field| self.tree_name(field));
+        spec.skills = self.list(fields.get("skills"), Self::skill_name);
+        spec.patrol = self.list(fields.get("patrol"), |reader, item| reader.value(Some(item), Field::position));
+        self.settings(fields.get("threat"), ThreatSettings::KEYS, |key, text| spec.threat.set(key, text));
+
+        if spec.skills.is_empty() && spec.tree.as_ref().is_some_and(|tree| !self.library.defines(tree)) {
+            builtin::equip(&mut spec);
+            for skill in &spec.skills {
+                self.skills.mention(skill, fields.span);
+            }
+        }
+        spec
+    }
+
+    fn selector(&mut self, field: Field<'_>) -> Option<Name> {
+        let text = self.value(Some(field), Field::text).filter(|text| !text.is_empty())?;
+        let exact = self.selectors.iter().find(|name| *name == text);
+        let found = exact.or_else(|| self.selectors.iter().find(|name| same_spelling(name, text))).cloned();
+        if found.is_none() {
+            self.report.unknown(field.span(), "selector", text, self.selectors.iter().map(Name::as_str));
+        }
+        found
+    }
+
+    /// A tree's name, or the main tree of the file that it names.
+    fn tree_name(&mut self, field: Field<'_>) -> Option<Name> {
+        let text = self.value(Some(field), Field::text).filter(|text| !text.is_empty())?;
+        if text.to_ascii_lowercase().ends_with(".xml") && !self.library.defines(text) && !self.trees.is_defined(text) {
+            let main = self.library.add_main_of(text, field.span(), &mut self.report)?;
+            return Some(self.trees.mention(&main, field.span()));
+        }
+        Some(self.trees.mention(text, field.span()))
+    }
+
+    pub(super) fn skill_name(&mut self, field: Field<'_>) -> Option<Name> {
+        self.value(Some(field), Field::name).map(|name| self.skills.mention(name, field.span()))
+    }
+
+    pub(super) fn actor_name(&mut self, field: Field<'_>) -> Option<Name> {
+        self.value(Some(field), Field::name).map(|name| self.actors.mention(name, field.span()))
+    }
+
+    /// Gives `set` each key of a table of settings, and the text of its value.
+    pub(super) fn settings(
+        &mut self,
+        table: Option<Field<'_>>,
+        keys: &'static [(&'static str, &'static str)],
+        mut set: impl FnMut(&str, &str) -> Result<(), SettingError>,
+    ) {
+        let keys = keys.iter().map(|&(key, _)| key);
+        let Some(fields) = table.and_then(|table| self.matched(table.node, "settings", keys)) else { return };
+        for field in fields.iter() {
+            let text = match &field.node.value {
+                Value::Null => "none",
+                Value::Bool(true) => "true",
+                Value::Bool(false) => "false",
+                _ => field.node.spelled().unwrap_or_default().trim(),
+            };
+            match set(field.key, text) {
+                Ok(()) => {}
+                Err(SettingError::Expected(what)) => self.report.error(field.bad_number(what)),
+                Err(error) => self.report.error(field.fault(format_args!("cannot be set: {error}"))),
+            }
+        }
+    }
+}
+
+/// Nothing if the field is `word`, else what `read` makes of it.
+fn unless<'d, T>(
+    word: &str,
+    field: Field<'d>,
+    read: impl FnOnce(Field<'d>) -> Result<T, Fault>,
+) -> Result<Option<T>, Fault> {
+    if field.node.spelled() == Some(word) { Ok(None) } else { read(field).map(Some) }
+}

@@ -1,0 +1,200 @@
+//! Commands, and the skills whose effects are commands too.
+
+use std::sync::Arc;
+
+use aggro_core::tree::Status;
+use aggro_core::world::Blackboard;
+use aggro_core::{Action, ActorSpec, Aim, Command, Effect, Flow, Milli, Name, Skill, Targets};
+
+use super::Reader;
+use super::fields::{Field, Fields};
+use crate::source::Cue;
+use crate::source::document::Node;
+use crate::source::limits::MAX_EFFECT_TIMES;
+use crate::source::report::Fault;
+use crate::source::shape::{COMMAND, SKILL, UNKNOWN, VERBS, Verb};
+use crate::source::write::default_aim;
+
+impl Reader {
+    /// A live line's command. What it names must be in the fight's setup already.
+    pub(in crate::source) fn live_cue(&mut self, node: &Node<'_>) -> Option<Cue> {
+        let cue = self.cue(node);
+        self.trees.check(&[], &mut self.report);
+        self.skills.check(&[], &mut self.report);
+        self.actors.clear();
+        cue
+    }
+
+    pub(super) fn cue(&mut self, node: &Node<'_>) -> Option<Cue> {
+        let verb = self.verb(node)?;
+        let fields = self.fields(node, verb.word, &verb.command_keys())?;
+        let at = self.value(fields.get("at"), Field::time).unwrap_or_default();
+        let every = self.value(fields.get("every"), Field::every);
+        let until = self.value(fields.get("until"), Field::seconds);
+        match fields.get("until") {
+            Some(field) if fields.get("every").is_none() && !fields.has_strays => {
+                self.report.error(field.fault("ends a repeat, but there is no `every`"));
+            }
+            Some(field) if until.is_some_and(|until| until < at) => {
+                self.report.error(field.fault(format_args!("is before `at`, which is {at}")));
+            }
+            _ => {}
+        }
+        Some(Cue { at, every, until, command: self.command(verb, &fields)? })
+    }
+
+    fn command(&mut self, verb: Verb, fields: &Fields<'_>) -> Option<Command> {
+        if verb.word == "spawn" {
+            let name = self.spawned_name(fields);
+            return Some(Command::spawn(self.actor(fields, ActorSpec::new(name, UNKNOWN))));
+        }
+        let may_be_nobody = matches!(verb.word, "damage" | "heal" | "mark");
+        let actor = fields.written("actor").filter(|field| !(may_be_nobody && field.is_none()));
+        let actor = actor.and_then(|field| self.actor_name(field));
+        let targets = self.aim(fields).map(|field| self.targets(field));
+        let action = self.action(verb, fields)?;
+        if targets.is_none() && action.needs_target() && !fields.has_strays {
+            let message = format!("{} needs `target`, `targets` or `radius`", verb.word);
+            return self.report.fail(Fault::new(fields.span, message));
+        }
+        let mut command = Command::anonymous(action);
+        (command.actor, command.targets) = (actor, targets.unwrap_or(Targets::None));
+        Some(command)
+    }
+
+    fn spawned_name(&mut self, fields: &Fields<'_>) -> Name {
+        self.value(fields.written("actor"), Field::name).map_or_else(|| UNKNOWN.into(), |name| self.actors.define(name))
+    }
+
+    fn verb(&mut self, node: &Node<'_>) -> Option<Verb> {
+        if let Some(node) = node.get("do") {
+            return self.value(Some(Field { key: "do", node }), |field| field.word(VERBS, |verb| verb.word));
+        }
+        if node.entries().is_empty() {
+            self.fields(node, "a command", &[COMMAND]);
+            return None;
+        }
+        let words: Vec<_> = VERBS.iter().map(|verb| verb.word).collect();
+        self.report.fail(Fault::new(node.span, "a command needs `do`").help(format!("one of: {}", words.join(", "))))
+    }
+
+    /// The one field that says whom a command is on.
+    fn aim<'d>(&mut self, fields: &Fields<'d>) -> Option<Field<'d>> {
+        let mut given = ["target", "targets", "radius"].into_iter().filter_map(|key| fields.get(key));
+        let first = given.next()?;
+        if let Some(second) = given.next() {
+            self.report.error(second.fault(format_args!("cannot go with `{}`; keep one of them", first.key)));
+        }
+        Some(first)
+    }
+
+    fn targets(&mut self, field: Field<'_>) -> Targets {
+        match field.key {
+            "radius" => self.value(Some(field), Field::number).map_or(Targets::None, Targets::Radius),
+            "targets" => Targets::Many(self.list(Some(field), Self::actor_name).into()),
+            _ if field.node.is_null() => Targets::None,
+            _ => self.actor_name(field).map_or(Targets::None, Targets::One),
+        }
+    }
+
+    /// Any action but `spawn`.
+    fn action(&mut self, verb: Verb, fields: &Fields<'_>) -> Option<Action> {
+        let field = |key| fields.get(key);
+        let text = |field: Field<'_>| field.text().map(Name::from);
+        let duration = self.value(field("duration"), Field::seconds);
+        Some(match verb.word {
+            "damage" | "heal" => {
+                let threat_factor = self.value(field("threat_factor"), Field::number).unwrap_or(Milli::ONE);
+                let label = self.value(field("label"), text);
+                let amount = self.value(field("amount"), Field::amount)?;
+                match verb.word {
+                    "damage" => Action::Damage { amount, threat_factor, label },
+                    _ => Action::Heal { amount, threat_factor, label },
+                }
+            }
+            "control" => Action::Control { duration: duration.unwrap_or_default() },
+            "taunt" => Action::Taunt { duration },
+            "transfer" => {
+                let share = self.value(field("share"), |field| field.number_in(0..=1));
+                Action::Transfer { share: share.unwrap_or(Action::DEFAULT_SHARE) }
+            }
+            "threat" => Action::Threat { amount: self.value(field("amount"), Field::signed_number)?, duration },
+            "scale_threat" => Action::ScaleThreat { factor: self.value(field("factor"), Field::number)? },
+            "cast" => Action::Cast(self.skill_name(field("skill")?)?),
+            "place" => Action::Place(self.value(field("position"), Field::position)?),
+            "move" => Action::Move(self.value(field("position"), Field::position)?),
+            "blink" => Action::Blink { distance: self.value(field("distance"), Field::number)? },
+            "hide" => Action::Hide,
+            "reveal" => Action::Reveal,
+            "set_hp" => Action::SetHp(self.value(field("amount"), Field::hit_points)?),
+            "kill" => Action::Kill,
+            "revive" => Action::Revive,
+            "leave" => Action::Leave,
+            "join" => Action::Join,
+            "despawn" => Action::Despawn,
+            "wipe" => Action::Wipe,
+            "off_screen" => Action::OffScreen,
+            "on_screen" => Action::OnScreen,
+            "set" => {
+                let key = self.value(field("key"), blackboard_key);
+                Action::Set { value: self.value(fields.written("value"), Field::scalar)?, key: key? }
+            }
+            "answer" => {
+                let leaf = self.value(field("leaf"), Field::name).map(Name::from);
+                let status = self.value(field("status"), |field| field.word(Status::ALL, Status::as_str));
+                Action::Answer { leaf: leaf?, status: status? }
+            }
+            "flow" => Action::Flow(self.value(field("state"), |field| field.word(Flow::ALL, Flow::as_str))?),
+            "mark" => Action::Mark(self.value(field("label"), text)?),
+            word => unreachable!("`{word}` is a verb, and cannot be read"),
+        })
+    }
+
+    pub(super) fn skill(&mut self, name: Name, node: &Node<'_>) -> Option<Skill> {
+        let fields = self.fields(node, "a skill", &[SKILL])?;
+        let mut skill = Skill::new(name);
+        skill.id = self.value(fields.get("id"), |field| field.whole_in(0..=u32::MAX.into())).map(|id| id as u32);
+        skill.range = self.value(fields.get("range"), Field::number).unwrap_or(skill.range);
+        skill.cooldown = self.value(fields.get("cooldown"), Field::seconds).unwrap_or(skill.cooldown);
+        skill.cast_time = self.value(fields.get("cast_time"), Field::seconds).unwrap_or(skill.cast_time);
+        skill.threat_factor = self.value(fields.get("threat_factor"), Field::number).unwrap_or(skill.threat_factor);
+        skill.effects = self.list(fields.get("effects"), |reader, item| reader.effect(item.node));
+        Some(skill)
+    }
+
+    fn effect(&mut self, node: &Node<'_>) -> Option<Effect> {
+        let verb = self.verb(node)?;
+        let fields = self.fields(node, verb.word, &verb.effect_keys())?;
+        let after = self.value(fields.get("after"), Field::seconds).unwrap_or_default();
+        let every = self.value(fields.get("every"), Field::every);
+        let times = self.value(fields.get("times"), |field| field.whole_in(1..=MAX_EFFECT_TIMES));
+        match (fields.get("every"), fields.get("times")) {
+            (Some(every), None) if !fields.has_strays => self.report.error(every.fault("needs `times` beside it")),
+            _ => {}
+        }
+        let aim = self.aim(&fields).map(|field| match field.node.spelled().filter(|_| field.key == "target") {
+            Some("self") => Aim::Caster,
+            Some("target") => Aim::CastTarget,
+            _ => Aim::Fixed(self.targets(field)),
+        });
+        let action = if verb.word == "spawn" {
+            let mut summons = ActorSpec::new(self.spawned_name(&fields), UNKNOWN);
+            (summons.team, summons.position) = (None, None);
+            Action::Spawn(Arc::new(self.actor(&fields, summons)))
+        } else {
+            self.action(verb, &fields)?
+        };
+        let mut effect = Effect::new(action);
+        effect.aim = aim.unwrap_or_else(|| default_aim(&effect.action));
+        (effect.after, effect.every) = (after, every.unwrap_or_default());
+        effect.times = times.map_or(1, |times| times as u32);
+        Some(effect)
+    }
+}
+
+fn blackboard_key(field: Field<'_>) -> Result<Name, Fault> {
+    match field.name()? {
+        key if Blackboard::BUILT_IN.contains(&key) => Err(field.expected("a key that aggro does not fill itself")),
+        key => Ok(key.into()),
+    }
+}

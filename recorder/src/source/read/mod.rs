@@ -1,0 +1,76 @@
+//! From a document to the core's types.
+//!
+//! A reading function reports each fault and goes on; it gives `None` only after a fault, and when
+//! it has no value to give. Names are checked last, since one may be used before it is defined.
+
+mod actor;
+mod command;
+mod expect;
+mod fields;
+mod names;
+mod scenario;
+mod values;
+
+use aggro_core::{Measure, Name, Setup, Skill};
+
+use self::names::Names;
+use super::Overrides;
+use super::report::Report;
+use super::tree::Library;
+
+/// The state of reading one scenario.
+#[derive(Debug)]
+pub(super) struct Reader {
+    pub(super) report: Report,
+    library: Library,
+    actors: Names,
+    skills: Names,
+    trees: Names,
+    /// The names of the nodes of every tree in use.
+    nodes: Names,
+    /// The actors that trees name.
+    whom: Names,
+    selectors: Vec<Name>,
+    seed: Option<u64>,
+    is_live: bool,
+}
+
+impl Reader {
+    pub(super) fn new(report: Report, overrides: &Overrides) -> Self {
+        let built_in = Measure::ALL.iter().map(|measure| measure.as_str().into());
+        Self {
+            report,
+            library: Library::default(),
+            actors: Names::new("actor"),
+            skills: Names::new("skill"),
+            trees: Names::new("tree"),
+            nodes: Names::new("node"),
+            whom: Names::new("actor"),
+            selectors: built_in.chain(overrides.selectors.iter().cloned()).collect(),
+            seed: overrides.seed,
+            is_live: overrides.is_live,
+        }
+    }
+
+    /// A reader of commands for a fight that has begun, and can take no new tree or skill.
+    pub(super) fn live(setup: &Setup) -> Self {
+        let mut reader = Self::new(Report::default(), &Overrides::default().live());
+        reader.library = Library::closed();
+        reader.allow_selectors_of(setup);
+        for tree in &setup.trees {
+            reader.trees.define(tree.name());
+        }
+        for skill in setup.skills.iter().chain([&Skill::attack()]) {
+            reader.skills.define(&skill.name);
+        }
+        reader
+    }
+
+    fn allow_selectors_of(&mut self, setup: &Setup) {
+        for selector in setup.actors.iter().filter_map(|actor| actor.selector.as_ref()) {
+            if !self.selectors.contains(selector) {
+                self.selectors.push(selector.clone());
+            }
+        }
+    }
+}

@@ -1,0 +1,84 @@
+//! Names that are defined in one place and used in others.
+
+use aggro_core::Name;
+use rustc_hash::FxHashMap;
+
+use crate::source::report::{Report, Span};
+
+/// The names of one kind of thing. All uses of a name share one [`Name`].
+#[derive(Debug)]
+pub(super) struct Names {
+    what: &'static str,
+    known: FxHashMap<Box<str>, Known>,
+    /// In order, so that a suggestion does not depend on hashing.
+    defined: Vec<Name>,
+    /// The uses that came before any definition.
+    early: Vec<(Name, Span)>,
+}
+
+#[derive(Debug)]
+struct Known {
+    name: Name,
+    is_defined: bool,
+    is_used: bool,
+}
+
+impl Names {
+    pub(super) fn new(what: &'static str) -> Self {
+        Self { what, known: FxHashMap::default(), defined: Vec::new(), early: Vec::new() }
+    }
+
+    fn known(&mut self, text: &str) -> &mut Known {
+        let new = || Known { name: text.into(), is_defined: false, is_used: false };
+        self.known.entry(text.into()).or_insert_with(new)
+    }
+
+    pub(super) fn define(&mut self, text: &str) -> Name {
+        let known = self.known(text);
+        let (name, was_defined) = (known.name.clone(), std::mem::replace(&mut known.is_defined, true));
+        if !was_defined {
+            self.defined.push(name.clone());
+        }
+        name
+    }
+
+    pub(super) fn mention(&mut self, text: &str, span: Span) -> Name {
+        if let Some(known) = self.known.get(text).filter(|known| known.is_defined && known.is_used) {
+            return known.name.clone();
+        }
+        let known = self.known(text);
+        known.is_used = true;
+        let (name, is_defined) = (known.name.clone(), known.is_defined);
+        if !is_defined {
+            self.early.push((name.clone(), span));
+        }
+        name
+    }
+
+    pub(super) fn is_defined(&self, text: &str) -> bool {
+        self.known.get(text).is_some_and(|known| known.is_defined)
+    }
+
+    pub(super) fn is_used(&self, text: &str) -> bool {
+        self.known.get(text).is_some_and(|known| known.is_used)
+    }
+
+    pub(super) fn defined(&self) -> &[Name] {
+        &self.defined
+    }
+
+    /// Reports the uses of names that were never defined. `others` are also worth suggesting.
+    pub(super) fn check(&mut self, others: &[&str], report: &mut Report) {
+        for (name, span) in std::mem::take(&mut self.early) {
+            if !self.is_defined(&name) {
+                let known = self.defined.iter().map(Name::as_str).chain(others.iter().copied());
+                report.unknown(span, self.what, &name, known);
+            }
+        }
+    }
+
+    /// Forgets every name, so that a stream of commands takes no more memory as it goes on.
+    pub(super) fn clear(&mut self) {
+        *self = Self::new(self.what);
+    }
+}

@@ -1,0 +1,98 @@
+//! A fight as a designer writes it.
+
+use std::path::{Path, PathBuf};
+
+use aggro_core::{Seconds, Setup, Tick};
+
+use super::read::Reader;
+use super::report::{Opened, Report, Source, Span};
+use super::{Cue, Expectation, Overrides, Problem, Script, SourceError, document};
+
+/// A fight's setup, its commands and what is expected of it, read from TOML or JSON.
+#[derive(Clone, Debug)]
+pub struct Scenario {
+    pub(super) setup: Setup,
+    pub(super) duration: Option<Seconds>,
+    pub(super) last_tick: Tick,
+    pub(super) cues: Vec<Cue>,
+    pub(super) expectations: Vec<Expectation>,
+    pub(super) files: Vec<PathBuf>,
+    pub(super) warnings: Vec<Problem>,
+}
+
+impl Scenario {
+    /// Reads a file, and the trees that it names.
+    pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, SourceError> {
+        let (path, mut report) = (path.as_ref(), Report::default());
+        let file = report.open(path, Span::default());
+        let title = path.file_stem().unwrap_or_default().to_string_lossy();
+        Self::read(file.as_ref(), &title, overrides, report)
+    }
+
+    /// Reads a scenario's text. The paths in it start from the current folder.
+    pub fn parse(text: &str) -> Result<Self, SourceError> {
+        Self::parse_with(text, &Overrides::default())
+    }
+
+    /// Reads a scenario's text, and changes it.
+    pub fn parse_with(text: &str, overrides: &Overrides) -> Result<Self, SourceError> {
+        let mut report = Report::default();
+        let file = report.decode(Source::new("scenario", ""), text.as_bytes());
+        Self::read(file.as_ref(), "", overrides, report)
+    }
+
+    fn read(file: Option<&Opened>, title: &str, overrides: &Overrides, mut report: Report) -> Result<Self, SourceError> {
+        let patches = overrides.open(&mut report);
+        let root = file.and_then(|file| document::parse(file, &mut report));
+        let root = patches.apply(root, &mut report);
+        let mut reader = Reader::new(report, overrides);
+        let scenario = root.and_then(|root| reader.scenario(&root, title));
+        let (scenario, warnings) = reader.report.finish(scenario)?;
+        Ok(Self { warnings, files: reader.report.files, ..scenario })
+    }
+
+    /// What the fight starts from.
+    pub fn setup(&self) -> &Setup {
+        &self.setup
+    }
+
+    /// The same scenario with other dice.
+    #[must_use]
+    pub fn with_seed(mut self, seed: u64) -> Self {
+        self.setup.seed = seed;
+        self
+    }
+
+    /// How long the fight lasts. Only a [live](Overrides::live) one may leave that open.
+    pub fn duration(&self) -> Option<Seconds> {
+        self.duration
+    }
+
+    /// The last tick to run. With no duration, that of the last command whose time is known.
+    pub fn last_tick(&self) -> Tick {
+        self.last_tick
+    }
+
+    /// A cursor at the start of its commands.
+    pub fn script(&self) -> Script {
+        let mut script = Script::new(self.setup.rules.tick_rate, self.duration);
+        self.cues.iter().cloned().for_each(|cue| script.add(cue));
+        script
+    }
+
+    /// Its `expect` entries.
+    #[doc(hidden)]
+    pub fn expectations(&self) -> &[Expectation] {
+        &self.expectations
+    }
+
+    /// The files that it was read from: its own, then any config and trees.
+    pub fn files(&self) -> &[PathBuf] {
+        &self.files
+    }
+
+    /// What is probably a mistake, but does not stop it from running.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+}

@@ -1,0 +1,90 @@
+//! A scenario's commands, tick by tick.
+
+use std::cmp::Ordering;
+use std::collections::BinaryHeap;
+use std::collections::binary_heap::PeekMut;
+
+use aggro_core::{Command, Seconds, Tick, TickRate};
+
+/// A command and its times: one entry of `commands`, or one live line.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Cue {
+    pub(super) at: Seconds,
+    /// Never zero.
+    pub(super) every: Option<Seconds>,
+    pub(super) until: Option<Seconds>,
+    pub(super) command: Command,
+}
+
+impl Cue {
+    /// When it is first given: 0 if it does not say.
+    pub fn at(&self) -> Seconds {
+        self.at
+    }
+
+    /// What is given.
+    pub fn command(&self) -> &Command {
+        &self.command
+    }
+}
+
+/// A cursor over a scenario's commands. A repeat is worked out only when it is due.
+#[derive(Clone, Debug)]
+pub struct Script {
+    rate: TickRate,
+    end: Option<Seconds>,
+    waiting: BinaryHeap<Waiting>,
+    added: u64,
+    due: Vec<Command>,
+}
+
+impl Script {
+    pub(super) fn new(rate: TickRate, end: Option<Seconds>) -> Self {
+        Self { rate, end, waiting: BinaryHeap::new(), added: 0, due: Vec::new() }
+    }
+
+    /// Adds a live command. On its tick it comes after those that were there before it.
+    pub fn add(&mut self, mut cue: Cue) {
+        cue.until = cue.until.or(self.end);
+        self.waiting.push(Waiting { tick: self.rate.tick_at(cue.at), order: self.added, cue: Box::new(cue) });
+        self.added += 1;
+    }
+
+    /// The commands that are due by `tick` and have not been given yet, in file order.
+    pub fn due(&mut self, tick: Tick) -> &[Command] {
+        self.due.clear();
+        while let Some(mut next) = self.waiting.peek_mut().filter(|next| next.tick <= tick) {
+            let Cue { at, every, until, .. } = *next.cue;
+            let again = every.map(|every| Seconds::from_nanos(at.nanos() + every.nanos()));
+            match again.filter(|&again| again > at && until.is_none_or(|until| again <= until)) {
+                Some(again) => {
+                    self.due.push(next.cue.command.clone());
+                    next.cue.at = again;
+                    next.tick = self.rate.tick_at(again);
+                }
+                None => self.due.push(PeekMut::pop(next).cue.command),
+            }
+        }
+        &self.due
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Waiting {
+    tick: Tick,
+    order: u64,
+    cue: Box<Cue>,
+}
+
+/// The soonest is the greatest, which a heap gives first.
+impl Ord for Waiting {
+    fn cmp(&self, other: &Self) -> Ordering {
+        (other.tick, other.order).cmp(&(self.tick, self.order))
+    }
+}
+
+impl PartialOrd for Waiting {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}

@@ -1,0 +1,62 @@
+//! Telling a different spelling from a different word.
+
+/// Whether two words differ only in letter case, spaces, `_` and `-`, as `DecayPerSecond` and
+/// `decay_per_second` do.
+pub fn same_spelling(one: &str, other: &str) -> bool {
+    one == other || letters(one).eq(letters(other))
+}
+
+/// What all spellings of a word have in common.
+pub(super) fn folded(word: &str) -> String {
+    letters(word).collect()
+}
+
+fn letters(word: &str) -> impl Iterator<Item = char> {
+    let is_filler = |c: char| c.is_whitespace() || matches!(c, '_' | '-' | '\u{200b}' | '\u{feff}');
+    word.chars().filter(move |&c| !is_filler(c)).flat_map(char::to_lowercase)
+}
+
+/// The candidate that `word` is most likely a slip for, if any is near. The first wins a tie.
+///
+/// ```
+/// use aggro_recorder::source::did_you_mean;
+///
+/// assert_eq!(did_you_mean("Tnak", ["Rogue", "Tank"]), Some("Tank"));
+/// assert_eq!(did_you_mean("decay", ["damage_factor", "decay_per_second"]), Some("decay_per_second"));
+/// assert_eq!(did_you_mean("Healer", ["Rogue", "Tank"]), None);
+/// ```
+pub fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    /// Comparing is quadratic, and nobody mistypes a word this long.
+    const LONGEST: usize = 64;
+
+
+    let word: String = letters(word).take(LONGEST).collect();
+    let length = word.chars().count();
+    let distance = |candidate: &str| {
+        let candidate: String = letters(candidate).take(LONGEST).collect();
+        let candidate_length = candidate.chars().count();
+        let edits = strsim::osa_distance(&word, &candidate);
+        let is_slip = edits <= (length.max(candidate_length) / 3).max(1) && edits < length;
+        let is_part =
+            length.min(candidate_length) >= 3 && (candidate.contains(&word) || word.contains(&candidate));
+        (is_slip || is_part).then_some((!is_slip, edits))
+    };
+    let near = candidates.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
+    near.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
+}
+
+/// The way out of an unknown word: the nearest candidate, or else the first few.
+pub(super) fn suggestion<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str> + Clone) -> String {
+    const LISTED: usize = 30;
+
+    if let Some(nearest) = did_you_mean(word, candidates.clone()) {
+        return format!("did you mean `{nearest}`?");
+    }
+    let mut candidates = candidates.into_iter();
+    let listed: Vec<_> = candidates.by_ref().take(LISTED).collect();
+    match (listed.is_empty(), candidates.count()) {
+        (true, _) => "none is defined".to_owned(),
+        (false, 0) => format!("expected one of: {}", listed.join(", ")),
+        (false, more) => format!("expected one of: {}, and {more} more", listed.join(", ")),
+    }
+}

@@ -1,0 +1,327 @@
+//! All the trees that a scenario can name, from any number of files.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use aggro_core::Name;
+use aggro_core::tree::{CATALOG, Category, NodeModel, NodeSpec, Tree, TreeError};
+use rustc_hash::FxHashMap;
+
+use super::xml::{self, WrittenNode, WrittenTree};
+use crate::source::limits::{MAX_NODES_IN_ALL, MAX_TREES};
+use crate::source::report::{Fault, Opened, Report, Source, Span};
+use crate::source::{builtin, did_you_mean};
+
+/// How deep files may include each other.
+const MAX_INCLUDE_DEPTH: usize = 16;
+
+/// BehaviorTree.CPP's own nodes that aggro does not run. Declaring one does not make it a leaf of the game's.
+const UNSUPPORTED: &str = "AsyncFallback AsyncSequence IfThenElse KeepRunningUntilFailure LoopBool LoopDouble LoopInt \
+    LoopString ParallelAll Precondition RunOnce Script ScriptCondition SequenceWithMemory SetBlackboard \
+    SkipUnlessUpdated Switch2 Switch3 Switch4 Switch5 Switch6 UnsetBlackboard WaitValueUpdate WasEntryUpdated WhileDoElse";
+
+/// Trees as they are written. A file's own tree comes before an inherited or built-in one of its name.
+#[derive(Debug, Default)]
+pub(in crate::source) struct Library {
+    own: Vec<WrittenTree>,
+    inherited: Vec<Arc<Tree>>,
+    declared: FxHashMap<Name, Category>,
+    /// The files that have been read, and the main tree of each.
+    files: FxHashMap<PathBuf, Option<Name>>,
+    include_depth: usize,
+    has_gaps: bool,
+    is_closed: bool,
+}
+
+/// A tree with its subtrees expanded.
+pub(in crate::source) struct Built {
+    pub(in crate::source) name: Name,
+    /// None if it has a fault.
+    pub(in crate::source) tree: Option<Arc<Tree>>,
+    pub(in crate::source) mentions: Vec<(Mention, Span)>,
+}
+
+/// A name in a tree.
+pub(in crate::source) enum Mention {
+    Node(Name),
+    Skill(Name),
+    Actor(Name),
+}
+
+impl Library {
+    /// A library that takes no files.
+    pub(in crate::source) fn closed() -> Self {
+        Self { is_closed: true, ..Self::default() }
+    }
+
+    /// Keeps the trees of an existing setup, in their places.
+    pub(in crate::source) fn inherit(&mut self, trees: &[Arc<Tree>]) {
+        self.inherited = trees.to_vec();
+    }
+
+    /// Whether a file defines this tree.
+    pub(in crate::source) fn defines(&self, name: &str) -> bool {
+        self.own(name).is_some()
+    }
+
+    /// Whether everything that was asked for could be read.
+    pub(in crate::source) fn is_whole(&self) -> bool {
+        !self.has_gaps
+    }
+
+    fn own(&self, name: &str) -> Option<&WrittenTree> {
+        self.own.iter().find(|tree| tree.name == name)
+    }
+
+    /// Adds the entry of `trees` that is written at `span`: a path, or XML.
+    pub(in crate::source) fn add(&mut self, text: &str, span: Span, report: &mut Report) {
+        let Some(holder) = report.at(span).filter(|_| text.trim_start().starts_with('<')) else {
+            self.add_file(&path_at(text, span, report), span, report);
+            return;
+        };
+        // XML that needed no escapes is read in place, so that its lines are the scenario's.
+        let in_place = holder.text().find(text).and_then(|at| report.at(span.part(at..at + text.len())));
+        let xml = in_place.unwrap_or_else(|| {
+            let name = format!("the tree on line {} of {}", report.line(span), holder.source().name);
+            report.add(Source::new(name, text).in_folder(&holder.source().folder))
+        });
+        self.add_xml(&xml, report);
+    }
+
+    /// Adds the file whose path is written at `span`, and gives its main tree.
+    pub(in crate::source) fn add_main_of(&mut self, path: &str, span: Span, report: &mut Report) -> Option<Name> {
+        if self.is_closed {
+            let fault = Fault::new(span, "a fight that has begun takes no new tree");
+            return report.fail(fault.help("list the file in the scenario's `trees`, and name the tree here"));
+        }
+        let main = self.add_file(&path_at(path, span, report), span, report);
+        if main.is_none() && self.is_whole() {
+            report.error(Fault::new(span, format!("{path} holds no <BehaviorTree>")));
+        }
+        main
+    }
+
+    pub(super) fn add_file(&mut self, path: &Path, named_at: Span, report: &mut Report) -> Option<Name> {
+        let identity = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+        if let Some(main) = self.files.get(&identity) {
+            return main.clone();
+        }
+        if self.files.len() == MAX_TREES || self.include_depth > MAX_INCLUDE_DEPTH {
+            self.has_gaps = true;
+            let limits = format!("the limit is {MAX_TREES} files, included {MAX_INCLUDE_DEPTH} deep");
+            return report.fail(Fault::new(named_at, format!("too many tree files: {limits}")));
+        }
+        self.files.insert(identity.clone(), None);
+        let file = report.open(path, named_at);
+        self.has_gaps |= file.is_none();
+        let main = self.add_xml(&file?, report);
+        self.files.insert(identity, main.clone());
+        main
+    }
+
+    /// Adds a file's trees, and gives the main one.
+    pub(super) fn add_xml(&mut self, xml: &Opened, report: &mut Report) -> Option<Name> {
+        let file = xml::parse(xml, report);
+        self.has_gaps |= file.is_none();
+        let (file, first) = (file?, self.own.len());
+        self.declared.extend(file.declared);
+        for tree in file.trees {
+            if self.own.len() == MAX_TREES {
+                self.has_gaps = true;
+                return report.fail(Fault::new(tree.span, format!("this passes the limit of {MAX_TREES} trees")));
+            } else if self.defines(&tree.name) {
+                let fault = Fault::new(tree.span, format!("duplicate tree ID `{}`", tree.name));
+                report.error(fault.help("rename one of them"));
+            } else {
+                self.own.push(tree);
+            }
+        }
+        self.include_depth += 1;
+        for (path, span) in &file.includes {
+            self.add_file(&path_at(path, *span, report), *span, report);
+        }
+        self.include_depth -= 1;
+
+        if let Some((main, span)) = file.main {
+            if self.defines(&main) {
+                return Some(main);
+            }
+            report.warn(Fault::new(span, format!("the main tree `{main}` is not in this file")));
+        }
+        let added = &self.own[first..];
+        let called: rustc_hash::FxHashSet<_> =
+            added.iter().flat_map(|tree| &tree.nodes).filter_map(|node| subtree_id(&node.spec)).collect();
+        added.iter().find(|tree| !called.contains(&tree.name)).or(added.first()).map(|tree| tree.name.clone())
+    }
+
+    /// The inherited trees, those of the files, and the built-in ones that are `wanted`.
+    pub(in crate::source) fn build(&mut self, wanted: impl Fn(&Name) -> bool, report: &mut Report) -> Vec<Built> {
+        let mut own = self.build_own(report);
+        let kept = |tree: &Arc<Tree>| {
+            let mentions = tree.nodes().iter().flat_map(|node| mentions(node.spec(), |_| Span::default()));
+            Built { name: tree.name().clone(), tree: Some(Arc::clone(tree)), mentions: mentions.collect() }
+        };
+        let mut all = Vec::new();
+        for tree in &self.inherited {
+            let replacement = own.iter().position(|built| built.name == *tree.name());
+            all.push(replacement.map_or_else(|| kept(tree), |index| own.remove(index)));
+        }
+        all.append(&mut own);
+        for tree in builtin::trees().iter().filter(|tree| wanted(tree.name())) {
+            if all.iter().all(|built| built.name != *tree.name()) {
+                all.push(kept(tree));
+            }
+        }
+        all
+    }
+
+    pub(super) fn build_own(&mut self, report: &mut Report) -> Vec<Built> {
+        let mut all = Vec::new();
+        let mut total = 0;
+        for tree in &self.own {
+            let mut expansion = Expansion { library: self, nodes: Vec::new(), callers: Vec::new() };
+            let expanded = expansion.add(tree, 0);
+            let nodes = expansion.nodes;
+            total += nodes.len();
+            if total > MAX_NODES_IN_ALL {
+                let message = format!("with this one, the trees pass the limit of {MAX_NODES_IN_ALL} nodes in all");
+                report.error(Fault::new(tree.span, message));
+                break;
+            }
+            let compiled = expanded.map_err(|fault| report.error(fault)).ok().and_then(|()| self.compile(tree, &nodes, report));
+            let mentions = nodes.iter().flat_map(|node| mentions(&node.spec, |port| node.span_of(port))).collect();
+            all.push(Built { name: tree.name.clone(), tree: compiled, mentions });
+        }
+        self.has_gaps |= all.len() < self.own.len() || all.iter().any(|built| built.tree.is_none());
+        all
+    }
+
+    fn compile(&self, tree: &WrittenTree, nodes: &[WrittenNode], report: &mut Report) -> Option<Arc<Tree>> {
+        let errors = match Tree::new(&tree.name, nodes.iter().map(|node| node.spec.clone()).collect()) {
+            Ok(tree) => return Some(Arc::new(tree)),
+            Err(errors) => errors,
+        };
+        for error in errors {
+            if !report.is_full() {
+                report.error(match nodes.get(error.node) {
+                    Some(node) => self.explain(node, error),
+                    None => Fault::new(tree.span, error.message),
+                });
+            }
+        }
+        None
+    }
+
+    fn explain(&self, node: &WrittenNode, error: TreeError) -> Fault {
+        let tag = &node.spec.tag;
+        if is_unsupported(tag) {
+            let fault = Fault::new(node.span, format!("unsupported node `{tag}`: aggro does not run this one of BehaviorTree.CPP"));
+            return fault.help("`aggro tree --nodes` lists the nodes that it runs");
+        }
+        let nearest = match (NodeModel::find(tag), &error.port) {
+            (Some(model), Some(port)) if model.ports.iter().all(|known| port != known.name) => {
+                did_you_mean(port, model.ports.iter().map(|port| port.name).chain(["name"]))
+            }
+            (None, _) if node.spec.declared.is_none() => {
+                let mut declared: Vec<_> = self.declared.keys().map(Name::as_str).collect();
+                declared.sort_unstable();
+                did_you_mean(tag, CATALOG.iter().map(|model| model.tag).chain(declared))
+            }
+            _ => None,
+        };
+        let fault = Fault::new(error.port.map_or(node.span, |port| node.span_of(&port)), error.message);
+        match nearest {
+            Some(nearest) => fault.help(format!("did you mean `{nearest}`?")),
+            None => fault,
+        }
+    }
+}
+
+/// A tree's nodes, as its subtrees are put in. It stops at a limit, however they multiply.
+struct Expansion<'l> {
+    library: &'l Library,
+    nodes: Vec<WrittenNode>,
+    callers: Vec<Name>,
+}
+
+impl Expansion<'_> {
+    fn add(&mut self, tree: &WrittenTree, depth: u16) -> Result<(), Fault> {
+        self.callers.push(tree.name.clone());
+        for (index, written) in tree.nodes.iter().enumerate() {
+            let mut node = written.clone();
+            node.spec.depth += depth;
+            let declared = node.spec.declared.or_else(|| self.library.declared.get(&node.spec.tag).copied());
+            node.spec.declared = declared.filter(|_| !is_unsupported(&node.spec.tag));
+            let (depth, root) = (node.spec.depth, &self.callers[0]);
+            if depth > Tree::MAX_DEPTH {
+                let message = format!("`{root}` is deeper than the limit of {} nodes, subtrees included", Tree::MAX_DEPTH);
+                return Err(Fault::new(node.span, message));
+            }
+            if self.nodes.len() == Tree::MAX_NODES {
+                let message = format!("`{root}` passes the limit of {} nodes, subtrees included", Tree::MAX_NODES);
+                return Err(Fault::new(node.span, message));
+            }
+            self.nodes.push(node);
+            let is_expanded = tree.nodes.get(index + 1).is_some_and(|next| next.spec.depth > written.spec.depth);
+            if written.spec.tag == "SubTree" && !is_expanded {
+                self.call(written, depth + 1)?;
+            }
+        }
+        self.callers.pop();
+        Ok(())
+    }
+
+    fn call(&mut self, caller: &WrittenNode, depth: u16) -> Result<(), Fault> {
+        let span = caller.span_of("ID");
+        let id = subtree_id(&caller.spec).ok_or_else(|| Fault::new(span, "`SubTree` needs the attribute `ID`"))?;
+        if let Some(start) = self.callers.iter().position(|name| name == id) {
+            let cycle: Vec<_> = self.callers[start..].iter().chain([id]).map(Name::as_str).collect();
+            return Err(Fault::new(span, format!("subtree cycle: {}", cycle.join(" -> "))).help("a tree cannot contain itself"));
+        }
+        if let Some(tree) = self.library.own(id) {
+            return self.add(tree, depth);
+        }
+        let others = self.library.inherited.iter().chain(builtin::trees());
+        if let Some(tree) = others.clone().find(|tree| tree.name() == id) {
+            return self.add(&WrittenTree::from(&**tree), depth);
+        }
+        let known = self.library.own.iter().map(|tree| tree.name.as_str()).chain(others.map(|tree| tree.name().as_str()));
+        Err(Fault::new(span, format!("unknown subtree `{id}`")).help(crate::source::spelling::suggestion(id, known)))
+    }
+}
+
+fn is_unsupported(tag: &str) -> bool {
+    UNSUPPORTED.split(' ').any(|unsupported| unsupported == tag)
+}
+
+pub(super) fn subtree_id(spec: &NodeSpec) -> Option<&Name> {
+    spec.port("ID").filter(|_| spec.tag == "SubTree")
+}
+
+fn mentions(spec: &NodeSpec, span_of: impl Fn(&str) -> Span) -> Vec<(Mention, Span)> {
+    let ports = spec.ports.iter().filter(|_| NodeModel::find(&spec.tag).is_some());
+    let named = ports.filter_map(|(port, text)| {
+        let text = text.trim();
+        let mention = match (port.as_str(), text.strip_suffix(".target").unwrap_or(text)) {
+            (_, "") | ("who" | "whom", "self" | "target" | "weakest_ally" | "nearest_enemy") => return None,
+            ("who" | "whom", actor) => Mention::Actor(actor.into()),
+            ("skill", _) => Mention::Skill(text.into()),
+            _ => return None,
+        };
+        Some((mention, span_of(port)))
+    });
+    named.chain([(Mention::Node(spec.name.as_ref().unwrap_or(&spec.tag).clone()), Span::default())]).collect()
+}
+
+/// The actors that a node names.
+pub(in crate::source) fn actors_named_by(spec: &NodeSpec) -> impl Iterator<Item = Name> + use<> {
+    let mentions = mentions(spec, |_| Span::default()).into_iter();
+    mentions.filter_map(|(mention, _)| if let Mention::Actor(name) = mention { Some(name) } else { None })
+}
+
+/// The path that is written at `span`, from the folder of that file. One written on Windows works anywhere.
+fn path_at(path: &str, span: Span, report: &Report) -> PathBuf {
+    let folder = report.at(span).map(|holder| holder.source().folder.clone()).unwrap_or_default();
+    let as_written = folder.join(path);
+    if cfg!(windows) || as_written.exists() { as_written } else { folder.join(path.replace('\\', "/")) }
+}

@@ -1,0 +1,193 @@
+//! One XML file's trees, as they are written.
+
+use aggro_core::Name;
+use aggro_core::tree::{Category, NodeModel, NodeSpec, Tree};
+use roxmltree::{Document, Node, ParsingOptions};
+use rustc_hash::FxHashMap;
+
+use crate::source::limits::{MAX_NODES_IN_ALL, MAX_TEXT_BYTES};
+use crate::source::report::{Fault, Opened, Report, Span};
+
+/// What editors note for themselves, and what asks for the shared blackboard that every subtree has.
+const IGNORED_ATTRIBUTES: [&str; 6] =
+    ["_description", "_uid", "_fullpath", "_fullPath", "_autoremap", "__shared_blackboard"];
+
+#[derive(Debug, Default)]
+pub(super) struct WrittenFile {
+    pub(super) trees: Vec<WrittenTree>,
+    /// What its `<TreeNodesModel>` says that each tag is.
+    pub(super) declared: FxHashMap<Name, Category>,
+    pub(super) includes: Vec<(String, Span)>,
+    pub(super) main: Option<(Name, Span)>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct WrittenTree {
+    pub(super) name: Name,
+    pub(super) span: Span,
+    /// Parents first.
+    pub(super) nodes: Vec<WrittenNode>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct WrittenNode {
+    pub(super) spec: NodeSpec,
+    pub(super) span: Span,
+    /// One for each of the spec's ports, if it is in a file.
+    port_spans: Vec<Span>,
+}
+
+impl WrittenNode {
+    pub(super) fn span_of(&self, port: &str) -> Span {
+        let index = self.spec.ports.iter().position(|(name, _)| name == port);
+        index.and_then(|index| self.port_spans.get(index)).copied().unwrap_or(self.span)
+    }
+}
+
+impl From<&Tree> for WrittenTree {
+    fn from(tree: &Tree) -> Self {
+        let span = Span::default();
+        let nodes = tree.nodes().iter().map(|node| WrittenNode { spec: node.spec().clone(), span, port_spans: Vec::new() });
+        Self { name: tree.name().clone(), span, nodes: nodes.collect() }
+    }
+}
+
+pub(super) fn parse(file: &Opened, report: &mut Report) -> Option<WrittenFile> {
+    // XML allows nothing before its declaration, but a blank line there harms nobody.
+    let text = file.text().trim_start();
+    let span = file.span.part(file.text().len() - text.len()..file.text().len());
+    // Comments and the space between tags count as nodes too.
+    let options = ParsingOptions { nodes_limit: 4 * MAX_NODES_IN_ALL as u32, ..ParsingOptions::default() };
+    match Document::parse_with_options(text, options) {
+        Ok(document) => Parser { span, report, file: WrittenFile::default() }.root(document.root_element()),
+        Err(error) => report.fail(syntax_error(text, span, &error)),
+    }
+}
+
+fn syntax_error(text: &str, span: Span, error: &roxmltree::Error) -> Fault {
+    let position = error.pos();
+    let line_start: usize = text.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
+    let column = text[line_start..].char_indices().nth(position.col as usize - 1).map_or(0, |(at, _)| at);
+    let (at, message) = match error {
+        roxmltree::Error::NodesLimitReached => (0, format!("it has more than the limit of {MAX_NODES_IN_ALL} nodes")),
+        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => (text.len(), error.to_string()),
+        _ => (line_start + column, error.to_string().replace(&format!(" at {position}"), "")),
+    };
+    Fault::new(span.part(at..at + 1), format!("cannot read this XML: {message}"))
+}
+
+struct Parser<'r> {
+    span: Span,
+    report: &'r mut Report,
+    file: WrittenFile,
+}
+
+impl Parser<'_> {
+    fn root(mut self, root: Node<'_, '_>) -> Option<WrittenFile> {
+        if root.tag_name().name() != "root" {
+            let fault = Fault::new(self.tag_span(root), "a tree's file starts with <root>");
+            return self.report.fail(fault.help(r#"write <root BTCPP_format="4"><BehaviorTree ID="name"> around it"#));
+        }
+        if let Some(format) = root.attribute_node("BTCPP_format").filter(|format| format.value().trim() != "4") {
+            let fault = Fault::new(self.span.part(format.range()), "only format 4 of BehaviorTree.CPP can be read");
+            return self.report.fail(fault.help("open the file in Groot2, and save it again"));
+        }
+        let main = root.attribute_node("main_tree_to_execute").filter(|main| !main.value().is_empty());
+        self.file.main = main.map(|main| (main.value().into(), self.span.part(main.range())));
+        for element in root.children().filter(Node::is_element) {
+            match element.tag_name().name() {
+                "BehaviorTree" => self.tree(element),
+                "TreeNodesModel" => self.model(element),
+                "include" => {
+                    let path = self.required(element, "path");
+                    self.file.includes.extend(path.map(|path| (path.to_owned(), self.span.part(element.range()))));
+                }
+                tag => {
+                    let known = ["BehaviorTree", "TreeNodesModel", "include"];
+                    self.report.unknown(self.tag_span(element), "element", tag, known);
+                }
+            }
+        }
+        for node in self.file.trees.iter_mut().flat_map(|tree| &mut tree.nodes) {
+            node.spec.declared = self.file.declared.get(&node.spec.tag).copied();
+        }
+        Some(self.file)
+    }
+
+    fn model(&mut self, model: Node<'_, '_>) {
+        for element in model.children().filter(Node::is_element) {
+            let category = Category::from_word(element.tag_name().name()).filter(|&it| it != Category::SubTree);
+            if let Some((category, tag)) = category.and_then(|it| Some((it, self.required(element, "ID")?)))
+                && NodeModel::find(tag).is_none()
+            {
+                self.file.declared.insert(tag.into(), category);
+            }
+        }
+    }
+
+    fn tree(&mut self, element: Node<'_, '_>) {
+        let Some(name) = self.required(element, "ID") else { return };
+        let mut tree = WrittenTree { name: name.into(), span: self.tag_span(element), nodes: Vec::new() };
+        self.children(element, 0, &mut tree.nodes);
+        self.file.trees.push(tree);
+    }
+
+    fn children(&mut self, parent: Node<'_, '_>, depth: u16, nodes: &mut Vec<WrittenNode>) {
+        for child in parent.children() {
+            if child.is_element() {
+                nodes.push(self.node(child, depth));
+                // One level past the limit is enough for the tree to be refused.
+                if depth <= Tree::MAX_DEPTH {
+                    self.children(child, depth + 1, nodes);
+                }
+            } else if let Some(text) = child.text().filter(|text| child.is_text() && !text.trim().is_empty()) {
+                let start = child.range().start + text.len() - text.trim_start().len();
+                let fault = Fault::new(self.span.part(start..child.range().end), "a tree holds nodes, not text");
+                self.report.error(fault.help("a comment goes between <!-- and -->"));
+            }
+        }
+    }
+
+    fn node(&mut self, element: Node<'_, '_>, depth: u16) -> WrittenNode {
+        let written = element.tag_name().name();
+        let is_long_form = Category::from_word(written).is_some_and(|category| category != Category::SubTree);
+        let tag = is_long_form.then(|| self.required(element, "ID")).flatten().unwrap_or(written);
+        let mut node = WrittenNode { spec: NodeSpec::new(tag, depth), span: self.tag_span(element), port_spans: Vec::new() };
+        let model = NodeModel::find(tag);
+        for attribute in element.attributes() {
+            let (name, value, span) = (attribute.name(), attribute.value(), self.span.part(attribute.range()));
+            let has_default = || model.is_some_and(|model| model.ports.iter().any(|it| it.name == name && it.default.is_some()));
+            match name {
+                _ if IGNORED_ATTRIBUTES.contains(&name) || (is_long_form && name == "ID") => {}
+                // Groot2 saves a field that was left blank as an empty attribute.
+                _ if value.is_empty() && name != "value" && (name == "name" || name.starts_with('_') || has_default()) => {}
+                _ if value.len() > MAX_TEXT_BYTES => {
+                    let message = format!("`{name}` is longer than the limit of {MAX_TEXT_BYTES} bytes");
+                    self.report.error(Fault::new(span, message));
+                }
+                "name" => node.spec.name = Some(value.into()),
+                _ if name.starts_with('_') => {
+                    let fault = Fault::new(span, format!("unsupported attribute `{name}`: aggro runs no scripts"));
+                    self.report.error(fault.help("say it with nodes, such as KeyEquals and SetKey"));
+                }
+                _ => {
+                    node.spec.ports.push((name.into(), value.into()));
+                    node.port_spans.push(span);
+                }
+            }
+        }
+        node
+    }
+
+    fn required<'x>(&mut self, element: Node<'x, '_>, attribute: &str) -> Option<&'x str> {
+        element.attribute(attribute).filter(|value| !value.is_empty()).or_else(|| {
+            let message = format!("<{}> needs the attribute `{attribute}`", element.tag_name().name());
+            self.report.fail(Fault::new(self.tag_span(element), message))
+        })
+    }
+
+    fn tag_span(&self, element: Node<'_, '_>) -> Span {
+        let start = element.range().start + 1;
+        self.span.part(start..start + element.tag_name().name().len())
+    }
+}

@@ -1,0 +1,222 @@
+//! From the core's types back to a document: the inverse of `read`. Defaults are left out.
+
+mod scenario;
+
+use std::fmt::Display;
+
+use aggro_core::{
+    Action, ActorSpec, AiSettings, Aim, Amount, Authority, Command, Effect, Milli, Name, Position, Seconds, Setup,
+    Skill, Targets, ThreatSettings,
+};
+
+pub use self::scenario::ScenarioWriter;
+use super::document::{Entry, Node, Value};
+use super::shape::UNKNOWN;
+
+/// A command's fields as a scenario spells them, without its time: `actor`, `do`, `target`, `amount`…
+pub fn command_fields(command: &Command) -> serde_json::Map<String, serde_json::Value> {
+    self::command(command).into_iter().map(|entry| (entry.key.into_owned(), entry.node.value.into())).collect()
+}
+
+/// A table as it is being written.
+#[derive(Default)]
+struct Table<'a>(Vec<Entry<'a>>);
+
+impl<'a> Table<'a> {
+    fn put(&mut self, key: &'a str, value: Value<'a>) {
+        self.0.push(Entry::new(key, value));
+    }
+
+    fn put_some(&mut self, key: &'a str, value: Option<Value<'a>>) {
+        self.0.extend(value.map(|value| Entry::new(key, value)));
+    }
+
+    fn put_unless<T: PartialEq + Display + Copy>(&mut self, key: &'a str, value: T, default: T) {
+        self.put_some(key, (value != default).then(|| number(value)));
+    }
+
+    fn put_list(&mut self, key: &'a str, items: impl IntoIterator<Item = Value<'a>>) {
+        let items: Vec<_> = items.into_iter().map(Node::from).collect();
+        self.put_some(key, (!items.is_empty()).then_some(Value::List(items)));
+    }
+
+    fn put_table(&mut self, key: &'a str, entries: Vec<Entry<'a>>) {
+        self.put_some(key, (!entries.is_empty()).then_some(Value::Table(entries)));
+    }
+}
+
+fn number(number: impl Display) -> Value<'static> {
+    Value::Number(number.to_string().into())
+}
+
+fn text(text: &str) -> Value<'_> {
+    Value::Text(text.into())
+}
+
+fn name(name: &Name) -> Value<'_> {
+    text(name)
+}
+
+fn list<'a>(items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+    Value::List(items.into_iter().map(Node::from).collect())
+}
+
+fn position(position: Position) -> Value<'static> {
+    let axes = position.coordinates();
+    list(axes[..if axes[2] == Milli::ZERO { 2 } else { 3 }].iter().map(number))
+}
+
+fn settings(entries: Vec<(&'static str, String)>, defaults: &[(&'static str, String)]) -> Vec<Entry<'static>> {
+    let value = |text: String| match text.parse() {
+        Ok(flag) => Value::Bool(flag),
+        Err(_) if text == "none" => Value::Text(text.into()),
+        Err(_) => Value::Number(text.into()),
+    };
+    let changed = entries.into_iter().filter(|entry| !defaults.contains(entry));
+    changed.map(|(key, text)| Entry::new(key, value(text))).collect()
+}
+
+/// All of a setup but its trees.
+pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
+    let (mut table, rules) = (Table::default(), &setup.rules);
+    table.put("name", text(&setup.name));
+    table.put("tick_rate", number(rules.tick_rate.per_second()));
+    // TOML's integers are signed.
+    let is_integer = i64::try_from(setup.seed).is_ok();
+    table.put("seed", if is_integer { number(setup.seed) } else { Value::Text(setup.seed.to_string().into()) });
+    table.put_some("authority", (rules.authority == Authority::Game).then(|| text(rules.authority.as_str())));
+    let listed = setup.actors.iter().map(|spec| {
+        let mut table = Table::default();
+        table.put("name", name(&spec.name));
+        actor(spec, &ActorSpec::new(&spec.name, UNKNOWN), &mut table);
+        Value::Table(table.0)
+    });
+    table.put("actors", list(listed));
+    table.put_table("threat", settings(rules.threat.entries(), &ThreatSettings::default().entries()));
+    table.put_table("ai", settings(rules.ai.entries(), &AiSettings::default().entries()));
+    let skills = setup.skills.iter().map(|it| Entry::new(it.name.as_str(), Value::Table(skill(it))));
+    table.put_table("skills", skills.collect());
+    table.0
+}
+
+/// What `spec` has that `base` does not.
+fn actor<'a>(spec: &'a ActorSpec, base: &ActorSpec, table: &mut Table<'a>) {
+    let known = |value: Option<Value<'a>>| value.unwrap_or_else(|| text(UNKNOWN));
+    table.put_some("team", spec.team.as_ref().or(base.team.as_ref()).map(|_| known(spec.team.as_ref().map(name))));
+    table.put_some("hp", (spec.hp != base.hp).then(|| known(spec.hp.map(number))));
+    table.put_some("position", (spec.position != base.position).then(|| known(spec.position.map(position))));
+    table.put_unless("threat_factor", spec.threat_factor, base.threat_factor);
+    table.put_some("selector", spec.selector.as_ref().map(name));
+    table.put_some("tree", spec.tree.as_ref().map(name));
+    table.put_some("off_screen_tree", spec.off_screen_tree.as_ref().map(name));
+    table.put_list("skills", spec.skills.iter().map(name));
+    table.put_unless("speed", spec.speed, base.speed);
+    table.put_unless("flinch", spec.flinch, base.flinch);
+    table.put_unless("flinch_cooldown", spec.flinch_cooldown, base.flinch_cooldown);
+    table.put_some("leash", spec.leash.map(number));
+    table.put_some("sight", spec.sight.map(number));
+    table.put_list("patrol", spec.patrol.iter().copied().map(position));
+    table.put_table("threat", settings(spec.threat.entries(), &[]));
+}
+
+pub(super) fn skill(skill: &Skill) -> Vec<Entry<'_>> {
+    let mut table = Table::default();
+    table.put_some("id", skill.id.map(number));
+    table.put("range", number(skill.range));
+    table.put_unless("cooldown", skill.cooldown, Seconds::ZERO);
+    table.put_unless("cast_time", skill.cast_time, Seconds::ZERO);
+    table.put_unless("threat_factor", skill.threat_factor, Milli::ONE);
+    table.put_list("effects", skill.effects.iter().map(effect));
+    table.0
+}
+
+/// Whom an effect is on when it does not say.
+pub(super) fn default_aim(action: &Action) -> Aim {
+    if matches!(action, Action::Cast(_)) { Aim::CastTarget } else { Effect::new(action.clone()).aim }
+}
+
+fn effect(effect: &Effect) -> Value<'_> {
+    let mut table = Table::default();
+    table.put("do", text(effect.action.verb()));
+    match &effect.aim {
+        aim if *aim == default_aim(&effect.action) => {}
+        Aim::Caster => table.put("target", text("self")),
+        Aim::Fixed(Targets::None) => table.put("target", Value::Table(Vec::new())),
+        Aim::Fixed(fixed) => targets(fixed, &mut table),
+        _ => table.put("target", text("target")),
+    }
+    if let Action::Spawn(spec) = &effect.action {
+        let mut base = ActorSpec::new(&spec.name, UNKNOWN);
+        (base.team, base.position) = (None, None);
+        table.put("actor", name(&spec.name));
+        actor(spec, &base, &mut table);
+    } else {
+        action(&effect.action, &mut table);
+    }
+    table.put_unless("after", effect.after, Seconds::ZERO);
+    table.put_unless("every", effect.every, Seconds::ZERO);
+    table.put_some("times", (effect.times != 1 || effect.every != Seconds::ZERO).then(|| number(effect.times)));
+    Value::Table(table.0)
+}
+
+fn command(command: &Command) -> Vec<Entry<'_>> {
+    let mut table = Table(Vec::with_capacity(6));
+    let may_leave_out = matches!(command.action, Action::Flow(_) | Action::Mark(_));
+    table.put_some("actor", command.actor.as_ref().map(name).or((!may_leave_out).then_some(Value::Null)));
+    table.put("do", text(command.action.verb()));
+    match command.targets {
+        Targets::None if command.action.needs_target() => table.put("target", Value::Null),
+        _ => targets(&command.targets, &mut table),
+    }
+    action(&command.action, &mut table);
+    table.0
+}
+
+fn targets<'a>(targets: &'a Targets, table: &mut Table<'a>) {
+    match targets {
+        Targets::One(target) => table.put("target", name(target)),
+        Targets::Many(targets) => table.put("targets", list(targets.iter().map(name))),
+        Targets::Radius(radius) => table.put("radius", number(radius)),
+        _ => {}
+    }
+}
+
+fn action<'a>(action: &'a Action, table: &mut Table<'a>) {
+    match action {
+        Action::Damage { amount, threat_factor, label } | Action::Heal { amount, threat_factor, label } => {
+            let Amount { low, high } = *amount;
+            table.put("amount", if low < high { list([low, high].map(number)) } else { number(low) });
+            table.put_unless("threat_factor", *threat_factor, Milli::ONE);
+            table.put_some("label", label.as_ref().map(name));
+        }
+        Action::Control { duration } => table.put_unless("duration", *duration, Seconds::ZERO),
+        Action::Taunt { duration } => table.put_some("duration", duration.map(number)),
+        Action::Transfer { share } => table.put("share", number(share)),
+        Action::Threat { amount, duration } => {
+            table.put("amount", number(amount));
+            table.put_some("duration", duration.map(number));
+        }
+        Action::ScaleThreat { factor } => table.put("factor", number(factor)),
+        Action::Cast(skill) => table.put("skill", name(skill)),
+        Action::Place(to) | Action::Move(to) => table.put("position", position(*to)),
+        Action::Blink { distance } => table.put("distance", number(distance)),
+        Action::Spawn(spec) => actor(spec, &ActorSpec::new(&spec.name, UNKNOWN), table),
+        Action::SetHp(amount) => table.put("amount", number(amount)),
+        Action::Set { key, value } => {
+            table.put("key", name(key));
+            let value = value.as_ref().map_or(Value::Null, |value| match value {
+                aggro_core::Value::Bool(flag) => Value::Bool(*flag),
+                aggro_core::Value::Number(value) => number(value),
+                value => Value::Text(value.to_string().into()),
+            });
+            table.put("value", value);
+        }
+        Action::Answer { leaf, status } => {
+            table.put("leaf", name(leaf));
+            table.put("status", text(status.as_str()));
+        }
+        Action::Flow(flow) => table.put("state", text(flow.as_str())),
+        Action::Mark(label) => table.put("label", name(label)),
+        _ => {}
+    }
+}

@@ -1,0 +1,120 @@
+//! A setup and its commands as a TOML scenario.
+
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+use aggro_core::{Action, Aim, Command, Name, Setup, Tick};
+use rustc_hash::FxHashSet;
+
+use super::{command, list, name, number, setup};
+use crate::source::document::{Entry, TomlKey, Value};
+use crate::source::tree_to_xml;
+
+/// Writes a scenario that records to the same events as the fight that it is given, as it goes.
+///
+/// ```
+/// use aggro_core::{Action, ActorSpec, Command, Setup, Tick};
+/// use aggro_recorder::source::{Scenario, ScenarioWriter};
+///
+/// let mut setup = Setup::default();
+/// setup.actors.push(ActorSpec::new("Tank", "party"));
+///
+/// let mut writer = ScenarioWriter::new(Vec::new(), &setup)?;
+/// writer.command(Tick(30), &Command::new("Tank", Action::Kill))?;
+/// let text = String::from_utf8(writer.finish(Tick(40))?)?;
+///
+/// assert!(text.contains(r#"{ at = 1.5, actor = "Tank", do = "kill" }"#));
+/// assert_eq!(Scenario::parse(&text)?.setup(), &setup);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct ScenarioWriter<W> {
+    out: W,
+    setup: Setup,
+    /// The actors that have spawned, and the names that have been used for none.
+    actors: FxHashSet<Name>,
+    absent: BTreeSet<Name>,
+}
+
+impl<W: Write> ScenarioWriter<W> {
+    /// Writes all that comes before the commands.
+    pub fn new(mut out: W, fight: &Setup) -> io::Result<Self> {
+        for entry in setup(fight).iter().filter(|entry| !matches!(entry.node.value, Value::Table(_))) {
+            write_entry(&mut out, entry)?;
+        }
+        if !fight.trees.is_empty() {
+            let files: Vec<_> = fight.trees.iter().map(|tree| tree_to_xml(tree, &fight.trees)).collect();
+            writeln!(out, "trees = ['''\n{}''']", files.join("''', '''\n"))?;
+        }
+        writeln!(out, "commands = [")?;
+
+        let actors = fight.actors.iter().map(|actor| actor.name.clone()).collect();
+        let mut writer = Self { out, setup: fight.clone(), actors, absent: BTreeSet::new() };
+        for effect in fight.skills.iter().flat_map(|skill| &skill.effects) {
+            writer.note(&effect.action, if let Aim::Fixed(targets) = &effect.aim { targets.names() } else { &[] });
+        }
+        let specs = fight.trees.iter().flat_map(|tree| tree.nodes()).map(aggro_core::tree::Node::spec);
+        writer.absent.extend(specs.flat_map(crate::source::tree::actors_named_by));
+        Ok(writer)
+    }
+
+    /// Writes the next command.
+    pub fn command(&mut self, tick: Tick, given: &Command) -> io::Result<()> {
+        self.note(&given.action, given.actor.iter().chain(given.targets.names()));
+        let mut entries = command(given);
+        entries.insert(0, Entry::new("at", number(self.setup.rules.tick_rate.time_of(tick))));
+        writeln!(self.out, "  {},", Value::Table(entries))
+    }
+
+    /// Writes the rest, and gives back the output, which it does not flush.
+    pub fn finish(mut self, last_tick: Tick) -> io::Result<W> {
+        writeln!(self.out, "]\nduration = {}", self.setup.rules.tick_rate.time_of(last_tick))?;
+        self.absent.retain(|name| !self.actors.contains(name));
+        if !self.absent.is_empty() {
+            writeln!(self.out, "absent = {}", list(self.absent.iter().map(name)))?;
+        }
+        for entry in setup(&self.setup) {
+            if entry.key == "skills" {
+                for skill in entry.node.entries() {
+                    write_table(&mut self.out, &format!("skills.{}", TomlKey(&skill.key)), skill.node.entries())?;
+                }
+            } else if let Value::Table(entries) = &entry.node.value {
+                write_table(&mut self.out, &entry.key, entries)?;
+            }
+        }
+        Ok(self.out)
+    }
+
+    /// Notes the names that nothing defines. The fight rejected their commands, and will again.
+    fn note<'n>(&mut self, action: &Action, actors: impl IntoIterator<Item = &'n Name>) {
+        let is_new_skill = |name: &&Name| **name != "attack" && self.setup.skills.iter().all(|it| it.name != **name);
+        let is_new_tree = |name: &&Name| self.setup.trees.iter().all(|tree| tree.name() != *name);
+        match action {
+            Action::Spawn(spec) => {
+                self.actors.insert(spec.name.clone());
+                self.absent.extend(spec.skills.iter().filter(is_new_skill).cloned());
+                self.absent.extend(spec.tree.iter().chain(&spec.off_screen_tree).filter(is_new_tree).cloned());
+            }
+            Action::Cast(skill) => self.absent.extend(Some(skill).filter(is_new_skill).cloned()),
+            _ => {}
+        }
+        self.absent.extend(actors.into_iter().filter(|name| !self.actors.contains(name)).cloned());
+    }
+}
+
+fn write_table(out: &mut impl Write, header: &str, entries: &[Entry<'_>]) -> io::Result<()> {
+    writeln!(out, "\n[{header}]")?;
+    entries.iter().try_for_each(|entry| write_entry(out, entry))
+}
+
+/// Writes a key and its value; a list of tables gets a line for each.
+fn write_entry(out: &mut impl Write, entry: &Entry<'_>) -> io::Result<()> {
+    match &entry.node.value {
+        Value::List(items) if items.iter().any(|item| matches!(item.value, Value::Table(_))) => {
+            writeln!(out, "{} = [", entry.key)?;
+            items.iter().try_for_each(|item| writeln!(out, "  {},", item.value))?;
+            writeln!(out, "]")
+        }
+        value => writeln!(out, "{} = {value}", entry.key),
+    }
+}
