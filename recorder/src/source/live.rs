@@ -88,7 +88,9 @@ impl<R: BufRead> Iterator for LiveCommands<R> {
             Ok(line) => self.cue(&line?),
             Err(error) => {
                 self.input = None;
-                self.reader.report.fail(Fault::new(Span::default(), format!("cannot read {}: {error}", self.name)))
+                self.reader
+                    .report
+                    .fail(Fault::new(Span::default(), format!("cannot read {}: {error}", self.name)))
             }
         };
         Some(self.reader.report.finish(cue).map(|(cue, _)| cue))
@@ -97,6 +99,9 @@ impl<R: BufRead> Iterator for LiveCommands<R> {
 
 impl<R> fmt::Debug for LiveCommands<R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("LiveCommands").field("name", &self.name).field("line", &self.line).finish_non_exhaustive()
+        f.debug_struct("LiveCommands")
+            .field("name", &self.name)
+            .field("line", &self.line)
+            .finish_non_exhaustive()
     }
 }

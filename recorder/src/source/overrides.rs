@@ -111,7 +111,8 @@ pub(super) struct Patches {
 impl Patches {
     /// Lays them over `root`. With no root they are still parsed, for their faults.
     pub(super) fn apply<'a>(&'a self, mut root: Option<Node<'a>>, report: &mut Report) -> Option<Node<'a>> {
-        let mut patches: Vec<_> = self.configs.iter().filter_map(|file| document::parse(file, report)).collect();
+        let mut patches: Vec<_> =
+            self.configs.iter().filter_map(|file| document::parse(file, report)).collect();
         patches.extend(self.assignments.iter().filter_map(|assignment| assignment.patch(report)));
         for patch in patches {
             let Value::Table(changes) = patch.value else {
@@ -162,7 +163,11 @@ fn supply_skills<'a>(root: &mut Node<'a>, patch: &Node<'a>, report: &mut Report)
         }
     }
     if !supplied.is_empty() {
-        document::merge(root, Value::Table(vec![Entry::new("skills", Value::Table(supplied))]).into(), report);
+        document::merge(
+            root,
+            Value::Table(vec![Entry::new("skills", Value::Table(supplied))]).into(),
+            report,
+        );
     }
 }
 
@@ -198,7 +203,9 @@ impl Assignment {
     fn patch(&self, report: &mut Report) -> Option<Node<'_>> {
         let (text, span) = (self.value.text().trim_end(), self.value.span);
         let value = match text.parse() {
-            _ if text.starts_with(['[', '{', '"', '\'']) => document::parse_toml_value(&self.value, report)?.value,
+            _ if text.starts_with(['[', '{', '"', '\'']) => {
+                document::parse_toml_value(&self.value, report)?.value
+            }
             Ok(flag) => Value::Bool(flag),
             Err(_) if text.parse::<Milli>().is_ok() => Value::Number(text.into()),
             Err(_) => Value::Text(text.into()),

@@ -93,6 +93,8 @@ impl fmt::Display for Problem {
                 .element(Snippet::source(&place.excerpt).line_start(place.line).annotation(mark));
         }
         let group = group.elements(self.help.iter().map(|help| Level::HELP.message(help)));
-        f.write_str(&Renderer::plain().term_width(usize::from(u8::MAX)).render(&[group]))
+        let rendered = Renderer::plain().term_width(usize::from(u8::MAX)).render(&[group]);
+        // The origin is given apart, since an excerpt has other columns. That leaves the snippet an empty one.
+        f.write_str(&rendered.lines().filter(|line| line.trim() != ":::").collect::<Vec<_>>().join("\n"))
     }
 }

@@ -55,7 +55,8 @@ impl Source {
         let (line, line_start) = self.line_at(start);
         let rest = self.text[start..].lines().next().unwrap_or_default();
         let end = boundary(range.end.clamp(start, start + rest.len())).unwrap_or(start);
-        let (before, marked, after) = (&self.text[line_start..start], &self.text[start..end], &rest[end - start..]);
+        let (before, marked, after) =
+            (&self.text[line_start..start], &self.text[start..end], &rest[end - start..]);
 
         let column = before.chars().count() + 1;
         let shown = if column + rest.len() > 3 * SHOWN { SHOWN } else { usize::MAX };
@@ -69,7 +70,13 @@ impl Source {
         };
         let [before, marked, after] = [before, head(marked), head(after)].map(|part| printable(&part));
         let excerpt = format!("{before}{marked}{after}");
-        Place { file: printable(&self.name), line, column, excerpt, marked: before.len()..before.len() + marked.len() }
+        Place {
+            file: printable(&self.name),
+            line,
+            column,
+            excerpt,
+            marked: before.len()..before.len() + marked.len(),
+        }
     }
 }
 
@@ -170,23 +177,31 @@ impl Report {
             return self.fail(Fault::new(Span::default(), format!("cannot read {}: {error}", source.name)));
         }
         // Old editors end a file with Ctrl-Z, and a crash can pad one with zeros.
-        decoded.truncate(decoded.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1));
+        decoded
+            .truncate(decoded.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1));
         if decoded.contains(&0) {
             let fault = Fault::new(Span::default(), format!("{} is not a text file", source.name));
             return self.fail(fault.help("scenarios, configs and trees are text, in UTF-8, UTF-16 or GBK"));
         }
         match String::from_utf8(decoded) {
             Ok(text) => {
-                let opened = self.add(Source { text: text.trim_start_matches('\u{feff}').to_owned(), ..source });
-                if let Some(at) = reader.guessed_gbk().then(|| opened.text().find(|c: char| !c.is_ascii())).flatten() {
-                    let fault = Fault::new(opened.span.part(at..at + 1), "the file is not UTF-8, and was read as GBK");
+                let opened =
+                    self.add(Source { text: text.trim_start_matches('\u{feff}').to_owned(), ..source });
+                if let Some(at) =
+                    reader.guessed_gbk().then(|| opened.text().find(|c: char| !c.is_ascii())).flatten()
+                {
+                    let fault = Fault::new(
+                        opened.span.part(at..at + 1),
+                        "the file is not UTF-8, and was read as GBK",
+                    );
                     self.warn(fault.help("if this line looks wrong, save the file as UTF-8"));
                 }
                 Some(opened)
             }
             Err(error) => {
                 let at = error.utf8_error().valid_up_to();
-                let opened = self.add(Source { text: String::from_utf8_lossy(error.as_bytes()).into(), ..source });
+                let opened =
+                    self.add(Source { text: String::from_utf8_lossy(error.as_bytes()).into(), ..source });
                 self.fail(Fault::new(opened.span.part(at..at + 1), UNDECODABLE))
             }
         }
@@ -227,10 +242,6 @@ impl Report {
         if !self.is_full() {
             self.error(Fault::new(span, format!("unknown {what} `{word}`")).help(suggestion(word, known)));
         }
-    }
-
-    pub(super) fn has_errors(&self) -> bool {
-        !self.errors.is_empty()
     }
 
     /// Whether more errors would go unseen.
@@ -283,7 +294,8 @@ fn abridged(message: &str) -> String {
 }
 
 fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
+    let too_large =
+        || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
     if path.is_dir() {
         return Err(io::Error::other("it is a folder"));
     }

@@ -41,7 +41,12 @@ impl Scenario {
         Self::read(file.as_ref(), "", overrides, report)
     }
 
-    fn read(file: Option<&Opened>, title: &str, overrides: &Overrides, mut report: Report) -> Result<Self, SourceError> {
+    fn read(
+        file: Option<&Opened>,
+        title: &str,
+        overrides: &Overrides,
+        mut report: Report,
+    ) -> Result<Self, SourceError> {
         let patches = overrides.open(&mut report);
         let root = file.and_then(|file| document::parse(file, &mut report));
         let root = patches.apply(root, &mut report);

@@ -11,7 +11,8 @@ use super::shape::{ACTOR, BOUNDS, EXPECTATION, IDENTITY, Key, Kind, SCENARIO, SK
 
 /// The schema, in draft 7, which TOML editors read too.
 pub fn scenario_schema() -> Value {
-    let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "An aggro scenario" });
+    let mut schema =
+        json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "An aggro scenario" });
     extend(&mut schema, table(&[SCENARIO]));
     schema["definitions"] = json!({
         "actor": table(&[IDENTITY, ACTOR]),
@@ -84,7 +85,9 @@ fn of_kind(kind: Kind) -> Value {
         Kind::Rolled => json!({ "anyOf": [of_kind(Kind::Whole), list(Kind::Whole, 2, 2)] }),
         Kind::Position => list(Kind::SignedNumber, 2, 3),
         Kind::Bounds => json!({ "anyOf": [of_kind(Kind::SignedNumber), table(&[BOUNDS])] }),
-        Kind::Scalar => json!({ "type": ["boolean", "number", "string", "null", "object"], "maxProperties": 0 }),
+        Kind::Scalar => {
+            json!({ "type": ["boolean", "number", "string", "null", "object"], "maxProperties": 0 })
+        }
         Kind::Authority => words(&[Authority::Aggro, Authority::Game]),
         Kind::Selector => json!({ "anyOf": [words(Measure::ALL), of_kind(Kind::Text)] }),
         Kind::Status => words(Status::ALL),

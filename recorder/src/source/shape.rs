@@ -63,7 +63,11 @@ pub(super) const SCENARIO: &[Key] = &[
     optional("authority", Kind::Authority, "Who moves, wounds and kills."),
     optional("trees", TEXTS, "BehaviorTree.CPP 4 XML: paths from this file, or the XML itself."),
     optional("actors", Kind::ListOf(&Kind::Actor), "Who is there on tick 0."),
-    optional("commands", Kind::ListOf(&Kind::Command), "What happens. Those of one tick apply in this order."),
+    optional(
+        "commands",
+        Kind::ListOf(&Kind::Command),
+        "What happens. Those of one tick apply in this order.",
+    ),
     optional("expect", Kind::ListOf(&Kind::Expectation), "What `aggro test` checks."),
     optional("absent", TEXTS, "Names that commands use on purpose, though nothing defines them."),
     optional("threat", Kind::Threat, "How threat is gained and lost, and what it takes to change a target."),
@@ -141,7 +145,11 @@ pub(super) const EXPECTATION: &[Key] = &[
     optional("to", Kind::Seconds, "The end of the stretch, which is included. By default, the fight's end."),
     optional("target", Kind::Text, "Its target; \"\" for none."),
     optional("not_target", Kind::Text, "Who is not its target; \"\" asks that it has one."),
-    optional("threat", Kind::NamesTo(&Kind::Bounds), "Threat on its table. 0 also matches a source that is off it."),
+    optional(
+        "threat",
+        Kind::NamesTo(&Kind::Bounds),
+        "Threat on its table. 0 also matches a source that is off it.",
+    ),
     optional("hp", Kind::Bounds, "Its hit points."),
     optional("state", Kind::State, "Its state."),
     optional("leaf", Kind::Text, "The last name on its tree's path."),
@@ -165,7 +173,8 @@ pub(super) struct Verb {
 impl Verb {
     /// The keys that it takes in a scenario's command.
     pub(super) fn command_keys(&self) -> [&'static [Key]; 4] {
-        const DOER: &[Key] = &[required("actor", Kind::Text, "Who does it. Damage and heals take \"\" for nobody.")];
+        const DOER: &[Key] =
+            &[required("actor", Kind::Text, "Who does it. Damage and heals take \"\" for nobody.")];
         const WITNESS: &[Key] = &[optional("actor", Kind::Text, "Whom it is about.")];
         match self.word {
             "flow" => [COMMAND, &[], &[], self.keys],
@@ -247,7 +256,10 @@ pub(super) const VERBS: &[Verb] = &[
     ),
     plain(
         "answer",
-        &[required("leaf", Kind::Text, "A Host leaf's name."), required("status", Kind::Status, "Its result.")],
+        &[
+            required("leaf", Kind::Text, "A Host leaf's name."),
+            required("status", Kind::Status, "Its result."),
+        ],
         "Gives the result of a Host leaf's next tick.",
     ),
     plain("flow", &[required("state", Kind::Flow, "The new flow.")], "Pauses, resumes or ends the fight."),

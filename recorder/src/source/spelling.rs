@@ -29,7 +29,6 @@ pub fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str
     /// Comparing is quadratic, and nobody mistypes a word this long.
     const LONGEST: usize = 64;
 
-
     let word: String = letters(word).take(LONGEST).collect();
     let length = word.chars().count();
     let distance = |candidate: &str| {

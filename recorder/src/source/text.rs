@@ -71,7 +71,9 @@ impl<R: BufRead> TextReader<R> {
                 _ if at_end => self.undecoded.len(),
                 Some(last) => last + 1,
                 None if self.undecoded.len() < SAMPLE_BYTES => 0,
-                None => self.undecoded.iter().rposition(|&byte| byte < b'0').map_or(SAMPLE_BYTES, |at| at + 1),
+                None => {
+                    self.undecoded.iter().rposition(|&byte| byte < b'0').map_or(SAMPLE_BYTES, |at| at + 1)
+                }
             };
             self.state = State::judging_by(&self.undecoded[..whole_lines]);
             if matches!(self.state, State::Undecided) {
@@ -84,7 +86,8 @@ impl<R: BufRead> TextReader<R> {
                 let mut rest = &self.undecoded[..];
                 let mut buffer = [0; 4096];
                 loop {
-                    let (result, read, written) = decoder.decode_to_utf8_without_replacement(rest, &mut buffer, at_end);
+                    let (result, read, written) =
+                        decoder.decode_to_utf8_without_replacement(rest, &mut buffer, at_end);
                     rest = &rest[read..];
                     self.decoded.extend_from_slice(&buffer[..written]);
                     match result {

@@ -72,7 +72,9 @@ impl<'a> Parser<'a> {
             match bytes.get(self.at) {
                 Some(b'"') => break,
                 Some(b'\\') => (has_escapes, self.at) = (true, self.at + 2),
-                Some(b'\n') | None => return Err(self.fault(start..start + 1, "this string is never closed".into())),
+                Some(b'\n') | None => {
+                    return Err(self.fault(start..start + 1, "this string is never closed".into()));
+                }
                 Some(_) => self.at += 1,
             }
         }
@@ -88,7 +90,8 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self) -> Result<Value<'a>, Fault> {
         let rest = &self.text[self.at..];
-        let length = rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
+        let length =
+            rest.bytes().take_while(|byte| byte.is_ascii_alphanumeric() || b"+-.".contains(byte)).count();
         let value = match &rest[..length] {
             "null" => Value::Null,
             "true" | "True" => Value::Bool(true),
@@ -109,7 +112,9 @@ impl<'a> Parser<'a> {
                 rest @ ([b'/', b'/', ..] | [b'#', ..]) => memchr::memchr(b'\n', rest).unwrap_or(rest.len()),
                 [b'/', b'*', rest @ ..] => match memchr::memmem::find(rest, b"*/") {
                     Some(length) => length + 4,
-                    None => return Err(self.fault(self.at..self.at + 2, "this comment is never closed".into())),
+                    None => {
+                        return Err(self.fault(self.at..self.at + 2, "this comment is never closed".into()));
+                    }
                 },
                 rest => return Ok(rest.first().copied()),
             };
@@ -124,7 +129,9 @@ impl<'a> Parser<'a> {
 
     fn expected(&self, what: &str) -> Fault {
         match self.text[self.at..].chars().next() {
-            Some(found) => self.fault(self.at..self.at + found.len_utf8(), format!("expected {what}, found `{found}`")),
+            Some(found) => {
+                self.fault(self.at..self.at + found.len_utf8(), format!("expected {what}, found `{found}`"))
+            }
             None => self.fault(self.at..self.at, format!("expected {what}, but the JSON ends here")),
         }
     }

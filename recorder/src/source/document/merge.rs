@@ -26,7 +26,8 @@ pub(in crate::source) fn merge<'a>(base: &mut Node<'a>, patch: Node<'a>, report:
 }
 
 fn merge_tables<'a>(entries: &mut Vec<Entry<'a>>, changes: Vec<Entry<'a>>, report: &mut Report) {
-    let places: FxHashMap<_, _> = entries.iter().enumerate().map(|(at, entry)| (folded(&entry.key), at)).collect();
+    let places: FxHashMap<_, _> =
+        entries.iter().enumerate().map(|(at, entry)| (folded(&entry.key), at)).collect();
     let mut changed = FxHashSet::default();
     for change in changes {
         match places.get(&folded(&change.key)) {
@@ -37,7 +38,11 @@ fn merge_tables<'a>(entries: &mut Vec<Entry<'a>>, changes: Vec<Entry<'a>>, repor
     }
 }
 
-fn find_item<'n, 'a>(items: &'n mut [Node<'a>], change: &Entry<'_>, report: &mut Report) -> Option<&'n mut Node<'a>> {
+fn find_item<'n, 'a>(
+    items: &'n mut [Node<'a>],
+    change: &Entry<'_>,
+    report: &mut Report,
+) -> Option<&'n mut Node<'a>> {
     let names = || items.iter().map(|item| item.get("name").and_then(Node::spelled));
     let named = names().position(|name| name == Some(&change.key));
     if let Some(index) = named.or_else(|| change.key.parse().ok().filter(|&index| index < items.len())) {

@@ -75,12 +75,15 @@ impl<'a> Node<'a> {
     /// The value under any spelling of `key`.
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
         let exact = self.entries().iter().find(|entry| entry.key == key);
-        exact.or_else(|| self.entries().iter().find(|entry| same_spelling(&entry.key, key))).map(|entry| &entry.node)
+        exact
+            .or_else(|| self.entries().iter().find(|entry| same_spelling(&entry.key, key)))
+            .map(|entry| &entry.node)
     }
 
     /// Whether it is `null`, or `{}`, which stands for that in TOML.
     pub(super) fn is_null(&self) -> bool {
-        matches!(&self.value, Value::Null) || matches!(&self.value, Value::Table(entries) if entries.is_empty())
+        matches!(&self.value, Value::Null)
+            || matches!(&self.value, Value::Table(entries) if entries.is_empty())
     }
 
     /// What a message calls it.
@@ -121,8 +124,12 @@ fn syntax_error(file: &Opened, at: std::ops::Range<usize>, message: String) -> F
         .filter_map(|index| text.get(index..)?.chars().next())
         .collect();
     let fault = Fault::new(file.span.part(at), message);
-    if let Some(wide) = nearby.iter().find(|c| "“”‘’，：＝｛｝［］【】\u{a0}\u{3000}".contains(**c)) {
-        fault.help(format!("`{wide}` (U+{:04X}) is not the plain ASCII character that it looks like", *wide as u32))
+    if let Some(wide) = nearby.iter().find(|c| "“”‘’，：＝｛｝［］【】\u{a0}\u{3000}".contains(**c))
+    {
+        fault.help(format!(
+            "`{wide}` (U+{:04X}) is not the plain ASCII character that it looks like",
+            *wide as u32
+        ))
     } else if has_decimal_comma(&nearby) {
         fault.help(DECIMAL_COMMA)
     } else if nearby.contains(&'\\') {

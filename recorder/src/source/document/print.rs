@@ -36,7 +36,8 @@ pub(in crate::source) struct TomlKey<'a>(pub(in crate::source) &'a str);
 
 impl fmt::Display for TomlKey<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_bare = !self.0.is_empty() && self.0.bytes().all(|c| c.is_ascii_alphanumeric() || b"_-".contains(&c));
+        let is_bare =
+            !self.0.is_empty() && self.0.bytes().all(|c| c.is_ascii_alphanumeric() || b"_-".contains(&c));
         if is_bare { f.write_str(self.0) } else { quote(self.0, f) }
     }
 }

@@ -36,10 +36,12 @@ fn node(value: Spanned<DeValue<'_>>, file: Span) -> Node<'_> {
     let span = file.part(value.span());
     let value = match value.into_inner() {
         DeValue::String(text) => Value::Text(text),
-        DeValue::Integer(integer) => Value::Number(match i128::from_str_radix(integer.as_str(), integer.radix()) {
-            Ok(number) if integer.radix() != 10 => number.to_string().into(),
-            _ => integer.to_string().into(),
-        }),
+        DeValue::Integer(integer) => {
+            Value::Number(match i128::from_str_radix(integer.as_str(), integer.radix()) {
+                Ok(number) if integer.radix() != 10 => number.to_string().into(),
+                _ => integer.to_string().into(),
+            })
+        }
         DeValue::Float(float) => Value::Number(float.as_str().to_owned().into()),
         DeValue::Boolean(value) => Value::Bool(value),
         DeValue::Datetime(time) => Value::Text(time.to_string().into()),

@@ -24,9 +24,12 @@ impl Reader {
                 if let Some((other, span)) = taken.insert(plain, (name.clone(), field.span())) {
                     let message = match other == *name {
                         true => format!("duplicate actor name `{name}`"),
-                        false => format!("the actors `{other}` and `{name}` differ only in letter case or spaces"),
+                        false => {
+                            format!("the actors `{other}` and `{name}` differ only in letter case or spaces")
+                        }
                     };
-                    let help = format!("the first is on line {}; rename one of them", reader.report.line(span));
+                    let help =
+                        format!("the first is on line {}; rename one of them", reader.report.line(span));
                     reader.report.error(Fault::new(field.span(), message).help(help));
                 }
             }
@@ -56,7 +59,8 @@ impl Reader {
         spec.tree = fields.get("tree").and_then(|field| self.tree_name(field));
         spec.off_screen_tree = fields.get("off_screen_tree").and_then(|field| self.tree_name(field));
         spec.skills = self.list(fields.get("skills"), Self::skill_name);
-        spec.patrol = self.list(fields.get("patrol"), |reader, item| reader.value(Some(item), Field::position));
+        spec.patrol =
+            self.list(fields.get("patrol"), |reader, item| reader.value(Some(item), Field::position));
         self.settings(fields.get("threat"), ThreatSettings::KEYS, |key, text| spec.threat.set(key, text));
 
         if spec.skills.is_empty() && spec.tree.as_ref().is_some_and(|tree| !self.library.defines(tree)) {
@@ -81,7 +85,10 @@ impl Reader {
     /// A tree's name, or the main tree of the file that it names.
     fn tree_name(&mut self, field: Field<'_>) -> Option<Name> {
         let text = self.value(Some(field), Field::text).filter(|text| !text.is_empty())?;
-        if text.to_ascii_lowercase().ends_with(".xml") && !self.library.defines(text) && !self.trees.is_defined(text) {
+        if text.to_ascii_lowercase().ends_with(".xml")
+            && !self.library.defines(text)
+            && !self.trees.is_defined(text)
+        {
             let main = self.library.add_main_of(text, field.span(), &mut self.report)?;
             return Some(self.trees.mention(&main, field.span()));
         }

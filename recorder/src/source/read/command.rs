@@ -63,7 +63,8 @@ impl Reader {
     }
 
     fn spawned_name(&mut self, fields: &Fields<'_>) -> Name {
-        self.value(fields.written("actor"), Field::name).map_or_else(|| UNKNOWN.into(), |name| self.actors.define(name))
+        self.value(fields.written("actor"), Field::name)
+            .map_or_else(|| UNKNOWN.into(), |name| self.actors.define(name))
     }
 
     fn verb(&mut self, node: &Node<'_>) -> Option<Verb> {
@@ -75,7 +76,8 @@ impl Reader {
             return None;
         }
         let words: Vec<_> = VERBS.iter().map(|verb| verb.word).collect();
-        self.report.fail(Fault::new(node.span, "a command needs `do`").help(format!("one of: {}", words.join(", "))))
+        self.report
+            .fail(Fault::new(node.span, "a command needs `do`").help(format!("one of: {}", words.join(", "))))
     }
 
     /// The one field that says whom a command is on.
@@ -118,7 +120,9 @@ impl Reader {
                 let share = self.value(field("share"), |field| field.number_in(0..=1));
                 Action::Transfer { share: share.unwrap_or(Action::DEFAULT_SHARE) }
             }
-            "threat" => Action::Threat { amount: self.value(field("amount"), Field::signed_number)?, duration },
+            "threat" => {
+                Action::Threat { amount: self.value(field("amount"), Field::signed_number)?, duration }
+            }
             "scale_threat" => Action::ScaleThreat { factor: self.value(field("factor"), Field::number)? },
             "cast" => Action::Cast(self.skill_name(field("skill")?)?),
             "place" => Action::Place(self.value(field("position"), Field::position)?),
@@ -153,11 +157,13 @@ impl Reader {
     pub(super) fn skill(&mut self, name: Name, node: &Node<'_>) -> Option<Skill> {
         let fields = self.fields(node, "a skill", &[SKILL])?;
         let mut skill = Skill::new(name);
-        skill.id = self.value(fields.get("id"), |field| field.whole_in(0..=u32::MAX.into())).map(|id| id as u32);
+        skill.id =
+            self.value(fields.get("id"), |field| field.whole_in(0..=u32::MAX.into())).map(|id| id as u32);
         skill.range = self.value(fields.get("range"), Field::number).unwrap_or(skill.range);
         skill.cooldown = self.value(fields.get("cooldown"), Field::seconds).unwrap_or(skill.cooldown);
         skill.cast_time = self.value(fields.get("cast_time"), Field::seconds).unwrap_or(skill.cast_time);
-        skill.threat_factor = self.value(fields.get("threat_factor"), Field::number).unwrap_or(skill.threat_factor);
+        skill.threat_factor =
+            self.value(fields.get("threat_factor"), Field::number).unwrap_or(skill.threat_factor);
         skill.effects = self.list(fields.get("effects"), |reader, item| reader.effect(item.node));
         Some(skill)
     }
@@ -169,16 +175,20 @@ impl Reader {
         let every = self.value(fields.get("every"), Field::every);
         let times = self.value(fields.get("times"), |field| field.whole_in(1..=MAX_EFFECT_TIMES));
         match (fields.get("every"), fields.get("times")) {
-            (Some(every), None) if !fields.has_strays => self.report.error(every.fault("needs `times` beside it")),
+            (Some(every), None) if !fields.has_strays => {
+                self.report.error(every.fault("needs `times` beside it"))
+            }
             _ => {}
         }
-        let aim = self.aim(&fields).map(|field| match field.node.spelled().filter(|_| field.key == "target") {
-            Some("self") => Aim::Caster,
-            Some("target") => Aim::CastTarget,
-            _ => Aim::Fixed(self.targets(field)),
-        });
+        let aim =
+            self.aim(&fields).map(|field| match field.node.spelled().filter(|_| field.key == "target") {
+                Some("self") => Aim::Caster,
+                Some("target") => Aim::CastTarget,
+                _ => Aim::Fixed(self.targets(field)),
+            });
         let action = if verb.word == "spawn" {
             let mut summons = ActorSpec::new(self.spawned_name(&fields), UNKNOWN);
+            self.actors.allow_numbers(&summons.name);
             (summons.team, summons.position) = (None, None);
             Action::Spawn(Arc::new(self.actor(&fields, summons)))
         } else {
@@ -194,7 +204,9 @@ impl Reader {
 
 fn blackboard_key(field: Field<'_>) -> Result<Name, Fault> {
     match field.name()? {
-        key if Blackboard::BUILT_IN.contains(&key) => Err(field.expected("a key that aggro does not fill itself")),
+        key if Blackboard::BUILT_IN.contains(&key) => {
+            Err(field.expected("a key that aggro does not fill itself"))
+        }
         key => Ok(key.into()),
     }
 }

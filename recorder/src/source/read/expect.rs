@@ -14,10 +14,16 @@ use crate::source::{Bounds, Check, Expectation};
 const TIMES: [&str; 3] = ["at", "from", "to"];
 
 impl Reader {
-    pub(super) fn expectation(&mut self, node: &Node<'_>, rate: TickRate, last_tick: Tick) -> Option<Expectation> {
+    pub(super) fn expectation(
+        &mut self,
+        node: &Node<'_>,
+        rate: TickRate,
+        last_tick: Tick,
+    ) -> Option<Expectation> {
         let fields = self.fields(node, "an expectation", &[EXPECTATION])?;
         let actor = fields.written("actor").and_then(|field| self.actor_name(field));
-        let [at, from, to] = TIMES.map(|key| self.value(fields.get(key), Field::time).map(|time| rate.tick_at(time)));
+        let [at, from, to] =
+            TIMES.map(|key| self.value(fields.get(key), Field::time).map(|time| rate.tick_at(time)));
         if let Some(field) = fields.get("at").filter(|_| from.or(to).is_some()) {
             self.report.error(field.fault("cannot go with `from` or `to`; keep the moment or the stretch"));
         }
@@ -27,7 +33,8 @@ impl Reader {
             self.report.error(field.fault("is before `from`"));
         }
         if to > last_tick && !self.is_live {
-            let message = format!("this expectation is after the fight's end at {} s", rate.time_of(last_tick));
+            let message =
+                format!("this expectation is after the fight's end at {} s", rate.time_of(last_tick));
             self.report.warn(Fault::new(node.span, message).help("it cannot pass; raise `duration`"));
         }
 
@@ -70,7 +77,8 @@ impl Reader {
             "nodes" => {
                 for (entry, value) in self.named(field) {
                     let node = self.nodes.mention(&entry.key, entry.key_span);
-                    let result = self.value(Some(value), |value| value.word(NodeResult::ALL, NodeResult::as_str));
+                    let result =
+                        self.value(Some(value), |value| value.word(NodeResult::ALL, NodeResult::as_str));
                     checks.extend(result.map(|result| Check::Node(node, result)));
                 }
             }

@@ -55,7 +55,12 @@ impl<'d> Fields<'d> {
 
 impl Reader {
     /// The fields of a table that messages call `what`, and that has the keys in `groups`.
-    pub(super) fn fields<'d>(&mut self, node: &'d Node<'d>, what: &str, groups: &[&[Key]]) -> Option<Fields<'d>> {
+    pub(super) fn fields<'d>(
+        &mut self,
+        node: &'d Node<'d>,
+        what: &str,
+        groups: &[&[Key]],
+    ) -> Option<Fields<'d>> {
         let keys = groups.iter().copied().flatten();
         let fields = self.matched(node, what, keys.clone().map(|key| key.name))?;
         for key in keys.filter(|key| key.is_required && fields.get(key.name).is_none()) {
@@ -80,10 +85,12 @@ impl Reader {
         keys: impl Iterator<Item = &'static str> + Clone,
     ) -> Option<Fields<'d>> {
         let Value::Table(entries) = &node.value else {
-            let message = format!("expected {what}, which is a table of keys, but found {}", node.described());
+            let message =
+                format!("expected {what}, which is a table of keys, but found {}", node.described());
             return self.report.fail(Fault::new(node.span, message));
         };
-        let mut fields = Fields { found: Vec::with_capacity(entries.len()), span: node.span, has_strays: false };
+        let mut fields =
+            Fields { found: Vec::with_capacity(entries.len()), span: node.span, has_strays: false };
         for entry in entries {
             let exact = keys.clone().find(|&key| key == entry.key);
             match exact.or_else(|| keys.clone().find(|key| same_spelling(key, &entry.key))) {
@@ -101,7 +108,8 @@ impl Reader {
     }
 
     fn stray(&mut self, entry: &Entry<'_>, keys: impl Iterator<Item = &'static str> + Clone) {
-        let belongs_at_top = ["actors", "commands", "expect", "trees", "tick_rate", "seed"].contains(&&*entry.key);
+        let belongs_at_top =
+            ["actors", "commands", "expect", "trees", "tick_rate", "seed"].contains(&&*entry.key);
         if belongs_at_top {
             let fault = Fault::new(entry.key_span, format!("unknown key `{}` in this table", entry.key));
             self.report.error(fault.help("it belongs at the top level: in TOML, above the first [header]"));
@@ -111,7 +119,8 @@ impl Reader {
     }
 
     pub(super) fn given_twice(&mut self, entry: &Entry<'_>, key: &str) {
-        self.report.error(Fault::new(entry.key_span, format!("`{key}` is given twice")).help("remove one of them"));
+        self.report
+            .error(Fault::new(entry.key_span, format!("`{key}` is given twice")).help("remove one of them"));
     }
 
     /// The entries of a table whose keys are the user's.
@@ -139,7 +148,8 @@ impl Reader {
         mut read: impl FnMut(&mut Self, Field<'d>) -> Option<T>,
     ) -> Vec<T> {
         let Some(field) = field else { return Vec::new() };
-        let items = if let Value::List(items) = &field.node.value { items } else { std::slice::from_ref(field.node) };
+        let items =
+            if let Value::List(items) = &field.node.value { items } else { std::slice::from_ref(field.node) };
         let mut values = Vec::with_capacity(items.len());
         for node in items {
             if self.report.is_full() {

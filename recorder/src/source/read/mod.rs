@@ -15,7 +15,7 @@ use aggro_core::{Measure, Name, Setup, Skill};
 
 use self::names::Names;
 use super::Overrides;
-use super::report::Report;
+use super::report::{Report, Span};
 use super::tree::Library;
 
 /// The state of reading one scenario.
@@ -28,8 +28,7 @@ pub(super) struct Reader {
     trees: Names,
     /// The names of the nodes of every tree in use.
     nodes: Names,
-    /// The actors that trees name.
-    whom: Names,
+    named_by_trees: Vec<(Name, Span)>,
     selectors: Vec<Name>,
     seed: Option<u64>,
     is_live: bool,
@@ -45,7 +44,7 @@ impl Reader {
             skills: Names::new("skill"),
             trees: Names::new("tree"),
             nodes: Names::new("node"),
-            whom: Names::new("actor"),
+            named_by_trees: Vec::new(),
             selectors: built_in.chain(overrides.selectors.iter().cloned()).collect(),
             seed: overrides.seed,
             is_live: overrides.is_live,

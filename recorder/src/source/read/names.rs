@@ -21,6 +21,8 @@ struct Known {
     name: Name,
     is_defined: bool,
     is_used: bool,
+    /// Whether it is a summons, of which there can be a `Wolf 2` and a `Wolf 3`.
+    is_numbered: bool,
 }
 
 impl Names {
@@ -29,7 +31,7 @@ impl Names {
     }
 
     fn known(&mut self, text: &str) -> &mut Known {
-        let new = || Known { name: text.into(), is_defined: false, is_used: false };
+        let new = || Known { name: text.into(), is_defined: false, is_used: false, is_numbered: false };
         self.known.entry(text.into()).or_insert_with(new)
     }
 
@@ -40,6 +42,11 @@ impl Names {
             self.defined.push(name.clone());
         }
         name
+    }
+
+    /// Lets a defined name also be used with a number after it.
+    pub(super) fn allow_numbers(&mut self, text: &str) {
+        self.known(text).is_numbered = true;
     }
 
     pub(super) fn mention(&mut self, text: &str, span: Span) -> Name {
@@ -56,15 +63,13 @@ impl Names {
     }
 
     pub(super) fn is_defined(&self, text: &str) -> bool {
+        let unnumbered = || text.rsplit_once(' ').filter(|(_, number)| number.parse::<u32>().is_ok());
         self.known.get(text).is_some_and(|known| known.is_defined)
+            || unnumbered().and_then(|(name, _)| self.known.get(name)).is_some_and(|known| known.is_numbered)
     }
 
     pub(super) fn is_used(&self, text: &str) -> bool {
         self.known.get(text).is_some_and(|known| known.is_used)
-    }
-
-    pub(super) fn defined(&self) -> &[Name] {
-        &self.defined
     }
 
     /// Reports the uses of names that were never defined. `others` are also worth suggesting.

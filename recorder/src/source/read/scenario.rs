@@ -1,7 +1,9 @@
 //! The top level of a scenario, and the checks that need all of it.
 
 use aggro_core::tree::{NodeKind, Task};
-use aggro_core::{Action, AiSettings, Authority, Name, Seconds, Setup, ThreatSettings, Tick, TickRate, World};
+use aggro_core::{
+    Action, AiSettings, Authority, Name, Seconds, Setup, ThreatSettings, Tick, TickRate, World,
+};
 use rustc_hash::FxHashSet;
 
 use super::Reader;
@@ -11,7 +13,7 @@ use crate::source::limits::{MAX_COMMANDS, MAX_DURATION, MAX_PROBLEMS, MAX_SKILLS
 use crate::source::report::{Fault, Span};
 use crate::source::shape::SCENARIO;
 use crate::source::spelling::suggestion;
-use crate::source::tree::Mention;
+use crate::source::tree::{Mention, WHOM_WORDS};
 use crate::source::{Cue, Scenario, builtin};
 
 impl Reader {
@@ -26,15 +28,19 @@ impl Reader {
         let duration = self.value(fields.get("duration"), Field::time);
         if fields.get("duration").is_none() && !self.is_live && !fields.has_strays {
             let fault = Fault::new(root.span, "a scenario needs `duration`");
-            self.report.error(fault.help("add `duration = 30`, in seconds; `aggro new` writes a scenario to start from"));
+            self.report.error(
+                fault.help("add `duration = 30`, in seconds; `aggro new` writes a scenario to start from"),
+            );
         }
-        let cues = self.list(fields.get("commands"), |reader, item| Some((reader.cue(item.node)?, item.span())));
+        let cues =
+            self.list(fields.get("commands"), |reader, item| Some((reader.cue(item.node)?, item.span())));
         let latest = || cues.iter().map(|(cue, _)| cue.until.unwrap_or(cue.at)).max().unwrap_or_default();
         let end = duration.unwrap_or_else(|| latest().min(MAX_DURATION));
         let last_tick = rate.tick_at(end);
         self.check_count(&cues, end);
         self.check_lateness(&cues, rate, last_tick);
-        let expectations = self.list(fields.get("expect"), |reader, item| reader.expectation(item.node, rate, last_tick));
+        let expectations =
+            self.list(fields.get("expect"), |reader, item| reader.expectation(item.node, rate, last_tick));
 
         for name in self.list(fields.get("absent"), |reader, item| reader.value(Some(item), Field::name)) {
             for names in [&mut self.actors, &mut self.skills, &mut self.trees] {
@@ -48,13 +54,23 @@ impl Reader {
             self.check_whom();
         }
         let cues = cues.into_iter().map(|(cue, _)| cue).collect();
-        Some(Scenario { setup, duration, last_tick, cues, expectations, files: Vec::new(), warnings: Vec::new() })
+        Some(Scenario {
+            setup,
+            duration,
+            last_tick,
+            cues,
+            expectations,
+            files: Vec::new(),
+            warnings: Vec::new(),
+        })
     }
 
     /// The setup that `root` describes. It was written from `original`, less the trees, and patched.
     pub(in crate::source) fn changed_setup(&mut self, root: &Node<'_>, original: &Setup) -> Option<Setup> {
         let fields = self.fields(root, "a setup", &[SCENARIO])?;
-        for field in ["duration", "commands", "expect", "absent"].into_iter().filter_map(|key| fields.get(key)) {
+        for field in
+            ["duration", "commands", "expect", "absent"].into_iter().filter_map(|key| fields.get(key))
+        {
             self.report.error(field.fault("cannot be changed here").help("only a scenario has it"));
         }
         self.allow_selectors_of(original);
@@ -75,16 +91,20 @@ impl Reader {
         setup.seed = self.seed.or(seed).unwrap_or_default();
 
         let rules = &mut setup.rules;
-        let rate = self.value(fields.get("tick_rate"), |field| field.whole_in(1..=TickRate::MAX.per_second().into()));
+        let rate = self
+            .value(fields.get("tick_rate"), |field| field.whole_in(1..=TickRate::MAX.per_second().into()));
         rules.tick_rate = rate.and_then(|rate| TickRate::new(rate as u32)).unwrap_or_default();
         let authorities = [Authority::Aggro, Authority::Game];
-        let authority = self.value(fields.get("authority"), |field| field.word(&authorities, Authority::as_str));
+        let authority =
+            self.value(fields.get("authority"), |field| field.word(&authorities, Authority::as_str));
         rules.authority = authority.unwrap_or(rules.authority);
         self.settings(fields.get("threat"), ThreatSettings::KEYS, |key, text| rules.threat.set(key, text));
         self.settings(fields.get("ai"), AiSettings::KEYS, |key, text| rules.ai.set(key, text));
 
         self.list(fields.get("trees"), |reader, item| {
-            let text = reader.value(Some(item), |item| item.node.spelled().ok_or_else(|| item.expected("a path or XML")))?;
+            let text = reader.value(Some(item), |item| {
+                item.node.spelled().ok_or_else(|| item.expected("a path or XML"))
+            })?;
             reader.library.add(text, item.span(), &mut reader.report);
             Some(())
         });
@@ -106,10 +126,10 @@ impl Reader {
             if self.trees.is_used(&built.name) || self.is_live {
                 for (mention, span) in built.mentions {
                     match mention {
-                        Mention::Skill(name) => self.skills.mention(&name, span),
-                        Mention::Actor(name) => self.whom.mention(&name, span),
-                        Mention::Node(name) => self.nodes.define(&name),
-                    };
+                        Mention::Skill(name) => _ = self.skills.mention(&name, span),
+                        Mention::Actor(name) => self.named_by_trees.push((name, span)),
+                        Mention::Node(name) => _ = self.nodes.define(&name),
+                    }
                 }
             }
             setup.trees.extend(built.tree);
@@ -132,10 +152,10 @@ impl Reader {
     }
 
     fn check_whom(&mut self) {
-        for actor in self.actors.defined() {
-            self.whom.define(actor);
+        for (name, span) in std::mem::take(&mut self.named_by_trees) {
+            self.actors.mention(&name, span);
         }
-        self.whom.check(&["self", "target", "weakest_ally", "nearest_enemy"], &mut self.report);
+        self.actors.check(&WHOM_WORDS, &mut self.report);
     }
 
     fn check_limit(&mut self, field: Option<Field<'_>>, count: usize, limit: usize) {
@@ -147,7 +167,8 @@ impl Reader {
     fn check_count(&mut self, cues: &[(Cue, Span)], end: Seconds) {
         let mut count = 0;
         for (cue, span) in cues {
-            let stretch = cue.until.map_or(end, |until| until.min(end)).nanos().saturating_sub(cue.at.nanos());
+            let stretch =
+                cue.until.map_or(end, |until| until.min(end)).nanos().saturating_sub(cue.at.nanos());
             count += 1 + cue.every.map_or(0, |every| stretch / every.nanos());
             if count > MAX_COMMANDS {
                 let message = format!("with its repeats, this passes the limit of {MAX_COMMANDS} commands");
@@ -160,7 +181,8 @@ impl Reader {
         let mut late = cues.iter().filter(|(cue, _)| rate.tick_at(cue.at) > last_tick);
         if let Some((cue, span)) = late.next() {
             let (at, end) = (cue.at, rate.time_of(last_tick));
-            let fault = Fault::new(*span, format!("this command at {at} s is after the fight's end at {end} s"));
+            let fault =
+                Fault::new(*span, format!("this command at {at} s is after the fight's end at {end} s"));
             self.report.warn(fault.help(match late.count() {
                 0 => "it never applies; raise `duration`".to_owned(),
                 more => format!("it and {more} more never apply; raise `duration`"),

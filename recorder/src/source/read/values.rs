@@ -34,10 +34,12 @@ impl<'d> Field<'d> {
     pub(super) fn word<T: Copy>(self, all: &[T], word_of: impl Fn(T) -> &'static str) -> Result<T, Fault> {
         let text = self.text()?;
         let exact = all.iter().copied().find(|&one| word_of(one) == text);
-        exact.or_else(|| all.iter().copied().find(|&one| same_spelling(word_of(one), text))).ok_or_else(|| {
-            let words: Vec<_> = all.iter().copied().map(word_of).collect();
-            self.fault(format_args!("cannot be `{text}`")).help(suggestion(text, words))
-        })
+        exact.or_else(|| all.iter().copied().find(|&one| same_spelling(word_of(one), text))).ok_or_else(
+            || {
+                let words: Vec<_> = all.iter().copied().map(word_of).collect();
+                self.fault(format_args!("cannot be `{text}`")).help(suggestion(text, words))
+            },
+        )
     }
 
     /// The fault of a value that is not the number that it should be, with the cause if that shows.
@@ -61,7 +63,8 @@ impl<'d> Field<'d> {
 
     pub(super) fn number_in(self, range: RangeInclusive<i64>) -> Result<Milli, Fault> {
         let (least, most) = range.into_inner();
-        let number = self.parsed().filter(|number| (Milli::whole(least)..=Milli::whole(most)).contains(number));
+        let number =
+            self.parsed().filter(|number| (Milli::whole(least)..=Milli::whole(most)).contains(number));
         number.ok_or_else(|| self.bad_number(format_args!("a number from {least} to {most}")))
     }
 
@@ -77,7 +80,9 @@ impl<'d> Field<'d> {
     pub(super) fn whole_in(self, range: RangeInclusive<i64>) -> Result<i64, Fault> {
         let thousandths = self.parsed().map(Milli::thousandths).filter(|thousandths| thousandths % 1000 == 0);
         let whole = thousandths.map(|thousandths| thousandths / 1000).filter(|whole| range.contains(whole));
-        whole.ok_or_else(|| self.bad_number(format_args!("a whole number from {} to {}", range.start(), range.end())))
+        whole.ok_or_else(|| {
+            self.bad_number(format_args!("a whole number from {} to {}", range.start(), range.end()))
+        })
     }
 
     pub(super) fn hit_points(self) -> Result<i64, Fault> {
@@ -98,7 +103,9 @@ impl<'d> Field<'d> {
     /// A moment that a fight can reach.
     pub(super) fn time(self) -> Result<Seconds, Fault> {
         let time = self.parsed().filter(|&time| time <= MAX_DURATION);
-        time.ok_or_else(|| self.bad_number(format_args!("seconds from 0 to the limit of {MAX_DURATION} (a week)")))
+        time.ok_or_else(|| {
+            self.bad_number(format_args!("seconds from 0 to the limit of {MAX_DURATION} (a week)"))
+        })
     }
 
     pub(super) fn every(self) -> Result<Seconds, Fault> {
@@ -106,7 +113,9 @@ impl<'d> Field<'d> {
         if every >= MIN_EVERY {
             return Ok(every);
         }
-        Err(self.expected(format_args!("at least {MIN_EVERY} seconds")).help("leave `every` out to do it once"))
+        Err(self
+            .expected(format_args!("at least {MIN_EVERY} seconds"))
+            .help("leave `every` out to do it once"))
     }
 
     pub(super) fn amount(self) -> Result<Amount, Fault> {

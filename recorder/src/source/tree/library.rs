@@ -12,6 +12,9 @@ use crate::source::limits::{MAX_NODES_IN_ALL, MAX_TREES};
 use crate::source::report::{Fault, Opened, Report, Source, Span};
 use crate::source::{builtin, did_you_mean};
 
+/// What a leaf's `who` can be, other than an actor's name.
+pub(in crate::source) const WHOM_WORDS: [&str; 4] = ["self", "target", "weakest_ally", "nearest_enemy"];
+
 /// How deep files may include each other.
 const MAX_INCLUDE_DEPTH: usize = 16;
 
@@ -89,10 +92,16 @@ impl Library {
     }
 
     /// Adds the file whose path is written at `span`, and gives its main tree.
-    pub(in crate::source) fn add_main_of(&mut self, path: &str, span: Span, report: &mut Report) -> Option<Name> {
+    pub(in crate::source) fn add_main_of(
+        &mut self,
+        path: &str,
+        span: Span,
+        report: &mut Report,
+    ) -> Option<Name> {
         if self.is_closed {
             let fault = Fault::new(span, "a fight that has begun takes no new tree");
-            return report.fail(fault.help("list the file in the scenario's `trees`, and name the tree here"));
+            return report
+                .fail(fault.help("list the file in the scenario's `trees`, and name the tree here"));
         }
         let main = self.add_file(&path_at(path, span, report), span, report);
         if main.is_none() && self.is_whole() {
@@ -128,7 +137,8 @@ impl Library {
         for tree in file.trees {
             if self.own.len() == MAX_TREES {
                 self.has_gaps = true;
-                return report.fail(Fault::new(tree.span, format!("this passes the limit of {MAX_TREES} trees")));
+                return report
+                    .fail(Fault::new(tree.span, format!("this passes the limit of {MAX_TREES} trees")));
             } else if self.defines(&tree.name) {
                 let fault = Fault::new(tree.span, format!("duplicate tree ID `{}`", tree.name));
                 report.error(fault.help("rename one of them"));
@@ -155,7 +165,11 @@ impl Library {
     }
 
     /// The inherited trees, those of the files, and the built-in ones that are `wanted`.
-    pub(in crate::source) fn build(&mut self, wanted: impl Fn(&Name) -> bool, report: &mut Report) -> Vec<Built> {
+    pub(in crate::source) fn build(
+        &mut self,
+        wanted: impl Fn(&Name) -> bool,
+        report: &mut Report,
+    ) -> Vec<Built> {
         let mut own = self.build_own(report);
         let kept = |tree: &Arc<Tree>| {
             let mentions = tree.nodes().iter().flat_map(|node| mentions(node.spec(), |_| Span::default()));
@@ -184,12 +198,17 @@ impl Library {
             let nodes = expansion.nodes;
             total += nodes.len();
             if total > MAX_NODES_IN_ALL {
-                let message = format!("with this one, the trees pass the limit of {MAX_NODES_IN_ALL} nodes in all");
+                let message =
+                    format!("with this one, the trees pass the limit of {MAX_NODES_IN_ALL} nodes in all");
                 report.error(Fault::new(tree.span, message));
                 break;
             }
-            let compiled = expanded.map_err(|fault| report.error(fault)).ok().and_then(|()| self.compile(tree, &nodes, report));
-            let mentions = nodes.iter().flat_map(|node| mentions(&node.spec, |port| node.span_of(port))).collect();
+            let compiled = expanded
+                .map_err(|fault| report.error(fault))
+                .ok()
+                .and_then(|()| self.compile(tree, &nodes, report));
+            let mentions =
+                nodes.iter().flat_map(|node| mentions(&node.spec, |port| node.span_of(port))).collect();
             all.push(Built { name: tree.name.clone(), tree: compiled, mentions });
         }
         self.has_gaps |= all.len() < self.own.len() || all.iter().any(|built| built.tree.is_none());
@@ -215,7 +234,10 @@ impl Library {
     fn explain(&self, node: &WrittenNode, error: TreeError) -> Fault {
         let tag = &node.spec.tag;
         if is_unsupported(tag) {
-            let fault = Fault::new(node.span, format!("unsupported node `{tag}`: aggro does not run this one of BehaviorTree.CPP"));
+            let fault = Fault::new(
+                node.span,
+                format!("unsupported node `{tag}`: aggro does not run this one of BehaviorTree.CPP"),
+            );
             return fault.help("`aggro tree --nodes` lists the nodes that it runs");
         }
         let nearest = match (NodeModel::find(tag), &error.port) {
@@ -254,15 +276,20 @@ impl Expansion<'_> {
             node.spec.declared = declared.filter(|_| !is_unsupported(&node.spec.tag));
             let (depth, root) = (node.spec.depth, &self.callers[0]);
             if depth > Tree::MAX_DEPTH {
-                let message = format!("`{root}` is deeper than the limit of {} nodes, subtrees included", Tree::MAX_DEPTH);
+                let message = format!(
+                    "`{root}` is deeper than the limit of {} nodes, subtrees included",
+                    Tree::MAX_DEPTH
+                );
                 return Err(Fault::new(node.span, message));
             }
             if self.nodes.len() == Tree::MAX_NODES {
-                let message = format!("`{root}` passes the limit of {} nodes, subtrees included", Tree::MAX_NODES);
+                let message =
+                    format!("`{root}` passes the limit of {} nodes, subtrees included", Tree::MAX_NODES);
                 return Err(Fault::new(node.span, message));
             }
             self.nodes.push(node);
-            let is_expanded = tree.nodes.get(index + 1).is_some_and(|next| next.spec.depth > written.spec.depth);
+            let is_expanded =
+                tree.nodes.get(index + 1).is_some_and(|next| next.spec.depth > written.spec.depth);
             if written.spec.tag == "SubTree" && !is_expanded {
                 self.call(written, depth + 1)?;
             }
@@ -273,10 +300,12 @@ impl Expansion<'_> {
 
     fn call(&mut self, caller: &WrittenNode, depth: u16) -> Result<(), Fault> {
         let span = caller.span_of("ID");
-        let id = subtree_id(&caller.spec).ok_or_else(|| Fault::new(span, "`SubTree` needs the attribute `ID`"))?;
+        let id =
+            subtree_id(&caller.spec).ok_or_else(|| Fault::new(span, "`SubTree` needs the attribute `ID`"))?;
         if let Some(start) = self.callers.iter().position(|name| name == id) {
             let cycle: Vec<_> = self.callers[start..].iter().chain([id]).map(Name::as_str).collect();
-            return Err(Fault::new(span, format!("subtree cycle: {}", cycle.join(" -> "))).help("a tree cannot contain itself"));
+            return Err(Fault::new(span, format!("subtree cycle: {}", cycle.join(" -> ")))
+                .help("a tree cannot contain itself"));
         }
         if let Some(tree) = self.library.own(id) {
             return self.add(tree, depth);
@@ -285,8 +314,14 @@ impl Expansion<'_> {
         if let Some(tree) = others.clone().find(|tree| tree.name() == id) {
             return self.add(&WrittenTree::from(&**tree), depth);
         }
-        let known = self.library.own.iter().map(|tree| tree.name.as_str()).chain(others.map(|tree| tree.name().as_str()));
-        Err(Fault::new(span, format!("unknown subtree `{id}`")).help(crate::source::spelling::suggestion(id, known)))
+        let known = self
+            .library
+            .own
+            .iter()
+            .map(|tree| tree.name.as_str())
+            .chain(others.map(|tree| tree.name().as_str()));
+        Err(Fault::new(span, format!("unknown subtree `{id}`"))
+            .help(crate::source::spelling::suggestion(id, known)))
     }
 }
 
@@ -303,8 +338,8 @@ fn mentions(spec: &NodeSpec, span_of: impl Fn(&str) -> Span) -> Vec<(Mention, Sp
     let named = ports.filter_map(|(port, text)| {
         let text = text.trim();
         let mention = match (port.as_str(), text.strip_suffix(".target").unwrap_or(text)) {
-            (_, "") | ("who" | "whom", "self" | "target" | "weakest_ally" | "nearest_enemy") => return None,
-            ("who" | "whom", actor) => Mention::Actor(actor.into()),
+            (_, "") => return None,
+            ("who" | "whom", actor) if !WHOM_WORDS.contains(&actor) => Mention::Actor(actor.into()),
             ("skill", _) => Mention::Skill(text.into()),
             _ => return None,
         };

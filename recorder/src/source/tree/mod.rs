@@ -13,7 +13,7 @@ use std::sync::Arc;
 use aggro_core::Name;
 use aggro_core::tree::Tree;
 
-pub(super) use self::library::{Library, Mention, actors_named_by};
+pub(super) use self::library::{Library, Mention, WHOM_WORDS, actors_named_by};
 pub use self::print::{editor_model, tree_to_xml};
 use super::report::{Report, Source, Span};
 use super::{Problem, SourceError};

@@ -18,7 +18,9 @@ pub fn tree_to_xml(tree: &Tree, others: &[Arc<Tree>]) -> String {
     let declared: BTreeMap<_, _> = specs.filter_map(|spec| Some((&spec.tag, spec.declared?))).collect();
     if !declared.is_empty() {
         lines.push("  <TreeNodesModel>".to_owned());
-        lines.extend(declared.iter().map(|(tag, category)| format!("    <{category}{}/>", attribute("ID", tag))));
+        lines.extend(
+            declared.iter().map(|(tag, category)| format!("    <{category}{}/>", attribute("ID", tag))),
+        );
         lines.push("  </TreeNodesModel>".to_owned());
     }
     lines.push("</root>\n".to_owned());
@@ -61,7 +63,8 @@ fn is_below(tree: &Tree, caller: NodeId, called: &Tree) -> bool {
 pub fn editor_model() -> String {
     let mut lines = vec![
         r#"<?xml version="1.0" encoding="UTF-8"?>"#.to_owned(),
-        "<!-- The nodes that aggro adds to BehaviorTree.CPP's. Import this file as models in Groot2. -->".to_owned(),
+        "<!-- The nodes that aggro adds to BehaviorTree.CPP's. Import this file as models in Groot2. -->"
+            .to_owned(),
         r#"<root BTCPP_format="4">"#.to_owned(),
         "  <TreeNodesModel>".to_owned(),
     ];
@@ -75,7 +78,11 @@ pub fn editor_model() -> String {
         lines.push(format!("{open}>"));
         for port in model.ports {
             let default = port.default.map(|default| attribute("default", default)).unwrap_or_default();
-            lines.push(format!("      <input_port{}{default}>{}</input_port>", attribute("name", port.name), port.help));
+            lines.push(format!(
+                "      <input_port{}{default}>{}</input_port>",
+                attribute("name", port.name),
+                port.help
+            ));
         }
         lines.push(format!("    </{}>", model.category));
     }

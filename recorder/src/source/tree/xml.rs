@@ -47,7 +47,11 @@ impl WrittenNode {
 impl From<&Tree> for WrittenTree {
     fn from(tree: &Tree) -> Self {
         let span = Span::default();
-        let nodes = tree.nodes().iter().map(|node| WrittenNode { spec: node.spec().clone(), span, port_spans: Vec::new() });
+        let nodes = tree.nodes().iter().map(|node| WrittenNode {
+            spec: node.spec().clone(),
+            span,
+            port_spans: Vec::new(),
+        });
         Self { name: tree.name().clone(), span, nodes: nodes.collect() }
     }
 }
@@ -69,8 +73,12 @@ fn syntax_error(text: &str, span: Span, error: &roxmltree::Error) -> Fault {
     let line_start: usize = text.split_inclusive('\n').take(position.row as usize - 1).map(str::len).sum();
     let column = text[line_start..].char_indices().nth(position.col as usize - 1).map_or(0, |(at, _)| at);
     let (at, message) = match error {
-        roxmltree::Error::NodesLimitReached => (0, format!("it has more than the limit of {MAX_NODES_IN_ALL} nodes")),
-        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => (text.len(), error.to_string()),
+        roxmltree::Error::NodesLimitReached => {
+            (0, format!("it has more than the limit of {MAX_NODES_IN_ALL} nodes"))
+        }
+        roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream => {
+            (text.len(), error.to_string())
+        }
         _ => (line_start + column, error.to_string().replace(&format!(" at {position}"), "")),
     };
     Fault::new(span.part(at..at + 1), format!("cannot read this XML: {message}"))
@@ -86,10 +94,15 @@ impl Parser<'_> {
     fn root(mut self, root: Node<'_, '_>) -> Option<WrittenFile> {
         if root.tag_name().name() != "root" {
             let fault = Fault::new(self.tag_span(root), "a tree's file starts with <root>");
-            return self.report.fail(fault.help(r#"write <root BTCPP_format="4"><BehaviorTree ID="name"> around it"#));
+            return self
+                .report
+                .fail(fault.help(r#"write <root BTCPP_format="4"><BehaviorTree ID="name"> around it"#));
         }
-        if let Some(format) = root.attribute_node("BTCPP_format").filter(|format| format.value().trim() != "4") {
-            let fault = Fault::new(self.span.part(format.range()), "only format 4 of BehaviorTree.CPP can be read");
+        if let Some(format) =
+            root.attribute_node("BTCPP_format").filter(|format| format.value().trim() != "4")
+        {
+            let fault =
+                Fault::new(self.span.part(format.range()), "only format 4 of BehaviorTree.CPP can be read");
             return self.report.fail(fault.help("open the file in Groot2, and save it again"));
         }
         let main = root.attribute_node("main_tree_to_execute").filter(|main| !main.value().is_empty());
@@ -100,7 +113,9 @@ impl Parser<'_> {
                 "TreeNodesModel" => self.model(element),
                 "include" => {
                     let path = self.required(element, "path");
-                    self.file.includes.extend(path.map(|path| (path.to_owned(), self.span.part(element.range()))));
+                    self.file
+                        .includes
+                        .extend(path.map(|path| (path.to_owned(), self.span.part(element.range()))));
                 }
                 tag => {
                     let known = ["BehaviorTree", "TreeNodesModel", "include"];
@@ -116,7 +131,8 @@ impl Parser<'_> {
 
     fn model(&mut self, model: Node<'_, '_>) {
         for element in model.children().filter(Node::is_element) {
-            let category = Category::from_word(element.tag_name().name()).filter(|&it| it != Category::SubTree);
+            let category =
+                Category::from_word(element.tag_name().name()).filter(|&it| it != Category::SubTree);
             if let Some((category, tag)) = category.and_then(|it| Some((it, self.required(element, "ID")?)))
                 && NodeModel::find(tag).is_none()
             {
@@ -140,9 +156,11 @@ impl Parser<'_> {
                 if depth <= Tree::MAX_DEPTH {
                     self.children(child, depth + 1, nodes);
                 }
-            } else if let Some(text) = child.text().filter(|text| child.is_text() && !text.trim().is_empty()) {
+            } else if let Some(text) = child.text().filter(|text| child.is_text() && !text.trim().is_empty())
+            {
                 let start = child.range().start + text.len() - text.trim_start().len();
-                let fault = Fault::new(self.span.part(start..child.range().end), "a tree holds nodes, not text");
+                let fault =
+                    Fault::new(self.span.part(start..child.range().end), "a tree holds nodes, not text");
                 self.report.error(fault.help("a comment goes between <!-- and -->"));
             }
         }
@@ -152,22 +170,33 @@ impl Parser<'_> {
         let written = element.tag_name().name();
         let is_long_form = Category::from_word(written).is_some_and(|category| category != Category::SubTree);
         let tag = is_long_form.then(|| self.required(element, "ID")).flatten().unwrap_or(written);
-        let mut node = WrittenNode { spec: NodeSpec::new(tag, depth), span: self.tag_span(element), port_spans: Vec::new() };
+        let mut node = WrittenNode {
+            spec: NodeSpec::new(tag, depth),
+            span: self.tag_span(element),
+            port_spans: Vec::new(),
+        };
         let model = NodeModel::find(tag);
         for attribute in element.attributes() {
-            let (name, value, span) = (attribute.name(), attribute.value(), self.span.part(attribute.range()));
-            let has_default = || model.is_some_and(|model| model.ports.iter().any(|it| it.name == name && it.default.is_some()));
+            let (name, value, span) =
+                (attribute.name(), attribute.value(), self.span.part(attribute.range()));
+            let has_default = || {
+                model
+                    .is_some_and(|model| model.ports.iter().any(|it| it.name == name && it.default.is_some()))
+            };
             match name {
                 _ if IGNORED_ATTRIBUTES.contains(&name) || (is_long_form && name == "ID") => {}
                 // Groot2 saves a field that was left blank as an empty attribute.
-                _ if value.is_empty() && name != "value" && (name == "name" || name.starts_with('_') || has_default()) => {}
+                _ if value.is_empty()
+                    && name != "value"
+                    && (name == "name" || name.starts_with('_') || has_default()) => {}
                 _ if value.len() > MAX_TEXT_BYTES => {
                     let message = format!("`{name}` is longer than the limit of {MAX_TEXT_BYTES} bytes");
                     self.report.error(Fault::new(span, message));
                 }
                 "name" => node.spec.name = Some(value.into()),
                 _ if name.starts_with('_') => {
-                    let fault = Fault::new(span, format!("unsupported attribute `{name}`: aggro runs no scripts"));
+                    let fault =
+                        Fault::new(span, format!("unsupported attribute `{name}`: aggro runs no scripts"));
                     self.report.error(fault.help("say it with nodes, such as KeyEquals and SetKey"));
                 }
                 _ => {

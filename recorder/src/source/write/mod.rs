@@ -5,8 +5,8 @@ mod scenario;
 use std::fmt::Display;
 
 use aggro_core::{
-    Action, ActorSpec, AiSettings, Aim, Amount, Authority, Command, Effect, Milli, Name, Position, Seconds, Setup,
-    Skill, Targets, ThreatSettings,
+    Action, ActorSpec, AiSettings, Aim, Amount, Authority, Command, Effect, Milli, Name, Position, Seconds,
+    Setup, Skill, Targets, ThreatSettings,
 };
 
 pub use self::scenario::ScenarioWriter;
@@ -15,7 +15,10 @@ use super::shape::UNKNOWN;
 
 /// A command's fields as a scenario spells them, without its time: `actor`, `do`, `target`, `amount`…
 pub fn command_fields(command: &Command) -> serde_json::Map<String, serde_json::Value> {
-    self::command(command).into_iter().map(|entry| (entry.key.into_owned(), entry.node.value.into())).collect()
+    self::command(command)
+        .into_iter()
+        .map(|entry| (entry.key.into_owned(), entry.node.value.into()))
+        .collect()
 }
 
 /// A table as it is being written.
@@ -45,7 +48,7 @@ impl<'a> Table<'a> {
     }
 }
 
-fn number(number: impl Display) -> Value<'static> {
+fn number<'a>(number: impl Display) -> Value<'a> {
     Value::Number(number.to_string().into())
 }
 
@@ -61,12 +64,15 @@ fn list<'a>(items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
     Value::List(items.into_iter().map(Node::from).collect())
 }
 
-fn position(position: Position) -> Value<'static> {
+fn position<'a>(position: Position) -> Value<'a> {
     let axes = position.coordinates();
     list(axes[..if axes[2] == Milli::ZERO { 2 } else { 3 }].iter().map(number))
 }
 
-fn settings(entries: Vec<(&'static str, String)>, defaults: &[(&'static str, String)]) -> Vec<Entry<'static>> {
+fn settings(
+    entries: Vec<(&'static str, String)>,
+    defaults: &[(&'static str, String)],
+) -> Vec<Entry<'static>> {
     let value = |text: String| match text.parse() {
         Ok(flag) => Value::Bool(flag),
         Err(_) if text == "none" => Value::Text(text.into()),
@@ -83,7 +89,10 @@ pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
     table.put("tick_rate", number(rules.tick_rate.per_second()));
     // TOML's integers are signed.
     let is_integer = i64::try_from(setup.seed).is_ok();
-    table.put("seed", if is_integer { number(setup.seed) } else { Value::Text(setup.seed.to_string().into()) });
+    table.put(
+        "seed",
+        if is_integer { number(setup.seed) } else { Value::Text(setup.seed.to_string().into()) },
+    );
     table.put_some("authority", (rules.authority == Authority::Game).then(|| text(rules.authority.as_str())));
     let listed = setup.actors.iter().map(|spec| {
         let mut table = Table::default();
@@ -102,7 +111,10 @@ pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
 /// What `spec` has that `base` does not.
 fn actor<'a>(spec: &'a ActorSpec, base: &ActorSpec, table: &mut Table<'a>) {
     let known = |value: Option<Value<'a>>| value.unwrap_or_else(|| text(UNKNOWN));
-    table.put_some("team", spec.team.as_ref().or(base.team.as_ref()).map(|_| known(spec.team.as_ref().map(name))));
+    table.put_some(
+        "team",
+        spec.team.as_ref().or(base.team.as_ref()).map(|_| known(spec.team.as_ref().map(name))),
+    );
     table.put_some("hp", (spec.hp != base.hp).then(|| known(spec.hp.map(number))));
     table.put_some("position", (spec.position != base.position).then(|| known(spec.position.map(position))));
     table.put_unless("threat_factor", spec.threat_factor, base.threat_factor);
@@ -155,7 +167,10 @@ fn effect(effect: &Effect) -> Value<'_> {
     }
     table.put_unless("after", effect.after, Seconds::ZERO);
     table.put_unless("every", effect.every, Seconds::ZERO);
-    table.put_some("times", (effect.times != 1 || effect.every != Seconds::ZERO).then(|| number(effect.times)));
+    table.put_some(
+        "times",
+        (effect.times != 1 || effect.every != Seconds::ZERO).then(|| number(effect.times)),
+    );
     Value::Table(table.0)
 }
 

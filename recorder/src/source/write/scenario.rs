@@ -51,7 +51,10 @@ impl<W: Write> ScenarioWriter<W> {
         let actors = fight.actors.iter().map(|actor| actor.name.clone()).collect();
         let mut writer = Self { out, setup: fight.clone(), actors, absent: BTreeSet::new() };
         for effect in fight.skills.iter().flat_map(|skill| &skill.effects) {
-            writer.note(&effect.action, if let Aim::Fixed(targets) = &effect.aim { targets.names() } else { &[] });
+            writer.note(
+                &effect.action,
+                if let Aim::Fixed(targets) = &effect.aim { targets.names() } else { &[] },
+            );
         }
         let specs = fight.trees.iter().flat_map(|tree| tree.nodes()).map(aggro_core::tree::Node::spec);
         writer.absent.extend(specs.flat_map(crate::source::tree::actors_named_by));
@@ -76,7 +79,11 @@ impl<W: Write> ScenarioWriter<W> {
         for entry in setup(&self.setup) {
             if entry.key == "skills" {
                 for skill in entry.node.entries() {
-                    write_table(&mut self.out, &format!("skills.{}", TomlKey(&skill.key)), skill.node.entries())?;
+                    write_table(
+                        &mut self.out,
+                        &format!("skills.{}", TomlKey(&skill.key)),
+                        skill.node.entries(),
+                    )?;
                 }
             } else if let Value::Table(entries) = &entry.node.value {
                 write_table(&mut self.out, &entry.key, entries)?;
@@ -87,13 +94,15 @@ impl<W: Write> ScenarioWriter<W> {
 
     /// Notes the names that nothing defines. The fight rejected their commands, and will again.
     fn note<'n>(&mut self, action: &Action, actors: impl IntoIterator<Item = &'n Name>) {
-        let is_new_skill = |name: &&Name| **name != "attack" && self.setup.skills.iter().all(|it| it.name != **name);
+        let is_new_skill =
+            |name: &&Name| **name != "attack" && self.setup.skills.iter().all(|it| it.name != **name);
         let is_new_tree = |name: &&Name| self.setup.trees.iter().all(|tree| tree.name() != *name);
         match action {
             Action::Spawn(spec) => {
                 self.actors.insert(spec.name.clone());
                 self.absent.extend(spec.skills.iter().filter(is_new_skill).cloned());
-                self.absent.extend(spec.tree.iter().chain(&spec.off_screen_tree).filter(is_new_tree).cloned());
+                self.absent
+                    .extend(spec.tree.iter().chain(&spec.off_screen_tree).filter(is_new_tree).cloned());
             }
             Action::Cast(skill) => self.absent.extend(Some(skill).filter(is_new_skill).cloned()),
             _ => {}
