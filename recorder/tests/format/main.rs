@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
+mod damage;
 mod fights;
 mod round_trip;
 mod truth;

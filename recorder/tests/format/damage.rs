@@ -1,0 +1,160 @@
+//! However a recording is cut or damaged, what is read of it is true, and it does not pass for whole.
+
+use aggro_core::Tick;
+use aggro_recorder::format::{Gap, Integrity, ReadError, Reader, recover};
+
+use crate::fights::{TICKS, blows, every_command};
+use crate::truth::Truth;
+
+const MARKER: &[u8] = b"\x9c\xc4\x07\x89aggro\n";
+pub(crate) const STEPS: u8 = 1;
+pub(crate) const KEYFRAME: u8 = 2;
+
+/// The frames of a sound recording.
+pub(crate) fn frames(bytes: &[u8]) -> Vec<&[u8]> {
+    let starts: Vec<_> = memchr::memmem::find_iter(bytes, MARKER).chain([bytes.len()]).collect();
+    starts.windows(2).map(|pair| &bytes[pair[0]..pair[1]]).collect()
+}
+
+pub(crate) fn kind(frame: &[u8]) -> u8 {
+    frame[MARKER.len()]
+}
+
+/// The tick after the last that a frame covers.
+fn end_tick(frame: &[u8]) -> Tick {
+    Tick(u32::from_be_bytes(frame[28..32].try_into().unwrap()))
+}
+
+/// Short, because it is read once for each of its bytes. It has a keyframe in its middle.
+fn small() -> (Truth, Vec<u8>) {
+    let (truth, bytes) = Truth::record(90, every_command);
+    let kinds: Vec<_> = frames(&bytes).into_iter().map(kind).collect();
+    assert!(kinds.windows(3).any(|three| three == [STEPS, KEYFRAME, STEPS]), "{kinds:?}");
+    (truth, bytes)
+}
+
+fn read(truth: &Truth, bytes: &[u8]) -> Result<(Reader, Integrity), ReadError> {
+    let reader = Reader::from_bytes(bytes)?;
+    let integrity = truth.check(&reader).unwrap();
+    Ok((reader, integrity))
+}
+
+#[test]
+fn a_cut_at_any_byte_keeps_every_whole_frame() {
+    let (truth, bytes) = small();
+    let (mut whole_bytes, mut last_tick) = (0, None);
+    for frame in frames(&bytes) {
+        for len in whole_bytes..whole_bytes + frame.len() {
+            match read(&truth, &bytes[..len]) {
+                Ok((reader, integrity)) => {
+                    assert_eq!(reader.last_tick(), last_tick, "cut at {len}");
+                    assert!(
+                        !integrity.closed && !reader.is_closed() && integrity.gaps.is_empty(),
+                        "cut at {len}"
+                    );
+                }
+                Err(ReadError::NotARecording) => assert!(len < MARKER.len()),
+                Err(error) => {
+                    assert!(matches!(error, ReadError::NoHeader) && whole_bytes == 0, "cut at {len}")
+                }
+            }
+        }
+        whole_bytes += frame.len();
+        last_tick = end_tick(frame).0.checked_sub(1).map(Tick);
+    }
+}
+
+#[test]
+fn a_flipped_bit_in_any_byte_costs_no_more_than_the_ticks_up_to_the_next_keyframe() {
+    let (truth, bytes) = small();
+    let frames = frames(&bytes);
+    let mut offset = 0;
+    for (index, frame) in frames.iter().enumerate() {
+        let next_keyframe = frames[index + 1..].iter().find(|later| kind(later) == KEYFRAME);
+        let lost = next_keyframe
+            .filter(|_| matches!(kind(frame), STEPS | KEYFRAME))
+            .map(|keyframe| Gap { first: end_tick(frames[index - 1]), last: Tick(end_tick(keyframe).0 - 1) });
+        for place in offset..offset + frame.len() {
+            let mut flipped = bytes.clone();
+            flipped[place] ^= 1 << (place % 8);
+            let (reader, integrity) = read(&truth, &flipped).unwrap();
+            assert!(!integrity.is_complete(), "byte {place}");
+            assert_eq!(
+                (integrity.gaps, reader.last_tick()),
+                (Vec::from_iter(lost), Some(Tick(89))),
+                "byte {place}"
+            );
+        }
+        offset += frame.len();
+    }
+}
+
+#[test]
+fn a_dropped_or_repeated_span_is_noticed() {
+    let (truth, bytes) = Truth::record(TICKS, every_command);
+    let frame_ends = frames(&bytes).into_iter().scan(0, |end, frame| {
+        *end += frame.len();
+        Some(*end)
+    });
+    let mut places: Vec<_> = (0..bytes.len()).step_by(701).chain(frame_ends).collect();
+    places.sort_unstable();
+    places.dedup();
+    for (index, &start) in places.iter().enumerate() {
+        for end in places[index + 1..].iter().copied().chain((start < bytes.len()).then_some(start + 1)) {
+            let dropped = [&bytes[..start], &bytes[end..]].concat();
+            match read(&truth, &dropped) {
+                Ok((_, integrity)) => assert!(!integrity.is_complete(), "dropped {start}..{end}"),
+                Err(error) => assert!(matches!(error, ReadError::NoHeader | ReadError::NotARecording)),
+            }
+            let (_, integrity) = read(&truth, &[&bytes[..end], &bytes[start..]].concat()).unwrap();
+            assert!(integrity.damaged, "repeated {start}..{end}");
+        }
+    }
+}
+
+#[test]
+fn frames_of_another_recording_are_not_taken_for_its_own() {
+    let (truth, bytes) = Truth::record(TICKS, every_command);
+    let (_, other) = Truth::record(TICKS, blows);
+    let spliced = [&frames(&bytes)[..4], &frames(&other)[4..]].concat().concat();
+    let (reader, integrity) = read(&truth, &spliced).unwrap();
+    assert_eq!(reader.last_tick().map(|last| last.after(1)), Some(end_tick(frames(&bytes)[3])));
+    assert!(!integrity.closed);
+}
+
+#[test]
+fn recovery_of_any_frame_keeps_the_gap_and_nothing_of_the_damage() {
+    let (truth, bytes) = Truth::record(TICKS, every_command);
+    let mut offset = 0;
+    for frame in frames(&bytes) {
+        offset += frame.len();
+        let mut flipped = bytes.clone();
+        flipped[offset - 1] ^= 1;
+        let (reader, before) = read(&truth, &flipped).unwrap();
+        let mut recovered = Vec::new();
+        assert_eq!(recover(&reader, &mut recovered).unwrap(), before);
+
+        let (reader, after) = read(&truth, &recovered).unwrap();
+        assert!(after.closed && !after.damaged && reader.header().recovered);
+        assert_eq!((after.gaps, after.events), (before.gaps, before.events));
+        assert_eq!(reader.last_tick(), Some(Tick(TICKS - 1)));
+    }
+}
+
+#[test]
+fn recovery_of_a_cut_recording_is_complete() {
+    let (truth, bytes) = Truth::record(TICKS, every_command);
+    let (cut, _) = read(&truth, &bytes[..bytes.len() * 2 / 3]).unwrap();
+    let mut recovered = Vec::new();
+    assert!(!recover(&cut, &mut recovered).unwrap().closed);
+    let (reader, integrity) = read(&truth, &recovered).unwrap();
+    assert!(integrity.is_complete());
+    assert_eq!(reader.last_tick(), cut.last_tick());
+}
+
+#[test]
+#[should_panic(expected = "assertion `left == right` failed")]
+fn the_check_itself_notices_a_wrong_recording() {
+    let (truth, _) = Truth::record(TICKS, every_command);
+    let _ = read(&truth, &Truth::record(TICKS, blows).1);
+}
