@@ -1,7 +1,10 @@
 //! A fight that records itself.
 
+mod scenario;
+
 use aggro_core::{Command, Fight, Step};
 
+pub use self::scenario::{RecordError, record, record_in_memory};
 use crate::format::{Options, Output, WriteError, Writer};
 
 /// A [`Fight`] and the [`Writer`] of its recording. The fight outlives any failure of the writer.

@@ -31,17 +31,20 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-use std::fmt;
+mod obstacle;
+
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
-use aggro_core::{Authority, Event, RULES_VERSION, Setup, Tick, TickRate, World};
+use aggro_core::{Event, Setup, Tick, TickRate, World};
 use aggro_recorder::format::Reader;
 pub use aggro_recorder::format::{
     Cursor, Gap, Header, Integrity, Item, Keyframe, ReadError, Snapshot, StoredStep,
 };
+
+pub use self::obstacle::Obstacle;
 
 /// A recording that has at least one tick. A clone is cheap, and seeks on its own.
 #[derive(Debug)]
@@ -101,39 +104,6 @@ pub enum SeekError {
     /// The recording cannot be read.
     #[error(transparent)]
     Read(#[from] ReadError),
-}
-
-/// Why a recording cannot be re-executed, as far as its header tells.
-///
-/// A command that only a newer build knows shows later, as [`StoredStep::unknown_command`].
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Obstacle {
-    /// It was imported from a game's trace.
-    Trace,
-    /// It was made under other rules.
-    OtherRules {
-        /// The recording's rules version.
-        recorded: u32,
-        /// This build's.
-        ours: u32,
-    },
-    /// Its setup holds something that only a newer build knows, which this describes.
-    UnknownSetup(String),
-}
-
-impl fmt::Display for Obstacle {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Trace => {
-                f.write_str("it was imported from a trace, so the game made its decisions, not aggro")
-            }
-            Self::OtherRules { recorded, ours } => {
-                write!(f, "it was recorded under rules version {recorded}, and this build has version {ours}")
-            }
-            Self::UnknownSetup(what) => write!(f, "its setup needs a newer aggro ({what})"),
-        }
-    }
 }
 
 /// What [`Timeline::refresh`] found.
@@ -210,14 +180,7 @@ impl Timeline {
 
     /// Why it cannot be re-executed, if so.
     pub fn obstacle(&self) -> Option<Obstacle> {
-        let header = self.header();
-        if header.setup.rules.authority == Authority::Trace {
-            Some(Obstacle::Trace)
-        } else if header.rules_version != RULES_VERSION {
-            Some(Obstacle::OtherRules { recorded: header.rules_version, ours: RULES_VERSION })
-        } else {
-            header.unknown_setup.clone().map(Obstacle::UnknownSetup)
-        }
+        Obstacle::of(self.header())
     }
 
     /// A cursor over those of `ticks` that the recording has.

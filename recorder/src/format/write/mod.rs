@@ -106,7 +106,8 @@ impl Writer {
         let due = fight.filter(|fight| self.since_private_state >= 64 + 4 * fight.world().actors().len());
         let private_state = due.map(|fight| {
             self.since_private_state = 0;
-            self.private_state = fight.private_state();
+            self.private_state.clear();
+            fight.write_private_state(&mut self.private_state);
             self.private_state.as_slice()
         });
         self.queue.push(step, fight.map(Fight::state_hash), private_state)

@@ -22,10 +22,10 @@ impl Output {
         Ok(Self::file(File::create(&path)?, path))
     }
 
-    /// An empty `file` that you have opened. A size cap needs it to stay at `path`.
+    /// An empty `file` that you have opened. A size cap needs to find it at `path`.
     pub fn file(file: File, path: impl AsRef<Path>) -> Self {
         // A game may change its working directory while it records.
-        let path = fs::canonicalize(&path).unwrap_or_else(|_| path.as_ref().to_owned());
+        let path = std::path::absolute(&path).unwrap_or_else(|_| path.as_ref().to_owned());
         Self(Target::File { file, path })
     }
 
@@ -35,7 +35,7 @@ impl Output {
     }
 
     pub(super) fn can_be_trimmed(&self) -> bool {
-        matches!(&self.0, Target::File { path, .. } if path.is_file())
+        matches!(&self.0, Target::File { file, .. } if is_regular(file))
     }
 
     pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
@@ -48,8 +48,8 @@ impl Output {
     /// Waits until a file's bytes are on its disk.
     pub(super) fn sync(&self) -> io::Result<()> {
         match &self.0 {
-            Target::File { file, .. } => file.sync_data(),
-            Target::Stream(_) => Ok(()),
+            Target::File { file, .. } if is_regular(file) => file.sync_data(),
+            _ => Ok(()),
         }
     }
 
@@ -58,6 +58,8 @@ impl Output {
     /// A copy takes the file's name in one move, so a crash leaves either the old file or the new.
     pub(super) fn trim(&mut self, dropped: u64, start: &[u8]) -> Result<(), WriteError> {
         let Target::File { file, path } = &mut self.0 else { return Err(WriteError::CapNeedsFile) };
+        // A link stays a link, and the file that it points to is replaced.
+        let path = path.canonicalize()?;
         let folder = path.parent().unwrap_or(Path::new("."));
         let temporary =
             tempfile::Builder::new().prefix(".aggro-").make_in(folder, |path| File::create_new(path))?;
@@ -72,6 +74,10 @@ impl Output {
         drop((kept, std::mem::replace(file, copy)));
         Ok(fs::rename(&copy_path, path)?)
     }
+}
+
+fn is_regular(file: &File) -> bool {
+    file.metadata().is_ok_and(|metadata| metadata.is_file())
 }
 
 impl fmt::Debug for Output {
