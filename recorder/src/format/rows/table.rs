@@ -194,12 +194,12 @@ pub(super) enum Row {
 pub(super) fn take_row(take: &mut Take<'_, '_>, events: &mut Vec<Event>) -> Result<Row, Fault> {
     let mut record = RecordIn::open(take)?;
     let tag: u32 = record.take::<Plain, _>(take)?;
-    let row = if tag == TREE_TICKED.into() {
+    let row = if tag == u32::from(TREE_TICKED) {
         let actor = record.take::<Subject, _>(take)?;
         let Trace { tree, leaf, far, results } = record.take::<Plain, _>(take)?;
         events.push(Event::TreeTicked(TreeTick { actor, tree, leaf, far, results, new_path: false }));
         Row::Pushed
-    } else if tag == THREAT_OF_DAMAGE.into() {
+    } else if tag == u32::from(THREAT_OF_DAMAGE) {
         let factor: Option<Milli> = record.take::<Plain, _>(take)?;
         take.context.threat_factor = factor.unwrap_or(take.context.threat_factor);
         events.push(Event::Threat(threat_of_damage(events.last(), take.context.threat_factor)?));
