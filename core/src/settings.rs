@@ -219,6 +219,14 @@ settings! {
     pub struct ThreatOverrides;
 }
 
+impl ThreatSettings {
+    /// How far away a source can be chosen.
+    #[inline]
+    pub(crate) fn choosing_distance(&self) -> Milli {
+        self.reach.map_or(self.forget_distance, |reach| reach.min(self.forget_distance))
+    }
+}
+
 settings! {
     /// How often trees tick.
     pub struct AiSettings {

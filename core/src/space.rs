@@ -36,7 +36,7 @@ impl Position {
 
     #[inline]
     pub(crate) fn squared_distance(self, other: Self) -> Squared {
-        let square = |axis: usize| u64::from(self.0[axis].abs_diff(other.0[axis])).pow(2);
+        let square = |axis: usize| i64::from(self.0[axis] - other.0[axis]).pow(2) as u64;
         Squared(square(0) + square(1) + square(2))
     }
 

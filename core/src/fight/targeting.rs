@@ -11,7 +11,7 @@ use super::profile::Chooser;
 use crate::event::{State, ThreatOp, ThreatReason};
 use crate::space::Squared;
 use crate::world::{Entry, Validity};
-use crate::{Actor, ActorId, Candidate, Candidates, Event, Milli, Selector};
+use crate::{Actor, ActorId, Candidate, Candidates, Event, Measure, Milli, Selector};
 
 /// A game's own path finding stops near a place, not on it.
 const HOME_RADIUS_IN_A_GAME: Milli = Milli::from_thousandths(500);
@@ -30,26 +30,16 @@ impl Fight {
         if self.profiles[id.index()].has_leash {
             self.check_leash(id);
         }
-        if self.gather_candidates(id).is_none() {
-            self.drop_lost_sources(id);
-            self.gather_candidates(id);
-        }
-        if self.scratch.candidates.is_empty() {
-            self.look_round(id);
-        }
-
-        let (former, chosen) = (self.world.actor(id).target(), self.select(id));
-        let target = chosen.map(|chosen| chosen.id());
-        if target != former {
-            self.switch_target(id, target, self.cause_of_switch(id, target));
-        }
+        let former = self.world.actor(id).target();
+        let distance = self.undisputed_target(id).or_else(|| self.reconsider(id));
         let owner = self.world.actor(id);
         let skill = self.skills.get(self.profiles[id.index()].first_skill);
-        let range = if owner.in_range() && target == former { skill.range_with_slack } else { skill.range };
-        let state = match chosen {
+        let range =
+            if owner.in_range() && owner.target() == former { skill.range_with_slack } else { skill.range };
+        let state = match distance {
             None if owner.is_dead() => State::Dead,
             None => State::Patrol,
-            Some(chosen) if chosen.squared_distance <= range => State::Attack,
+            Some(distance) if distance <= range => State::Attack,
             Some(_) => State::Chase,
         };
         if state != owner.chosen_state() {
@@ -64,6 +54,47 @@ impl Fight {
         }
     }
 
+    /// The usual tick: every source is valid, and none has more threat than the target. Gives the
+    /// target's distance, as [`reconsider`](Self::reconsider) would at more cost.
+    #[inline]
+    fn undisputed_target(&self, id: ActorId) -> Option<Squared> {
+        let owner = self.world.actor(id);
+        let (table, target, here) = (self.world.table(owner), owner.target()?, owner.position()?);
+        let by_threat = matches!(self.profiles[id.index()].chooser, Some(Chooser::BuiltIn(Measure::Threat)));
+        if !by_threat || !table.parts().is_empty() {
+            return None;
+        }
+        let (mut top, mut farthest, mut held) = (Milli::ZERO, Squared::default(), None);
+        for entry in table.entries() {
+            let source = self.world.actor(entry.source());
+            let distance = here.squared_distance(source.position().filter(|_| !source.hides_from_anyone())?);
+            (top, farthest) = (top.max(entry.regular()), farthest.max(distance));
+            if entry.source() == target {
+                held = Some((entry.regular(), distance));
+            }
+        }
+        let (threat, distance) = held?;
+        (threat == top && farthest <= Squared::of(owner.settings().choosing_distance())).then_some(distance)
+    }
+
+    /// Chooses in full, and gives the distance of the target, if there is one.
+    #[inline(never)]
+    fn reconsider(&mut self, id: ActorId) -> Option<Squared> {
+        if self.gather_candidates(id).is_none() {
+            self.drop_lost_sources(id);
+            self.gather_candidates(id);
+        }
+        if self.scratch.candidates.is_empty() {
+            self.look_round(id);
+        }
+        let chosen = self.select(id);
+        let target = chosen.map(|chosen| chosen.id());
+        if target != self.world.actor(id).target() {
+            self.switch_target(id, target, self.cause_of_switch(id, target));
+        }
+        chosen.map(|chosen| chosen.squared_distance)
+    }
+
     /// Lists the valid sources. None if a source is to be forgotten or a taunt ended first.
     #[inline]
     fn gather_candidates(&mut self, id: ActorId) -> Option<()> {
@@ -71,7 +102,7 @@ impl Fight {
         let owner = world.actor(id);
         let (table, settings) = (world.table(owner), owner.settings());
         let remembered = Squared::of(settings.forget_distance);
-        let reachable = settings.reach.map_or(remembered, Squared::of).min(remembered);
+        let reachable = Squared::of(settings.choosing_distance());
         candidates.clear();
         for entry in table.entries() {
             let source = world.actor(entry.source());
@@ -107,7 +138,7 @@ impl Fight {
         let owner = self.world.actor(id);
         let Some(sight) = owner.spec().sight.filter(|_| !self.world.flow().is_over()) else { return };
         let settings = owner.settings();
-        let radius = sight.min(settings.forget_distance).min(settings.reach.unwrap_or(Milli::MAX));
+        let radius = sight.min(settings.choosing_distance());
         if let Some(enemy) = self.world.nearest_enemy(owner, radius) {
             self.offer_threat(id, enemy, ThreatReason::Sight, ThreatOp::Add(settings.sight_threat), None);
             self.gather_candidates(id);

@@ -38,7 +38,7 @@ impl Fight {
             first_skill: self.profiles[id.index()].first_skill,
             previous: last.map_or(nothing_running, |last| &last.results),
             mind,
-            results: &mut self.scratch.results,
+            results: self.scratch.results.tally(world.tree(tree).nodes().len()),
             intents: &mut self.scratch.intents,
             last_leaf: None,
         }
@@ -51,7 +51,7 @@ impl Fight {
         let far = actor.target().is_none()
             && world.around(actor, world.rules().ai.far_distance, Side::Enemies).next().is_none();
         let repeats = last.is_some_and(|last| {
-            last.leaf == Some(leaf) && last.far == far && last.results == self.scratch.results
+            last.leaf == Some(leaf) && last.far == far && last.results.is_same(&self.scratch.results)
         });
         if !(repeats && world.is_due(actor)) {
             let results = self.scratch.results.clone();
@@ -76,8 +76,8 @@ impl Fight {
             memory.answers.clear();
         }
         let Some(last) = self.world.actor(id).tree().filter(|last| last.leaf.is_some()) else { return };
-        let mut results = NodeResults::idle(self.world.tree(last.tree).nodes().len());
-        results.halt_passed_over(&last.results);
+        let mut results = NodeResults::default();
+        results.tally(self.world.tree(last.tree).nodes().len()).halt_passed_over(&last.results);
         self.emit(Event::TreeTicked(TreeTick {
             actor: id,
             tree: last.tree,

@@ -122,27 +122,18 @@ pub enum Condition {
 }
 
 impl Condition {
-    /// Whether no leaf of a user's can stand in for it.
-    #[inline]
-    pub(super) fn is_built_in(&self) -> bool {
-        !matches!(self, Self::Flag(_))
-    }
-
     /// Whether it holds for a leaf of `me`.
-    #[inline]
     pub fn holds(&self, world: &World, me: &Actor) -> bool {
-        let now = world.battle_tick();
-        match self {
-            Self::IsDead(who) => who.resolve(world, me).is_some_and(Actor::is_dead),
-            Self::IsHit(who) => who.resolve(world, me).is_some_and(|actor| actor.is_hit(now)),
-            Self::HasTarget(who) => who.resolve(world, me).is_some_and(|actor| actor.target().is_some()),
-            Self::InRange => me.in_range(),
-            _ => self.holds_on_a_closer_look(world, me) == Some(true),
-        }
+        self.answer(world, me) == Some(true)
     }
 
-    fn holds_on_a_closer_look(&self, world: &World, me: &Actor) -> Option<bool> {
+    /// None if it is about nobody, or about something unknown.
+    fn answer(&self, world: &World, me: &Actor) -> Option<bool> {
         Some(match self {
+            Self::IsDead(who) => who.resolve(world, me)?.is_dead(),
+            Self::IsHit(who) => who.resolve(world, me)?.is_hit(world.battle_tick()),
+            Self::HasTarget(who) => who.resolve(world, me)?.target().is_some(),
+            Self::InRange => me.in_range(),
             Self::IsCasting(who) => who.resolve(world, me)?.cast().is_some(),
             Self::HpBelow { who, percent } => {
                 let actor = who.resolve(world, me)?;
@@ -158,7 +149,6 @@ impl Condition {
             Self::KeyEquals { key, value } => world.blackboard(me).get(key)? == *value,
             Self::SkillReady(skill) => me.ready_at(skill) <= world.battle_tick(),
             Self::Flag(key) => world.blackboard(me).get(key)? == Value::Bool(true),
-            Self::IsDead(_) | Self::IsHit(_) | Self::HasTarget(_) | Self::InRange => self.holds(world, me),
         })
     }
 }

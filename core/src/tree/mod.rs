@@ -123,6 +123,8 @@ impl Node {
 pub struct Tree {
     name: Name,
     nodes: Vec<Node>,
+    /// One for each node: what a tick reads first, packed tightly.
+    ops: Vec<run::Op>,
 }
 
 impl Tree {
@@ -134,13 +136,17 @@ impl Tree {
     /// Builds a tree from its nodes, parents first. The error lists every fault.
     pub fn new(name: impl Into<Name>, nodes: Vec<NodeSpec>) -> Result<Self, Vec<TreeError>> {
         let (nodes, errors) = compile::compile(nodes).map_err(|error| vec![error])?;
-        if errors.is_empty() { Ok(Self { name: name.into(), nodes }) } else { Err(errors) }
+        if errors.is_empty() { Ok(Self::of(name.into(), nodes)) } else { Err(errors) }
     }
 
     /// Builds a tree to look at, from a trace or a later release. Only its shape is checked: a node
     /// that cannot be understood is [`NodeKind::Opaque`].
     pub fn observed(name: impl Into<Name>, nodes: Vec<NodeSpec>) -> Result<Self, TreeError> {
-        Ok(Self { name: name.into(), nodes: compile::compile(nodes)?.0 })
+        Ok(Self::of(name.into(), compile::compile(nodes)?.0))
+    }
+
+    fn of(name: Name, nodes: Vec<Node>) -> Self {
+        Self { name, ops: nodes.iter().map(run::Op::of).collect(), nodes }
     }
 
     /// Its name.

@@ -88,18 +88,17 @@ impl NodeResults {
         }
     }
 
-    /// Makes these the idle results of a tree of `nodes` nodes, keeping their memory.
+    /// Makes these the idle results of a tree of `nodes` nodes, keeping their memory, to be filled in.
     #[inline]
-    pub(super) fn reset(&mut self, nodes: usize) {
-        self.0.clear();
-        self.0.resize(nodes.div_ceil(64), [0; 4]);
-    }
-
-    /// [`set`](Self::set), for a node that is idle so far.
-    #[inline]
-    pub(super) fn record(&mut self, node: NodeId, status: Status) {
-        let (block, bit) = locate(node);
-        self.0[block][status as usize] |= bit;
+    pub(crate) fn tally(&mut self, nodes: usize) -> Tally<'_> {
+        if self.0.len() != nodes.div_ceil(64) {
+            self.0.resize(nodes.div_ceil(64), [0; 4]);
+        }
+        match &mut self.0[..] {
+            [block] => *block = [0; 4],
+            blocks => blocks.fill([0; 4]),
+        }
+        Tally(&mut self.0)
     }
 
     #[inline]
@@ -108,9 +107,36 @@ impl NodeResults {
         self.0.get(block).is_some_and(|masks| masks[RUNNING] & bit != 0)
     }
 
+    /// `==`, without the call that comparing slices makes.
+    #[inline]
+    pub(crate) fn is_same(&self, other: &Self) -> bool {
+        let differing =
+            |(a, b): (&[u64; 4], &[u64; 4])| (0..4).fold(0, |bits, mask| bits | (a[mask] ^ b[mask]));
+        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|blocks| differing(blocks) == 0)
+    }
+}
+
+/// The results of a tick that is under way.
+pub(crate) struct Tally<'a>(&'a mut [[u64; 4]]);
+
+impl Tally<'_> {
+    /// Each node is recorded at most once.
+    #[inline]
+    pub(super) fn record(&mut self, node: NodeId, status: Status) {
+        let (block, bit) = locate(node);
+        self.0[block][status as usize] |= bit;
+    }
+
+    pub(super) fn halt_if_running(&mut self, node: NodeId) {
+        let (block, bit) = locate(node);
+        let masks = &mut self.0[block];
+        masks[HALTED] |= masks[RUNNING] & bit;
+        masks[RUNNING] &= !bit;
+    }
+
     /// Halts every node that was running in `previous` and is idle here.
     #[inline]
-    pub(crate) fn halt_passed_over(&mut self, previous: &Self) {
+    pub(crate) fn halt_passed_over(&mut self, previous: &NodeResults) {
         for (masks, previous) in self.0.iter_mut().zip(&previous.0) {
             masks[HALTED] |= previous[RUNNING] & !(masks[0] | masks[1] | masks[RUNNING]);
         }

@@ -5,7 +5,10 @@
 //! starts afresh, a sequence resumes at the child that was, and whatever was running and is not
 //! ticked now has been halted. No node needs code of its own to halt another.
 
-use super::{NodeId, NodeKind, NodeResult, NodeResults, Status, Task, Tree, Whom};
+use std::ops::Range;
+
+use super::results::Tally;
+use super::{Condition, Node, NodeId, NodeKind, NodeResults, Status, Task, Tree, Whom};
 use crate::event::Refusal;
 use crate::fight::{Memory, Mind, SkillBook, SkillId};
 use crate::{
@@ -33,6 +36,44 @@ pub(crate) enum Deed {
     Act(Box<(Action, Targets)>),
 }
 
+/// A node, as far as the common cases need it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Op {
+    shortcut: Shortcut,
+    /// One past the node's last descendant.
+    end: NodeId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Shortcut {
+    /// A condition that reads this one of the actor's [`senses`].
+    Sense(u8),
+    /// A reactive sequence or fallback, with the result on which it goes on.
+    Reactive(Status),
+    None,
+}
+
+impl Op {
+    pub(super) fn of(node: &Node) -> Self {
+        let shortcut = match node.kind {
+            NodeKind::Condition(Condition::IsDead(Whom::Myself)) => Shortcut::Sense(0),
+            NodeKind::Condition(Condition::IsHit(Whom::Myself)) => Shortcut::Sense(1),
+            NodeKind::Condition(Condition::HasTarget(Whom::Myself)) => Shortcut::Sense(2),
+            NodeKind::Condition(Condition::InRange) => Shortcut::Sense(3),
+            NodeKind::Series { goes_on, reactive: true } => Shortcut::Reactive(goes_on),
+            _ => Shortcut::None,
+        };
+        Self { shortcut, end: node.end }
+    }
+}
+
+/// What most conditions ask of their own actor, as bits in the order of [`Op::of`].
+#[inline]
+fn senses(actor: &Actor, now: BattleTick) -> u8 {
+    let senses = [actor.is_dead(), actor.is_hit(now), actor.target().is_some(), actor.in_range()];
+    senses.into_iter().rfold(0, |bits, holds| bits << 1 | u8::from(holds))
+}
+
 pub(crate) struct Run<'a> {
     pub(crate) world: &'a World,
     pub(crate) skills: &'a SkillBook,
@@ -42,7 +83,7 @@ pub(crate) struct Run<'a> {
     pub(crate) first_skill: SkillId,
     pub(crate) previous: &'a NodeResults,
     pub(crate) mind: &'a mut Mind,
-    pub(crate) results: &'a mut NodeResults,
+    pub(crate) results: Tally<'a>,
     pub(crate) intents: &'a mut Vec<Intent>,
     pub(crate) last_leaf: Option<NodeId>,
 }
@@ -51,36 +92,42 @@ impl Run<'_> {
     /// Ticks the tree into `results`, and returns where its path ends.
     #[inline]
     pub(crate) fn tick_tree(mut self) -> NodeId {
-        self.results.reset(self.tree.nodes().len());
         self.tick(NodeId::ROOT);
         self.results.halt_passed_over(self.previous);
         self.last_leaf.unwrap_or(NodeId::ROOT)
     }
 
-    #[inline(always)]
+    #[inline]
     fn tick(&mut self, id: NodeId) -> Status {
-        let status = match self.tree.node(id).kind() {
-            NodeKind::Condition(condition) if condition.is_built_in() => {
+        let tree = self.tree;
+        self.tick_op(id, &tree.ops, senses(self.actor, self.world.battle_tick()))
+    }
+
+    #[inline(always)]
+    fn tick_op(&mut self, id: NodeId, ops: &[Op], senses: u8) -> Status {
+        let status = match ops[id.index()].shortcut {
+            Shortcut::Sense(sense) => {
                 self.last_leaf = Some(id);
-                Status::of(condition.holds(self.world, self.actor))
+                Status::of(senses >> sense & 1 == 1)
             }
-            &NodeKind::Series { goes_on, reactive } => self.series(id, goes_on, reactive),
-            kind => self.other(id, kind),
+            Shortcut::Reactive(goes_on) => {
+                self.series(NodeId(id.0 + 1)..ops[id.index()].end, goes_on, ops, senses)
+            }
+            Shortcut::None => self.other(id, self.tree.node(id).kind()),
         };
         self.results.record(id, status);
         status
     }
 
-    fn series(&mut self, id: NodeId, goes_on: Status, reactive: bool) -> Status {
-        let mut resuming = !reactive && self.previous.is_running(id);
-        for child in self.tree.children(id) {
-            resuming = resuming && !self.previous.is_running(child);
-            if !resuming {
-                let status = self.tick(child);
-                if status != goes_on {
-                    return status;
-                }
+    /// Ticks a run of siblings until one decides.
+    fn series(&mut self, siblings: Range<NodeId>, goes_on: Status, ops: &[Op], senses: u8) -> Status {
+        let mut child = siblings.start;
+        while child < siblings.end {
+            let status = self.tick_op(child, ops, senses);
+            if status != goes_on {
+                return status;
             }
+            child = ops[child.index()].end;
         }
         goes_on
     }
@@ -96,7 +143,11 @@ impl Run<'_> {
                 self.last_leaf = Some(id);
                 self.users_leaf(id).unwrap_or_else(|| Status::of(condition.holds(self.world, self.actor)))
             }
-            NodeKind::Series { goes_on, reactive } => self.series(id, goes_on, reactive),
+            NodeKind::Series { goes_on, reactive } => {
+                let (tree, senses) = (self.tree, senses(self.actor, self.world.battle_tick()));
+                let running = tree.children(id).find(|&child| !reactive && self.previous.is_running(child));
+                self.series(running.unwrap_or(child)..tree.node(id).end, goes_on, &tree.ops, senses)
+            }
             NodeKind::Parallel { successes, failures } => {
                 self.parallel(id, successes.into(), failures.into())
             }
@@ -144,11 +195,7 @@ impl Run<'_> {
             }
             let succeeded = successes >= successes_needed;
             if succeeded || failures >= failures_allowed || count - failures < successes_needed {
-                for node in self.tree.subtree(id) {
-                    if self.results.is_running(node) {
-                        self.results.set(node, NodeResult::Halted);
-                    }
-                }
+                self.tree.subtree(id).for_each(|node| self.results.halt_if_running(node));
                 return Status::of(succeeded);
             }
         }

@@ -76,6 +76,10 @@ pub struct Actor {
     pub(super) spec: Arc<ActorSpec>,
     #[serde(skip)]
     pub(super) settings: Arc<ThreatSettings>,
+    /// The spec's, which every hit would otherwise fetch.
+    #[serde(skip)]
+    pub(super) team: Option<Name>,
+    pub(super) walk: Option<Walk>,
     pub(super) details: Box<Details>,
 }
 
@@ -86,7 +90,7 @@ pub(super) struct Details {
     pub(super) spawned: Tick,
     pub(super) life_changed: Tick,
     pub(super) revealed: Option<Tick>,
-    pub(super) walk: Option<Walk>,
+
     pub(super) keys: Vec<(Name, Value)>,
     pub(super) last_switch: Option<LastSwitch>,
     pub(super) departures: Vec<Departure>,
@@ -192,6 +196,8 @@ impl Actor {
             tree: None,
             cast: None,
             cooldowns: SmallVec::new(),
+            team: spec.team.clone(),
+            walk: None,
             details: Box::new(Details {
                 max_hp: spec.hp,
                 spawned: tick,
@@ -226,7 +232,7 @@ impl Actor {
     /// Whether the two are known to be of different teams.
     #[inline]
     pub fn is_hostile_to(&self, other: &Self) -> bool {
-        matches!((&self.spec.team, &other.spec.team), (Some(mine), Some(theirs)) if mine != theirs)
+        matches!((&self.team, &other.team), (Some(mine), Some(theirs)) if mine != theirs)
     }
 
     /// Whether it is dead.
@@ -276,7 +282,7 @@ impl Actor {
 
     /// The leg that it is walking.
     pub fn leg(&self) -> Option<&Leg> {
-        self.details.walk.as_ref().map(|walk| &walk.leg)
+        self.walk.as_ref().map(|walk| &walk.leg)
     }
 
     /// Whether it is flinching, or under a control effect, at `now`.
@@ -304,6 +310,11 @@ impl Actor {
         let applies =
             |hiding: &&Hiding| hiding.from.is_none_or(|id| id == owner.id && hiding.since >= owner.spawned());
         self.hidden.iter().filter(applies).map(|hiding| hiding.since).min()
+    }
+
+    #[inline]
+    pub(crate) fn hides_from_anyone(&self) -> bool {
+        !self.hidden.is_empty()
     }
 
     pub(crate) fn revealed(&self) -> Option<Tick> {

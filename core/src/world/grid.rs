@@ -31,7 +31,7 @@ impl Grid {
     }
 
     pub(super) fn relocate(&mut self, actor: &Actor, from: Option<Cell>, to: Option<Cell>) {
-        let Some(team) = &actor.spec.team else { return };
+        let Some(team) = &actor.team else { return };
         if let Some(cell) = from {
             self.members(cell, team).retain(|&member| member != actor.id);
         }

@@ -108,10 +108,10 @@ impl World {
         side: Side,
     ) -> impl Iterator<Item = &'w Actor> {
         let centre = me.position.unwrap_or_default();
-        let wanted = move |team: &Name| (me.spec.team.as_ref() == Some(team)) == (side == Side::Allies);
+        let wanted = move |team: &Name| (me.team.as_ref() == Some(team)) == (side == Side::Allies);
         let from_grid = self.index.grid.around(centre, radius, self.actors().len() / 2, wanted);
         let everyone = if from_grid.is_some() { &[] } else { self.actors() };
-        let on_side = move |actor: &&Actor| actor.is_active() && actor.spec.team.as_ref().is_some_and(wanted);
+        let on_side = move |actor: &&Actor| actor.is_active() && actor.team.as_ref().is_some_and(wanted);
         (from_grid.into_iter().flatten().map(|id| self.actor(id)))
             .chain(everyone.iter().filter(on_side))
             .filter(move |actor| actor.position.is_some_and(|there| centre.is_within(radius, there)))

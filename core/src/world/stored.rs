@@ -46,7 +46,7 @@ fn check_actor(state: &State, slot: usize, actor: &Actor) -> Result<(), Inconsis
     if let Some(tree) = &actor.tree {
         state.check_tree_tick(tree.tree, tree.leaf, &tree.results)?;
     }
-    let walk_is_sound = actor.details.walk.as_ref().is_none_or(super::walk::Walk::is_sound);
+    let walk_is_sound = actor.walk.as_ref().is_none_or(super::walk::Walk::is_sound);
     if actor.table.is_sound() && walk_is_sound { Ok(()) } else { Err(Inconsistent::ImpossibleValue) }
 }
 
@@ -63,10 +63,11 @@ impl World {
         };
         for actor in &mut state.actors {
             actor.settings = index.settings_for(&actor.spec);
+            actor.team.clone_from(&actor.spec.team);
             index.by_name.insert(actor.name().clone(), actor.id);
             index.grid.relocate(actor, None, Grid::cell_of(actor));
             actor.table.sources().for_each(|source| index.listed_by[source.index()].insert(actor.id));
-            if actor.details.walk.is_some() {
+            if actor.walk.is_some() {
                 index.walkers.insert(actor.id);
             }
             if actor.presence == Presence::Despawned {

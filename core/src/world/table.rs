@@ -207,7 +207,9 @@ struct History {
 impl Row {
     #[inline]
     fn regular_at(&self, decay_so_far: Milli) -> Milli {
-        significant(self.regular - (decay_so_far - self.decay_then))
+        // Nothing here is negative, so nothing overflows; plain subtraction keeps the scan quick.
+        let decayed = decay_so_far.thousandths().wrapping_sub(self.decay_then.thousandths());
+        significant(Milli::from_thousandths(self.regular.thousandths().wrapping_sub(decayed)))
     }
 
     #[inline]

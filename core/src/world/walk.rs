@@ -55,23 +55,23 @@ impl World {
     /// Starts a leg from exactly where the actor is. One whose position is unknown stays put.
     pub(super) fn start_walk(&mut self, id: ActorId, leg: Leg) {
         let actor = self.actor(id);
-        let exact = actor.details.walk.as_ref().map(|walk| walk.after(self.walked(id, walk)));
+        let exact = actor.walk.as_ref().map(|walk| walk.after(self.walked(id, walk)));
         let Some(from) = exact.or(actor.position.map(micrometres)) else { return };
         let walk = Walk { leg, from, length: length(from, micrometres(leg.to)), began: self.battle_tick() };
-        self.state.actors[id.index()].details.walk = Some(walk);
+        self.state.actors[id.index()].walk = Some(walk);
         self.index.walkers.insert(id);
         self.follow_walk(id);
     }
 
     pub(super) fn stop_walk(&mut self, id: ActorId) {
-        if self.state.actors[id.index()].details.walk.take().is_some() {
+        if self.state.actors[id.index()].walk.take().is_some() {
             self.index.walkers.remove(id);
         }
     }
 
     /// Moves a walker to where it is now. A patrol waits at its corner for the next leg.
     pub(super) fn follow_walk(&mut self, id: ActorId) {
-        let Some(walk) = &self.actor(id).details.walk else { return };
+        let Some(walk) = &self.actor(id).walk else { return };
         let walked = self.walked(id, walk);
         let (position, done) =
             (walk.position_after(walked), walked >= walk.length && walk.leg.waypoint.is_none());
@@ -83,7 +83,7 @@ impl World {
 
     /// The micrometres that a walker would have gone past the end of its leg, once it is there.
     pub(crate) fn overshoot(&self, id: ActorId) -> Option<i64> {
-        let walk = self.actor(id).details.walk.as_ref()?;
+        let walk = self.actor(id).walk.as_ref()?;
         Some(self.walked(id, walk) - walk.length).filter(|&overshoot| overshoot >= 0)
     }
 
