@@ -1,0 +1,174 @@
+//! Each event as a line of a log.
+
+use std::fmt;
+
+use aggro_core::event::{LifeChange, Refusal, ThreatChange, TreeTick};
+use aggro_core::{ActorId, BattleTick, Command, Event, Name, Position};
+use aggro_recorder::source::command_fields;
+
+use super::{Clock, EventView, Figure, Plain, SwitchSentence, counted, refusal_phrase, threat_phrase};
+
+impl fmt::Display for EventView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let extra = clause(" ", self.extra);
+        write!(f, "{}{}", Plain(&self.sentence()), Plain(&extra))
+    }
+}
+
+impl EventView<'_> {
+    fn sentence(&self) -> String {
+        let name = |id: &ActorId| self.name(*id);
+        let someone = |id: &Option<ActorId>| id.as_ref().map_or("Something", |id| name(id));
+        let because = |reason: &Option<Refusal>| clause(": ", reason.map(refusal_phrase));
+        let lasting =
+            |end: &BattleTick| Some(self.time_until(*end)).filter(|time| time.nanos() > 0).map(Clock);
+        let outcome = |label: &Option<Name>, hp: &Option<i64>| {
+            format!("{}{}", clause(" with ", label.as_ref()), clause(", hp ", hp.map(Figure::whole)))
+        };
+        match self.event {
+            Event::Command(command) => command_line(command),
+            Event::Rejected { actor, verb, target, reason } => {
+                let actor = actor.as_deref().unwrap_or("Nobody");
+                format!("{actor}'s {verb}{} is rejected{}", clause(" on ", target.as_ref()), because(reason))
+            }
+            Event::TreeDefined { tree, .. } => {
+                format!("Tree {} has {}", tree.name(), counted(tree.nodes().len() as u64, "node"))
+            }
+            Event::Spawn { spec, .. } => {
+                let (team, hp) =
+                    (clause(" for ", spec.team.as_ref()), clause(", hp ", spec.hp.map(Figure::whole)));
+                format!("{} spawns{team}{}{hp}", spec.name, clause(" at ", spec.position.map(place)))
+            }
+            Event::Life { actor, change } => format!("{} {}", name(actor), life_verb(*change)),
+            Event::Hp { actor, hp } => format!("{}'s hp is {}", name(actor), Figure::whole(*hp)),
+            Event::Damage { source, target, amount, label, hp, .. } => {
+                format!(
+                    "{} hits {} for {}{}",
+                    someone(source),
+                    name(target),
+                    Figure::whole(*amount),
+                    outcome(label, hp)
+                )
+            }
+            Event::Heal { source, target, amount, label, hp } => {
+                format!(
+                    "{} heals {} for {}{}",
+                    someone(source),
+                    name(target),
+                    Figure::whole(*amount),
+                    outcome(label, hp)
+                )
+            }
+            Event::Control { source, target, span } => {
+                let lasts = (span.ticks() > 0).then(|| Clock(self.duration(span.ticks())));
+                format!("{} controls {}{}", name(source), name(target), clause(" for ", lasts))
+            }
+            Event::Taunt { source, target, until, ignored: None } => {
+                format!("{} taunts {}{}", name(source), name(target), clause(" for ", lasting(until)))
+            }
+            Event::Taunt { source, target, ignored, .. } => {
+                format!("{} taunts {} in vain{}", name(source), name(target), because(ignored))
+            }
+            Event::Transfer { source, target, share } => {
+                let percent = share.times(aggro_core::Milli::whole(100));
+                format!("{} hands {percent}% of its threat to {}", name(source), name(target))
+            }
+            Event::Threat(change) => self.threat_line(change),
+            Event::Switch(switch) => SwitchSentence::new(switch, self.world).to_string(),
+            Event::State { actor, state } => format!("{}'s state is {state}", name(actor)),
+            Event::Leash { actor, returning: true } => {
+                format!("{} passes its leash, and heads home", name(actor))
+            }
+            Event::Leash { actor, returning: false } => format!("{} is home", name(actor)),
+            Event::Hidden { actor, from, hidden: true } => {
+                format!("{} hides{}", name(actor), clause(" from ", from.as_ref().map(name)))
+            }
+            Event::Hidden { actor, from, .. } => {
+                format!("{} is revealed{}", name(actor), clause(" to ", from.as_ref().map(name)))
+            }
+            Event::OffScreen { actor, off_screen: true } => format!("{} goes off screen", name(actor)),
+            Event::OffScreen { actor, .. } => format!("{} comes on screen", name(actor)),
+            Event::Place { actor, position } => format!("{} is at {}", name(actor), place(*position)),
+            Event::Walk { actor, leg } => format!("{} walks to {}", name(actor), place(leg.to)),
+            Event::Stop { actor } => format!("{} stops", name(actor)),
+            Event::Cast { actor, skill, target, lands, .. } => {
+                let on = clause(" on ", target.as_ref().map(name));
+                format!("{} casts {skill}{on}{}", name(actor), clause(", to land in ", lasting(lands)))
+            }
+            Event::CastEnded { actor, skill, interrupted: None } => {
+                format!("{}'s {skill} lands", name(actor))
+            }
+            Event::CastEnded { actor, skill, interrupted } => {
+                format!("{}'s {skill} is interrupted{}", name(actor), because(interrupted))
+            }
+            Event::CastFailed { actor, skill, reason } => {
+                format!("{} cannot cast {skill}: {}", name(actor), refusal_phrase(*reason))
+            }
+            Event::TreeTicked(tick) => self.tree_line(tick),
+            Event::Set { actor, key, value: Some(value) } => format!("{}'s {key} is {value}", name(actor)),
+            Event::Set { actor, key, value: None } => format!("{}'s {key} is cleared", name(actor)),
+            Event::Flow(flow) => format!("The flow is {flow}"),
+            Event::Mark { actor, label } => {
+                format!("Mark{}: {label}", clause(" on ", actor.as_ref().map(name)))
+            }
+            Event::Foreign { kind, fields } => format!("{} {fields}", kind.as_deref().unwrap_or("and")),
+            _ => "An event of a later release".to_owned(),
+        }
+    }
+
+    fn threat_line(&self, change: &ThreatChange) -> String {
+        let (source, owner) = (self.name(change.source), self.name(change.owner));
+        let (delta, after) = (Figure(change.ledger.delta()), Figure(change.ledger.after));
+        let label = clause(": ", change.label.as_ref());
+        format!("{source}'s threat on {owner} {delta:+} to {after} ({}{label})", threat_phrase(change.reason))
+    }
+
+    fn tree_line(&self, tick: &TreeTick) -> String {
+        let joined = |names: Vec<&Name>, between| {
+            names.into_iter().map(Name::as_str).collect::<Vec<_>>().join(between)
+        };
+        let ((path, status), actor) = (self.path(tick), self.name(tick.actor));
+        if path.is_empty() {
+            return format!("{actor}'s tree is halted");
+        }
+        let halted = clause(", halting ", self.halted(tick).last());
+        format!("{actor}: {} ({status}){halted}", joined(path, " > "))
+    }
+}
+
+fn command_line(command: &Command) -> String {
+    let mut line = format!(
+        "{}{}",
+        clause("", command.actor.as_ref().map(|actor| format!("{actor}: "))),
+        command.action.verb()
+    );
+    for (key, value) in
+        command_fields(command).iter().filter(|(key, _)| !["actor", "do"].contains(&key.as_str()))
+    {
+        line += &value.as_str().map_or_else(|| format!(" {key}={value}"), |text| format!(" {key}={text}"));
+    }
+    line
+}
+
+fn life_verb(change: LifeChange) -> &'static str {
+    match change {
+        LifeChange::Death => "dies",
+        LifeChange::Revive => "revives",
+        LifeChange::Leave => "leaves",
+        LifeChange::Join => "joins",
+        LifeChange::Despawn => "despawns",
+        other => other.as_str(),
+    }
+}
+
+pub(super) fn place(position: Position) -> String {
+    match position.coordinates() {
+        [x, y, aggro_core::Milli::ZERO] => format!("({x}, {y})"),
+        [x, y, height] => format!("({x}, {y}, {height})"),
+    }
+}
+
+/// `lead` and the value, or nothing.
+pub(super) fn clause(lead: &str, value: Option<impl fmt::Display>) -> String {
+    value.map_or_else(String::new, |value| format!("{lead}{value}"))
+}

@@ -1,0 +1,224 @@
+use std::cmp::Reverse;
+use std::fmt;
+
+use aggro_core::event::State;
+use aggro_core::tree::NodeResult;
+use aggro_core::world::{Presence, Schedule, Validity};
+use aggro_core::{Actor, Authority, Flow, Measure, Milli, Name, Position, Seconds, Tick, Value, World};
+use serde::{Serialize, Serializer};
+
+use super::event_text::{clause, place};
+use super::{Clock, Figure, Plain, Table};
+
+/// The world at one moment, as `aggro state` shows it. What a trace does not tell is `null`.
+#[derive(Clone, Copy, Debug)]
+pub struct StateView<'a> {
+    world: &'a World,
+    only: Option<&'a Actor>,
+}
+
+impl<'a> StateView<'a> {
+    /// Of every actor that has not despawned.
+    pub fn new(world: &'a World) -> Self {
+        Self { world, only: None }
+    }
+
+    /// Of one actor.
+    pub fn of(world: &'a World, actor: &'a Actor) -> Self {
+        Self { world, only: Some(actor) }
+    }
+
+    fn actors(&self) -> impl Iterator<Item = &'a Actor> {
+        let all = self.only.map_or(self.world.actors(), std::slice::from_ref);
+        all.iter().filter(|actor| self.only.is_some() || actor.presence() != Presence::Despawned)
+    }
+
+    fn is_trace(&self) -> bool {
+        self.world.rules().authority == Authority::Trace
+    }
+
+    fn time(&self) -> Seconds {
+        self.world.rules().tick_rate.time_of(self.world.tick())
+    }
+
+    /// A trace seldom says whether a target is in range.
+    fn state(&self, actor: &Actor) -> Option<State> {
+        let untold = self.is_trace()
+            && actor.state() == State::Patrol
+            && (actor.target().is_some() || !actor.is_owner());
+        (!untold).then(|| actor.state())
+    }
+
+    fn path(&self, actor: &Actor) -> Vec<&'a Name> {
+        let Some((tree, Some(leaf))) = actor.tree().map(|state| (self.world.tree(state.tree), state.leaf))
+        else {
+            return Vec::new();
+        };
+        tree.path_to(leaf).into_iter().map(|id| tree.node(id).name()).collect()
+    }
+
+    fn json(&self, actor: &'a Actor) -> ActorJson<'a> {
+        let (world, table) = (self.world, self.world.table(actor));
+        let name = |id| world.actor(id).name();
+        let threat = table.entries().map(|entry| (name(entry.source()).as_str(), entry.threat()));
+        let nodes = actor.tree().into_iter().flat_map(|state| {
+            let nodes = world.tree(state.tree).iter();
+            nodes.map(|(id, node)| NodeJson {
+                name: node.name(),
+                status: state.results.get(id),
+                depth: node.spec().depth,
+            })
+        });
+        let told = world
+            .blackboard(actor)
+            .iter()
+            .filter(|(key, _)| !(self.is_trace() && ["in_range", "is_hit"].contains(key)));
+        let cast = actor.cast().map(|cast| CastJson {
+            skill: &cast.skill,
+            target: cast.target.map(name),
+            remaining: world.rules().tick_rate.duration_of(cast.span.until.since(world.battle_tick())),
+        });
+        ActorJson {
+            team: actor.spec().team.as_ref(),
+            hp: actor.hp(),
+            max_hp: actor.max_hp(),
+            position: actor.position(),
+            state: self.state(actor),
+            present: actor.is_present(),
+            hidden: actor.hidden_since().is_some(),
+            target: actor.target().map(name),
+            taunted_by: table.forcing_taunt().map(|taunt| name(taunt.source)),
+            threat: (table.is_used() || !self.is_trace()).then(|| Object(threat.collect())),
+            cast,
+            tree: actor.tree().map(|state| world.tree(state.tree).name()),
+            schedule: actor.tree().filter(|_| !self.is_trace()).map(|_| actor.schedule()),
+            path: self.path(actor),
+            nodes: nodes.collect(),
+            blackboard: Object(told.collect()),
+        }
+    }
+
+    fn write_details(&self, f: &mut fmt::Formatter<'_>, owner: &Actor) -> fmt::Result {
+        let mut contenders = self.world.contenders(owner);
+        contenders.sort_by_key(|contender| Reverse(contender.entry.threat()));
+        let path = self.path(owner).into_iter().map(Name::as_str).collect::<Vec<_>>().join(" > ");
+        if contenders.is_empty() && path.is_empty() && owner.keys().is_empty() {
+            return Ok(());
+        }
+        writeln!(
+            f,
+            "\n{}{}",
+            Plain(owner.name()),
+            clause(": ", Some(Plain(&path)).filter(|_| !path.is_empty()))
+        )?;
+        let taunter = self.world.table(owner).forcing_taunt().map(|taunt| taunt.source);
+        let by_threat = Measure::of(owner.spec()) == Some(Measure::Threat) && taunter.is_none();
+        let mut table = Table::new("<>");
+        for contender in contenders {
+            let id = Some(contender.source.id());
+            let note = match contender.validity {
+                _ if id == taunter => "target, by taunt".to_owned(),
+                _ if id == owner.target() => "target".to_owned(),
+                Validity::Valid => clause("needs ", contender.mark.filter(|_| by_threat).map(Figure)),
+                Validity::Hidden(_) => "hidden".to_owned(),
+                _ => "out of reach".to_owned(),
+            };
+            table.row([
+                contender.source.name().as_str(),
+                &Figure(contender.entry.threat()).to_string(),
+                &note,
+            ]);
+        }
+        write!(f, "{table:2}")?;
+        owner
+            .keys()
+            .iter()
+            .try_for_each(|(key, value)| writeln!(f, "  {} = {}", Plain(key), Plain(&value.to_string())))
+    }
+}
+
+impl fmt::Display for StateView<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}, tick {}, {}\n", Clock(self.time()), self.world.tick(), self.world.flow())?;
+        let known = |text: Option<String>| text.unwrap_or_else(|| "?".to_owned());
+        let mut table = Table::new("<<>");
+        table.row(["actor", "team", "hp", "position", "state", "target"]);
+        for actor in self.actors() {
+            let state = match self.state(actor) {
+                _ if !actor.is_present() => Some("left"),
+                _ if actor.hidden_since().is_some() && !actor.is_dead() => Some("hidden"),
+                _ if !actor.is_owner() && !actor.is_dead() => Some(""),
+                state => state.map(State::as_str),
+            };
+            table.row([
+                actor.name().to_string(),
+                known(actor.spec().team.as_ref().map(Name::to_string)),
+                known(actor.hp().map(|hp| Figure::whole(hp).to_string())),
+                known(actor.position().map(place)),
+                known(state.map(str::to_owned)),
+                clause("", actor.target().map(|id| self.world.actor(id).name())),
+            ]);
+        }
+        write!(f, "{table}")?;
+        self.actors().try_for_each(|actor| self.write_details(f, actor))
+    }
+}
+
+impl Serialize for StateView<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let actors = Object(self.actors().map(|actor| (actor.name().as_str(), self.json(actor))).collect());
+        StateJson { tick: self.world.tick(), time: self.time(), flow: self.world.flow(), actors }
+            .serialize(serializer)
+    }
+}
+
+#[derive(Serialize)]
+struct StateJson<'a> {
+    tick: Tick,
+    time: Seconds,
+    flow: Flow,
+    actors: Object<'a, ActorJson<'a>>,
+}
+
+#[derive(Serialize)]
+struct ActorJson<'a> {
+    team: Option<&'a Name>,
+    hp: Option<i64>,
+    max_hp: Option<i64>,
+    position: Option<Position>,
+    state: Option<State>,
+    present: bool,
+    hidden: bool,
+    target: Option<&'a Name>,
+    taunted_by: Option<&'a Name>,
+    threat: Option<Object<'a, Milli>>,
+    cast: Option<CastJson<'a>>,
+    tree: Option<&'a Name>,
+    schedule: Option<Schedule>,
+    path: Vec<&'a Name>,
+    nodes: Vec<NodeJson<'a>>,
+    blackboard: Object<'a, Option<Value>>,
+}
+
+#[derive(Serialize)]
+struct CastJson<'a> {
+    skill: &'a Name,
+    target: Option<&'a Name>,
+    remaining: Seconds,
+}
+
+#[derive(Serialize)]
+struct NodeJson<'a> {
+    name: &'a Name,
+    status: NodeResult,
+    depth: u16,
+}
+
+/// A JSON object that keeps its order.
+struct Object<'a, V>(Vec<(&'a str, V)>);
+
+impl<V: Serialize> Serialize for Object<'_, V> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_map(self.0.iter().map(|(key, value)| (key, value)))
+    }
+}

@@ -1,0 +1,144 @@
+use std::fmt;
+
+use aggro_core::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
+use aggro_core::world::LastSwitch;
+use aggro_core::{ActorId, Measure, Milli, World};
+
+use super::event_text::clause;
+use super::{Figure, Plain, threat_phrase};
+
+/// A change of target as a sentence, with its cause and its numbers.
+///
+/// > Guard switched from Tank to Rogue: Rogue's Backstab added 400; Rogue stood at 1,240 to
+/// > Tank's 1,100, and needed 1,125.
+#[derive(Clone, Copy, Debug)]
+pub struct SwitchSentence<'a> {
+    switch: &'a Switch,
+    world: &'a World,
+    from: Option<&'a str>,
+}
+
+impl<'a> SwitchSentence<'a> {
+    /// `world` is the world after the switch's tick.
+    pub fn new(switch: &'a Switch, world: &'a World) -> Self {
+        Self { switch, world, from: switch.from.map(|id| world.actor(id).name().as_str()) }
+    }
+
+    /// For an owner's latest switch, however long ago.
+    pub fn of_last(last: &'a LastSwitch, world: &'a World) -> Self {
+        Self { switch: &last.switch, world, from: last.from.as_deref() }
+    }
+
+    /// What changed: `Guard switched from Tank to Rogue`.
+    pub fn change(&self) -> String {
+        let owner = self.name(self.switch.owner);
+        match (self.from.map(Plain), self.switch.to.map(|id| self.name(id))) {
+            (Some(from), Some(to)) => format!("{owner} switched from {from} to {to}"),
+            (None, Some(to)) => format!("{owner} targeted {to}"),
+            (Some(from), None) => format!("{owner} dropped {from}"),
+            (None, None) => format!("{owner} has no target"),
+        }
+    }
+
+    /// Why, as a clause: `Tank taunted`.
+    pub fn reason(&self) -> String {
+        let Some(cause) = self.switch.cause else { return "the trace does not say why".to_owned() };
+        let (old, tip) = (Plain(self.from.unwrap_or("its target")), self.switch.tip.as_ref());
+        let new = self.switch.to.map_or(Plain("nobody"), |id| self.name(id));
+        let tipped = tip.map(|tip| self.tipped(tip));
+        let reason = match cause {
+            Cause::Reset => self.reset().to_owned(),
+            Cause::Taunted => {
+                let skill = tip
+                    .and_then(|tip| tip.label.as_deref())
+                    .filter(|label| !label.eq_ignore_ascii_case("taunt"));
+                format!("{new} taunted{}", clause(" with ", skill.map(Plain)))
+            }
+            Cause::Acquired => format!("it had no target{}", clause(", and ", tipped)),
+            Cause::TargetDied => format!("{old} died"),
+            Cause::TargetLeft => format!("{old} left"),
+            Cause::TargetOutOfRange => {
+                format!(
+                    "{old} went out of range{}",
+                    clause(", at ", tip.map(|tip| format!("{} m", tip.amount)))
+                )
+            }
+            Cause::TargetHidden => format!("{old} hid"),
+            Cause::TauntEnded => format!("{old}'s taunt ended{}", self.standing()),
+            Cause::ThreatGone => match tip.map(|tip| tip.trigger) {
+                Some(Trigger::Threat(ThreatReason::Decay)) => format!("{old}'s threat decayed to nothing"),
+                Some(Trigger::Threat(ThreatReason::Wipe)) => "its table was wiped".to_owned(),
+                _ => format!("{old}'s threat is gone"),
+            },
+            Cause::Overtaken => {
+                format!("{}{}", tipped.unwrap_or_else(|| format!("{new} overtook")), self.standing())
+            }
+            other => other.as_str().to_owned(),
+        };
+        if self.switch.inferred { format!("{reason} (inferred)") } else { reason }
+    }
+
+    fn reset(&self) -> &'static str {
+        let owner = self.world.actor(self.switch.owner);
+        match () {
+            () if owner.is_dead() => "it died",
+            () if !owner.is_present() => "it left",
+            () if owner.is_returning() => "it passed its leash",
+            () if self.world.flow().is_over() => "the fight ended",
+            () => "it was reset",
+        }
+    }
+
+    fn tipped(&self, tip: &Tip) -> String {
+        let who = self.name(tip.actor);
+        match tip.trigger {
+            Trigger::Threat(ThreatReason::Decay) => "decay lowered the mark".to_owned(),
+            Trigger::Threat(ThreatReason::Sight) => format!("{who} came into sight"),
+            Trigger::Threat(ThreatReason::Logged) => {
+                format!("{who}'s threat changed by {:+}", Figure(tip.amount))
+            }
+            Trigger::Threat(ThreatReason::Transfer) if tip.amount > Milli::ZERO => {
+                format!("a transfer gave {who} {}", Figure(tip.amount))
+            }
+            Trigger::Threat(reason) => {
+                let what = Plain(tip.label.as_deref().unwrap_or(threat_phrase(reason)));
+                if tip.amount < Milli::ZERO {
+                    format!("{who}'s {what} took away {}", Figure(-tip.amount))
+                } else {
+                    format!("{who}'s {what} added {}", Figure(tip.amount))
+                }
+            }
+            Trigger::Hid => format!("{who} hid"),
+            Trigger::Revealed => format!("{who} came out of hiding"),
+            Trigger::Moved => format!("{who} was now {} m away", tip.amount),
+            _ => format!("hit points changed for {who} or the target"),
+        }
+    }
+
+    /// The numbers compared, as a clause that follows another.
+    fn standing(&self) -> String {
+        let (Some(Comparison { measure, held, challenger, mark }), Some(to)) =
+            (self.switch.comparison, self.switch.to)
+        else {
+            return String::new();
+        };
+        let unit = match measure {
+            Measure::Distance => " m",
+            Measure::Hp => " hp",
+            _ => "",
+        };
+        let (new, old) = (self.name(to), Plain(self.from.unwrap_or("its target")));
+        let (challenger, held, mark) = (Figure(challenger), Figure(held), Figure(mark));
+        format!("; {new} stood at {challenger}{unit} to {old}'s {held}{unit}, and needed {mark}{unit}")
+    }
+
+    fn name(&self, id: ActorId) -> Plain<'a> {
+        Plain(self.from.filter(|_| self.switch.from == Some(id)).unwrap_or(self.world.actor(id).name()))
+    }
+}
+
+impl fmt::Display for SwitchSentence<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}.", self.change(), self.reason())
+    }
+}
