@@ -1,3 +1,62 @@
-//! The command line.
+//! The `aggro` command: arguments, printing and exit status.
 
-fn main() {}
+mod args;
+mod commands;
+mod output;
+mod recording;
+
+use std::io;
+use std::process::ExitCode;
+
+use clap::Parser;
+use clap::builder::styling::{AnsiColor, Styles};
+
+const STYLES: Styles = Styles::styled()
+    .header(AnsiColor::Green.on_default().bold())
+    .usage(AnsiColor::Green.on_default().bold())
+    .literal(AnsiColor::Cyan.on_default().bold())
+    .placeholder(AnsiColor::Cyan.on_default());
+
+const AFTER_HELP: &str = "\
+Examples:
+  aggro demo
+  aggro new fight.toml
+  aggro record fight.toml -o fight.aggro
+  aggro why fight.aggro --actor Guard --at 12.4
+
+Exit status: 0 yes; 1 no (different, findings, a failed expectation); 2 cannot tell (bad usage or input).";
+
+/// A flight recorder for combat AI: record a fight, replay it, and see why each target was chosen
+#[derive(Parser)]
+#[command(name = "aggro", bin_name = "aggro", version, styles = STYLES, after_help = AFTER_HELP, max_term_width = 100)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+/// What a command found. Its number is the exit status; of several answers, the greatest stands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Answer {
+    Yes = 0,
+    No = 1,
+    CannotTell = 2,
+}
+
+fn main() -> ExitCode {
+    let answer = Cli::parse().command.run().unwrap_or_else(|error| {
+        if is_closed_pipe(&error) {
+            return Answer::Yes;
+        }
+        output::error(&error);
+        Answer::CannotTell
+    });
+    ExitCode::from(answer as u8)
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.chain().any(|cause| {
+        let from_json = || cause.downcast_ref::<serde_json::Error>()?.io_error_kind();
+        cause.downcast_ref::<io::Error>().map(io::Error::kind).or_else(from_json)
+            == Some(io::ErrorKind::BrokenPipe)
+    })
+}

@@ -1,0 +1,21 @@
+use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
+
+use crate::{Answer, Cli, output};
+
+/// Print a script that completes aggro's commands in a shell
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aggro completions powershell >> $PROFILE")]
+pub(crate) struct Args {
+    /// The shell
+    shell: Shell,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    // Into memory first, because the generator panics on a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(args.shell, &mut Cli::command(), "aggro", &mut script);
+    output::text(String::from_utf8_lossy(&script))?;
+    Ok(Answer::Yes)
+}

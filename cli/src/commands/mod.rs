@@ -1,0 +1,64 @@
+//! One file per command. Each has its `Args`, whose doc comment is its help, and its `run`.
+
+mod check;
+mod completions;
+mod demo;
+mod diff;
+mod export;
+mod import;
+mod info;
+mod new;
+mod record;
+mod recover;
+mod replay;
+mod schema;
+mod state;
+mod stats;
+mod test;
+mod tree;
+mod view;
+mod whatif;
+mod why;
+
+use anyhow::Result;
+
+use crate::Answer;
+
+macro_rules! commands {
+    ($($variant:ident => $module:ident,)+) => {
+        #[derive(clap::Subcommand)]
+        pub(crate) enum Command {
+            $($variant($module::Args),)+
+        }
+
+        impl Command {
+            pub(crate) fn run(&self) -> Result<Answer> {
+                match self {
+                    $(Self::$variant(args) => $module::run(args),)+
+                }
+            }
+        }
+    };
+}
+
+commands! {
+    Demo => demo,
+    New => new,
+    Record => record,
+    Import => import,
+    View => view,
+    State => state,
+    Why => why,
+    Check => check,
+    Stats => stats,
+    Info => info,
+    Export => export,
+    Replay => replay,
+    Diff => diff,
+    Whatif => whatif,
+    Test => test,
+    Tree => tree,
+    Recover => recover,
+    Schema => schema,
+    Completions => completions,
+}

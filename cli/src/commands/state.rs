@@ -1,0 +1,35 @@
+use std::path::PathBuf;
+
+use aggro_replayer::describe::{StateView, find_actor};
+use anyhow::{Context, Result};
+
+use crate::args::{Reporting, When};
+use crate::{Answer, output, recording};
+
+/// Show the world at one moment: by default, the last
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  aggro state fight.aggro --at 12.4 --json")]
+pub(crate) struct Args {
+    /// The recording
+    file: PathBuf,
+    #[command(flatten)]
+    when: When,
+    /// Show only this actor
+    #[arg(long, value_name = "NAME")]
+    actor: Option<String>,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let mut timeline = recording::open_and_warn(&args.file)?;
+    let tick = args.when.tick_or_last(&timeline)?;
+    let in_file = || args.file.display().to_string();
+    let world = timeline.world_at(tick).with_context(in_file)?;
+    let view = match &args.actor {
+        Some(name) => StateView::of(world, find_actor(world, name).with_context(in_file)?),
+        None => StateView::new(world),
+    };
+    output::report(&view, args.reporting)?;
+    Ok(Answer::Yes)
+}

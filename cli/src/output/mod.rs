@@ -1,0 +1,81 @@
+//! Results go to standard output; progress, warnings and errors to standard error.
+
+mod new_file;
+
+use std::fmt::Display;
+use std::io::{self, BufWriter, Write};
+
+use aggro_replayer::describe::Plain;
+use anstyle::{AnsiColor, Style};
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
+use serde::Serialize;
+
+pub(crate) use self::new_file::NewFile;
+use crate::args::Reporting;
+
+/// A file is long enough for a progress bar from this many bytes.
+const LONG_FILE: u64 = 2 << 20;
+
+/// Buffered standard output. Flush it, so that an error is not lost.
+pub(crate) fn stdout() -> BufWriter<io::StdoutLock<'static>> {
+    BufWriter::with_capacity(1 << 16, io::stdout().lock())
+}
+
+/// Prints a report as one line of JSON, or as its text.
+pub(crate) fn report(report: &(impl Serialize + Display), reporting: Reporting) -> Result<()> {
+    if reporting.json { json(report) } else { text(report) }
+}
+
+pub(crate) fn json(value: &impl Serialize) -> Result<()> {
+    let mut out = stdout();
+    serde_json::to_writer(&mut out, value)?;
+    writeln!(out)?;
+    Ok(out.flush()?)
+}
+
+/// Prints text with one newline at its end. Its colours are dropped unless a terminal wants them.
+pub(crate) fn text(text: impl Display) -> Result<()> {
+    let mut out = anstream::stdout().lock();
+    out.write_all(format!("{}\n", text.to_string().trim_end_matches('\n')).as_bytes())?;
+    Ok(out.flush()?)
+}
+
+/// Says what a command did, when that is not its result.
+pub(crate) fn note(message: impl Display) {
+    tell("", Style::new(), &message.to_string());
+}
+
+pub(crate) fn warn(message: impl Display) {
+    tell("warning: ", AnsiColor::Yellow.on_default().bold(), &message.to_string());
+}
+
+pub(crate) fn error(error: &anyhow::Error) {
+    tell("error: ", AnsiColor::Red.on_default().bold(), &format!("{error:#}"));
+}
+
+/// A message that was rendered with labels of its own, as a scenario's errors are, keeps them.
+fn tell(label: &str, style: Style, message: &str) {
+    let mut lines = String::new();
+    for (number, line) in message.trim_end().lines().enumerate() {
+        let rest = line.strip_prefix(label).filter(|_| !label.is_empty());
+        lines += &match rest.or((number == 0).then_some(line)) {
+            Some(rest) => format!("{style}{label}{style:#}{}\n", Plain(rest)),
+            None => format!("{}\n", Plain(line)),
+        };
+    }
+    // There is nowhere left to report a failure to write to standard error.
+    let _ = anstream::stderr().write_all(lines.as_bytes());
+}
+
+/// A bar over `total` steps. It shows only on a terminal, and clears itself when dropped.
+pub(crate) fn progress(total: u64) -> ProgressBar {
+    let style = ProgressStyle::with_template("{bar:40} {percent:>3}% {msg}")
+        .unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(total).with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear)
+}
+
+/// A bar over the bytes of a file, if that is long.
+pub(crate) fn file_progress(bytes: u64) -> ProgressBar {
+    if bytes >= LONG_FILE { progress(bytes) } else { ProgressBar::hidden() }
+}
