@@ -1,10 +1,243 @@
-use anyhow::{Result, bail};
+mod live;
 
-use crate::Answer;
+use std::borrow::Cow;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
 
+use aggro_core::{Fight, Seconds, Tick};
+use aggro_recorder::format::{Options, Output, WriteError};
+use aggro_recorder::session::Session;
+use aggro_recorder::source::{Overrides, Scenario, Script};
+use aggro_replayer::describe::{Clock, Plain, counted, parse_time};
+use anyhow::{Context, Result};
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use self::live::LiveInput;
+use crate::args::{Destination, Reporting, Settings};
+use crate::{Answer, output};
+
+const EXAMPLES: &str = "\
+Examples:
+  aggro record fight.toml -o fight.aggro
+  aggro record fight.toml -o tuned.aggro --config threat.json --set threat.switch_threshold=40
+  my-game | aggro record arena.toml -o live.aggro --commands - --max-size 50MB";
+
+/// Below this, a cap would leave room for little but the header.
+const SMALLEST_CAP: u64 = 16_000;
+
+/// Set by Ctrl-C, and by a request to terminate.
+static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
+/// Run a scenario, and record the fight
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The scenario, in TOML or JSON
+    scenario: PathBuf,
+    #[command(flatten)]
+    destination: Destination,
+    #[command(flatten)]
+    settings: Settings,
+    /// The seed of rolled amounts, in place of the scenario's
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Also take commands as they come, as JSON Lines; - is standard input
+    #[arg(long, value_name = "FILE")]
+    commands: Option<PathBuf>,
+    /// Keep a note in the recording's header; may be repeated
+    #[arg(long, value_name = "KEY=VALUE", value_parser = parse_tag)]
+    tag: Vec<(String, String)>,
+    /// Keep the file under this size, such as 50MB, by dropping the start of the fight
+    #[arg(long, value_name = "SIZE", value_parser = parse_size)]
+    max_size: Option<u64>,
+    /// The most time, on the wall clock, that a crash can lose
+    #[arg(long, value_name = "TIME", value_parser = parse_interval, default_value = "0.25", allow_negative_numbers = true)]
+    flush_interval: Duration,
+    /// Wait for the disk at each flush, so that a power cut loses no more than a crash
+    #[arg(long)]
+    sync: bool,
+    #[command(flatten)]
+    reporting: Reporting,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro record` is not built yet")
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let scenario = Scenario::load(&args.scenario, &args.overrides())?;
+    scenario.warnings().iter().for_each(output::warn);
+    let fight = Fight::new(scenario.setup().clone()).with_context(|| args.scenario.display().to_string())?;
+    let inputs: Vec<_> = scenario.files().iter().chain(&args.commands).map(PathBuf::as_path).collect();
+    let file = args.destination.create(&inputs)?;
+    let live = args.commands.as_deref().map(|path| LiveInput::open(path, scenario.setup())).transpose()?;
+
+    let wake = live.as_ref().map(LiveInput::waker);
+    ctrlc::set_handler(move || {
+        INTERRUPTED.store(true, Ordering::Relaxed);
+        wake.iter().for_each(|wake| wake());
+    })?;
+
+    // The file takes its name as soon as it has a header, so that a crash leaves it where it is looked for.
+    let path = args.destination.output.as_path();
+    let session = Session::new(fight, Output::file(file.handle()?, path), &args.options());
+    let session = session.with_context(|| format!("cannot write {}", path.display()))?;
+    file.commit()?;
+
+    let run = Run { session, script: scenario.script(), events: 0, progress: ProgressBar::hidden() };
+    let report = run.complete(&scenario, live, args).with_context(|| {
+        format!("cannot go on writing {}, which keeps the fight as far as it got", path.display())
+    })?;
+    if path.is_file() && !is_standard_output(path) {
+        output::report(&report, args.reporting)?;
+    }
+    // Ctrl-C is one way to end a live recording. A scenario that it cuts short has not been recorded.
+    Ok(if report.interrupted && args.commands.is_none() { Answer::CannotTell } else { Answer::Yes })
+}
+
+impl Args {
+    fn overrides(&self) -> Overrides {
+        let overrides = self.seed.into_iter().fold(self.settings.overrides(), Overrides::seed);
+        if self.commands.is_some() { overrides.live() } else { overrides }
+    }
+
+    fn options(&self) -> Options {
+        let mut options = Options::default();
+        options.tags = self.tag.iter().cloned().collect();
+        (options.flush_interval, options.sync, options.max_size) =
+            (self.flush_interval, self.sync, self.max_size);
+        options
+    }
+}
+
+fn is_standard_output(path: &Path) -> bool {
+    same_file::Handle::stdout()
+        .is_ok_and(|stdout| same_file::Handle::from_path(path).is_ok_and(|file| file == stdout))
+}
+
+/// A fight that is being recorded.
+struct Run {
+    session: Session,
+    script: Script,
+    events: u64,
+    progress: ProgressBar,
+}
+
+impl Run {
+    fn complete<'a>(
+        mut self,
+        scenario: &Scenario,
+        live: Option<LiveInput>,
+        args: &'a Args,
+    ) -> Result<Report<'a>, WriteError> {
+        let skipped_lines = live.map_or(Ok(0), |live| live.feed(&mut self, args.flush_interval))?;
+        self.progress = output::progress(scenario.last_tick().0.into());
+        self.run_until(scenario.last_tick().after(1))?;
+        if self.next_tick() == Tick(0) {
+            self.step()?;
+        }
+        let world = self.session.fight().world();
+        let report = Report {
+            file: args.destination.output.to_string_lossy(),
+            last_tick: world.tick(),
+            duration: world.rules().tick_rate.time_of(world.tick()),
+            events: self.events,
+            skipped_lines,
+            interrupted: is_interrupted(),
+        };
+        self.session.finish().map(|()| report)
+    }
+
+    fn next_tick(&self) -> Tick {
+        self.session.fight().next_tick()
+    }
+
+    /// Runs the ticks before `end`, unless it is interrupted.
+    fn run_until(&mut self, end: Tick) -> Result<(), WriteError> {
+        while self.next_tick() < end && !is_interrupted() {
+            self.step()?;
+        }
+        Ok(())
+    }
+
+    fn step(&mut self) -> Result<(), WriteError> {
+        let tick = self.next_tick();
+        self.events += self.session.step(self.script.due(tick))?.events.len() as u64;
+        if tick.0.is_multiple_of(256) {
+            self.progress.set_position(tick.0.into());
+        }
+        Ok(())
+    }
+}
+
+fn is_interrupted() -> bool {
+    INTERRUPTED.load(Ordering::Relaxed)
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    file: Cow<'a, str>,
+    last_tick: Tick,
+    duration: Seconds,
+    events: u64,
+    skipped_lines: u64,
+    interrupted: bool,
+}
+
+impl fmt::Display for Report<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let start = if self.interrupted { "Interrupted. Recorded" } else { "Recorded" };
+        write!(
+            f,
+            "{start} {} and {} in {}",
+            Clock(self.duration),
+            counted(self.events, "event"),
+            Plain(&self.file)
+        )?;
+        match self.skipped_lines {
+            0 => Ok(()),
+            lines => write!(f, "; skipped {}", counted(lines, "bad line")),
+        }
+    }
+}
+
+fn parse_tag(text: &str) -> Result<(String, String), &'static str> {
+    let tag = text.split_once('=').filter(|(key, _)| !key.trim().is_empty());
+    tag.map(|(key, value)| (key.trim().to_owned(), value.to_owned()))
+        .ok_or("expected KEY=VALUE, as in level=crypt")
+}
+
+fn parse_interval(text: &str) -> Result<Duration, &'static str> {
+    let interval = parse_time(text).ok().filter(|&interval| interval >= Seconds::from_millis(1));
+    interval.map(Duration::from).ok_or("expected seconds, from 0.001")
+}
+
+fn parse_size(text: &str) -> Result<u64, &'static str> {
+    let text = text.trim().to_ascii_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let unit: u64 = match unit.strip_suffix('b').unwrap_or(unit) {
+        "" => 1,
+        "k" => 1_000,
+        "m" => 1_000_000,
+        "g" => 1_000_000_000,
+        "ki" => 1 << 10,
+        "mi" => 1 << 20,
+        "gi" => 1 << 30,
+        _ => 0,
+    };
+    let bytes = number.trim().parse().map_or(0, |number: f64| (number * unit as f64) as u64);
+    (bytes >= SMALLEST_CAP).then_some(bytes).ok_or("expected a size from 16kB, such as 500kB, 50MB or 1.5GiB")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn sizes_are_read_in_either_kind_of_unit() {
+        let sizes = ["20000", "16kB", "64 KiB", "50M", "1.5gib"].map(parse_size);
+        assert_eq!(sizes, [20_000, 16_000, 65_536, 50_000_000, 3 << 29].map(Ok));
+        for bad in ["", "50", "-1GB", "MB", "5 parsecs", "1,5GB", "inf"] {
+            assert!(parse_size(bad).is_err(), "{bad}");
+        }
+    }
 }

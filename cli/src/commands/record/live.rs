@@ -1,0 +1,125 @@
+//! Commands that come while the fight is being recorded.
+//!
+//! A line runs the fight up to its tick. That tick stays open for more lines, until one comes for a
+//! later tick or the flush interval has passed: a command must not wait longer than that to be safe.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use aggro_core::{Seconds, Setup};
+use aggro_recorder::format::WriteError;
+use aggro_recorder::source::{Cue, LiveCommands, SourceError};
+use aggro_replayer::describe::{Clock, counted};
+use anyhow::{Context, Result, ensure};
+
+use super::{Run, is_interrupted};
+use crate::output;
+
+const LINES_READ_AHEAD: usize = 1024;
+const LATE_LINES_LISTED: u64 = 10;
+
+enum Message {
+    Line(usize, Result<Cue, SourceError>),
+    /// The input has ended, or the user has pressed Ctrl-C.
+    End,
+}
+
+/// Lines that a thread of their own reads, so that waiting for one can time out or be interrupted.
+pub(super) struct LiveInput {
+    name: String,
+    sender: SyncSender<Message>,
+    messages: Receiver<Message>,
+    late_lines: u64,
+}
+
+impl LiveInput {
+    pub(super) fn open(path: &Path, setup: &Setup) -> Result<Self> {
+        let (name, input): (_, Box<dyn Read + Send>) = if path == Path::new("-") {
+            ("standard input".to_owned(), Box::new(io::stdin()))
+        } else {
+            let name = path.display().to_string();
+            ensure!(!path.is_dir(), "{name} is a folder; --commands takes a file, or - for standard input");
+            let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+            (name, Box::new(file))
+        };
+        let (sender, messages) = mpsc::sync_channel(LINES_READ_AHEAD);
+        let live = Self { name: name.clone(), sender: sender.clone(), messages, late_lines: 0 };
+        let setup = setup.clone();
+        thread::Builder::new().spawn(move || {
+            let mut lines = LiveCommands::new(BufReader::new(input), name, &setup);
+            while let Some(cue) = lines.next() {
+                sender.send(Message::Line(lines.line(), cue)).ok()?;
+            }
+            sender.send(Message::End).ok()
+        })?;
+        Ok(live)
+    }
+
+    /// A function that makes [`feed`](Self::feed) stop waiting.
+    pub(super) fn waker(&self) -> impl Fn() + Send + use<> {
+        let sender = self.sender.clone();
+        // It can fail only when nothing waits: the queue is full, or the feed has ended.
+        move || drop(sender.try_send(Message::End))
+    }
+
+    /// Runs the fight until the input ends. Returns the number of lines that were skipped.
+    pub(super) fn feed(mut self, run: &mut Run, flush_interval: Duration) -> Result<u64, WriteError> {
+        let mut skipped = 0;
+        // When the first command of the open tick came.
+        let mut opened: Option<Instant> = None;
+        while !is_interrupted() {
+            let patience =
+                opened.map_or(Duration::MAX, |opened| flush_interval.saturating_sub(opened.elapsed()));
+            match self.messages.recv_timeout(patience) {
+                Ok(Message::Line(line, Ok(cue))) => {
+                    let open_tick = run.next_tick();
+                    self.add(run, line, cue)?;
+                    opened = opened.filter(|_| run.next_tick() == open_tick).or_else(|| Some(Instant::now()));
+                }
+                Ok(Message::Line(_, Err(error))) => {
+                    error
+                        .problems()
+                        .iter()
+                        .for_each(|problem| output::warn(format!("line skipped: {problem}")));
+                    skipped += 1;
+                }
+                Err(RecvTimeoutError::Timeout) => {
+                    opened = None;
+                    run.step()?;
+                    run.session.flush()?;
+                }
+                Ok(Message::End) | Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        if opened.is_some() {
+            run.step()?;
+        }
+        if self.late_lines > LATE_LINES_LISTED {
+            output::warn(format!("{}: {} came late in all", self.name, counted(self.late_lines, "line")));
+        }
+        Ok(skipped)
+    }
+
+    fn add(&mut self, run: &mut Run, line: usize, cue: Cue) -> Result<(), WriteError> {
+        let rate = run.session.fight().setup().rules.tick_rate;
+        let tick = rate.tick_at(cue.at());
+        // A line with no time means "now".
+        if tick < run.next_tick() && cue.at() > Seconds::ZERO {
+            self.late_lines += 1;
+            if self.late_lines <= LATE_LINES_LISTED {
+                let (at, now) = (Clock(cue.at()), Clock(rate.time_of(run.next_tick())));
+                output::warn(format!(
+                    "{}:{line}: the fight is past {at}, so this command applies at {now}",
+                    self.name
+                ));
+            }
+        }
+        run.run_until(tick)?;
+        run.script.add(cue);
+        Ok(())
+    }
+}
