@@ -1,10 +1,102 @@
-use anyhow::{Result, bail};
+use std::io::{self, BufWriter, IsTerminal, Write};
+use std::path::{Path, PathBuf};
 
-use crate::Answer;
+use aggro_core::Seconds;
+use aggro_replayer::describe::parse_time;
+use aggro_replayer::export::{Format, export};
+use anyhow::{Context, Result, ensure};
 
+use super::stats::{Narrowing, scanning};
+use crate::args::OptionalDestination;
+use crate::{Answer, output, recording};
+
+/// Excel reads a CSV file as UTF-8 only if it starts with this.
+const BYTE_ORDER_MARK: &str = "\u{feff}";
+
+/// Write a recording as JSON Lines, a text log, a CSV curve, an SVG chart or a scenario
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Examples:
+  aggro export fight.aggro --format text --actor Guard --from 10 --to 15
+  aggro export fight.aggro --format svg -o fight.svg")]
+pub(crate) struct Args {
+    /// The recording
+    file: PathBuf,
+    /// What to write. By default, what the extension of -o says, else jsonl
+    #[arg(long, value_enum, ignore_case = true)]
+    format: Option<Kind>,
+    /// For csv: the seconds between samples [default: 1]
+    #[arg(long, value_name = "TIME", value_parser = parse_time, allow_negative_numbers = true)]
+    every: Option<Seconds>,
+    #[command(flatten)]
+    narrowing: Narrowing,
+    #[command(flatten)]
+    destination: OptionalDestination,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro export` is not built yet")
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
+enum Kind {
+    /// A JSON object for each event
+    Jsonl,
+    /// A line of text for each event
+    Text,
+    /// The threat curve
+    Csv,
+    /// A chart of threat, targets and switches
+    Svg,
+    /// A scenario that records to the same events
+    Scenario,
+}
+
+impl Kind {
+    fn of_file(path: &Path) -> Option<Self> {
+        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
+            "txt" | "log" => Some(Self::Text),
+            "csv" => Some(Self::Csv),
+            "svg" => Some(Self::Svg),
+            "toml" => Some(Self::Scenario),
+            _ => None,
+        }
+    }
+}
+
+impl Args {
+    fn format(&self) -> Result<Format> {
+        let kind =
+            self.format.or_else(|| Kind::of_file(self.destination.output.as_deref()?)).unwrap_or(Kind::Jsonl);
+        ensure!(self.every.is_none() || kind == Kind::Csv, "--every is for --format csv");
+        ensure!(self.every != Some(Seconds::ZERO), "--every must be more than 0");
+        Ok(match kind {
+            Kind::Jsonl => Format::Jsonl,
+            Kind::Text => Format::Text,
+            Kind::Csv => Format::Csv { every: self.every.unwrap_or(Seconds::from_millis(1000)) },
+            Kind::Svg => Format::Svg,
+            Kind::Scenario => Format::Scenario,
+        })
+    }
+}
+
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let format = args.format()?;
+    let timeline = recording::open(&args.file)?;
+    let selection = args.narrowing.selection(&timeline)?;
+    let file = args.destination.create(&[&args.file])?;
+    let mut out: Box<dyn Write> = match &file {
+        Some(file) => Box::new(file.handle()?),
+        None => Box::new(io::stdout().lock()),
+    };
+    if file.is_some() && matches!(format, Format::Csv { .. }) {
+        out.write_all(BYTE_ORDER_MARK.as_bytes())?;
+    }
+
+    let mut out = BufWriter::with_capacity(1 << 16, out);
+    // A bar would tear the lines that go to the same terminal.
+    let shares_terminal = file.is_none() && io::stdout().is_terminal();
+    let bar = output::file_progress(if shares_terminal { 0 } else { timeline.size() });
+    let integrity = export(&timeline, format, &selection, &mut out, scanning(bar));
+    let integrity = integrity.with_context(|| args.file.display().to_string())?;
+    out.flush().context("cannot write the output")?;
+    drop(out);
+    file.map(output::NewFile::commit).transpose()?;
+    recording::warn_of_losses(&args.file, &timeline, &integrity);
+    Ok(Answer::Yes)
 }

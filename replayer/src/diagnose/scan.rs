@@ -1,0 +1,104 @@
+//! One pass over a range of a recording, which can be watched and stopped.
+
+use std::io;
+use std::ops::{ControlFlow, RangeInclusive};
+
+use aggro_core::{Event, Name, Tick};
+
+use crate::describe::{UnknownActor, find_actor};
+use crate::timeline::{Integrity, Item, ReadError, Timeline};
+
+/// Hears how far a scan has come, and may stop it. `()` does neither.
+pub trait Progress {
+    /// The scan is at this byte, of [`Timeline::size`].
+    fn reached(&mut self, bytes: u64) -> ControlFlow<()>;
+}
+
+impl Progress for () {
+    fn reached(&mut self, _: u64) -> ControlFlow<()> {
+        ControlFlow::Continue(())
+    }
+}
+
+impl<F: FnMut(u64) -> ControlFlow<()>> Progress for F {
+    fn reached(&mut self, bytes: u64) -> ControlFlow<()> {
+        self(bytes)
+    }
+}
+
+/// Why a scan gave no answer.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum ScanError {
+    /// The recording cannot be read.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// The output cannot be written.
+    #[error("cannot write the output")]
+    Write(#[from] io::Error),
+    /// No actor has the name that was asked for.
+    #[error(transparent)]
+    UnknownActor(#[from] UnknownActor),
+    /// The recording cannot answer that question, for this reason.
+    #[error("{0}")]
+    Unanswerable(String),
+    /// Its [`Progress`] stopped it.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+/// A part of a recording. The default is all of it.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Selection {
+    /// Only these ticks.
+    pub ticks: Option<RangeInclusive<Tick>>,
+    /// Only what concerns the actor of this name.
+    pub actor: Option<String>,
+}
+
+impl Selection {
+    /// The selected ticks that the recording has.
+    pub(crate) fn ticks_of(&self, timeline: &Timeline) -> RangeInclusive<Tick> {
+        let (first, last) = (timeline.first_tick(), timeline.last_tick());
+        self.ticks.as_ref().map_or(first..=last, |ticks| first.max(*ticks.start())..=last.min(*ticks.end()))
+    }
+
+    /// The selected actor, as the recording spells it.
+    pub(crate) fn actor_of(&self, timeline: &Timeline) -> Result<Option<Name>, ScanError> {
+        let Some(asked) = &self.actor else { return Ok(None) };
+        let mut last = timeline.cursor(timeline.last_tick()..)?;
+        while last.next()?.is_some() {}
+        if let Some(actor) = last.world().named(asked.as_str()) {
+            return Ok(Some(actor.name().clone()));
+        }
+        // One who despawned is forgotten once its slot is used again.
+        let mut cursor = timeline.cursor(..)?;
+        let mut found = cursor.world().named(asked.as_str()).is_some();
+        let spawns =
+            |event: &Event| matches!(event, Event::Spawn { spec, .. } if spec.name == asked.as_str());
+        while !found && let Some(item) = cursor.next()? {
+            found = matches!(item, Item::Step(step) if step.events.iter().any(spawns));
+        }
+        Ok(Some(if found { asked.as_str().into() } else { find_actor(last.world(), asked)?.name().clone() }))
+    }
+}
+
+/// Shows `visit` each item of `ticks`, and returns the integrity of what it passed.
+pub(crate) fn scan(
+    timeline: &Timeline,
+    ticks: RangeInclusive<Tick>,
+    progress: &mut impl Progress,
+    mut visit: impl FnMut(&Item<'_>) -> Result<(), ScanError>,
+) -> Result<Integrity, ScanError> {
+    let mut cursor = timeline.cursor(ticks)?;
+    let mut told = None;
+    while let Some(item) = cursor.next()? {
+        visit(&item)?;
+        let position = cursor.position();
+        if told.replace(position) != Some(position) && progress.reached(position).is_break() {
+            return Err(ScanError::Cancelled);
+        }
+    }
+    Ok(cursor.integrity().clone())
+}

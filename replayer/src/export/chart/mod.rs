@@ -1,0 +1,209 @@
+//! A chart for a bug report: a panel for each of the busiest owners, with a line for each source,
+//! the target as a band, and each switch marked with its cause.
+//!
+//! A panel holds a fixed number of samples, however long the recording is.
+
+mod draw;
+mod markup;
+
+use std::cmp::Reverse;
+use std::io::{self, Write};
+use std::ops::RangeInclusive;
+
+use aggro_core::event::{Cause, Switch};
+use aggro_core::{Actor, Event, Milli, Name, Tick, World};
+
+use super::Part;
+use super::survey::{Activity, Survey, known_threat};
+use crate::describe::SwitchSentence;
+use crate::diagnose::follow::{Observer, follow};
+use crate::diagnose::{Progress, ScanError, is_trace};
+use crate::timeline::Integrity;
+
+const MAX_PANELS: usize = 4;
+/// About one to a pixel.
+const MAX_SAMPLES: u32 = 900;
+const MAX_MARKS: usize = 1000;
+
+pub(super) fn write(
+    part: &Part<'_>,
+    out: &mut impl Write,
+    progress: &mut impl Progress,
+) -> Result<Integrity, ScanError> {
+    let mut owners: Vec<_> = Survey::of(part, progress)?.owners.into_iter().collect();
+    if let Some(actor) = &part.actor {
+        let is_owner = owners.iter().any(|(owner, _)| owner == actor);
+        owners.retain(
+            |(owner, activity)| if is_owner { owner == actor } else { activity.sources.contains(actor) },
+        );
+    }
+    owners.sort_by_key(|(owner, activity)| {
+        (Reverse((activity.switches, activity.threat_changes)), owner.clone())
+    });
+
+    let left_out = owners.len().saturating_sub(MAX_PANELS);
+    let panel = |(owner, activity)| Panel::new(owner, activity, &part.ticks);
+    let chart = Chart {
+        panels: owners.into_iter().take(MAX_PANELS).map(panel).collect(),
+        left_out,
+        switches: Vec::new(),
+    };
+    let (chart, integrity) = follow(part.timeline, part.ticks.clone(), progress, chart)?;
+    out.write_all(draw::chart(&chart, part.timeline.setup()).as_bytes())?;
+    Ok(integrity)
+}
+
+struct Chart {
+    panels: Vec<Panel>,
+    /// How many owners have no panel.
+    left_out: usize,
+    /// This tick's, by panel. Their sentences need the world after it.
+    switches: Vec<(usize, Switch)>,
+}
+
+struct Panel {
+    owner: Name,
+    ticks: RangeInclusive<Tick>,
+    lines: Vec<Line>,
+    samples: Vec<Sample>,
+    next: Tick,
+    marks: Vec<Mark>,
+    switches: u64,
+    /// Whether ticks were lost since the last sample.
+    broken: bool,
+}
+
+struct Line {
+    source: Name,
+    /// One for each sample.
+    points: Vec<Option<Point>>,
+    has_taunted: bool,
+}
+
+/// A taunt's bonus would flatten every other line, so it never sets the scale.
+#[derive(Clone, Copy)]
+enum Point {
+    Threat(Milli),
+    /// A trace's, which cannot be told apart from the bonus in it.
+    OffScale,
+}
+
+#[derive(Clone, Copy)]
+struct Sample {
+    tick: Tick,
+    /// An index into the panel's lines.
+    target: Option<usize>,
+    taunted: bool,
+    after_gap: bool,
+}
+
+struct Mark {
+    tick: Tick,
+    cause: Option<Cause>,
+    inferred: bool,
+    sentence: String,
+}
+
+impl Observer for Chart {
+    fn wakes(&self) -> Option<Tick> {
+        self.panels.iter().filter(|panel| panel.ticks.contains(&panel.next)).map(|panel| panel.next).min()
+    }
+
+    fn event(&mut self, event: &Event, world: &World) {
+        let name = |id| world.actor(id).name();
+        let panel_of = |owner| self.panels.iter().position(|panel| panel.owner == *name(owner));
+        match event {
+            Event::Switch(switch) => {
+                self.switches.extend(panel_of(switch.owner).map(|panel| (panel, switch.clone())))
+            }
+            Event::Taunt { source, target, .. } => {
+                if let Some(panel) = panel_of(*target)
+                    && let Some(line) = self.panels[panel].line_of(name(*source))
+                {
+                    self.panels[panel].lines[line].has_taunted = true;
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn after(&mut self, world: &World) -> io::Result<()> {
+        for (panel, switch) in self.switches.drain(..) {
+            let marks = &mut self.panels[panel].marks;
+            if marks.len() < MAX_MARKS {
+                let sentence = SwitchSentence::new(&switch, world).to_string();
+                marks.push(Mark {
+                    tick: world.tick(),
+                    cause: switch.cause,
+                    inferred: switch.inferred,
+                    sentence,
+                });
+            }
+        }
+        let is_due = |panel: &&mut Panel| panel.next <= world.tick() && panel.ticks.contains(&world.tick());
+        self.panels.iter_mut().filter(is_due).for_each(|panel| panel.sample(world));
+        Ok(())
+    }
+
+    fn resume(&mut self, world: &World) {
+        for panel in &mut self.panels {
+            (panel.next, panel.broken) = (panel.next.max(world.tick()), true);
+        }
+    }
+}
+
+impl Panel {
+    /// An owner that is busy for only a little of the period gets that part, with a margin.
+    fn new(owner: Name, activity: Activity, period: &RangeInclusive<Tick>) -> Self {
+        let (first, last) = (*activity.ticks.start(), *activity.ticks.end());
+        let margin =
+            (last.since(first) / 4).max(period.end().since(*period.start()) / 500).max(MAX_SAMPLES / 2);
+        let narrow = Tick(first.0.saturating_sub(margin / 4)).max(*period.start())
+            ..=last.after(margin).min(*period.end());
+        let is_brief = narrow.end().since(*narrow.start()) < period.end().since(*period.start()) / 4;
+        let ticks = if is_brief { narrow } else { period.clone() };
+        let line = |source| Line { source, points: Vec::new(), has_taunted: false };
+        Self {
+            owner,
+            next: *ticks.start(),
+            ticks,
+            lines: activity.sources.into_iter().map(line).collect(),
+            samples: Vec::new(),
+            marks: Vec::new(),
+            switches: activity.switches,
+            broken: false,
+        }
+    }
+
+    fn line_of(&self, source: &Name) -> Option<usize> {
+        self.lines.iter().position(|line| line.source == *source)
+    }
+
+    fn sample(&mut self, world: &World) {
+        let (now, end) = (world.tick(), *self.ticks.end());
+        let step = end.since(*self.ticks.start()).div_ceil(MAX_SAMPLES).max(1);
+        self.next = now.after(step).min(end).max(now.after(1));
+
+        let owner = world.named(&self.owner);
+        let target = owner.and_then(Actor::target).and_then(|id| self.line_of(world.actor(id).name()));
+        let taunted = owner.is_some_and(|owner| world.table(owner).forcing_taunt().is_some());
+        self.samples.push(Sample { tick: now, target, taunted, after_gap: std::mem::take(&mut self.broken) });
+        for line in &mut self.lines {
+            line.points.push(owner.and_then(|owner| line.point(world, owner)));
+        }
+    }
+}
+
+impl Line {
+    fn point(&self, world: &World, owner: &Actor) -> Option<Point> {
+        let threat = known_threat(world, owner, &self.source)?;
+        let source = world.id_of(&self.source);
+        let bonus = world.table(owner).parts().iter().find(|part| part.taunt && Some(part.source) == source);
+        let nearly_taunt_threat = owner.settings().taunt_threat.times(Milli::from_thousandths(900));
+        Some(match bonus {
+            Some(bonus) => Point::Threat((threat - bonus.amount).max(Milli::ZERO)),
+            None if self.has_taunted && is_trace(world) && threat >= nearly_taunt_threat => Point::OffScale,
+            None => Point::Threat(threat),
+        })
+    }
+}
