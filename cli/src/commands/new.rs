@@ -1,10 +1,36 @@
-use anyhow::{Result, bail};
+use std::io::Write;
+use std::path::PathBuf;
 
-use crate::Answer;
+use anyhow::{Context, Result, ensure};
 
+use crate::args::Replace;
+use crate::output::NewFile;
+use crate::{Answer, output};
+
+const TEMPLATE: &str = include_str!("new.toml");
+
+/// Write a commented scenario to start from
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  aggro new fight.toml")]
+pub(crate) struct Args {
+    /// The TOML file to write
+    file: PathBuf,
+    #[command(flatten)]
+    replace: Replace,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro new` is not built yet")
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let shown = args.file.display();
+    let is_called = |extension| args.file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    ensure!(
+        !["json", "xml", "aggro"].into_iter().any(is_called),
+        "a new scenario is TOML, which can hold comments; call it {}",
+        args.file.with_extension("toml").display(),
+    );
+    let file = NewFile::create(&args.file, args.replace, &[])?;
+    file.handle()?.write_all(TEMPLATE.as_bytes()).with_context(|| format!("cannot write {shown}"))?;
+    file.commit()?;
+    let quote = if shown.to_string().contains(' ') { "\"" } else { "" };
+    output::note(format_args!("Wrote {shown}. Watch it with: aggro view {quote}{shown}{quote}"));
+    Ok(Answer::Yes)
 }

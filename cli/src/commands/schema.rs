@@ -1,10 +1,19 @@
-use anyhow::{Result, bail};
+use aggro_recorder::source::scenario_schema;
+use anyhow::Result;
 
-use crate::Answer;
+use crate::{Answer, output};
 
+/// Print the JSON Schema of scenarios, so that an editor can complete and check them
 #[derive(clap::Args)]
+#[command(after_help = "\
+Example:
+  aggro schema > aggro.schema.json
+
+Then start a TOML scenario with the line `#:schema aggro.schema.json`, or give a JSON one the key
+\"$schema\": \"aggro.schema.json\".")]
 pub(crate) struct Args {}
 
 pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro schema` is not built yet")
+    output::text(serde_json::to_string_pretty(&scenario_schema())?)?;
+    Ok(Answer::Yes)
 }

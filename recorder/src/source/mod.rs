@@ -58,6 +58,6 @@ pub use script::{Cue, Script};
 pub use spelling::{did_you_mean, same_spelling};
 pub use tree::TreeFile;
 #[doc(hidden)]
-pub use tree::{editor_model, tree_to_xml};
+pub use tree::{Reuse, editor_model, tree_to_xml};
 #[doc(hidden)]
 pub use write::{ScenarioWriter, command_fields};

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use aggro_core::{AiSettings, Extensions, Milli, Name, Setup, ThreatSettings};
 
 use super::document::{self, Entry, Node, Value};
+use super::limits::{MAX_NESTING, MAX_SKILLS};
 use super::read::Reader;
 use super::report::{Fault, Opened, Report, Source, Span};
 use super::spelling::same_spelling;
@@ -121,7 +122,8 @@ impl Patches {
             };
             if let Some(root) = root.as_mut().filter(|root| matches!(root.value, Value::Table(_))) {
                 let changes = with_settings_in_their_tables(changes);
-                let patch = Node { value: Value::Table(changes), span: patch.span };
+                let mut patch = Node { value: Value::Table(changes), span: patch.span };
+                patch_spawns(root, &mut patch, report);
                 supply_skills(root, &patch, report);
                 document::merge(root, patch, report);
             }
@@ -142,12 +144,40 @@ fn with_settings_in_their_tables(mut changes: Vec<Entry<'_>>) -> Vec<Entry<'_>> 
     changes
 }
 
+/// Applies the changes to `actors.NAME` to each command and effect that spawns that actor, and
+/// takes out of `patch` those for an actor who only spawns.
+fn patch_spawns<'a>(root: &mut Node<'a>, patch: &mut Node<'a>, report: &mut Report) {
+    let Some(Value::Table(changes)) = patch.get_mut("actors").map(|actors| &mut actors.value) else { return };
+    let spells = |node: &Node<'_>, key, word: &str| node.get(key).and_then(Node::spelled) == Some(word);
+    changes.retain(|change| {
+        let mut spawns = false;
+        let mut patch_list = |list: Option<&mut Node<'a>>| {
+            for item in list.map_or(&mut [][..], Node::items_mut) {
+                if spells(item, "do", "spawn") && spells(item, "actor", &change.key) {
+                    document::merge(item, change.node.clone(), report);
+                    spawns = true;
+                }
+            }
+        };
+        patch_list(root.get_mut("commands"));
+        if let Some(Value::Table(skills)) = root.get_mut("skills").map(|skills| &mut skills.value) {
+            skills.iter_mut().for_each(|skill| patch_list(skill.node.get_mut("effects")));
+        }
+        let mut listed = root.get_mut("actors").map_or(&mut [][..], Node::items_mut).iter();
+        !spawns || listed.any(|actor| spells(actor, "name", &change.key))
+    });
+    // With no list to pick from, a change would be read as an actor.
+    if root.get("actors").is_none() {
+        document::merge(root, Value::Table(vec![Entry::new("actors", Value::List(Vec::new()))]).into(), report);
+    }
+}
+
 /// Puts in the built-in skills that `patch` changes, so that it changes only what it names.
 /// Any other new skill must have effects: without them it is more likely a slip.
 fn supply_skills<'a>(root: &mut Node<'a>, patch: &Node<'a>, report: &mut Report) {
     let mut supplied = Vec::new();
     let defined = root.get("skills");
-    for change in patch.get("skills").map_or(&[][..], Node::entries).iter().take(super::limits::MAX_SKILLS) {
+    for change in patch.get("skills").map_or(&[][..], Node::entries).iter().take(MAX_SKILLS) {
         if change.node.get("effects").is_some() && builtin::skill(&change.key).is_none()
             || defined.is_some_and(|skills| skills.get(&change.key).is_some())
         {
@@ -185,7 +215,7 @@ impl Assignment {
             match (c, quote) {
                 ('"' | '\'', None) if text[start..at].trim().is_empty() => quote = Some(c),
                 (_, Some(open)) if c == open => quote = None,
-                ('.' | '=', None) if parts.len() < super::limits::MAX_NESTING => {
+                ('.' | '=', None) if parts.len() < MAX_NESTING => {
                     parts.push(report.at(whole.part(start..at))?);
                     start = at + 1;
                     if c == '=' {

@@ -35,16 +35,22 @@ pub struct Script {
     end: Option<Seconds>,
     waiting: BinaryHeap<Waiting>,
     added: u64,
+    /// The first tick that has not been asked for.
+    next_tick: Tick,
     due: Vec<Command>,
 }
 
 impl Script {
     pub(super) fn new(rate: TickRate, end: Option<Seconds>) -> Self {
-        Self { rate, end, waiting: BinaryHeap::new(), added: 0, due: Vec::new() }
+        Self { rate, end, waiting: BinaryHeap::new(), added: 0, next_tick: Tick(0), due: Vec::new() }
     }
 
-    /// Adds a live command. On its tick it comes after those that were there before it.
+    /// Adds a live command. On its tick it comes after those that were there before it. One whose
+    /// tick has passed starts on the next.
     pub fn add(&mut self, mut cue: Cue) {
+        if self.rate.tick_at(cue.at) < self.next_tick {
+            cue.at = self.rate.time_of(self.next_tick);
+        }
         cue.until = cue.until.or(self.end);
         self.waiting.push(Waiting { tick: self.rate.tick_at(cue.at), order: self.added, cue: Box::new(cue) });
         self.added += 1;
@@ -53,6 +59,7 @@ impl Script {
     /// The commands that are due by `tick` and have not been given yet, in file order.
     pub fn due(&mut self, tick: Tick) -> &[Command] {
         self.due.clear();
+        self.next_tick = tick.after(1);
         while let Some(mut next) = self.waiting.peek_mut().filter(|next| next.tick <= tick) {
             let Cue { at, every, until, .. } = *next.cue;
             let again = every.map(|every| Seconds::from_nanos(at.nanos() + every.nanos()));

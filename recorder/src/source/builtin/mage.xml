@@ -15,18 +15,17 @@
         <HasTarget/>
         <Within distance="3"/>
         <SkillReady skill="blink"/>
-        <Cast skill="blink"/>
+        <!-- Running for a moment halts Attack, which drops its cast. -->
+        <Wait seconds="0.1"/>
+        <Cast name="Blink" skill="blink"/>
       </Sequence>
       <!-- Only between casts: a mage that ran from a pursuer as fast as itself would never cast. -->
-      <ReactiveSequence name="retreat">
+      <Sequence name="retreat">
         <HasTarget/>
+        <Within distance="6"/>
         <Inverter><IsCasting/></Inverter>
-        <Inverter><SkillReady skill="fireball"/></Inverter>
-        <Sequence>
-          <Within distance="6"/>
-          <KeepDistance distance="10"/>
-        </Sequence>
-      </ReactiveSequence>
+        <Timeout msec="1500"><KeepDistance distance="10"/></Timeout>
+      </Sequence>
       <ReactiveSequence name="attack">
         <HasTarget/>
         <InRange/>

@@ -48,8 +48,8 @@ fn find_item<'n, 'a>(
     if let Some(index) = named.or_else(|| change.key.parse().ok().filter(|&index| index < items.len())) {
         return items.get_mut(index);
     }
-    if names().any(|name| name.is_some()) {
-        report.unknown(change.key_span, "actor", &change.key, names().flatten());
+    if items.is_empty() || names().any(|name| name.is_some()) {
+        report.unknown(change.key_span, "name", &change.key, names().flatten());
     } else {
         let fault = Fault::new(change.key_span, format!("the list has no item `{}`", change.key));
         report.error(fault.help(format!("it has {} items, numbered from 0", items.len())));

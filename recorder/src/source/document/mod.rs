@@ -72,12 +72,26 @@ impl<'a> Node<'a> {
         if let Value::Table(entries) = &self.value { entries } else { &[] }
     }
 
+    /// A list's items. Any other value has none.
+    pub(super) fn items_mut(&mut self) -> &mut [Self] {
+        if let Value::List(items) = &mut self.value { items } else { &mut [] }
+    }
+
     /// The value under any spelling of `key`.
     pub(super) fn get(&self, key: &str) -> Option<&Self> {
-        let exact = self.entries().iter().find(|entry| entry.key == key);
-        exact
-            .or_else(|| self.entries().iter().find(|entry| same_spelling(&entry.key, key)))
-            .map(|entry| &entry.node)
+        self.index_of(key).map(|index| &self.entries()[index].node)
+    }
+
+    pub(super) fn get_mut(&mut self, key: &str) -> Option<&mut Self> {
+        match (self.index_of(key), &mut self.value) {
+            (Some(index), Value::Table(entries)) => Some(&mut entries[index].node),
+            _ => None,
+        }
+    }
+
+    fn index_of(&self, key: &str) -> Option<usize> {
+        let exact = self.entries().iter().position(|entry| entry.key == key);
+        exact.or_else(|| self.entries().iter().position(|entry| same_spelling(&entry.key, key)))
     }
 
     /// Whether it is `null`, or `{}`, which stands for that in TOML.

@@ -4,7 +4,7 @@ use aggro_core::tree::{NodeKind, Task};
 use aggro_core::{
     Action, AiSettings, Authority, Name, Seconds, Setup, ThreatSettings, Tick, TickRate, World,
 };
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
 use super::fields::{Field, Fields};
@@ -49,6 +49,7 @@ impl Reader {
         }
         self.resolve(&mut setup);
         self.check_answers(&cues, &setup);
+        self.check_casts(&cues, &setup);
         if !self.is_live {
             self.actors.check(&[], &mut self.report);
             self.check_whom();
@@ -187,6 +188,24 @@ impl Reader {
                 0 => "it never applies; raise `duration`".to_owned(),
                 more => format!("it and {more} more never apply; raise `duration`"),
             }));
+        }
+    }
+
+    /// Warns of a cast that will be rejected. An actor with a tree, or that spawns, may have more skills.
+    fn check_casts(&mut self, cues: &[(Cue, Span)], setup: &Setup) {
+        let mindless = setup.actors.iter().filter(|actor| actor.tree.is_none());
+        let mut skills: FxHashMap<_, _> = mindless.map(|actor| (&actor.name, &actor.skills)).collect();
+        for (Cue { command, .. }, span) in cues {
+            match (&command.actor, &command.action) {
+                (Some(actor), Action::Spawn(_)) => _ = skills.remove(actor),
+                (Some(actor), Action::Cast(skill))
+                    if skill != "attack" && skills.get(actor).is_some_and(|own| !own.contains(skill)) =>
+                {
+                    let fault = Fault::new(*span, format!("{actor} does not list `{skill}`, so this is rejected"));
+                    self.report.warn(fault.help(format!("give {actor} `skills = [\"{skill}\"]`")));
+                }
+                _ => {}
+            }
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod library;
 mod print;
+mod reuse;
 mod xml;
 
 use std::path::Path;
@@ -15,6 +16,7 @@ use aggro_core::tree::Tree;
 
 pub(super) use self::library::{Library, Mention, WHOM_WORDS, actors_named_by};
 pub use self::print::{editor_model, tree_to_xml};
+pub use self::reuse::Reuse;
 use super::report::{Report, Source, Span};
 use super::{Problem, SourceError};
 
