@@ -108,7 +108,8 @@ fn draw(tree: &Tree, id: NodeId, [prefix, below]: [&str; 2], lines: &mut Vec<Str
     lines.push(format!("{prefix}{}", Plain(&label)));
     let mut children = tree.children(id).peekable();
     while let Some(child) = children.next() {
-        let [branch, trunk] = if children.peek().is_some() { ["├─ ", "│  "] } else { ["└─ ", "   "] };
+        let [branch, trunk] =
+            if children.peek().is_some() { ["├─ ", "│  "] } else { ["└─ ", "   "] };
         draw(tree, child, [&format!("{below}{branch}"), &format!("{below}{trunk}")], lines);
     }
 }
@@ -117,10 +118,13 @@ fn comparison(first: &Tree, second: &Tree) -> (String, Value) {
     let reuse = Reuse::of(first, second);
     let branches: Vec<_> = reuse.branches.iter().map(|&id| second.node(id).name().as_str()).collect();
     let counted = |nodes: &BTreeMap<String, usize>| {
-        let each = nodes.iter().map(|(node, &count)| if count > 1 { format!("{node} x{count}") } else { node.clone() });
+        let each = nodes
+            .iter()
+            .map(|(node, &count)| if count > 1 { format!("{node} x{count}") } else { node.clone() });
         each.collect::<Vec<_>>().join(", ")
     };
-    let [(one, one_size), (other, other_size)] = [first, second].map(|tree| (tree.name(), tree.nodes().len()));
+    let [(one, one_size), (other, other_size)] =
+        [first, second].map(|tree| (tree.name(), tree.nodes().len()));
     let (count, rate) = (reuse.count(), reuse.rate());
     let rows = [
         ("Reuse rate".to_owned(), format!("{:.0}% of {other} comes from {one}", rate * 100.0)),
@@ -130,7 +134,9 @@ fn comparison(first: &Tree, second: &Tree) -> (String, Value) {
         (format!("Only in {one}"), counted(&reuse.only_in_first)),
         (format!("Only in {other}"), counted(&reuse.only_in_second)),
     ];
-    let lines = rows.map(|(title, row)| format!("{}: {}", Plain(&title), Plain(if row.is_empty() { "none" } else { &row })));
+    let lines = rows.map(|(title, row)| {
+        format!("{}: {}", Plain(&title), Plain(if row.is_empty() { "none" } else { &row }))
+    });
     let json = json!({
         "first": { "name": one, "nodes": one_size, "only": reuse.only_in_first },
         "second": { "name": other, "nodes": other_size, "only": reuse.only_in_second },
@@ -151,7 +157,10 @@ fn catalog() -> (String, Value) {
         format!("{:<10} {}{}\n{:<13}{}", model.category, model.tag, ports.collect::<String>(), "", model.help)
     };
     let entry = |model: &NodeModel| {
-        let ports = model.ports.iter().map(|port| json!({ "name": port.name, "default": port.default, "help": port.help }));
+        let ports = model
+            .ports
+            .iter()
+            .map(|port| json!({ "name": port.name, "default": port.default, "help": port.help }));
         json!({ "tag": model.tag, "category": model.category, "help": model.help, "attributes": ports.collect::<Vec<_>>() })
     };
     let text = CATALOG.iter().map(line).collect::<Vec<_>>().join("\n");

@@ -168,7 +168,11 @@ fn patch_spawns<'a>(root: &mut Node<'a>, patch: &mut Node<'a>, report: &mut Repo
     });
     // With no list to pick from, a change would be read as an actor.
     if root.get("actors").is_none() {
-        document::merge(root, Value::Table(vec![Entry::new("actors", Value::List(Vec::new()))]).into(), report);
+        document::merge(
+            root,
+            Value::Table(vec![Entry::new("actors", Value::List(Vec::new()))]).into(),
+            report,
+        );
     }
 }
 

@@ -201,7 +201,8 @@ impl Reader {
                 (Some(actor), Action::Cast(skill))
                     if skill != "attack" && skills.get(actor).is_some_and(|own| !own.contains(skill)) =>
                 {
-                    let fault = Fault::new(*span, format!("{actor} does not list `{skill}`, so this is rejected"));
+                    let fault =
+                        Fault::new(*span, format!("{actor} does not list `{skill}`, so this is rejected"));
                     self.report.warn(fault.help(format!("give {actor} `skills = [\"{skill}\"]`")));
                 }
                 _ => {}

@@ -24,7 +24,8 @@ pub struct Reuse {
 impl Reuse {
     /// Compares two trees.
     pub fn of(first: &Tree, second: &Tree) -> Self {
-        let [ours, theirs] = [first, second].map(|tree| tree.nodes().iter().map(signature).collect::<Vec<_>>());
+        let [ours, theirs] =
+            [first, second].map(|tree| tree.nodes().iter().map(signature).collect::<Vec<_>>());
         let mut only_in_first = BTreeMap::new();
         for node in &ours {
             *only_in_first.entry(node.clone()).or_default() += 1;
@@ -42,7 +43,8 @@ impl Reuse {
         let forms_of_first = forms.len();
         let numbers = number_forms(second, &theirs, &mut forms);
         let is_shared = |id: NodeId| numbers[id.index()] < forms_of_first;
-        let largest = second.iter().filter(|&(id, node)| is_shared(id) && !node.parent().is_some_and(is_shared));
+        let largest =
+            second.iter().filter(|&(id, node)| is_shared(id) && !node.parent().is_some_and(is_shared));
         let branches = largest.map(|(id, _)| id).filter(|&id| second.children(id).next().is_some()).collect();
         Self { shared, only_in_first, only_in_second, branches }
     }
@@ -77,7 +79,8 @@ fn number_forms<'s>(
 fn signature(node: &Node) -> String {
     let spec = node.spec();
     let ports = NodeModel::find(&spec.tag).map_or(&[][..], |model| model.ports);
-    let is_default = |name: &str, text| ports.iter().any(|port| port.name == name && port.default == Some(text));
+    let is_default =
+        |name: &str, text| ports.iter().any(|port| port.name == name && port.default == Some(text));
     let given = spec.ports.iter().filter(|(name, text)| !is_default(name, text.trim()));
     let mut words: Vec<_> = given.map(|(name, text)| format!("{name}={}", text.trim())).collect();
     words.sort();
