@@ -1,0 +1,132 @@
+//! Damage, heals, threat and casts. None implies another: a hit brings no threat unless that is logged.
+
+use aggro_core::event::{Refusal, ThreatChange, ThreatOp, ThreatReason};
+use aggro_core::{Action, ActorId, Event, Milli, Name, Seconds};
+
+use super::Fold;
+use crate::import::fields::{Fields, Read};
+use crate::import::values::{Mention, Quantity};
+
+/// What damage and a heal have in common.
+struct Blow {
+    source: Option<ActorId>,
+    target: ActorId,
+    amount: i64,
+    label: Option<Name>,
+}
+
+impl Fold {
+    pub(super) fn damage(&mut self, fields: &Fields) -> Read<()> {
+        let flinch = fields.get_if_ours("flinch").map(|flinch| self.span_of(flinch));
+        let Blow { source, target, amount, label } = self.blow(fields, i64::saturating_sub)?;
+        self.emit_line(Event::Damage { source, target, amount, flinch, label, hp: None }, fields);
+        Ok(())
+    }
+
+    pub(super) fn heal(&mut self, fields: &Fields) -> Read<()> {
+        let Blow { source, target, amount, label } = self.blow(fields, i64::saturating_add)?;
+        self.emit_line(Event::Heal { source, target, amount, label, hp: None }, fields);
+        Ok(())
+    }
+
+    /// Also sets the target's hit points: to the line's `hp`, or else by `change`, if they are known.
+    fn blow(&mut self, fields: &Fields, change: fn(i64, i64) -> i64) -> Read<Blow> {
+        let (target, Quantity(amount)) = (fields.need("target")?, fields.need("amount")?);
+        let source = fields.need_or_null("source")?;
+        let (label, logged_hp) = (fields.get_if_ours("label"), fields.get::<Milli>("hp")?);
+        let (source, target) = (self.actor_if_any(source.as_ref())?, self.actor(&target)?);
+
+        let (amount, body) = (self.whole(amount), self.world.actor(target));
+        let worked_out = body.hp().zip(body.max_hp()).filter(|_| !body.is_dead());
+        let worked_out = worked_out.map(|(hp, full)| change(hp, amount).min(full));
+        let hp = logged_hp.map(|hp| self.whole(hp)).or(worked_out).map(|hp| hp.max(0));
+        if let Some(hp) = hp.filter(|&hp| Some(hp) != self.world.actor(target).hp()) {
+            self.emit(Event::Hp { actor: target, hp });
+        }
+        Ok(Blow { source, target, amount, label })
+    }
+
+    /// The nearest whole hit points.
+    pub(super) fn whole(&mut self, amount: Milli) -> i64 {
+        self.rounded_amounts += u64::from(amount.thousandths() % 1000 != 0);
+        (amount.thousandths() + 500).div_euclid(1000)
+    }
+
+    pub(super) fn threat(&mut self, fields: &Fields) -> Read<()> {
+        let (owner, source) = (fields.need("owner")?, fields.need("source")?);
+        let Quantity(after) = fields.need("after")?;
+        let reason = fields.get_if_ours("reason").unwrap_or(ThreatReason::Logged);
+        // The ledger is worked out from the values that were logged, so that it balances.
+        fields.discard(&["decayed", "before", "delta", "regular"]);
+        let mut change = ThreatChange::new(self.actor(&owner)?, self.actor(&source)?, reason, ThreatOp::Set(after));
+        change.label = fields.get_if_ours("label");
+        self.emit_line(Event::Threat(change), fields);
+        Ok(())
+    }
+
+    pub(super) fn taunt(&mut self, fields: &Fields) -> Read<()> {
+        let duration = fields.get("duration")?.unwrap_or(self.world.rules().threat.taunt_duration);
+        let (span, ignored) = (self.span_of(duration), fields.get_if_ours("ignored"));
+        let (source, target) = self.source_and_target(fields)?;
+        if ignored.is_none() {
+            self.taunts.insert((target, source), (self.tick(), span));
+        }
+        self.emit_line(Event::Taunt { source, target, until: span.until, ignored }, fields);
+        Ok(())
+    }
+
+    pub(super) fn control(&mut self, fields: &Fields) -> Read<()> {
+        let span = self.span_of(fields.get("duration")?.unwrap_or(Seconds::ZERO));
+        let (source, target) = self.source_and_target(fields)?;
+        self.emit_line(Event::Control { source, target, span }, fields);
+        Ok(())
+    }
+
+    pub(super) fn transfer(&mut self, fields: &Fields) -> Read<()> {
+        let share = fields.get("share")?.map_or(Action::DEFAULT_SHARE, |Quantity(share)| share);
+        if share > Milli::ONE {
+            return Err(format!("`share` is {share}; expected a number from 0 to 1"));
+        }
+        let (source, target) = self.source_and_target(fields)?;
+        self.emit_line(Event::Transfer { source, target, share }, fields);
+        Ok(())
+    }
+
+    fn source_and_target(&mut self, fields: &Fields) -> Read<(ActorId, ActorId)> {
+        let (source, target) = (fields.need("source")?, fields.need("target")?);
+        Ok((self.actor(&source)?, self.actor(&target)?))
+    }
+
+    pub(super) fn cast(&mut self, fields: &Fields) -> Read<()> {
+        let (lands, ready) = (self.end_of(fields.need("cast_time")?), self.end_of(fields.need("cooldown")?));
+        let target: Option<Mention> = fields.get("target")?;
+        let (actor, skill) = self.caster_and_skill(fields)?;
+        let target = self.actor_if_any(target.as_ref())?;
+        self.emit_line(Event::Cast { actor, skill, target, lands, ready, leaf: None }, fields);
+        Ok(())
+    }
+
+    pub(super) fn cast_ended(&mut self, fields: &Fields) -> Read<()> {
+        let interrupted = fields.get("reason")?;
+        let (actor, skill) = self.caster_and_skill(fields)?;
+        self.emit_line(Event::CastEnded { actor, skill, interrupted }, fields);
+        Ok(())
+    }
+
+    pub(super) fn cast_interrupted(&mut self, fields: &Fields) -> Read<()> {
+        fields.need::<Refusal>("reason")?;
+        self.cast_ended(fields)
+    }
+
+    pub(super) fn cast_failed(&mut self, fields: &Fields) -> Read<()> {
+        let reason = fields.need("reason")?;
+        let (actor, skill) = self.caster_and_skill(fields)?;
+        self.emit_line(Event::CastFailed { actor, skill, reason }, fields);
+        Ok(())
+    }
+
+    fn caster_and_skill(&mut self, fields: &Fields) -> Read<(ActorId, Name)> {
+        let skill = fields.need("skill")?;
+        Ok((self.actor(&fields.need("actor")?)?, skill))
+    }
+}

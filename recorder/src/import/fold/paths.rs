@@ -1,0 +1,96 @@
+//! Ticks of behaviour trees. A path tells of its own nodes only, so the rest are idle.
+
+use aggro_core::event::TreeTick;
+use aggro_core::tree::{NodeId, NodeResult, NodeResults, NodeSpec, Tree};
+use aggro_core::{Event, Name};
+use serde_json::Value;
+
+use super::{Fold, trees};
+use crate::import::fields::{Fields, Read};
+use crate::import::values::{FromField, Mention, member};
+
+impl Fold {
+    pub(super) fn path(&mut self, fields: &Fields) -> Read<()> {
+        let (mention, Path(path)) = (fields.need::<Mention>("actor")?, fields.need("path")?);
+        let (status, named) = (fields.get_if_ours("status"), fields.get_if_ours::<Name>("tree"));
+        let known = self.find(&mention).map(|actor| self.world.actor(actor));
+        let id = match (path.first(), known.and_then(|actor| actor.tree())) {
+            (Some(root), _) => {
+                let name = named.or_else(|| known?.spec().tree.clone()).unwrap_or_else(|| root.clone());
+                self.tree_with(&name, &path)?
+            }
+            (None, Some(state)) => state.tree,
+            (None, None) => {
+                self.keep_whole("path".into(), fields);
+                return Ok(());
+            }
+        };
+
+        let tree = self.world.tree(id);
+        let ends = if path.is_empty() { Vec::new() } else { trees::ends_of(tree, &path) };
+        let (leaf, results) = match logged_results(tree, fields) {
+            Some(results) => {
+                let was_ticked = |&end: &NodeId| !matches!(results.get(end), NodeResult::Idle | NodeResult::Halted);
+                (ends.iter().copied().rfind(was_ticked).or(ends.first().copied()), results)
+            }
+            None => {
+                let (leaf, mut results) = (ends.first().copied(), NodeResults::idle(tree.nodes().len()));
+                for node in leaf.into_iter().flat_map(|leaf| tree.path_to(leaf)) {
+                    results.set(node, status.unwrap_or(NodeResult::Running));
+                }
+                (leaf, results)
+            }
+        };
+        let far = fields.peek("schedule").is_some_and(|schedule| schedule == "far");
+        self.about_actor(fields, |actor| Event::TreeTicked(TreeTick { actor, tree: id, leaf, far, results, new_path: false }))
+    }
+
+    pub(super) fn tree(&mut self, fields: &Fields) -> Read<()> {
+        let (id, tree) = self.admit_tree(&fields.need("name")?, fields.need("nodes")?)?;
+        self.emit_line(Event::TreeDefined { id, tree }, fields);
+        Ok(())
+    }
+}
+
+/// The `results` of aggro's export: the initial of each node's result, or a dot.
+fn logged_results(tree: &Tree, fields: &Fields) -> Option<NodeResults> {
+    let result = |initial: char| match initial {
+        '.' => Some(NodeResult::Idle),
+        _ => NodeResult::ALL.iter().copied().find(|result| result.as_str().starts_with(initial)),
+    };
+    let logged: Option<Vec<_>> = fields.peek("results")?.as_str().and_then(|text| text.chars().map(result).collect());
+    let Some(logged) = logged.filter(|logged| logged.len() == tree.nodes().len()) else {
+        fields.set_aside("results");
+        return None;
+    };
+    fields.discard(&["results", "halted"]);
+    let mut results = NodeResults::idle(logged.len());
+    tree.iter().zip(logged).for_each(|((node, _), result)| results.set(node, result));
+    Some(results)
+}
+
+/// The names from a root down: a list, or one text with `/` or `>` between them.
+struct Path(Vec<Name>);
+
+impl FromField for Path {
+    fn from_field(value: &Value) -> Read<Self> {
+        let names = match value.as_str() {
+            Some(text) => {
+                let names = text.split(['/', '>']).map(str::trim).filter(|name| !name.is_empty());
+                Vec::from_field(&names.collect())?
+            }
+            None => Vec::from_field(value).map_err(|_| "expected a list of the nodes' names, from the root")?,
+        };
+        if names.len() > Tree::MAX_DEPTH.into() {
+            return Err(format!("expected at most {} nodes", Tree::MAX_DEPTH));
+        }
+        Ok(Self(names))
+    }
+}
+
+impl FromField for NodeSpec {
+    fn from_field(value: &Value) -> Read<Self> {
+        let depth = value["depth"].as_u64().and_then(|depth| depth.try_into().ok()).ok_or("expected a `depth`")?;
+        Ok(trees::node(&member(value, "name")?, depth))
+    }
+}

@@ -1,0 +1,141 @@
+//! The types of a line's fields, in every form in which games write them.
+
+use std::borrow::Cow;
+
+use aggro_core::event::{Cause, Refusal, State, ThreatReason};
+use aggro_core::tree::NodeResult;
+use aggro_core::{Flow, Measure, Milli, Name, Position, Seconds};
+use serde_json::Value;
+
+use super::TraceTime;
+use super::fields::Read;
+use crate::source::limits::{MAX_AMOUNT, MAX_TEXT_BYTES};
+use crate::source::same_spelling;
+
+pub(super) trait FromField: Sized {
+    /// The error says what was expected.
+    fn from_field(value: &Value) -> Read<Self>;
+}
+
+/// The text of a string, or the digits of a number, so that quoting one changes nothing.
+fn spelled(value: &Value) -> Option<Cow<'_, str>> {
+    match value {
+        Value::String(text) => Some(text.into()),
+        // `f64` prints 17.0 as 17, and a whole number keeps digits that a float would lose.
+        Value::Number(number) if number.is_f64() => Some(number.as_f64()?.to_string().into()),
+        Value::Number(number) => Some(number.to_string().into()),
+        _ => None,
+    }
+}
+
+impl FromField for Name {
+    fn from_field(value: &Value) -> Read<Self> {
+        match spelled(value) {
+            Some(text) if text.len() > MAX_TEXT_BYTES => Err(format!("expected at most {MAX_TEXT_BYTES} bytes")),
+            Some(text) => Ok(text.into_owned().into()),
+            None => Err("expected text or a number".to_owned()),
+        }
+    }
+}
+
+/// How a trace calls an actor: by its name, or by the game's id for it.
+#[derive(Clone, PartialEq, Eq)]
+pub(super) struct Mention(pub(super) Name);
+
+impl FromField for Mention {
+    fn from_field(value: &Value) -> Read<Self> {
+        let name = Name::from_field(value)?;
+        if name.trim().is_empty() { Err("expected an actor's name or number; nobody is null".to_owned()) } else { Ok(Self(name)) }
+    }
+}
+
+impl FromField for Milli {
+    fn from_field(value: &Value) -> Read<Self> {
+        let text = spelled(value).ok_or("expected a number")?;
+        match text.trim().parse::<Self>() {
+            Ok(number) if (-Self::whole(MAX_AMOUNT)..=Self::whole(MAX_AMOUNT)).contains(&number) => Ok(number),
+            Err(_) if text.contains(',') => Err("expected a number with a decimal point and no commas".to_owned()),
+            _ => Err(format!("expected a number, up to {MAX_AMOUNT}")),
+        }
+    }
+}
+
+/// A number that is 0 or more.
+#[derive(Clone, Copy)]
+pub(super) struct Quantity(pub(super) Milli);
+
+impl FromField for Quantity {
+    fn from_field(value: &Value) -> Read<Self> {
+        let number = Milli::from_field(value)?;
+        if number < Milli::ZERO { Err("expected a number that is not negative".to_owned()) } else { Ok(Self(number)) }
+    }
+}
+
+/// A duration is read to the millisecond, which rids it of a float's noise.
+impl FromField for Seconds {
+    fn from_field(value: &Value) -> Read<Self> {
+        Quantity::from_field(value).map(|seconds| Self::from_millis(seconds.0.thousandths().cast_unsigned()))
+    }
+}
+
+impl FromField for TraceTime {
+    fn from_field(value: &Value) -> Read<Self> {
+        spelled(value).unwrap_or_default().parse().map_err(|error: super::ParseTimeError| error.to_string())
+    }
+}
+
+impl FromField for bool {
+    fn from_field(value: &Value) -> Read<Self> {
+        let quoted = || value.as_str()?.to_ascii_lowercase().parse().ok();
+        value.as_bool().or_else(quoted).ok_or_else(|| "expected true or false".to_owned())
+    }
+}
+
+impl FromField for Position {
+    fn from_field(value: &Value) -> Read<Self> {
+        let position = match Vec::from_field(value).as_deref() {
+            Ok(&[x, y]) => Self::new(x, y, Milli::ZERO),
+            Ok(&[x, y, height]) => Self::new(x, y, height),
+            _ => None,
+        };
+        position.ok_or_else(|| "expected [x, y] or [x, y, height], each within 1,000 km".to_owned())
+    }
+}
+
+impl<T: FromField> FromField for Vec<T> {
+    fn from_field(value: &Value) -> Read<Self> {
+        value.as_array().ok_or("expected a list")?.iter().map(T::from_field).collect()
+    }
+}
+
+/// A blackboard holds no lists or objects, so those become their text.
+impl FromField for aggro_core::Value {
+    fn from_field(value: &Value) -> Read<Self> {
+        Ok(match value {
+            Value::Bool(flag) => Self::Bool(*flag),
+            Value::String(text) => Self::Text(text.as_str().into()),
+            _ => Milli::from_field(value).map_or_else(|_| Self::Text(value.to_string().into()), Self::Number),
+        })
+    }
+}
+
+/// A member of an object within a line.
+pub(super) fn member<T: FromField>(object: &Value, key: &str) -> Read<T> {
+    T::from_field(object.get(key).ok_or_else(|| format!("expected an object with `{key}`"))?)
+}
+
+macro_rules! words {
+    ($($name:ty),+) => {$(
+        impl FromField for $name {
+            fn from_field(value: &Value) -> Read<Self> {
+                let text = value.as_str().unwrap_or_default();
+                let respelled = || Self::ALL.iter().copied().find(|word| same_spelling(word.as_str(), text));
+                Self::from_word(text).or_else(respelled).ok_or_else(|| {
+                    let words: Vec<_> = Self::ALL.iter().map(|word| word.as_str()).collect();
+                    format!("expected one of: {}", words.join(", "))
+                })
+            }
+        }
+    )+};
+}
+words!(Cause, Flow, Measure, NodeResult, Refusal, State, ThreatReason);
