@@ -67,7 +67,9 @@ impl Fields {
             return Ok(None);
         }
         let value = T::from_field(&field.value);
-        value.map(Some).map_err(|expected| format!("`{key}` is {}; {expected}", shortened(&field.value.to_string())))
+        value
+            .map(Some)
+            .map_err(|expected| format!("`{key}` is {}; {expected}", shortened(&field.value.to_string())))
     }
 
     /// A field in which a game may use words of its own. Those are kept, as `logged_<key>`.
@@ -105,13 +107,17 @@ impl Fields {
             Fate::Unread => Some((field.key.clone(), field.value.clone())),
             Fate::SetAside => Some((format!("logged_{}", field.key), field.value.clone())),
         });
-        Some(kept.collect::<Map<_, _>>()).filter(|kept| !kept.is_empty()).map(|kept| Value::Object(kept).to_string().into())
+        Some(kept.collect::<Map<_, _>>())
+            .filter(|kept| !kept.is_empty())
+            .map(|kept| Value::Object(kept).to_string().into())
     }
 
     /// The fields with exactly this key, or else those with it in any spelling.
     fn matching<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a Field> {
         let is_exact = self.0.iter().any(|field| field.key == key);
-        self.0.iter().filter(move |field| if is_exact { field.key == key } else { same_spelling(&field.key, key) })
+        self.0
+            .iter()
+            .filter(move |field| if is_exact { field.key == key } else { same_spelling(&field.key, key) })
     }
 }
 

@@ -95,7 +95,9 @@ fn parse(number: u64, bytes: &[u8]) -> fields::Read<Line> {
     let text = std::str::from_utf8(bytes).map_err(|_| UNDECODABLE)?;
     if !text.starts_with(['{', '/']) {
         let found = if text.starts_with('[') { "a JSON array" } else { "not a JSON object" };
-        return Err(format!(r#"this is {found}; a trace has one object a line, as in {{"time": 0, "kind": ...}}"#));
+        return Err(format!(
+            r#"this is {found}; a trace has one object a line, as in {{"time": 0, "kind": ...}}"#
+        ));
     }
     let fields = Fields::parse(text)?;
     Ok(Line { number, bytes: bytes.len(), time: fields.need("time")?, kind: fields.need("kind")?, fields })
@@ -104,5 +106,6 @@ fn parse(number: u64, bytes: &[u8]) -> fields::Read<Line> {
 /// Whether it is the start of an object, cut anywhere: within a character too.
 fn stops_short(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
-    text.starts_with('{') && serde_json::from_str::<serde_json::Value>(&text).is_err_and(|error| error.is_eof())
+    text.starts_with('{')
+        && serde_json::from_str::<serde_json::Value>(&text).is_err_and(|error| error.is_eof())
 }

@@ -107,7 +107,16 @@ pub fn import(trace: impl Read, output: Output, options: &Options) -> Result<Sum
     let (skipped, first_skipped) = rejects.into_skipped();
     let duration = clock.rate.time_of(fold.tick());
     let actors = fold.actors_seen();
-    Ok(Summary { lines: taken, actors, duration, tick_rate: clock.rate, start, skipped, first_skipped, warnings })
+    Ok(Summary {
+        lines: taken,
+        actors,
+        duration,
+        tick_rate: clock.rate,
+        start,
+        skipped,
+        first_skipped,
+        warnings,
+    })
 }
 
 /// The recording of a trace, with the default options.
@@ -118,7 +127,12 @@ pub fn import_in_memory(trace: &str) -> Result<Vec<u8>, ImportError> {
 }
 
 /// The inner error is the line's own fault, after which the import can go on.
-fn take(line: &Line, clock: Clock, fold: &mut Fold, writer: &mut Writer) -> Result<fields::Read<()>, ImportError> {
+fn take(
+    line: &Line,
+    clock: Clock,
+    fold: &mut Fold,
+    writer: &mut Writer,
+) -> Result<fields::Read<()>, ImportError> {
     let tick = match clock.tick_at(line.time) {
         Ok(tick) => tick,
         Err(message) => return Ok(Err(message)),
@@ -135,7 +149,8 @@ fn setup(options: &Options, own_rate: Option<TickRate>) -> Result<(Setup, Vec<St
     let mut changed = Setup::default();
     changed.name.clone_from(&options.name);
     changed.rules.tick_rate = own_rate.unwrap_or(TickRate::MAX);
-    let mut warnings: Vec<_> = options.overrides.apply(&mut changed)?.iter().map(ToString::to_string).collect();
+    let mut warnings: Vec<_> =
+        options.overrides.apply(&mut changed)?.iter().map(ToString::to_string).collect();
     if !changed.actors.is_empty() {
         warnings.push("the actors among the settings are not used; a trace brings its own".to_owned());
     }

@@ -62,16 +62,19 @@ impl<R: Read> InOrder<R> {
 
     fn first_is_settled(&self) -> bool {
         let span = self.held.keys().next().zip(self.previous);
-        is_full(self.held.len(), self.held_bytes) || span.is_some_and(|(first, last)| is_far_before(first.0, last.0))
+        is_full(self.held.len(), self.held_bytes)
+            || span.is_some_and(|(first, last)| is_far_before(first.0, last.0))
     }
 
     fn hold(&mut self, line: Line, rejects: &mut Rejects) -> Result<(), ImportError> {
         let (time, number) = (line.time, line.number);
         if let Some((other, at)) = self.previous.filter(|(other, _)| other.is_date() != time.is_date()) {
-            let message = format!("`time` is {time}, but {other} on line {at}; use dates or seconds throughout");
+            let message =
+                format!("`time` is {time}, but {other} on line {at}; use dates or seconds throughout");
             return rejects.add(number, message);
         }
-        let previous = self.previous.replace((time, number)).filter(|&(previous, _)| is_far_before(time, previous));
+        let previous =
+            self.previous.replace((time, number)).filter(|&(previous, _)| is_far_before(time, previous));
         if let Some((later, at)) = previous.or(self.released.filter(|&(released, _)| time < released)) {
             let message = format!(
                 "`time` goes back to {time}, from {later} on line {at}; sort the lines by time, or split the \

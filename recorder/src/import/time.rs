@@ -61,7 +61,8 @@ impl TraceTime {
 
     fn from_calendar(text: &str) -> Result<Self, ParseTimeError> {
         if let Ok(time) = NaiveTime::from_str(text) {
-            let nanos = i64::from(time.num_seconds_from_midnight()) * NANOS_PER_SECOND + i64::from(time.nanosecond());
+            let nanos =
+                i64::from(time.num_seconds_from_midnight()) * NANOS_PER_SECOND + i64::from(time.nanosecond());
             // With one colon it could as well be minutes and seconds.
             let is_clear = text.matches(':').count() == 2;
             return is_clear.then_some(Self { nanos, is_date: false }).ok_or(ParseTimeError::Unknown);
@@ -94,7 +95,9 @@ impl FromStr for TraceTime {
 impl fmt::Display for TraceTime {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.is_date {
-            f.write_str(&DateTime::from_timestamp_nanos(self.nanos).to_rfc3339_opts(SecondsFormat::AutoSi, true))
+            f.write_str(
+                &DateTime::from_timestamp_nanos(self.nanos).to_rfc3339_opts(SecondsFormat::AutoSi, true),
+            )
         } else {
             let sign = if self.nanos < 0 { "-" } else { "" };
             write!(f, "{sign}{}", Seconds::from_nanos(self.nanos.unsigned_abs()))

@@ -31,7 +31,9 @@ fn spelled(value: &Value) -> Option<Cow<'_, str>> {
 impl FromField for Name {
     fn from_field(value: &Value) -> Read<Self> {
         match spelled(value) {
-            Some(text) if text.len() > MAX_TEXT_BYTES => Err(format!("expected at most {MAX_TEXT_BYTES} bytes")),
+            Some(text) if text.len() > MAX_TEXT_BYTES => {
+                Err(format!("expected at most {MAX_TEXT_BYTES} bytes"))
+            }
             Some(text) => Ok(text.into_owned().into()),
             None => Err("expected text or a number".to_owned()),
         }
@@ -45,7 +47,11 @@ pub(super) struct Mention(pub(super) Name);
 impl FromField for Mention {
     fn from_field(value: &Value) -> Read<Self> {
         let name = Name::from_field(value)?;
-        if name.trim().is_empty() { Err("expected an actor's name or number; nobody is null".to_owned()) } else { Ok(Self(name)) }
+        if name.trim().is_empty() {
+            Err("expected an actor's name or number; nobody is null".to_owned())
+        } else {
+            Ok(Self(name))
+        }
     }
 }
 
@@ -53,8 +59,12 @@ impl FromField for Milli {
     fn from_field(value: &Value) -> Read<Self> {
         let text = spelled(value).ok_or("expected a number")?;
         match text.trim().parse::<Self>() {
-            Ok(number) if (-Self::whole(MAX_AMOUNT)..=Self::whole(MAX_AMOUNT)).contains(&number) => Ok(number),
-            Err(_) if text.contains(',') => Err("expected a number with a decimal point and no commas".to_owned()),
+            Ok(number) if (-Self::whole(MAX_AMOUNT)..=Self::whole(MAX_AMOUNT)).contains(&number) => {
+                Ok(number)
+            }
+            Err(_) if text.contains(',') => {
+                Err("expected a number with a decimal point and no commas".to_owned())
+            }
             _ => Err(format!("expected a number, up to {MAX_AMOUNT}")),
         }
     }
@@ -67,7 +77,11 @@ pub(super) struct Quantity(pub(super) Milli);
 impl FromField for Quantity {
     fn from_field(value: &Value) -> Read<Self> {
         let number = Milli::from_field(value)?;
-        if number < Milli::ZERO { Err("expected a number that is not negative".to_owned()) } else { Ok(Self(number)) }
+        if number < Milli::ZERO {
+            Err("expected a number that is not negative".to_owned())
+        } else {
+            Ok(Self(number))
+        }
     }
 }
 

@@ -58,7 +58,8 @@ impl Fold {
         let reason = fields.get_if_ours("reason").unwrap_or(ThreatReason::Logged);
         // The ledger is worked out from the values that were logged, so that it balances.
         fields.discard(&["decayed", "before", "delta", "regular"]);
-        let mut change = ThreatChange::new(self.actor(&owner)?, self.actor(&source)?, reason, ThreatOp::Set(after));
+        let mut change =
+            ThreatChange::new(self.actor(&owner)?, self.actor(&source)?, reason, ThreatOp::Set(after));
         change.label = fields.get_if_ours("label");
         self.emit_line(Event::Threat(change), fields);
         Ok(())

@@ -24,7 +24,8 @@ impl Fold {
         spec.tree = fields.get_if_ours("tree");
         spec.selector = fields.get_if_ours("selector");
         spec.speed = fields.get_if_ours("speed").map_or(spec.speed, |Quantity(speed)| speed);
-        spec.threat_factor = fields.get_if_ours("threat_factor").map_or(spec.threat_factor, |Quantity(factor)| factor);
+        spec.threat_factor =
+            fields.get_if_ours("threat_factor").map_or(spec.threat_factor, |Quantity(factor)| factor);
         spec.hp = fields.get("hp")?.map(|Quantity(hp)| self.whole(hp));
 
         let actor = self.slot_for(&spec.name)?;
@@ -51,7 +52,9 @@ impl Fold {
         let former_name = former.map(|former| self.world.actor(former).name());
         let Some(Mention(given)) = given else { return former_name.unwrap_or(&mention.0).clone() };
         let is_anothers = |name: &Name| {
-            self.world.id_of(name).is_some_and(|holder| Some(holder) != former && self.roster.has_game_id(holder))
+            self.world
+                .id_of(name)
+                .is_some_and(|holder| Some(holder) != former && self.roster.has_game_id(holder))
         };
         let mut name = given.clone();
         while is_anothers(&name) {
@@ -144,7 +147,8 @@ impl Fold {
     }
 
     fn clear_table(&mut self, owner: ActorId) {
-        let sources: Vec<_> = self.world.table(self.world.actor(owner)).entries().map(Entry::source).collect();
+        let sources: Vec<_> =
+            self.world.table(self.world.actor(owner)).entries().map(Entry::source).collect();
         for source in sources {
             self.emit(Event::Threat(ThreatChange::new(owner, source, ThreatReason::Reset, ThreatOp::Remove)));
         }
@@ -153,6 +157,14 @@ impl Fold {
     fn drop_target(&mut self, owner: ActorId) {
         let Some(from) = self.world.actor(owner).target() else { return };
         let (from, cause) = (Some(from), Some(Cause::Reset));
-        self.emit(Event::Switch(Switch { owner, from, to: None, cause, inferred: true, comparison: None, tip: None }));
+        self.emit(Event::Switch(Switch {
+            owner,
+            from,
+            to: None,
+            cause,
+            inferred: true,
+            comparison: None,
+            tip: None,
+        }));
     }
 }

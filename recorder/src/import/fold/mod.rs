@@ -115,9 +115,12 @@ impl Fold {
 
     pub(super) fn take(&mut self, kind: &Name, fields: &Fields) -> Read<()> {
         if self.step.events.len() >= MAX_EVENTS_PER_TICK {
-            return Err(format!("one tick has over {MAX_EVENTS_PER_TICK} events; check that `time` moves on"));
+            return Err(format!(
+                "one tick has over {MAX_EVENTS_PER_TICK} events; check that `time` moves on"
+            ));
         }
-        let exactly = |kinds: &[(&str, Reader)]| kinds.iter().find(|(word, _)| kind == word).map(|&(_, reader)| reader);
+        let exactly =
+            |kinds: &[(&str, Reader)]| kinds.iter().find(|(word, _)| kind == word).map(|&(_, reader)| reader);
         let find = |kinds: &[(&str, Reader)]| {
             exactly(kinds).or_else(|| Some(kinds.iter().find(|(word, _)| same_spelling(word, kind))?.1))
         };
@@ -136,7 +139,10 @@ impl Fold {
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let rounded = (self.rounded_amounts > 0).then(|| {
-            format!("hit points are whole, so fractions were rounded in {} of the amounts", self.rounded_amounts)
+            format!(
+                "hit points are whole, so fractions were rounded in {} of the amounts",
+                self.rounded_amounts
+            )
         });
         self.roster.warnings().chain(rounded)
     }
@@ -155,7 +161,10 @@ impl Fold {
     fn keep_whole(&mut self, kind: Name, fields: &Fields) {
         fields.rewind();
         self.discard_heading(fields);
-        self.emit(Event::Foreign { kind: Some(kind), fields: fields.unread().unwrap_or_else(|| "{}".into()) });
+        self.emit(Event::Foreign {
+            kind: Some(kind),
+            fields: fields.unread().unwrap_or_else(|| "{}".into()),
+        });
     }
 
     /// Emits a line's own event, and after it the fields that were not read.

@@ -12,7 +12,9 @@ impl Fold {
         let (key, value) = (fields.need::<Name>("key")?, fields.need_or_null("value")?);
         let keys = self.find(&fields.need("actor")?).map_or(&[][..], |actor| self.world.actor(actor).keys());
         if keys.len() >= MAX_KEYS && value.is_some() && keys.iter().all(|(known, _)| *known != key) {
-            return Err(format!("the actor has over {MAX_KEYS} keys; remove those that are done with, by a null `value`"));
+            return Err(format!(
+                "the actor has over {MAX_KEYS} keys; remove those that are done with, by a null `value`"
+            ));
         }
         self.about_actor(fields, |actor| Event::Set { actor, key, value })
     }
@@ -21,8 +23,13 @@ impl Fold {
         let (actor, target) = (fields.get("actor")?, fields.get("target")?);
         let (verb, reason) = (fields.need("do")?, fields.get_if_ours("reason"));
         // A command may be rejected for naming nobody, so these mentions bring in no actor.
-        let name = |mention: Mention| self.find(&mention).map_or(mention.0, |id| self.world.actor(id).name().clone());
-        self.emit_line(Event::Rejected { actor: actor.map(name), verb, target: target.map(name), reason }, fields);
+        let name = |mention: Mention| {
+            self.find(&mention).map_or(mention.0, |id| self.world.actor(id).name().clone())
+        };
+        self.emit_line(
+            Event::Rejected { actor: actor.map(name), verb, target: target.map(name), reason },
+            fields,
+        );
         Ok(())
     }
 

@@ -30,7 +30,8 @@ impl Fold {
         let ends = if path.is_empty() { Vec::new() } else { trees::ends_of(tree, &path) };
         let (leaf, results) = match logged_results(tree, fields) {
             Some(results) => {
-                let was_ticked = |&end: &NodeId| !matches!(results.get(end), NodeResult::Idle | NodeResult::Halted);
+                let was_ticked =
+                    |&end: &NodeId| !matches!(results.get(end), NodeResult::Idle | NodeResult::Halted);
                 (ends.iter().copied().rfind(was_ticked).or(ends.first().copied()), results)
             }
             None => {
@@ -42,7 +43,9 @@ impl Fold {
             }
         };
         let far = fields.peek("schedule").is_some_and(|schedule| schedule == "far");
-        self.about_actor(fields, |actor| Event::TreeTicked(TreeTick { actor, tree: id, leaf, far, results, new_path: false }))
+        self.about_actor(fields, |actor| {
+            Event::TreeTicked(TreeTick { actor, tree: id, leaf, far, results, new_path: false })
+        })
     }
 
     pub(super) fn tree(&mut self, fields: &Fields) -> Read<()> {
@@ -58,7 +61,8 @@ fn logged_results(tree: &Tree, fields: &Fields) -> Option<NodeResults> {
         '.' => Some(NodeResult::Idle),
         _ => NodeResult::ALL.iter().copied().find(|result| result.as_str().starts_with(initial)),
     };
-    let logged: Option<Vec<_>> = fields.peek("results")?.as_str().and_then(|text| text.chars().map(result).collect());
+    let logged: Option<Vec<_>> =
+        fields.peek("results")?.as_str().and_then(|text| text.chars().map(result).collect());
     let Some(logged) = logged.filter(|logged| logged.len() == tree.nodes().len()) else {
         fields.set_aside("results");
         return None;
@@ -79,7 +83,9 @@ impl FromField for Path {
                 let names = text.split(['/', '>']).map(str::trim).filter(|name| !name.is_empty());
                 Vec::from_field(&names.collect())?
             }
-            None => Vec::from_field(value).map_err(|_| "expected a list of the nodes' names, from the root")?,
+            None => {
+                Vec::from_field(value).map_err(|_| "expected a list of the nodes' names, from the root")?
+            }
         };
         if names.len() > Tree::MAX_DEPTH.into() {
             return Err(format!("expected at most {} nodes", Tree::MAX_DEPTH));
@@ -90,7 +96,8 @@ impl FromField for Path {
 
 impl FromField for NodeSpec {
     fn from_field(value: &Value) -> Read<Self> {
-        let depth = value["depth"].as_u64().and_then(|depth| depth.try_into().ok()).ok_or("expected a `depth`")?;
+        let depth =
+            value["depth"].as_u64().and_then(|depth| depth.try_into().ok()).ok_or("expected a `depth`")?;
         Ok(trees::node(&member(value, "name")?, depth))
     }
 }

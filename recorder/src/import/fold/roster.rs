@@ -30,7 +30,9 @@ impl Roster {
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         self.lookalikes.iter().map(|names| {
             let [one, other] = names.each_ref().map(|name| shortened(name));
-            format!("`{one}` and `{other}` differ only in letter case or spaces, and were taken for two actors")
+            format!(
+                "`{one}` and `{other}` differ only in letter case or spaces, and were taken for two actors"
+            )
         })
     }
 
@@ -102,7 +104,10 @@ impl Fold {
         // A game may go on naming an actor that it despawned, so a slot that is still in use is spared.
         let is_free = |&slot: &ActorId| self.world.id_of(name) == Some(slot) || !self.is_in_use(slot);
         self.world.slot_for(name).filter(is_free).or_else(fresh).ok_or_else(|| {
-            format!("the trace has over {} actors; log a `despawn` for those that are gone", World::MAX_ACTORS)
+            format!(
+                "the trace has over {} actors; log a `despawn` for those that are gone",
+                World::MAX_ACTORS
+            )
         })
     }
 

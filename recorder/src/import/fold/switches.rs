@@ -22,7 +22,11 @@ impl Fold {
         // Before its first switch, an owner's target is only known from that switch's `from`.
         let is_first = self.world.actor(owner).last_switch().is_none();
         let starts_afresh = was_reset || self.is_new_life(owner, current);
-        let from = if is_first { from.filter(|_| from != to) } else { current.filter(|_| !(starts_afresh && current == to)) };
+        let from = if is_first {
+            from.filter(|_| from != to)
+        } else {
+            current.filter(|_| !(starts_afresh && current == to))
+        };
         if from == to {
             // Some games log their target on every frame. That is no switch.
             self.keep_whole("switch".into(), fields);
@@ -60,8 +64,15 @@ impl Fold {
             return None;
         };
         // Its tick is the switch's or the one before, on the clock that the line itself was written by.
-        let was_earlier = fields.peek("tick").and_then(Value::as_u64).zip(tick).is_some_and(|(own, tip)| tip < own);
-        Some(Tip { tick: Tick(self.tick().0.saturating_sub(was_earlier.into())), actor, trigger, amount, label })
+        let was_earlier =
+            fields.peek("tick").and_then(Value::as_u64).zip(tick).is_some_and(|(own, tip)| tip < own);
+        Some(Tip {
+            tick: Tick(self.tick().0.saturating_sub(was_earlier.into())),
+            actor,
+            trigger,
+            amount,
+            label,
+        })
     }
 }
 
@@ -76,10 +87,14 @@ impl Scene<'_> {
     fn cause(&self, from: Option<ActorId>, to: Option<ActorId>) -> Option<Cause> {
         let (world, now) = (&self.fold.world, self.fold.world.battle_tick());
         // An older taunt that outlasts the old target's is no new one.
-        let is_newest = |taunt: Span| from.and_then(|from| self.taunt_by(from)).is_none_or(|old| old.from <= taunt.from);
-        let has_taunted = |source| self.taunt_by(source).is_some_and(|taunt| taunt.contains(now) && is_newest(taunt));
+        let is_newest =
+            |taunt: Span| from.and_then(|from| self.taunt_by(from)).is_none_or(|old| old.from <= taunt.from);
+        let has_taunted =
+            |source| self.taunt_by(source).is_some_and(|taunt| taunt.contains(now) && is_newest(taunt));
         let old = match from {
-            _ if to.is_none() && (!self.owner.is_active() || world.flow().is_over()) => return Some(Cause::Reset),
+            _ if to.is_none() && (!self.owner.is_active() || world.flow().is_over()) => {
+                return Some(Cause::Reset);
+            }
             _ if to.is_some_and(has_taunted) => return Some(Cause::Taunted),
             None => return Some(Cause::Acquired),
             Some(from) => world.actor(from),
@@ -109,18 +124,23 @@ impl Scene<'_> {
 
     fn taunt_just_ended(&self, source: ActorId) -> bool {
         let (now, rate) = (self.fold.world.battle_tick(), self.fold.world.rules().tick_rate);
-        self.taunt_by(source).is_some_and(|taunt| taunt.until <= now && now.since(taunt.until) <= rate.ticks_in(REACTION))
+        self.taunt_by(source)
+            .is_some_and(|taunt| taunt.until <= now && now.since(taunt.until) <= rate.ticks_in(REACTION))
     }
 
     fn is_out_of_range(&self, source: &Actor) -> bool {
         let settings = self.owner.settings();
         let range = settings.reach.unwrap_or(Milli::MAX).min(settings.forget_distance);
-        self.owner.position().zip(source.position()).is_some_and(|(here, there)| !here.is_within(range, there))
+        self.owner
+            .position()
+            .zip(source.position())
+            .is_some_and(|(here, there)| !here.is_within(range, there))
     }
 
     /// A logged threat is only as fresh as its line: the game may have decayed it since.
     fn least_by_now(&self, entry: Entry<'_>) -> Milli {
-        let age = self.fold.world.rules().tick_rate.duration_of(self.fold.tick().since(entry.last_change().tick));
+        let age =
+            self.fold.world.rules().tick_rate.duration_of(self.fold.tick().since(entry.last_change().tick));
         let seconds = Milli::from_thousandths((age.nanos() / 1_000_000).cast_signed());
         entry.threat() - self.owner.settings().decay_per_second.times(seconds)
     }
@@ -172,6 +192,12 @@ impl FromField for LoggedTip {
             _ => Trigger::Threat(member(value, "what")?),
         };
         let (actor, amount) = (member(value, "actor")?, member(value, "amount")?);
-        Ok(Self { tick: value["tick"].as_u64(), actor, trigger, amount, label: value["label"].as_str().map(Name::from) })
+        Ok(Self {
+            tick: value["tick"].as_u64(),
+            actor,
+            trigger,
+            amount,
+            label: value["label"].as_str().map(Name::from),
+        })
     }
 }

@@ -53,10 +53,15 @@ impl Fold {
             nodes.extend(tree.nodes().iter().map(|node| node.spec().clone()));
             (shown, place) = (length, parent.index() + tree.subtree(parent).count());
         }
-        nodes.splice(place..place, (0..=u16::MAX).zip(path).skip(shown).map(|(depth, name)| node(name, depth)));
+        nodes.splice(
+            place..place,
+            (0..=u16::MAX).zip(path).skip(shown).map(|(depth, name)| node(name, depth)),
+        );
         if nodes.len() > MAX_PATH_NODES {
             let name = shortened(name);
-            return Err(format!("paths show over {MAX_PATH_NODES} nodes of `{name}`; leave changing values out of their names"));
+            return Err(format!(
+                "paths show over {MAX_PATH_NODES} nodes of `{name}`; leave changing values out of their names"
+            ));
         }
         let (id, tree) = self.admit_tree(name, nodes)?;
         self.emit(Event::TreeDefined { id, tree });
@@ -67,7 +72,9 @@ impl Fold {
     pub(super) fn admit_tree(&mut self, name: &Name, nodes: Vec<NodeSpec>) -> Read<(TreeId, Arc<Tree>)> {
         let tree = Tree::observed(name, nodes).map_err(|error| error.message)?;
         let key = (name.clone(), tree.node(NodeId::ROOT).name().clone());
-        let others = || self.trees.latest.iter().filter(|&(other, _)| *other != key).map(|(_, &id)| self.world.tree(id));
+        let others = || {
+            self.trees.latest.iter().filter(|&(other, _)| *other != key).map(|(_, &id)| self.world.tree(id))
+        };
         let nodes = others().chain([&tree]).map(|tree| tree.nodes().len()).sum::<usize>();
         let has_room = others().count() < MAX_TREES && nodes <= MAX_NODES_IN_ALL;
         let id = self.free_tree_id().filter(|_| has_room).ok_or_else(|| {
@@ -84,7 +91,8 @@ impl Fold {
             Event::TreeTicked(TreeTick { tree: id, .. }) | Event::TreeDefined { id, .. } => Some(id),
             _ => None,
         });
-        let used: FxHashSet<_> = of_actors.chain(of_events).chain(self.trees.latest.values().copied()).collect();
+        let used: FxHashSet<_> =
+            of_actors.chain(of_events).chain(self.trees.latest.values().copied()).collect();
         (0..u16::MAX).map(TreeId).find(|id| !used.contains(id))
     }
 }
