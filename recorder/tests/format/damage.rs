@@ -4,30 +4,12 @@ use aggro_core::Tick;
 use aggro_recorder::format::{Gap, Integrity, ReadError, Reader, recover};
 
 use crate::fights::{TICKS, blows, every_command};
+use crate::forge::{KEYFRAME, MARKER, STEPS, end_tick, frames, kind};
 use crate::truth::Truth;
-
-const MARKER: &[u8] = b"\x9c\xc4\x07\x89aggro\n";
-pub(crate) const STEPS: u8 = 1;
-pub(crate) const KEYFRAME: u8 = 2;
-
-/// The frames of a sound recording.
-pub(crate) fn frames(bytes: &[u8]) -> Vec<&[u8]> {
-    let starts: Vec<_> = memchr::memmem::find_iter(bytes, MARKER).chain([bytes.len()]).collect();
-    starts.windows(2).map(|pair| &bytes[pair[0]..pair[1]]).collect()
-}
-
-pub(crate) fn kind(frame: &[u8]) -> u8 {
-    frame[MARKER.len()]
-}
-
-/// The tick after the last that a frame covers.
-fn end_tick(frame: &[u8]) -> Tick {
-    Tick(u32::from_be_bytes(frame[28..32].try_into().unwrap()))
-}
 
 /// Short, because it is read once for each of its bytes. It has a keyframe in its middle.
 fn small() -> (Truth, Vec<u8>) {
-    let (truth, bytes) = Truth::record(90, every_command);
+    let (truth, bytes) = Truth::record(52, every_command);
     let kinds: Vec<_> = frames(&bytes).into_iter().map(kind).collect();
     assert!(kinds.windows(3).any(|three| three == [STEPS, KEYFRAME, STEPS]), "{kinds:?}");
     (truth, bytes)
@@ -81,7 +63,7 @@ fn a_flipped_bit_in_any_byte_costs_no_more_than_the_ticks_up_to_the_next_keyfram
             assert!(!integrity.is_complete(), "byte {place}");
             assert_eq!(
                 (integrity.gaps, reader.last_tick()),
-                (Vec::from_iter(lost), Some(Tick(89))),
+                (Vec::from_iter(lost), Some(Tick(51))),
                 "byte {place}"
             );
         }

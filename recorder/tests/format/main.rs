@@ -2,7 +2,12 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
+mod cap;
+mod crashes;
 mod damage;
 mod fights;
+mod forge;
+mod limits;
 mod round_trip;
 mod truth;
+mod versions;

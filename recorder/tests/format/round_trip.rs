@@ -5,20 +5,15 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use aggro_core::event::{ThreatChange, ThreatOp, ThreatReason};
-use aggro_core::{ActorId, ActorSpec, Authority, Event, Milli, Setup, Step, Tick, World};
-use aggro_recorder::format::{Header, Item, Memory, Options, Reader, Writer};
+use aggro_core::{ActorId, ActorSpec, Event, Milli, Step, Tick, World};
+use aggro_recorder::format::{Item, Memory, Options, Reader, Writer};
 use aggro_recorder::session::Session;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use crate::fights::{self, TICKS, every_command};
+use crate::forge::trace_header;
 use crate::truth::{Live, Truth};
-
-pub(crate) fn trace_header() -> Header {
-    let mut setup = Setup::default();
-    setup.rules.authority = Authority::Trace;
-    Header::new(setup)
-}
 
 fn spawn(slot: usize) -> Event {
     let spec = Arc::new(ActorSpec::unknown(format!("actor {slot}")));

@@ -6,12 +6,13 @@
 #[macro_use]
 mod record;
 
+mod compound;
 mod field;
 mod table;
 
 use aggro_core::event::TreeTick;
 use aggro_core::tree::{NodeId, NodeResults, TreeId};
-use aggro_core::{Event, Milli, Name, Tick, World};
+use aggro_core::{Event, Milli, Name, Position, Tick, World};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
@@ -34,10 +35,24 @@ pub(super) struct RowKind {
 struct Context<Names, Traces> {
     /// The slots last stored as a subject and as a source.
     slots: [i64; 2],
+    /// The slot last stored in either role.
+    last_slot: usize,
+    /// For each slot, the last position that was stored after it.
+    positions: Vec<Position>,
     /// Threat for each point of damage, in the last row that gave it.
     threat_factor: Milli,
     names: Names,
     traces: Traces,
+}
+
+impl<Names, Traces> Context<Names, Traces> {
+    /// What the next position is stored relative to, and then replaces.
+    fn last_position(&mut self) -> &mut Position {
+        if self.positions.len() <= self.last_slot {
+            self.positions.resize(self.last_slot + 1, Position::default());
+        }
+        &mut self.positions[self.last_slot]
+    }
 }
 
 /// How one tick of a tree went, whoever's it was. A fight has few different ones.
@@ -92,10 +107,7 @@ pub(super) struct Encoder(PutContext);
 impl Encoder {
     /// Starts afresh, as a reader does at a keyframe.
     pub(super) fn reset(&mut self) {
-        let Context { mut names, mut traces, .. } = std::mem::take(&mut self.0);
-        names.clear();
-        traces.clear();
-        self.0 = Context { names, traces, ..Context::default() };
+        self.0 = Context::default();
     }
 
     /// Writes a step, and applies its events to `world`, which is at the start of their tick.

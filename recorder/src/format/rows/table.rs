@@ -1,4 +1,7 @@
 //! Every kind of row. Tags and the order of fields are the format: add to them, and change none.
+//!
+//! Older readers pass over new rows and fields, so those must leave the context alone: they hold no
+//! `Subject`, `Source`, position or interned name. `docs/format.md` lists each row.
 
 use aggro_core::event::{Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
 use aggro_core::{Action, Command, Event, Milli};
