@@ -15,7 +15,7 @@ pub const MAX_FILE_BYTES: u64 = 128 << 20;
 pub const MAX_LINE_BYTES: usize = 1 << 20;
 /// The size of a name, a label or any other text.
 pub const MAX_TEXT_BYTES: usize = 1024;
-/// How deep lists and tables nest.
+/// How deep JSON's lists and tables nest. The TOML parser has a limit of its own.
 pub const MAX_NESTING: usize = 32;
 /// A fight's duration: a week.
 pub const MAX_DURATION: Seconds = Seconds::from_millis(7 * 24 * 3600 * 1000);
@@ -33,6 +33,8 @@ pub const MAX_NUMBER: i64 = 1_000_000_000;
 pub const MAX_SKILLS: usize = 10_000;
 /// The trees of a scenario, and the files that they come from.
 pub const MAX_TREES: usize = 1000;
+/// How deep tree files include each other.
+pub const MAX_INCLUDE_DEPTH: usize = 16;
 /// The nodes of all a scenario's trees together, with subtrees expanded.
 pub const MAX_NODES_IN_ALL: usize = 200_000;
 /// The errors, and the warnings, that are shown for one scenario.

@@ -137,8 +137,13 @@ fn with_settings_in_their_tables(mut changes: Vec<Entry<'_>>) -> Vec<Entry<'_>> 
     for (table, keys) in [("threat", ThreatSettings::KEYS), ("ai", AiSettings::KEYS)] {
         let is_setting = |change: &mut Entry<'_>| keys.iter().any(|(key, _)| same_spelling(key, &change.key));
         let bare: Vec<_> = changes.extract_if(.., is_setting).collect();
-        if let Some(first) = bare.first() {
-            changes.push(Entry { key_span: first.key_span, ..Entry::new(table, Value::Table(bare)) });
+        let written = changes.iter_mut().find(|change| same_spelling(table, &change.key));
+        match (written.map(|change| &mut change.node.value), bare.first()) {
+            (Some(Value::Table(settings)), _) => settings.extend(bare),
+            (_, Some(first)) => {
+                changes.push(Entry { key_span: first.key_span, ..Entry::new(table, Value::Table(bare)) })
+            }
+            (_, None) => {}
         }
     }
     changes

@@ -29,16 +29,16 @@ pub fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str
     /// Comparing is quadratic, and nobody mistypes a word this long.
     const LONGEST: usize = 64;
 
-    let word: String = letters(word).take(LONGEST).collect();
-    let length = word.chars().count();
-    let distance = |candidate: &str| {
-        let candidate: String = letters(candidate).take(LONGEST).collect();
+    let plain: String = letters(word).take(LONGEST).collect();
+    let length = plain.chars().count();
+    let distance = |written: &str| {
+        let candidate: String = letters(written).take(LONGEST).collect();
         let candidate_length = candidate.chars().count();
-        let edits = strsim::osa_distance(&word, &candidate);
+        let edits = strsim::osa_distance(&plain, &candidate);
         let is_slip = edits <= (length.max(candidate_length) / 3).max(1) && edits < length;
         let is_part =
-            length.min(candidate_length) >= 3 && (candidate.contains(&word) || word.contains(&candidate));
-        (is_slip || is_part).then_some((!is_slip, edits))
+            length.min(candidate_length) >= 3 && (candidate.contains(&plain) || plain.contains(&candidate));
+        (is_slip || is_part).then_some((!is_slip, edits, word.chars().next() != written.chars().next()))
     };
     let near = candidates.into_iter().filter_map(|candidate| Some((distance(candidate)?, candidate)));
     near.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)

@@ -19,6 +19,10 @@ use super::spelling::same_spelling;
 pub(super) const DECIMAL_COMMA: &str =
     "a comma in a number is ambiguous: write decimals with a point (1.5), and thousands with nothing (1500)";
 
+pub(super) fn is_number_with_comma(text: &str) -> bool {
+    text.contains(',') && text.trim().replace([',', '.'], "").parse::<f64>().is_ok()
+}
+
 /// A value and its place.
 #[derive(Clone, Debug)]
 pub(super) struct Node<'a> {

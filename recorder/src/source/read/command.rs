@@ -9,7 +9,7 @@ use aggro_core::{Action, ActorSpec, Aim, Command, Effect, Flow, Milli, Name, Ski
 use super::Reader;
 use super::fields::{Field, Fields};
 use crate::source::Cue;
-use crate::source::document::Node;
+use crate::source::document::{Node, Value};
 use crate::source::limits::MAX_EFFECT_TIMES;
 use crate::source::report::Fault;
 use crate::source::shape::{COMMAND, SKILL, UNKNOWN, VERBS, Verb};
@@ -49,7 +49,11 @@ impl Reader {
             return Some(Command::spawn(self.actor(fields, ActorSpec::new(name, UNKNOWN))));
         }
         let may_be_nobody = matches!(verb.word, "damage" | "heal" | "mark");
-        let actor = fields.written("actor").filter(|field| !(may_be_nobody && field.is_none()));
+        // `{}` is how a recording's command with no actor is written, which the fight rejects again.
+        let is_nobody = |field: &Field<'_>| {
+            field.is_none() && (may_be_nobody || matches!(field.node.value, Value::Table(_)))
+        };
+        let actor = fields.written("actor").filter(|field| !is_nobody(field));
         let actor = actor.and_then(|field| self.actor_name(field));
         let targets = self.aim(fields).map(|field| self.targets(field));
         let action = self.action(verb, fields)?;

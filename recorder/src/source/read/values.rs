@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use aggro_core::{Amount, Milli, Name, ParseNumberError, Position, Seconds};
 
 use super::fields::Field;
-use crate::source::document::{DECIMAL_COMMA, Node, Value};
+use crate::source::document::{DECIMAL_COMMA, Node, Value, is_number_with_comma};
 use crate::source::limits::{MAX_AMOUNT, MAX_DURATION, MAX_NUMBER, MAX_TEXT_BYTES, MIN_EVERY};
 use crate::source::report::Fault;
 use crate::source::spelling::{same_spelling, suggestion};
@@ -48,13 +48,14 @@ impl<'d> Field<'d> {
         let cause = match text.parse::<f64>() {
             Ok(number) if number.is_nan() => ", which is not a number",
             Ok(_) if text.to_ascii_lowercase().contains("inf") => ", which is infinite",
-            Ok(number) if number.abs() > MAX_NUMBER as f64 && number.fract() == 0.0 => ", which is too large",
+            Ok(number) if number.abs() > MAX_NUMBER as f64 && number == number.trunc() => {
+                ", which is too large"
+            }
             Ok(number) if number < 0.0 => ", which is negative",
             _ => "",
         };
         let fault = self.fault(format_args!("is {}{cause}; expected {expected}", self.node.described()));
-        let has_comma = text.contains(',') && text.replace([',', '.'], "").parse::<f64>().is_ok();
-        if has_comma { fault.help(DECIMAL_COMMA) } else { fault }
+        if is_number_with_comma(text) { fault.help(DECIMAL_COMMA) } else { fault }
     }
 
     fn parsed<T: std::str::FromStr<Err = ParseNumberError>>(self) -> Option<T> {

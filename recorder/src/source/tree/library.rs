@@ -4,31 +4,24 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aggro_core::Name;
-use aggro_core::tree::{CATALOG, Category, NodeModel, NodeSpec, Tree, TreeError};
-use rustc_hash::FxHashMap;
+use aggro_core::tree::{Category, NodeModel, NodeSpec, Tree};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::xml::{self, WrittenNode, WrittenTree};
-use crate::source::limits::{MAX_NODES_IN_ALL, MAX_TREES};
+use super::expand::subtree_id;
+use super::xml::{self, WrittenTree};
+use crate::source::builtin;
+use crate::source::limits::{MAX_INCLUDE_DEPTH, MAX_NODES_IN_ALL, MAX_TREES};
 use crate::source::report::{Fault, Opened, Report, Source, Span};
-use crate::source::{builtin, did_you_mean};
 
 /// What a leaf's `who` can be, other than an actor's name.
 pub(in crate::source) const WHOM_WORDS: [&str; 4] = ["self", "target", "weakest_ally", "nearest_enemy"];
 
-/// How deep files may include each other.
-const MAX_INCLUDE_DEPTH: usize = 16;
-
-/// BehaviorTree.CPP's own nodes that aggro does not run. Declaring one does not make it a leaf of the game's.
-const UNSUPPORTED: &str = "AsyncFallback AsyncSequence IfThenElse KeepRunningUntilFailure LoopBool LoopDouble LoopInt \
-    LoopString ParallelAll Precondition RunOnce Script ScriptCondition SequenceWithMemory SetBlackboard \
-    SkipUnlessUpdated Switch2 Switch3 Switch4 Switch5 Switch6 UnsetBlackboard WaitValueUpdate WasEntryUpdated WhileDoElse";
-
 /// Trees as they are written. A file's own tree comes before an inherited or built-in one of its name.
 #[derive(Debug, Default)]
 pub(in crate::source) struct Library {
-    own: Vec<WrittenTree>,
-    inherited: Vec<Arc<Tree>>,
-    declared: FxHashMap<Name, Category>,
+    pub(super) own: Vec<WrittenTree>,
+    pub(super) inherited: Vec<Arc<Tree>>,
+    pub(super) declared: FxHashMap<Name, Category>,
     /// The files that have been read, and the main tree of each.
     files: FxHashMap<PathBuf, Option<Name>>,
     include_depth: usize,
@@ -72,7 +65,7 @@ impl Library {
         !self.has_gaps
     }
 
-    fn own(&self, name: &str) -> Option<&WrittenTree> {
+    pub(super) fn own(&self, name: &str) -> Option<&WrittenTree> {
         self.own.iter().find(|tree| tree.name == name)
     }
 
@@ -159,7 +152,7 @@ impl Library {
             report.warn(Fault::new(span, format!("the main tree `{main}` is not in this file")));
         }
         let added = &self.own[first..];
-        let called: rustc_hash::FxHashSet<_> =
+        let called: FxHashSet<_> =
             added.iter().flat_map(|tree| &tree.nodes).filter_map(|node| subtree_id(&node.spec)).collect();
         added.iter().find(|tree| !called.contains(&tree.name)).or(added.first()).map(|tree| tree.name.clone())
     }
@@ -193,9 +186,7 @@ impl Library {
         let mut all = Vec::new();
         let mut total = 0;
         for tree in &self.own {
-            let mut expansion = Expansion { library: self, nodes: Vec::new(), callers: Vec::new() };
-            let expanded = expansion.add(tree, 0);
-            let nodes = expansion.nodes;
+            let (nodes, expanded) = self.expand(tree);
             total += nodes.len();
             if total > MAX_NODES_IN_ALL {
                 let message =
@@ -214,123 +205,6 @@ impl Library {
         self.has_gaps |= all.len() < self.own.len() || all.iter().any(|built| built.tree.is_none());
         all
     }
-
-    fn compile(&self, tree: &WrittenTree, nodes: &[WrittenNode], report: &mut Report) -> Option<Arc<Tree>> {
-        let errors = match Tree::new(&tree.name, nodes.iter().map(|node| node.spec.clone()).collect()) {
-            Ok(tree) => return Some(Arc::new(tree)),
-            Err(errors) => errors,
-        };
-        for error in errors {
-            if !report.is_full() {
-                report.error(match nodes.get(error.node) {
-                    Some(node) => self.explain(node, error),
-                    None => Fault::new(tree.span, error.message),
-                });
-            }
-        }
-        None
-    }
-
-    fn explain(&self, node: &WrittenNode, error: TreeError) -> Fault {
-        let tag = &node.spec.tag;
-        if is_unsupported(tag) {
-            let fault = Fault::new(
-                node.span,
-                format!("unsupported node `{tag}`: aggro does not run this one of BehaviorTree.CPP"),
-            );
-            return fault.help("`aggro tree --nodes` lists the nodes that it runs");
-        }
-        let nearest = match (NodeModel::find(tag), &error.port) {
-            (Some(model), Some(port)) if model.ports.iter().all(|known| port != known.name) => {
-                did_you_mean(port, model.ports.iter().map(|port| port.name).chain(["name"]))
-            }
-            (None, _) if node.spec.declared.is_none() => {
-                let mut declared: Vec<_> = self.declared.keys().map(Name::as_str).collect();
-                declared.sort_unstable();
-                did_you_mean(tag, CATALOG.iter().map(|model| model.tag).chain(declared))
-            }
-            _ => None,
-        };
-        let fault = Fault::new(error.port.map_or(node.span, |port| node.span_of(&port)), error.message);
-        match nearest {
-            Some(nearest) => fault.help(format!("did you mean `{nearest}`?")),
-            None => fault,
-        }
-    }
-}
-
-/// A tree's nodes, as its subtrees are put in. It stops at a limit, however they multiply.
-struct Expansion<'l> {
-    library: &'l Library,
-    nodes: Vec<WrittenNode>,
-    callers: Vec<Name>,
-}
-
-impl Expansion<'_> {
-    fn add(&mut self, tree: &WrittenTree, depth: u16) -> Result<(), Fault> {
-        self.callers.push(tree.name.clone());
-        for (index, written) in tree.nodes.iter().enumerate() {
-            let mut node = written.clone();
-            node.spec.depth += depth;
-            let declared = node.spec.declared.or_else(|| self.library.declared.get(&node.spec.tag).copied());
-            node.spec.declared = declared.filter(|_| !is_unsupported(&node.spec.tag));
-            let (depth, root) = (node.spec.depth, &self.callers[0]);
-            if depth > Tree::MAX_DEPTH {
-                let message = format!(
-                    "`{root}` is deeper than the limit of {} nodes, subtrees included",
-                    Tree::MAX_DEPTH
-                );
-                return Err(Fault::new(node.span, message));
-            }
-            if self.nodes.len() == Tree::MAX_NODES {
-                let message =
-                    format!("`{root}` passes the limit of {} nodes, subtrees included", Tree::MAX_NODES);
-                return Err(Fault::new(node.span, message));
-            }
-            self.nodes.push(node);
-            let is_expanded =
-                tree.nodes.get(index + 1).is_some_and(|next| next.spec.depth > written.spec.depth);
-            if written.spec.tag == "SubTree" && !is_expanded {
-                self.call(written, depth + 1)?;
-            }
-        }
-        self.callers.pop();
-        Ok(())
-    }
-
-    fn call(&mut self, caller: &WrittenNode, depth: u16) -> Result<(), Fault> {
-        let span = caller.span_of("ID");
-        let id =
-            subtree_id(&caller.spec).ok_or_else(|| Fault::new(span, "`SubTree` needs the attribute `ID`"))?;
-        if let Some(start) = self.callers.iter().position(|name| name == id) {
-            let cycle: Vec<_> = self.callers[start..].iter().chain([id]).map(Name::as_str).collect();
-            return Err(Fault::new(span, format!("subtree cycle: {}", cycle.join(" -> ")))
-                .help("a tree cannot contain itself"));
-        }
-        if let Some(tree) = self.library.own(id) {
-            return self.add(tree, depth);
-        }
-        let others = self.library.inherited.iter().chain(builtin::trees());
-        if let Some(tree) = others.clone().find(|tree| tree.name() == id) {
-            return self.add(&WrittenTree::from(&**tree), depth);
-        }
-        let known = self
-            .library
-            .own
-            .iter()
-            .map(|tree| tree.name.as_str())
-            .chain(others.map(|tree| tree.name().as_str()));
-        Err(Fault::new(span, format!("unknown subtree `{id}`"))
-            .help(crate::source::spelling::suggestion(id, known)))
-    }
-}
-
-fn is_unsupported(tag: &str) -> bool {
-    UNSUPPORTED.split(' ').any(|unsupported| unsupported == tag)
-}
-
-pub(super) fn subtree_id(spec: &NodeSpec) -> Option<&Name> {
-    spec.port("ID").filter(|_| spec.tag == "SubTree")
 }
 
 fn mentions(spec: &NodeSpec, span_of: impl Fn(&str) -> Span) -> Vec<(Mention, Span)> {

@@ -1,8 +1,9 @@
 //! Behaviour trees in the XML of BehaviorTree.CPP 4, as its editor Groot2 saves them.
 //!
-//! `xml` reads the nodes as they are written, `library` expands subtrees across files and has the
-//! core compile the result, and `print` writes XML again.
+//! `xml` reads the nodes as they are written, `library` gathers them across files, `expand` puts
+//! subtrees in and has the core compile the result, and `print` writes XML again.
 
+mod expand;
 mod library;
 mod print;
 mod reuse;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aggro_core::tree::{CATALOG, NodeId, Tree};
 
-use super::library::subtree_id;
+use super::expand::subtree_id;
 
 /// A file that holds `tree`. A subtree that is among `others` is called, and any other is written out in place.
 pub fn tree_to_xml(tree: &Tree, others: &[Arc<Tree>]) -> String {

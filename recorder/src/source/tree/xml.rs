@@ -169,7 +169,7 @@ impl Parser<'_> {
     fn node(&mut self, element: Node<'_, '_>, depth: u16) -> WrittenNode {
         let written = element.tag_name().name();
         let is_long_form = Category::from_word(written).is_some_and(|category| category != Category::SubTree);
-        let tag = is_long_form.then(|| self.required(element, "ID")).flatten().unwrap_or(written);
+        let tag = element.attribute("ID").filter(|id| is_long_form && !id.is_empty()).unwrap_or(written);
         let mut node = WrittenNode {
             spec: NodeSpec::new(tag, depth),
             span: self.tag_span(element),
