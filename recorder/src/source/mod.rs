@@ -40,11 +40,12 @@ mod scenario;
 mod schema;
 mod script;
 mod shape;
-mod spelling;
+pub(crate) mod spelling;
 pub(crate) mod text;
 mod tree;
 mod write;
 
+pub(crate) use document::plain_json;
 #[doc(hidden)]
 pub use expectation::{Bounds, Check, Expectation};
 pub use live::LiveCommands;

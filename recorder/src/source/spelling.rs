@@ -7,7 +7,7 @@ pub fn same_spelling(one: &str, other: &str) -> bool {
 }
 
 /// What all spellings of a word have in common.
-pub(super) fn folded(word: &str) -> String {
+pub(crate) fn folded(word: &str) -> String {
     letters(word).collect()
 }
 

@@ -6,11 +6,35 @@ use std::borrow::Cow;
 use std::ops::Range;
 
 use super::{Entry, Node, Value, syntax_error, too_deep};
+use crate::source::Problem;
 use crate::source::limits::MAX_NESTING;
-use crate::source::report::{Fault, Opened, Report};
+use crate::source::report::{Fault, Opened, Report, Source};
 
 pub(in crate::source) fn parse<'a>(file: &'a Opened, report: &mut Report) -> Option<Node<'a>> {
     Parser { file, text: file.text(), at: 0 }.document().map_err(|fault| report.error(fault)).ok()
+}
+
+/// Such JSON as strict JSON, with every key in its place. What is spelled as no JSON number is quoted.
+pub(crate) fn plain_json(loose: &str) -> Result<String, Problem> {
+    let mut report = Report::default();
+    let text = report.add(Source::new("", loose));
+    let plain = parse(&text, &mut report).map(|node| strict(node.value));
+    report.finish(plain).map(|(plain, _)| plain).map_err(|mut error| error.problems.swap_remove(0))
+}
+
+fn strict(value: Value<'_>) -> String {
+    let member =
+        |entry: Entry<'_>| format!("{}:{}", strict(Value::Text(entry.key)), strict(entry.node.value));
+    match value {
+        Value::Number(text) if text.parse::<serde_json::Number>().is_ok() => text.into(),
+        Value::List(items) => {
+            format!("[{}]", items.into_iter().map(|item| strict(item.value)).collect::<Vec<_>>().join(","))
+        }
+        Value::Table(entries) => {
+            format!("{{{}}}", entries.into_iter().map(member).collect::<Vec<_>>().join(","))
+        }
+        scalar => serde_json::Value::from(scalar).to_string(),
+    }
 }
 
 struct Parser<'a> {
@@ -138,5 +162,20 @@ impl<'a> Parser<'a> {
 
     fn fault(&self, at: Range<usize>, message: String) -> Fault {
         syntax_error(self.file, at, message)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::plain_json;
+
+    #[test]
+    fn loose_json_is_made_strict_without_losing_anything() {
+        let loose = r#"{"a": [1.10, NaN, True,], /* b */ "a": "\"",} // c"#;
+        assert_eq!(plain_json(loose).unwrap(), r#"{"a":[1.10,"NaN",true],"a":"\""}"#);
+        assert_eq!(
+            plain_json("{").unwrap_err().message(),
+            "expected a key in double quotes, but the JSON ends here"
+        );
     }
 }

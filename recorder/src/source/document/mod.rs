@@ -8,6 +8,7 @@ mod toml;
 use std::borrow::Cow;
 
 pub(super) use self::json::parse as parse_json;
+pub(crate) use self::json::plain_json;
 pub(super) use self::merge::merge;
 pub(super) use self::print::TomlKey;
 pub(super) use self::toml::parse_value as parse_toml_value;
