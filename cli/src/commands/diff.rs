@@ -1,10 +1,71 @@
-use anyhow::{Result, bail};
+use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-use crate::Answer;
+use aggro_core::Milli;
+use aggro_replayer::compare::{Filter, Report, Verdict, diff_watched};
+use anyhow::Result;
 
+use crate::args::Reporting;
+use crate::{Answer, output, recording};
+
+const EXAMPLES: &str = "\
+Examples:
+  aggro diff before.aggro after.aggro
+  aggro diff before.aggro after.aggro --only switch,death --actor Guard
+  aggro diff pc.aggro phone.aggro --tolerance 0.01
+
+Exit status: 0 the same; 1 different; 2 one is cut or damaged.";
+
+/// Find the first difference between two recordings, and what came of it
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The recording to compare with
+    expected: PathBuf,
+    /// The other recording
+    found: PathBuf,
+    /// Compare only events of these kinds, such as switch,damage
+    #[arg(long, value_name = "KINDS", value_delimiter = ',')]
+    only: Vec<String>,
+    /// Compare only what concerns this actor; may be repeated
+    #[arg(long, value_name = "NAME")]
+    actor: Vec<String>,
+    /// Let numbers differ by this much
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_tolerance, default_value = "0", allow_negative_numbers = true)]
+    tolerance: Milli,
+    #[command(flatten)]
+    reporting: Reporting,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro diff` is not built yet")
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let opened =
+        recording::open(&args.expected).and_then(|expected| Ok((expected, recording::open(&args.found)?)));
+    if let (Err(error), true) = (&opened, args.reporting.json) {
+        output::json(&Report::unopened(&args.expected, Some(&args.found), format!("{error:#}")))?;
+    }
+    let (expected, found) = opened?;
+
+    let filter = Filter::default().only(args.only.iter().map(|kind| kind.trim())).tolerance(args.tolerance);
+    let filter = args.actor.iter().map(String::as_str).fold(filter, Filter::actor);
+    let bar = output::file_progress(expected.size());
+    bar.set_length(expected.last_tick().0.into());
+    let report = diff_watched(&expected, &found, &filter, |tick| {
+        bar.set_position(tick.0.into());
+        ControlFlow::Continue(())
+    });
+    drop(bar);
+
+    output::report(&report, args.reporting)?;
+    Ok(match report.verdict() {
+        Verdict::Same => Answer::Yes,
+        Verdict::Different => Answer::No,
+        Verdict::Unknown => Answer::CannotTell,
+    })
+}
+
+fn parse_tolerance(text: &str) -> Result<Milli, &'static str> {
+    text.parse()
+        .ok()
+        .filter(|tolerance| *tolerance >= Milli::ZERO)
+        .ok_or("expected a number, 0 or more, such as 0.01")
 }

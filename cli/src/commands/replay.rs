@@ -1,10 +1,82 @@
-use anyhow::{Result, bail};
+pub(super) mod batch;
 
-use crate::Answer;
+use std::ops::ControlFlow;
+use std::path::{Path, PathBuf};
 
+use aggro_core::Extensions;
+use aggro_recorder::format::Output;
+use aggro_replayer::compare::{Report, Verdict, record_replay, replay_watched};
+use aggro_replayer::timeline::Timeline;
+use anyhow::{Context, Result, anyhow, bail};
+
+use self::batch::{Batch, Case, Corpus, Progress, Status};
+use crate::args::{OptionalDestination, Reporting};
+use crate::{Answer, recording};
+
+const EXAMPLES: &str = "\
+Examples:
+  aggro replay fight.aggro
+  aggro replay recordings --junit replay.xml --shard 2/8
+
+Exit status: 0 all are the same; 1 one is different; 2 one is cut or damaged, or cannot be re-executed.";
+
+const RECORDINGS: Corpus = Corpus {
+    command: "replay",
+    noun: "recording",
+    endings: &["aggro"],
+    is_member: |_| true,
+    words: ["same", "different", "unknown", "skipped"],
+};
+
+/// Run a recording's commands again, and compare every event and every tick's state
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Recordings, or folders to search for .aggro files
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    batch: Batch,
+    #[command(flatten)]
+    destination: OptionalDestination,
+    #[command(flatten)]
+    reporting: Reporting,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro replay` is not built yet")
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let files = args.batch.find(&RECORDINGS, &args.paths)?;
+    if args.destination.output.is_some() {
+        let [file] = &files[..] else { bail!("-o saves the replay of one recording; name just one") };
+        save_replay(file, &args.destination)?;
+    }
+    args.batch.run(&RECORDINGS, &files, args.reporting, replay_file)
+}
+
+fn replay_file(path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
+    let timeline = match Timeline::open(path) {
+        Ok(timeline) => timeline,
+        Err(error) => {
+            let report = Report::unopened(path, None, error.to_string());
+            return Case::unusable(&anyhow!(error).context(path.display().to_string()), &report);
+        }
+    };
+    let (first, last) = (timeline.first_tick(), timeline.last_tick());
+    let report = replay_watched(&timeline, &Extensions::default(), |tick| {
+        progress.reached(tick.since(first), last.since(first));
+        ControlFlow::Continue(())
+    });
+    let status = match report.verdict() {
+        Verdict::Same => Status::Passed,
+        Verdict::Different => Status::Failed,
+        Verdict::Unknown => Status::Unknown,
+    };
+    Case::new(status, report.summary(), &report)
+}
+
+fn save_replay(path: &Path, destination: &OptionalDestination) -> Result<()> {
+    let timeline = recording::open(path)?;
+    let Some(file) = destination.create(&[path])? else { return Ok(()) };
+    record_replay(&timeline, &Extensions::default(), Output::stream(file.handle()?))
+        .with_context(|| format!("cannot save the replay of {}", path.display()))?;
+    file.commit()
 }

@@ -1,0 +1,153 @@
+//! Narrowing a comparison.
+
+use aggro_core::{Authority, Event, Milli, Name};
+use aggro_recorder::source::did_you_mean;
+use serde_json::Value;
+
+use super::change::{Change, changes, json_of};
+use crate::describe::{EventView, Plain, find_actor};
+use crate::timeline::{Item, ReadError, Timeline};
+
+/// What [`diff`](super::diff) compares. The default is everything, exactly.
+///
+/// A kind or an actor that neither recording knows makes the verdict `Unknown`, so that a slip of
+/// the pen cannot pass for a match.
+///
+/// ```
+/// use aggro_replayer::compare::Filter;
+///
+/// let guards_choices = Filter::default().only(["switch", "path"]).actor("Guard");
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Filter {
+    kinds: Vec<String>,
+    actors: Vec<Name>,
+    pub(super) tolerance: Milli,
+    /// Whether a switch counts as the same whatever numbers it compared.
+    pub(super) ignores_margins: bool,
+    /// Whether just one side is a trace, so that what a trace cannot tell does not count.
+    pub(super) is_against_trace: bool,
+}
+
+impl Filter {
+    /// Compares only events of these kinds, as `aggro export --format jsonl` names them.
+    ///
+    /// Unless `threat` is among them, the numbers that a switch compared are left out too.
+    #[must_use]
+    pub fn only(mut self, kinds: impl IntoIterator<Item = impl Into<String>>) -> Self {
+        self.kinds.extend(kinds.into_iter().map(Into::into));
+        self.ignores_margins = !self.keeps_kind("threat");
+        self
+    }
+
+    /// Compares only what concerns this actor. Call it again to add another.
+    #[must_use]
+    pub fn actor(mut self, name: impl Into<Name>) -> Self {
+        self.actors.push(name.into());
+        self
+    }
+
+    /// Lets numbers differ by this much, as those of a game that uses floats do. Times must still match.
+    #[must_use]
+    pub fn tolerance(self, tolerance: Milli) -> Self {
+        Self { tolerance, ..self }
+    }
+
+    pub(super) fn keeps_all_kinds(&self) -> bool {
+        self.kinds.is_empty()
+    }
+
+    pub(super) fn keeps_all_events(&self) -> bool {
+        self.kinds.is_empty() && self.actors.is_empty()
+    }
+
+    pub(super) fn keeps_actor(&self, name: &Name) -> bool {
+        self.actors.is_empty() || self.actors.contains(name)
+    }
+
+    fn keeps_kind(&self, kind: &str) -> bool {
+        // A tree's definition is a setting, and is compared with those.
+        self.kinds.iter().any(|kept| kept == kind) || (self.kinds.is_empty() && kind != "tree")
+    }
+
+    pub(super) fn keeps(&self, view: &EventView<'_>) -> bool {
+        self.keeps_kind(view.kind())
+            && (self.actors.is_empty() || view.actors().any(|name| self.keeps_actor(name)))
+    }
+
+    /// The fields of an event that count.
+    pub(super) fn fields(&self, view: &EventView<'_>) -> Value {
+        let mut json = json_of(view);
+        if let Some(fields) = json.as_object_mut() {
+            let is_switch = matches!(view.event(), Event::Switch(_));
+            fields.retain(|key, _| match key.as_str() {
+                "tick" | "time" => false,
+                "inferred" => !is_switch,
+                "compared" | "tipped_by" => !(is_switch && self.ignores_margins),
+                // It follows from `before` and `after`, and so can be off by twice the tolerance.
+                "delta" => self.tolerance <= Milli::ZERO || !matches!(view.event(), Event::Threat(_)),
+                _ => true,
+            });
+        }
+        json
+    }
+
+    /// How the [`fields`](Self::fields) of two events differ.
+    pub(super) fn changes(&self, expected: &Value, found: &Value) -> Vec<Change> {
+        let mut changed = changes(expected, found, self.tolerance);
+        if self.is_against_trace {
+            changed.retain(|Change { field, expected, found }| match field.as_str() {
+                "before" | "delta" | "decayed" | "regular" | "results" | "speed" => false,
+                "reason" if expected == "logged" || found == "logged" => false,
+                "to" | "source" | "value" => true,
+                _ => !expected.is_null() && !found.is_null(),
+            });
+        }
+        changed
+    }
+
+    /// The same for these two recordings, with each name as they spell it; or why one is in neither.
+    pub(super) fn checked(&self, timelines: [&Timeline; 2]) -> Result<Self, String> {
+        let occurs = |wanted: &dyn Fn(&EventView<'_>) -> bool| {
+            // A recording that cannot be read is reported by the comparison itself.
+            timelines.iter().any(|timeline| has_event(timeline, wanted).unwrap_or(true))
+        };
+        let is_known = |kind: &str| EventView::KINDS.contains(&kind) || occurs(&|view| view.kind() == kind);
+        if let Some(kind) = self.kinds.iter().find(|kind| !is_known(kind)) {
+            let way_out = match did_you_mean(kind, EventView::KINDS.iter().copied()) {
+                Some(nearest) => format!("did you mean `{nearest}`?"),
+                None => format!("the kinds are {}", EventView::KINDS.join(", ")),
+            };
+            return Err(format!("no kind of event is called `{}`; {way_out}", Plain(kind)));
+        }
+
+        let [ours, theirs] = timelines.map(|timeline| timeline.setup().rules.authority == Authority::Trace);
+        let mut checked = Self { is_against_trace: ours != theirs, ..self.clone() };
+        for name in &mut checked.actors {
+            let [ours, theirs] = timelines.map(|timeline| {
+                let mut timeline = timeline.clone();
+                let world = timeline.world_at(timeline.last_tick()).map_err(|error| error.to_string())?;
+                find_actor(world, name).map(|actor| actor.name().clone()).map_err(|error| error.to_string())
+            });
+            match ours.or_else(|error| theirs.map_err(|_| error)) {
+                Ok(spelling) => *name = spelling,
+                // By the end, another actor may have taken its slot.
+                Err(_) if occurs(&|view| view.concerns(name)) => {}
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(checked)
+    }
+}
+
+fn has_event(timeline: &Timeline, wanted: &dyn Fn(&EventView<'_>) -> bool) -> Result<bool, ReadError> {
+    let mut cursor = timeline.cursor(..)?;
+    while let Some(item) = cursor.next()? {
+        if let Item::Step(step) = item
+            && EventView::all(step.events, step.world).any(|view| wanted(&view))
+        {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

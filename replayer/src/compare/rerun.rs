@@ -1,0 +1,174 @@
+//! A recording's commands, given to another fight.
+
+use std::mem;
+use std::ops::ControlFlow;
+
+use aggro_core::{Authority, Command, Extensions, Fight, Name, RestoreError, SetupError, Tick, TickRate};
+use aggro_recorder::format::{Options, Output, WriteError, Writer};
+
+use super::stream::{Extent, Side, Stream, commands};
+use crate::describe::Plain;
+use crate::timeline::{Cursor, Item, Obstacle, ReadError, Timeline};
+
+/// Why a recording's commands cannot be run again.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RerunError {
+    /// It has none.
+    #[error("{}", Obstacle::Trace)]
+    Trace,
+    /// It was recorded with selectors or leaves that were not supplied.
+    #[error(
+        "it needs the game's own selectors or leaves, which this program lacks: {}; replay it in a Rust test that supplies them",
+        .0.iter().map(|name| format!("`{}`", Plain(name))).collect::<Vec<_>>().join(", ")
+    )]
+    Extensions(Vec<Name>),
+    /// The commands before this tick are lost.
+    #[error(
+        "it starts at tick {0}, and other settings can only apply from tick 0; record the whole fight, with no size cap"
+    )]
+    LateStart(Tick),
+    /// It starts in mid-fight, with no private state to go on from.
+    #[error("it starts in mid-fight, and has no snapshot to go on from")]
+    NoSnapshot,
+    /// It has a command that this build does not know.
+    #[error("it has a `{}` command, which needs a newer aggro", Plain(.0))]
+    UnknownCommand(String),
+    /// The setup cannot run.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    /// The first keyframe does not fit the setup.
+    #[error(transparent)]
+    Restore(#[from] RestoreError),
+    /// The recording cannot be read.
+    #[error(transparent)]
+    Read(#[from] ReadError),
+    /// The new recording cannot be written.
+    #[error(transparent)]
+    Write(#[from] WriteError),
+}
+
+impl RerunError {
+    /// Refuses a trace, and a recording that needs more than `extensions`.
+    pub(super) fn check(timeline: &Timeline, extensions: &Extensions) -> Result<(), Self> {
+        if timeline.setup().rules.authority == Authority::Trace {
+            return Err(Self::Trace);
+        }
+        let is_supplied = |name: &Name| {
+            extensions.selector_names().chain(extensions.leaf_tags()).any(|known| known == name)
+        };
+        let lacking: Vec<_> =
+            timeline.header().extensions.iter().filter(|name| !is_supplied(name)).cloned().collect();
+        if lacking.is_empty() { Ok(()) } else { Err(Self::Extensions(lacking)) }
+    }
+}
+
+/// Gives a recording's commands to `fight`, and shows it to `watch` after every tick.
+///
+/// It runs up to the recording's end or its first gap, or until `watch` breaks. Under another tick
+/// rate each command keeps its time. Another rules version is not refused.
+pub fn rerun(
+    timeline: &Timeline,
+    fight: Fight,
+    mut watch: impl FnMut(&Fight) -> ControlFlow<()>,
+) -> Result<(), RerunError> {
+    RerunError::check(timeline, fight.extensions())?;
+    if fight.next_tick() != timeline.first_tick() {
+        return Err(RerunError::LateStart(timeline.first_tick()));
+    }
+    let last = Extent::of(timeline)?.last.ok_or(RerunError::NoSnapshot)?;
+    let mut rerun = Rerun::new(timeline, fight, last)?;
+    while rerun.advance()? && rerun.unknown_command.is_none() && watch(&rerun.fight).is_continue() {}
+    rerun.unknown_command.map_or(Ok(()), |command| Err(RerunError::UnknownCommand(command)))
+}
+
+/// [`rerun`], into a recording.
+pub(super) fn record_rerun(
+    timeline: &Timeline,
+    fight: Fight,
+    output: Output,
+    options: &Options,
+    mut watch: impl FnMut(&Fight),
+) -> Result<(), RerunError> {
+    let mut writer = Writer::for_fight(output, &fight, options)?;
+    let mut written = Ok(());
+    rerun(timeline, fight, |fight| {
+        watch(fight);
+        written = writer.write(fight.last_step(), Some(fight));
+        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+    })?;
+    Ok(written.and_then(|()| writer.finish())?)
+}
+
+/// The ticks of a fight that is fed from a recording.
+pub(super) struct Rerun {
+    fight: Fight,
+    /// The fight's last tick.
+    last: Tick,
+    cursor: Cursor,
+    recorded_rate: TickRate,
+    /// The commands that were read last, and the fight's tick on which they are due.
+    ahead: Option<(Tick, Vec<Command>)>,
+    /// Whether the tick that the fight has already run is yet to be shown.
+    is_resumed: bool,
+    unknown_command: Option<String>,
+}
+
+impl Rerun {
+    /// From the fight's next tick to `last` of the recording.
+    fn new(timeline: &Timeline, fight: Fight, last: Tick) -> Result<Self, ReadError> {
+        let recorded_rate = timeline.tick_rate();
+        Ok(Self {
+            cursor: timeline.cursor(fight.next_tick()..=last)?,
+            last: fight.setup().rules.tick_rate.tick_at(recorded_rate.time_of(last)),
+            fight,
+            recorded_rate,
+            ahead: None,
+            is_resumed: false,
+            unknown_command: None,
+        })
+    }
+
+    /// From the tick that the fight has just run.
+    pub(super) fn resume(timeline: &Timeline, fight: Fight, last: Tick) -> Result<Self, ReadError> {
+        Ok(Self { is_resumed: true, ..Self::new(timeline, fight, last)? })
+    }
+
+    fn read_on(&mut self) -> Result<Option<(Tick, Vec<Command>)>, ReadError> {
+        while let Some(item) = self.cursor.next()? {
+            if let Item::Step(step) = item {
+                self.unknown_command =
+                    self.unknown_command.take().or(step.unknown_command.map(str::to_owned));
+                let due = self.fight.setup().rules.tick_rate.tick_at(self.recorded_rate.time_of(step.tick));
+                return Ok(Some((due, commands(step.events).cloned().collect())));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Stream for Rerun {
+    fn advance(&mut self) -> Result<bool, ReadError> {
+        if mem::take(&mut self.is_resumed) {
+            return Ok(true);
+        }
+        let tick = self.fight.next_tick();
+        if tick > self.last {
+            return Ok(false);
+        }
+        let mut due = Vec::new();
+        loop {
+            if self.ahead.is_none() {
+                self.ahead = self.read_on()?;
+            }
+            let Some((_, commands)) = self.ahead.take_if(|(at, _)| *at <= tick) else { break };
+            due.extend(commands);
+        }
+        self.fight.step(&due);
+        Ok(true)
+    }
+
+    fn side(&self) -> Side<'_> {
+        Side { events: &self.fight.last_step().events, world: self.fight.world() }
+    }
+}

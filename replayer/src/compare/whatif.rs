@@ -1,0 +1,215 @@
+//! The recorded commands under other settings.
+
+use std::collections::BTreeMap;
+use std::fmt;
+use std::path::Path;
+
+use aggro_core::event::LifeChange;
+use aggro_core::{Event, Fight, Name, Seconds, Setup, Tick, World};
+use aggro_recorder::format::{Options, Output};
+use serde::Serialize;
+
+use super::rerun::record_rerun;
+use super::stream::{Extent, Recorded, Stream};
+use super::{Filter, Report, RerunError, diff};
+use crate::describe::{Clock, Plain, Table};
+use crate::timeline::{ReadError, Timeline};
+
+/// The most columns of time on a target, and the most deaths named in a row.
+const TARGETS_SHOWN: usize = 8;
+const DEATHS_SHOWN: usize = 3;
+
+const CAVEAT: &str =
+    "Trees and targets react to the change. The recorded commands do not: players act as they did.";
+
+/// How a fight went, in the figures that tuning is about.
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Outcome {
+    /// Every change of target, the first and the last too.
+    switches: u64,
+    /// How long each actor was a target, summed over all owners.
+    time_on_target: BTreeMap<Name, Seconds>,
+    deaths: u64,
+    /// When each actor first died.
+    died: BTreeMap<Name, Seconds>,
+}
+
+impl Outcome {
+    /// Of a recording, up to its first gap.
+    fn of(timeline: &Timeline) -> Result<Self, ReadError> {
+        let (mut outcome, rate) = (Self::default(), timeline.tick_rate());
+        let Some(last) = Extent::of(timeline)?.last else { return Ok(outcome) };
+        let mut stream = Recorded::new(timeline, timeline.first_tick(), last)?;
+        let mut held = BTreeMap::<Name, (Name, Tick)>::new();
+        let mut ticks_on = BTreeMap::<Name, u64>::new();
+        let mut release = |(target, since): (Name, Tick), now: Tick| {
+            *ticks_on.entry(target).or_default() += u64::from(now.since(since));
+        };
+        while stream.advance()? {
+            let side = stream.side();
+            let (name, now) = (|id| World::actor(side.world, id).name().clone(), side.world.tick());
+            for event in side.events {
+                match event {
+                    Event::Switch(switch) => {
+                        outcome.switches += 1;
+                        held.remove(&name(switch.owner)).into_iter().for_each(|hold| release(hold, now));
+                        held.extend(switch.to.map(|to| (name(switch.owner), (name(to), now))));
+                    }
+                    Event::Life { actor, change: LifeChange::Death } => {
+                        outcome.deaths += 1;
+                        outcome.died.entry(name(*actor)).or_insert(side.time());
+                    }
+                    _ => {}
+                }
+            }
+        }
+        held.into_values().for_each(|hold| release(hold, last));
+        let seconds =
+            |ticks: u64| Seconds::from_millis(ticks.saturating_mul(1000) / u64::from(rate.per_second()));
+        outcome.time_on_target =
+            ticks_on.into_iter().map(|(target, ticks)| (target, seconds(ticks))).collect();
+        Ok(outcome)
+    }
+
+    fn deaths_text(&self) -> String {
+        let mut died: Vec<_> = self.died.iter().collect();
+        died.sort_by_key(|(_, time)| **time);
+        let mut named: Vec<_> = died
+            .iter()
+            .take(DEATHS_SHOWN)
+            .map(|(name, time)| format!("{name} at {}", Clock(**time)))
+            .collect();
+        match self.deaths - named.len() as u64 {
+            _ if named.is_empty() => named.push("none".to_owned()),
+            0 => {}
+            more => named.push(format!("{more} more")),
+        }
+        named.join(", ")
+    }
+}
+
+/// A recording, and what its commands do under one or more changed setups.
+///
+/// It displays as a table, and for a single change as the first difference too.
+#[derive(Debug, Serialize)]
+pub struct WhatIf {
+    #[serde(skip)]
+    timeline: Timeline,
+    recorded: Outcome,
+    results: Vec<Variant>,
+    note: &'static str,
+}
+
+#[derive(Debug, Serialize)]
+struct Variant {
+    /// What was changed, in the user's words.
+    label: String,
+    #[serde(flatten)]
+    outcome: Outcome,
+    #[serde(flatten)]
+    report: Report,
+}
+
+impl WhatIf {
+    /// With no change tried yet.
+    pub fn new(timeline: &Timeline) -> Result<Self, RerunError> {
+        Ok(Self {
+            timeline: timeline.clone(),
+            recorded: Outcome::of(timeline)?,
+            results: Vec::new(),
+            note: CAVEAT,
+        })
+    }
+
+    /// Records the recording's commands under `setup`, and tells `watch` of each tick.
+    pub fn record(
+        &self,
+        setup: Setup,
+        output: Output,
+        mut watch: impl FnMut(Seconds),
+    ) -> Result<(), RerunError> {
+        RerunError::check(&self.timeline, &aggro_core::Extensions::default())?;
+        let (rate, mut options) = (setup.rules.tick_rate, Options::default());
+        options.tags.clone_from(&self.timeline.header().tags);
+        record_rerun(&self.timeline, Fight::new(setup)?, output, &options, |fight| {
+            watch(rate.time_of(fight.world().tick()))
+        })
+    }
+
+    /// Adds what [`record`](Self::record) made. `kept_at` is where the user will find it, if anywhere.
+    pub fn add(
+        &mut self,
+        label: String,
+        result: &Timeline,
+        kept_at: Option<&Path>,
+    ) -> Result<(), RerunError> {
+        // A changed threshold shows in the margin of every switch. What matters is the switch itself.
+        let mut filter = Filter::default();
+        filter.ignores_margins = true;
+        let report = diff(&self.timeline, result, &filter).with_paths(self.timeline.path(), kept_at);
+        self.results.push(Variant { label, outcome: Outcome::of(result)?, report });
+        Ok(())
+    }
+
+    fn table(&self) -> Table {
+        let outcomes =
+            || [&self.recorded].into_iter().chain(self.results.iter().map(|variant| &variant.outcome));
+        let mut longest = BTreeMap::<&Name, Seconds>::new();
+        for (target, time) in outcomes().flat_map(|outcome| &outcome.time_on_target) {
+            longest.entry(target).and_modify(|longest| *longest = (*longest).max(*time)).or_insert(*time);
+        }
+        let mut targets: Vec<_> = longest.keys().copied().collect();
+        targets.sort_by_key(|target| std::cmp::Reverse(longest[target]));
+        let others = targets.split_off(targets.len().min(TARGETS_SHOWN));
+
+        let row = |label: &str, from: String, outcome: &Outcome| {
+            let time_on = |targets: &[&Name]| {
+                let times = targets.iter().filter_map(|target| outcome.time_on_target.get(*target));
+                Clock(Seconds::from_nanos(times.fold(0, |sum, time| sum.saturating_add(time.nanos()))))
+                    .to_string()
+            };
+            let times = targets.chunks(1).chain((!others.is_empty()).then_some(&others[..])).map(time_on);
+            [label.to_owned(), from, outcome.switches.to_string()]
+                .into_iter()
+                .chain(times)
+                .chain([outcome.deaths_text()])
+                .collect::<Vec<_>>()
+        };
+        let columns = targets
+            .iter()
+            .map(|target| format!("on {target}"))
+            .chain((!others.is_empty()).then(|| "on others".to_owned()));
+        let mut table = Table::new(&"<>>>>>>>>>>>"[..3 + targets.len() + others.len().min(1)]);
+        table.row(
+            ["", "differs from", "switches"]
+                .map(str::to_owned)
+                .into_iter()
+                .chain(columns)
+                .chain(["deaths".to_owned()]),
+        );
+        table.row(row("as recorded", String::new(), &self.recorded));
+        for Variant { label, outcome, report } in &self.results {
+            let from = report
+                .difference()
+                .map_or_else(|| "never".to_owned(), |difference| Clock(difference.time()).to_string());
+            table.row(row(label, from, outcome));
+        }
+        table
+    }
+}
+
+impl fmt::Display for WhatIf {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}", self.table())?;
+        if let [Variant { label, report, .. }] = &self.results[..] {
+            match report.difference() {
+                Some(_) => report.write_findings(f)?,
+                None if report.settings().is_empty() => {
+                    writeln!(f, "\nNothing changes: {} is what was recorded.", Plain(label))?
+                }
+                None => writeln!(f, "\nNothing changes: the fight goes just as it was recorded.")?,
+            }
+        }
+        writeln!(f, "\n{CAVEAT}")
+    }
+}
