@@ -94,7 +94,12 @@ impl Overrides {
 
     pub(super) fn open(&self, report: &mut Report) -> Patches {
         let mut open = |config: &Config| match config {
-            Config::File(path) => report.open(path, Span::default()),
+            Config::File(path) => match report.open(path, Span::default())? {
+                file if file.text().trim().is_empty() => {
+                    report.fail(Fault::new(file.span, "the config is empty"))
+                }
+                file => Some(file),
+            },
             Config::Text(text) => report.decode(Source::new("config", ""), text.as_bytes()),
         };
         let configs = self.configs.iter().filter_map(&mut open).collect();
@@ -141,7 +146,7 @@ fn with_settings_in_their_tables(mut changes: Vec<Entry<'_>>) -> Vec<Entry<'_>> 
         match (written.map(|change| &mut change.node.value), bare.first()) {
             (Some(Value::Table(settings)), _) => settings.extend(bare),
             (_, Some(first)) => {
-                changes.push(Entry { key_span: first.key_span, ..Entry::new(table, Value::Table(bare)) })
+                changes.push(Entry { key_span: first.key_span, ..Entry::new(table, Value::Table(bare)) });
             }
             (_, None) => {}
         }

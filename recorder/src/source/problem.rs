@@ -48,7 +48,7 @@ impl std::error::Error for SourceError {}
 pub struct Problem {
     pub(super) message: String,
     pub(super) help: Option<String>,
-    pub(super) place: Option<Place>,
+    pub(super) place: Option<Box<Place>>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -186,7 +186,7 @@ impl Report {
         match String::from_utf8(decoded) {
             Ok(text) => {
                 let opened =
-                    self.add(Source { text: text.trim_start_matches('\u{feff}').to_owned(), ..source });
+                    self.add(Source { text: unfenced(text.trim_start_matches('\u{feff}')), ..source });
                 if let Some(at) =
                     reader.guessed_gbk().then(|| opened.text().find(|c: char| !c.is_ascii())).flatten()
                 {
@@ -268,10 +268,19 @@ impl Report {
         let problem = |Fault { span, message, help }| Problem {
             message: abridged(&message),
             help: help.as_deref().map(abridged),
-            place: self.at(span).map(|opened| opened.source.place(span.range())),
+            place: self.at(span).map(|opened| Box::new(opened.source.place(span.range()))),
         };
         faults.into_iter().map(problem).collect()
     }
+}
+
+/// Text without the Markdown fence that it was pasted in, if any. Its lines keep their numbers.
+fn unfenced(text: &str) -> String {
+    let fenced = || {
+        let (before, rest) = text.trim_end().strip_suffix("```")?.split_once("```")?;
+        before.trim().is_empty().then_some(format!("{before}{}", &rest[rest.find('\n')?..]))
+    };
+    fenced().unwrap_or_else(|| text.to_owned())
 }
 
 fn note(faults: &mut Vec<Fault>, fault: Fault) {

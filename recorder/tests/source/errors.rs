@@ -129,11 +129,13 @@ fn names_that_could_be_confused_are_refused() {
 }
 
 #[test]
-fn what_can_never_apply_is_a_warning() {
+fn a_likely_slip_that_can_still_run_is_a_warning() {
     let cases = [
         ("commands = [{ at = 11, actor = 'Tank', do = 'kill' }]", "after the fight's end at 10 s"),
         ("expect = [{ at = 11, actor = 'Tank', hp = 1 }]", "after the fight's end at 10 s"),
         ("commands = [{ actor = 'Guard', do = 'answer', leaf = 'roar', status = 'success' }]", "no tree has"),
+        ("commands = [{ actor = 'Wolf', do = 'spawn', team = 'Keep' }]", "`keep` and `Keep` differ only"),
+        ("commands = [{ actor = 'tank', do = 'spawn', team = 'keep' }]", "`Tank` and `tank` differ only"),
         ("commands = [{ actor = 'Tank', do = 'cast', skill = 'blink' }]", "does not list `blink`"),
     ];
     for (text, words) in cases {

@@ -88,6 +88,12 @@ fn a_config_cannot_say_one_thing_twice() {
 }
 
 #[test]
+fn an_empty_config_file_is_refused() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    assert_refused(Scenario::parse_with(ROSTER, &Overrides::default().config(file.path())), 1, "is empty");
+}
+
+#[test]
 fn a_setup_changes_only_where_it_is_told_to() {
     let original = Scenario::load(sample("boss.toml"), &Overrides::default()).unwrap().setup().clone();
     let (mut changed, mut expected) = (original.clone(), original);

@@ -46,6 +46,13 @@ fn every_encoding_and_line_end_reads_the_same() {
 }
 
 #[test]
+fn a_markdown_fence_is_left_out() {
+    let fenced = |text: &str| Scenario::parse(&format!("\n```toml\n{text}```\n"));
+    assert_eq!(fenced(CLEAN).unwrap().setup(), Scenario::parse(CLEAN).unwrap().setup());
+    assert_refused(fenced(&CLEAN.replace("50", "-5")), 6, "negative");
+}
+
+#[test]
 fn a_stream_reads_the_same_wherever_it_is_split() {
     let text = "{\"do\": \"mark\", \"label\": \"plain\"}\n\n{\"do\": \"mark\", \"label\": \"第二阶段\"}\n";
     let read = |input: &mut dyn Read, capacity| {

@@ -1,40 +1,43 @@
 //! Actors, and the tables of settings.
 
 use aggro_core::{ActorSpec, Name, SettingError, ThreatSettings};
-use rustc_hash::FxHashMap;
 
 use super::Reader;
 use super::fields::{Field, Fields};
 use crate::source::builtin;
 use crate::source::document::Value;
 use crate::source::limits::MAX_AMOUNT;
-use crate::source::report::{Fault, Span};
+use crate::source::report::Fault;
 use crate::source::shape::{ACTOR, IDENTITY, UNKNOWN};
 use crate::source::spelling::same_spelling;
 
 impl Reader {
     /// The actors that are there on tick 0.
     pub(super) fn actor_list(&mut self, list: Option<Field<'_>>) -> Vec<ActorSpec> {
-        let mut taken: FxHashMap<String, (Name, Span)> = FxHashMap::default();
         self.list(list, |reader, item| {
             let fields = reader.fields(item.node, "an actor", &[IDENTITY, ACTOR])?;
-            let name = reader.value(fields.get("name"), Field::name).map(|name| reader.actors.define(name));
-            if let Some((name, field)) = name.as_ref().zip(fields.get("name")) {
-                let plain = name.split_whitespace().collect::<String>().to_lowercase();
-                if let Some((other, span)) = taken.insert(plain, (name.clone(), field.span())) {
-                    let message = match other == *name {
-                        true => format!("duplicate actor name `{name}`"),
-                        false => {
-                            format!("the actors `{other}` and `{name}` differ only in letter case or spaces")
-                        }
-                    };
-                    let help =
-                        format!("the first is on line {}; rename one of them", reader.report.line(span));
-                    reader.report.error(Fault::new(field.span(), message).help(help));
+            let name = reader.value(fields.get("name"), Field::name);
+            if let Some((name, field)) = name.zip(fields.get("name")) {
+                let twin = reader
+                    .actors
+                    .is_defined(name)
+                    .then(|| Fault::new(field.span(), format!("duplicate actor name `{name}`")));
+                if let Some(fault) = reader.actor_lookalikes.note(name, field.span()).or(twin) {
+                    reader.report.error(fault.help("rename one of them"));
                 }
             }
-            Some(reader.actor(&fields, ActorSpec::new(name.unwrap_or_else(|| UNKNOWN.into()), UNKNOWN)))
+            let name = name.map_or_else(|| UNKNOWN.into(), |name| reader.actors.define(name));
+            Some(reader.actor(&fields, ActorSpec::new(name, UNKNOWN)))
         })
+    }
+
+    /// The name of an actor who spawns, perhaps not for the first time.
+    pub(super) fn spawned_name(&mut self, fields: &Fields<'_>) -> Name {
+        let Some(name) = self.value(fields.written("actor"), Field::name) else { return UNKNOWN.into() };
+        if let Some(fault) = self.actor_lookalikes.note(name, fields.span) {
+            self.report.warn(fault.help("they are two actors"));
+        }
+        self.actors.define(name)
     }
 
     /// `spec`, with the values that `fields` give.
@@ -47,6 +50,11 @@ impl Reader {
             };
         }
         read!(team, |field| unless(UNKNOWN, field, |field| field.name().map(Name::from)));
+        if let Some((team, field)) = spec.team.as_ref().zip(fields.get("team"))
+            && let Some(fault) = self.team_lookalikes.note(team, field.span())
+        {
+            self.report.warn(fault.help("they are two teams, and so are hostile"));
+        }
         read!(hp, |field| unless(UNKNOWN, field, |field| field.whole_in(1..=MAX_AMOUNT)));
         read!(position, |field| unless(UNKNOWN, field, Field::position));
         read!(threat_factor, Field::number);
@@ -111,7 +119,9 @@ impl Reader {
         mut set: impl FnMut(&str, &str) -> Result<(), SettingError>,
     ) {
         let keys = keys.iter().map(|&(key, _)| key);
-        let Some(fields) = table.and_then(|table| self.matched(table.node, "settings", keys)) else { return };
+        let Some(fields) = table.and_then(|table| self.matched(table.node, "settings", &keys)) else {
+            return;
+        };
         for field in fields.iter() {
             let text = match &field.node.value {
                 Value::Null => "none",

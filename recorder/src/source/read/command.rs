@@ -8,6 +8,7 @@ use aggro_core::{Action, ActorSpec, Aim, Command, Effect, Flow, Milli, Name, Ski
 
 use super::Reader;
 use super::fields::{Field, Fields};
+use super::names::Names;
 use crate::source::Cue;
 use crate::source::document::{Node, Value};
 use crate::source::limits::MAX_EFFECT_TIMES;
@@ -21,7 +22,9 @@ impl Reader {
         let cue = self.cue(node);
         self.trees.check(&[], &mut self.report);
         self.skills.check(&[], &mut self.report);
-        self.actors.clear();
+        // A stream of commands takes no more memory as it goes on.
+        self.actors = Names::new("actor");
+        (self.actor_lookalikes, self.team_lookalikes) = Default::default();
         cue
     }
 
@@ -64,11 +67,6 @@ impl Reader {
         let mut command = Command::anonymous(action);
         (command.actor, command.targets) = (actor, targets.unwrap_or(Targets::None));
         Some(command)
-    }
-
-    fn spawned_name(&mut self, fields: &Fields<'_>) -> Name {
-        self.value(fields.written("actor"), Field::name)
-            .map_or_else(|| UNKNOWN.into(), |name| self.actors.define(name))
     }
 
     fn verb(&mut self, node: &Node<'_>) -> Option<Verb> {
@@ -178,11 +176,10 @@ impl Reader {
         let after = self.value(fields.get("after"), Field::seconds).unwrap_or_default();
         let every = self.value(fields.get("every"), Field::every);
         let times = self.value(fields.get("times"), |field| field.whole_in(1..=MAX_EFFECT_TIMES));
-        match (fields.get("every"), fields.get("times")) {
-            (Some(every), None) if !fields.has_strays => {
-                self.report.error(every.fault("needs `times` beside it"))
-            }
-            _ => {}
+        if let Some(every) =
+            fields.get("every").filter(|_| fields.get("times").is_none() && !fields.has_strays)
+        {
+            self.report.error(every.fault("needs `times` beside it"));
         }
         let aim =
             self.aim(&fields).map(|field| match field.node.spelled().filter(|_| field.key == "target") {

@@ -62,14 +62,14 @@ impl Reader {
         groups: &[&[Key]],
     ) -> Option<Fields<'d>> {
         let keys = groups.iter().copied().flatten();
-        let fields = self.matched(node, what, keys.clone().map(|key| key.name))?;
+        let fields = self.matched(node, what, &keys.clone().map(|key| key.name))?;
         for key in keys.filter(|key| key.is_required && fields.get(key.name).is_none()) {
             let may_be_null = matches!(key.name, "actor" | "value") && fields.written(key.name).is_some();
             let is_mistyped = || {
                 let strays = node.entries().iter().filter(|entry| fields.written(&entry.key).is_none());
                 crate::source::did_you_mean(key.name, strays.map(|entry| &*entry.key)).is_some()
             };
-            if !may_be_null && !(fields.has_strays && is_mistyped()) {
+            if !(may_be_null || fields.has_strays && is_mistyped()) {
                 let fault = Fault::new(node.span, format!("{what} needs `{}`", key.name));
                 self.report.error(fault.help(format!("`{}`: {}", key.name, key.help)));
             }
@@ -82,7 +82,7 @@ impl Reader {
         &mut self,
         node: &'d Node<'d>,
         what: &str,
-        keys: impl Iterator<Item = &'static str> + Clone,
+        keys: &(impl Iterator<Item = &'static str> + Clone),
     ) -> Option<Fields<'d>> {
         let Value::Table(entries) = &node.value else {
             let message =

@@ -13,7 +13,7 @@ mod values;
 
 use aggro_core::{Measure, Name, Setup, Skill};
 
-use self::names::Names;
+use self::names::{Lookalikes, Names};
 use super::Overrides;
 use super::report::{Report, Span};
 use super::tree::Library;
@@ -29,6 +29,8 @@ pub(super) struct Reader {
     /// The names of the nodes of every tree in use.
     nodes: Names,
     named_by_trees: Vec<(Name, Span)>,
+    actor_lookalikes: Lookalikes,
+    team_lookalikes: Lookalikes,
     selectors: Vec<Name>,
     seed: Option<u64>,
     is_live: bool,
@@ -45,6 +47,8 @@ impl Reader {
             trees: Names::new("tree"),
             nodes: Names::new("node"),
             named_by_trees: Vec::new(),
+            actor_lookalikes: Lookalikes::default(),
+            team_lookalikes: Lookalikes::default(),
             selectors: built_in.chain(overrides.selectors.iter().cloned()).collect(),
             seed: overrides.seed,
             is_live: overrides.is_live,

@@ -3,7 +3,7 @@
 use aggro_core::Name;
 use rustc_hash::FxHashMap;
 
-use crate::source::report::{Report, Span};
+use crate::source::report::{Fault, Report, Span};
 
 /// The names of one kind of thing. All uses of a name share one [`Name`].
 #[derive(Debug)]
@@ -81,9 +81,21 @@ impl Names {
             }
         }
     }
+}
 
-    /// Forgets every name, so that a stream of commands takes no more memory as it goes on.
-    pub(super) fn clear(&mut self) {
-        *self = Self::new(self.what);
+/// Finds names that a reader would take for one another.
+#[derive(Debug, Default)]
+pub(super) struct Lookalikes {
+    /// The first spelling of each.
+    seen: FxHashMap<String, Box<str>>,
+}
+
+impl Lookalikes {
+    /// The fault of a name that differs from an earlier one only in letter case or spaces.
+    pub(super) fn note(&mut self, name: &str, span: Span) -> Option<Fault> {
+        let plain = name.split_whitespace().collect::<String>().to_lowercase();
+        let first = self.seen.entry(plain).or_insert_with(|| name.into());
+        (**first != *name)
+            .then(|| Fault::new(span, format!("`{first}` and `{name}` differ only in letter case or spaces")))
     }
 }
