@@ -97,6 +97,9 @@ pub struct ActorSpec {
 }
 
 impl ActorSpec {
+    /// How fast an actor walks unless it says otherwise.
+    pub const DEFAULT_SPEED: Milli = Milli::whole(3);
+
     /// An actor with 100 hit points at the origin, and no mind.
     pub fn new(name: impl Into<Name>, team: impl Into<Name>) -> Self {
         Self {
@@ -119,7 +122,7 @@ impl ActorSpec {
             tree: None,
             off_screen_tree: None,
             skills: Vec::new(),
-            speed: Milli::whole(3),
+            speed: Self::DEFAULT_SPEED,
             flinch: Seconds::from_millis(200),
             flinch_cooldown: Seconds::from_millis(1000),
             leash: None,

@@ -3,7 +3,7 @@
 use aggro_core::event::{Switch, ThreatChange, ThreatOp, TreeTick, Trigger};
 use aggro_core::tree::NodeResult;
 use aggro_core::world::Schedule;
-use aggro_core::{ActorId, Event, Name};
+use aggro_core::{ActorId, ActorSpec, Event, Milli, Name};
 use aggro_recorder::source::command_fields;
 use serde::ser::SerializeMap;
 use serde::{Serialize, Serializer};
@@ -60,6 +60,8 @@ impl EventView<'_> {
             Event::Spawn { spec, .. } => entries!(
                 map, "actor" => spec.name, "team" => spec.team, "hp" => spec.hp, "position" => spec.position,
                 "selector" =>? spec.selector, "tree" =>? spec.tree,
+                "speed" =>? Some(spec.speed).filter(|&speed| speed != ActorSpec::DEFAULT_SPEED),
+                "threat_factor" =>? Some(spec.threat_factor).filter(|&factor| factor != Milli::ONE),
             ),
             Event::Life { actor, .. } | Event::OffScreen { actor, .. } | Event::Stop { actor } => {
                 entries!(map, "actor" => name(actor))
@@ -164,7 +166,7 @@ impl EventView<'_> {
         let schedule =
             Some(self.world.actor(tick.actor).schedule()).filter(|&schedule| schedule != Schedule::Near);
         entries!(
-            map, "actor" => self.name(tick.actor), "path" => path, "status" => status, "results" => results,
+            map, "actor" => self.name(tick.actor), "path" => path, "status" => status, "tree" => tree.name(), "results" => results,
             "halted" =>? halted, "schedule" =>? schedule,
         )
     }
