@@ -1,0 +1,44 @@
+//! A steady tick allocates nothing on the game's thread. Alone in its binary, which counts allocations.
+
+use aggro_core::{Event, Fight, Step};
+use aggro_recorder::source::Scenario;
+
+/// Guards that patrol, chase and fight, a mage that casts, and players that hit, heal, taunt and poison.
+const BUSY_FIGHT: &str = r#"
+duration = 120
+actors = [
+  { name = "Guard", team = "keep", hp = 9000000, tree = "guard" },
+  { name = "Mage", team = "keep", hp = 9000000, position = [9, 9], tree = "mage" },
+  { name = "Sentry", team = "keep", position = [500, 0], tree = "guard", patrol = [[505, 0], [500, 0]] },
+  { name = "Tank", team = "party", hp = 9000000, position = [1, 0] },
+  { name = "Rogue", team = "party", hp = 9000000, position = [0, 6], skills = ["poison"] },
+]
+commands = [
+  { at = 0, every = 0.5, actor = "Tank", do = "damage", radius = 30, amount = [20, 60], label = "Sweep" },
+  { at = 0, every = 0.25, actor = "Rogue", do = "damage", targets = ["Guard", "Mage"], amount = 30 },
+  { at = 0, every = 1, actor = "Rogue", do = "heal", target = "Tank", amount = 5 },
+  { at = 0, every = 6, actor = "Tank", do = "taunt", target = "Guard" },
+  { at = 0, every = 4, actor = "Rogue", do = "cast", skill = "poison", target = "Guard" },
+]
+
+[skills.poison]
+range = 30
+effects = [{ do = "damage", amount = 5, after = 1, every = 1, times = 6 }]
+"#;
+
+#[test]
+fn a_steady_tick_of_the_core_allocates_nothing() {
+    let scenario = Scenario::parse(BUSY_FIGHT).unwrap();
+    let (mut fight, mut script) = (Fight::new(scenario.setup().clone()).unwrap(), scenario.script());
+    let mut run = |ticks| {
+        let is_switch = |event: &&Event| matches!(event, Event::Switch(_));
+        let switches = |step: &Step| step.events.iter().filter(is_switch).count();
+        (0..ticks).map(|_| switches(fight.step(script.due(fight.next_tick())))).sum::<usize>()
+    };
+
+    let warming_up = allocation_counter::measure(|| assert!(run(1200) > 10));
+    let steady = allocation_counter::measure(|| assert!(run(1200) > 10));
+
+    assert!(warming_up.count_total > 0, "the counter counts");
+    assert_eq!(steady.count_total, 0);
+}
