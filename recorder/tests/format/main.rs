@@ -9,5 +9,6 @@ mod fights;
 mod forge;
 mod limits;
 mod round_trip;
+mod specification;
 mod truth;
 mod versions;
