@@ -68,8 +68,8 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     scenario.warnings().iter().for_each(output::warn);
     let fight = Fight::new(scenario.setup().clone()).with_context(|| args.scenario.display().to_string())?;
     let inputs: Vec<_> = scenario.files().iter().chain(&args.commands).map(PathBuf::as_path).collect();
-    let file = args.destination.create(&inputs)?;
     let live = args.commands.as_deref().map(|path| LiveInput::open(path, scenario.setup())).transpose()?;
+    let file = args.destination.create(&inputs)?;
 
     let wake = live.as_ref().map(LiveInput::waker);
     ctrlc::set_handler(move || {
@@ -87,6 +87,9 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let report = run.complete(&scenario, live, args).with_context(|| {
         format!("cannot go on writing {}, which keeps the fight as far as it got", path.display())
     })?;
+    if args.max_size.zip(path.metadata().ok()).is_some_and(|(cap, file)| file.len() > cap) {
+        output::warn(format!("{} is over --max-size, which is too small for a fight this large", path.display()));
+    }
     if path.is_file() && !is_standard_output(path) {
         output::report(&report, args.reporting)?;
     }

@@ -8,6 +8,7 @@ mod damage;
 mod fights;
 mod forge;
 mod limits;
+mod memory;
 mod round_trip;
 mod specification;
 mod truth;

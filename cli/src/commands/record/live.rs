@@ -69,16 +69,16 @@ impl LiveInput {
     /// Runs the fight until the input ends. Returns the number of lines that were skipped.
     pub(super) fn feed(mut self, run: &mut Run, flush_interval: Duration) -> Result<u64, WriteError> {
         let mut skipped = 0;
-        // When the first command of the open tick came.
-        let mut opened: Option<Instant> = None;
+        // When the first command came that has not run, and the first that may not be written.
+        let (mut opened, mut unwritten): (Option<Instant>, Option<Instant>) = (None, None);
         while !is_interrupted() {
-            let patience =
-                opened.map_or(Duration::MAX, |opened| flush_interval.saturating_sub(opened.elapsed()));
+            let patience = unwritten.map_or(Duration::MAX, |came| flush_interval.saturating_sub(came.elapsed()));
             match self.messages.recv_timeout(patience) {
                 Ok(Message::Line(line, Ok(cue))) => {
                     let open_tick = run.next_tick();
                     self.add(run, line, cue)?;
                     opened = opened.filter(|_| run.next_tick() == open_tick).or_else(|| Some(Instant::now()));
+                    unwritten = unwritten.or(opened);
                 }
                 Ok(Message::Line(_, Err(error))) => {
                     error
@@ -88,9 +88,11 @@ impl LiveInput {
                     skipped += 1;
                 }
                 Err(RecvTimeoutError::Timeout) => {
-                    opened = None;
-                    run.step()?;
+                    if opened.take_if(|came| came.elapsed() >= flush_interval).is_some() {
+                        run.step()?;
+                    }
                     run.session.flush()?;
+                    unwritten = opened;
                 }
                 Ok(Message::End) | Err(RecvTimeoutError::Disconnected) => break,
             }

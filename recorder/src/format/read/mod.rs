@@ -26,7 +26,7 @@ pub struct Reader {
     header: Arc<Header>,
     /// The first sound copy of the header.
     header_frame: Frame,
-    /// Where the second copy ends, if both are sound and in their places.
+    /// Where the second copy ends or was cut, unless one of them is damaged.
     after_headers: Option<u64>,
     last_frame: Frame,
 }
@@ -52,12 +52,15 @@ impl Reader {
         let header = Header::decode(&frames.raw(&first)?, first.head.start, first.offset)?;
         let second =
             frames.first(first.end()..first.end() + 1, |head| head.to_bytes() == first.head.to_bytes())?;
+        let second_end = first.end() + first.head.frame_len();
+        let undamaged = first.offset == 0 && (second.is_some() || source.len() < second_end);
+        let after_headers = undamaged.then_some(second_end.min(source.len()));
         let last = frames.last(|head| head.recording == first.head.recording)?;
         Ok(Self {
             source,
             header: Arc::new(header),
             header_frame: first,
-            after_headers: second.filter(|_| first.offset == 0).map(|second| second.end()),
+            after_headers,
             last_frame: last.unwrap_or(first),
         })
     }
