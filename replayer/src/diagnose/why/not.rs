@@ -1,0 +1,181 @@
+//! Why the target is not some other actor.
+
+use aggro_core::event::ThreatReason;
+use aggro_core::world::Departure;
+use aggro_core::{Actor, Measure, Milli, Name, World};
+use serde::Serialize;
+
+use super::{Explanation, Footing, Standing};
+use crate::describe::{Figure, Plain, threat_phrase};
+use crate::diagnose::is_trace;
+use crate::diagnose::words::{Words, distance, how_gone, name, score};
+
+/// The first thing that keeps an actor from being the target.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct WhyNot {
+    /// Who.
+    pub actor: Name,
+    /// A word for it, such as `short`, `hidden`, `forgotten` or `locked_out`.
+    pub code: &'static str,
+    /// A sentence, with its numbers.
+    pub message: String,
+}
+
+/// A code, and a sentence without its full stop.
+type Reason = (&'static str, String);
+
+impl WhyNot {
+    pub(super) fn of(explanation: &Explanation, world: &World, owner: &Actor, other: &Actor) -> Self {
+        let standing = explanation.contenders.iter().find(|standing| standing.name == *other.name());
+        let (code, reason) = match (out_of_the_fight(world, owner), standing) {
+            _ if owner.target() == Some(other.id()) => {
+                ("is_target", format!("{} is the target", name(other)))
+            }
+            (Some(reason), _) => reason,
+            _ if !other.is_active() => (
+                if other.is_present() { "dead" } else { "left" },
+                format!("{} {}", name(other), how_gone(world, other)),
+            ),
+            (None, Some(standing)) => on_the_table(explanation, world, owner, standing),
+            (None, None) => off_the_table(world, owner, other),
+        };
+        Self { actor: other.name().clone(), code, message: format!("{reason}.") }
+    }
+}
+
+/// Why `owner` would choose nobody at all.
+pub(super) fn out_of_the_fight(world: &World, owner: &Actor) -> Option<Reason> {
+    let who = name(owner);
+    Some(match () {
+        () if !owner.is_active() => ("owner_gone", format!("{who} {}", how_gone(world, owner))),
+        () if !owner.is_owner() && !is_trace(world) => {
+            ("no_table", format!("{who} has no threat table: it has neither a tree nor a selector"))
+        }
+        () if world.flow().is_over() => ("fight_over", "The fight is over".to_owned()),
+        () if owner.is_returning() => {
+            ("leashed", format!("{who} passed its leash, and gains no threat until it is home"))
+        }
+        () => return None,
+    })
+}
+
+fn on_the_table(explanation: &Explanation, world: &World, owner: &Actor, standing: &Standing) -> Reason {
+    let Standing { note, threat, .. } = standing;
+    let who = Plain(&standing.name);
+    let code = match standing.status {
+        Footing::Hidden => "hidden",
+        Footing::OutOfReach => "out_of_reach",
+        Footing::LockedOut => "locked_out",
+        _ if explanation.measure.is_none() => {
+            return (
+                "selector",
+                format!("{who} can be chosen, but the game's own selector did not choose it"),
+            );
+        }
+        _ => return challenging(explanation, world, owner, standing),
+    };
+    (code, format!("{who} has {} threat, but is {note}", Figure(*threat)))
+}
+
+fn challenging(explanation: &Explanation, world: &World, owner: &Actor, standing: &Standing) -> Reason {
+    let stands = format!(
+        "{} stands at {}, {}",
+        Plain(&standing.name),
+        score(explanation.measure, standing.score),
+        standing.note
+    );
+    let held = explanation.contenders.iter().find(|standing| standing.status == Footing::Target);
+    match held.zip(standing.short_by) {
+        Some((held, short_by)) if short_by > Milli::ZERO => {
+            ("short", format!("{stands}: {}", mark_formula(explanation.measure, owner, held, standing)))
+        }
+        Some((held, _)) if held.score == standing.score => {
+            ("short", format!("{stands}, and must do better than the target"))
+        }
+        _ if is_trace(world) => {
+            ("not_switched", format!("{stands}, yet the trace has logged no switch to it"))
+        }
+        _ => (
+            "next_tick",
+            format!("{stands}; that came after this tick's choice, and the next tick chooses again"),
+        ),
+    }
+}
+
+/// Where the mark comes from, in the words of the settings.
+fn mark_formula(measure: Option<Measure>, owner: &Actor, held: &Standing, challenger: &Standing) -> String {
+    let (settings, of_target) =
+        (owner.settings(), format!("{}'s {}", Plain(&held.name), score(measure, held.score)));
+    let is_far = challenger.distance.is_some_and(|distance| distance > settings.melee_range);
+    let ratio = match settings.switch_ratio_far.filter(|_| is_far) {
+        Some(ratio) => format!(" times the switch_ratio_far of {ratio},"),
+        None if settings.switch_ratio != Milli::ONE => {
+            format!(" times the switch_ratio of {},", settings.switch_ratio)
+        }
+        None => String::new(),
+    };
+    match measure {
+        Some(Measure::Distance) => {
+            format!("{of_target} less the switch_distance of {}", settings.switch_distance)
+        }
+        Some(Measure::Hp) => format!("{of_target} less the switch_hp of {}", Figure(settings.switch_hp)),
+        _ => format!("{of_target}{ratio} plus the switch_threshold of {}", Figure(settings.switch_threshold)),
+    }
+}
+
+fn off_the_table(world: &World, owner: &Actor, other: &Actor) -> Reason {
+    let (table, who) = (world.table(owner), name(other));
+    let is_ally =
+        other.id() == owner.id() || (owner.spec().team.is_some() && owner.spec().team == other.spec().team);
+    let is_this_life = |departure: &&Departure| {
+        departure.source == *other.name() && departure.change.tick >= other.life_changed()
+    };
+    match table
+        .departures()
+        .iter()
+        .find(is_this_life)
+        .filter(|departure| !matches!(departure.change.reason, ThreatReason::Died | ThreatReason::Left))
+    {
+        Some(departure) => departed(world, owner, departure),
+        None if is_ally && !is_trace(world) => ("ally", format!("{who} is on {}'s own team", name(owner))),
+        None if is_trace(world) => (
+            "unknown",
+            format!("The trace logs no threat of {who}'s on {}, so it does not tell", name(owner)),
+        ),
+        None => {
+            let sight =
+                owner.spec().sight.zip(distance(owner, other)).filter(|(sight, distance)| distance > sight);
+            let unseen = sight.map_or_else(String::new, |(sight, distance)| {
+                format!(", and at {distance} m is beyond its sight of {sight} m")
+            });
+            ("no_threat", format!("{who} has no threat on {}{unseen}", name(owner)))
+        }
+    }
+}
+
+pub(super) fn departed(world: &World, owner: &Actor, departure: &Departure) -> Reason {
+    let (who, time) = (Plain(&departure.source), world.clock(departure.change.tick));
+    match departure.change.reason {
+        ThreatReason::Forgotten => {
+            let away = departure.distance.map_or_else(String::new, |distance| format!(", {distance} m away"));
+            let limit = owner.settings().forget_distance;
+            (
+                "forgotten",
+                format!("{who} was forgotten at {time}{away}, beyond the forget_distance of {limit} m"),
+            )
+        }
+        ThreatReason::Died => ("dead", format!("{who} died at {time}")),
+        ThreatReason::Left => ("left", format!("{who} left at {time}")),
+        ThreatReason::Decay => ("no_threat", format!("{who}'s threat decayed to nothing at {time}")),
+        ThreatReason::Wipe => {
+            ("no_threat", format!("{who} lost its threat at {time}, when the table was wiped"))
+        }
+        ThreatReason::Reset => {
+            ("no_threat", format!("{who} lost its threat at {time}, when {} was reset", name(owner)))
+        }
+        reason => {
+            ("no_threat", format!("{who}'s threat fell to nothing at {time} ({})", threat_phrase(reason)))
+        }
+    }
+}

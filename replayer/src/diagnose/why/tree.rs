@@ -1,0 +1,253 @@
+//! Why a tree runs the node that it runs: what turned each higher branch away.
+
+use std::fmt;
+
+use aggro_core::tree::{Condition, NodeId, NodeKind, NodeResult, Status, Task, Tree, Whom};
+use aggro_core::world::{Schedule, TreeState};
+use aggro_core::{Actor, Name, Seconds, Value, World};
+use serde::Serialize;
+
+use crate::describe::{Figure, Plain, refusal_phrase};
+use crate::diagnose::is_trace;
+use crate::diagnose::words::{Words, distance, name};
+
+/// An actor's tree, as of its latest tick.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TreeExplanation {
+    /// The tree's name.
+    pub tree: Name,
+    /// From the root to the last leaf ticked. Empty once the whole tree is halted.
+    pub path: Vec<Name>,
+    /// That leaf's result.
+    pub status: NodeResult,
+    /// When the path last changed.
+    pub since: Seconds,
+    /// All of that as a sentence.
+    pub summary: String,
+    /// The branches that come before the path, highest first.
+    pub turned_away: Vec<TurnedAway>,
+}
+
+/// A branch that had priority, and did not run. It displays as one line.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct TurnedAway {
+    /// The branch.
+    pub branch: Name,
+    /// The node in it that decided.
+    pub leaf: Name,
+    /// That node's place in the tree.
+    pub node: NodeId,
+    /// That node's result. It is `idle` if the branch was not tried.
+    pub status: NodeResult,
+    /// What the node read, as a clause.
+    pub read: Option<String>,
+}
+
+impl fmt::Display for TurnedAway {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.branch != self.leaf {
+            write!(f, "{}: ", Plain(&self.branch))?;
+        }
+        let verb = match self.status {
+            NodeResult::Success => "succeeded",
+            NodeResult::Failure => "failed",
+            NodeResult::Idle => "was not tried",
+            NodeResult::Running | NodeResult::Halted => "was halted",
+        };
+        write!(f, "{} {verb}", Plain(&self.leaf))?;
+        self.read.iter().try_for_each(|read| write!(f, ": {read}"))
+    }
+}
+
+impl TreeExplanation {
+    pub(super) fn of(world: &World, actor: &Actor) -> Option<Self> {
+        let state = actor.tree()?;
+        let tree = world.tree(state.tree);
+        let ids = state.leaf.map_or_else(Vec::new, |leaf| tree.path_to(leaf));
+        let path: Vec<_> = ids.iter().map(|&id| tree.node(id).name().clone()).collect();
+        let status = state.leaf.map_or(NodeResult::Halted, |leaf| state.results.get(leaf));
+
+        let joined = path.iter().map(Name::as_str).collect::<Vec<_>>().join(" > ");
+        let (who, since) = (name(actor), world.clock(state.path_since));
+        let note = state
+            .leaf
+            .and_then(|leaf| node_note(world, actor, leaf))
+            .map_or_else(String::new, |note| format!(": {note}"));
+        let mut summary = match status {
+            _ if path.is_empty() => format!("{who}'s tree is halted, since {since}."),
+            NodeResult::Running => format!("{who} runs {}, since {since}{note}.", Plain(&joined)),
+            _ => format!("{who}'s tree ends at {} in {status}, since {since}{note}.", Plain(&joined)),
+        };
+        if actor.schedule() != Schedule::Near && !is_trace(world) && !path.is_empty() {
+            let why = if actor.is_off_screen() { "it is off screen" } else { "no enemy is near" };
+            summary += &format!(" It ticks only every {}s, as {why}.", world.rules().ai.far_interval);
+        }
+
+        let higher = ids
+            .windows(2)
+            .filter(|pair| is_fallback(tree, pair[0]))
+            .flat_map(|pair| tree.children(pair[0]).take_while(move |&child| child != pair[1]));
+        let turned_away = higher.map(|branch| TurnedAway::of(world, actor, state, branch)).collect();
+        let since = world.rules().tick_rate.time_of(state.path_since);
+        Some(Self { tree: tree.name().clone(), path, status, since, summary, turned_away })
+    }
+}
+
+fn is_fallback(tree: &Tree, id: NodeId) -> bool {
+    matches!(tree.node(id).kind(), NodeKind::Series { goes_on: Status::Failure, .. })
+}
+
+impl TurnedAway {
+    fn of(world: &World, actor: &Actor, state: &TreeState, branch: NodeId) -> Self {
+        let tree = world.tree(state.tree);
+        let has_finished =
+            |&id: &NodeId| matches!(state.results.get(id), NodeResult::Success | NodeResult::Failure);
+        let deciders =
+            std::iter::successors(Some(branch), |&id| tree.children(id).filter(has_finished).last());
+        let node = deciders.last().unwrap_or(branch);
+        let status = state.results.get(node);
+        let read = match status {
+            NodeResult::Idle => {
+                Some("a Fallback resumes at its running child; a ReactiveFallback would ask again".to_owned())
+            }
+            _ => node_note(world, actor, node),
+        };
+        Self {
+            branch: tree.node(branch).name().clone(),
+            leaf: tree.node(node).name().clone(),
+            node,
+            status,
+            read,
+        }
+    }
+}
+
+/// What a node of the tree of `actor` read or waits for, as a clause: `Boss has 58% of its hp`.
+///
+/// There is none for a node that was not ticked, or a condition that would now answer otherwise.
+pub fn node_note(world: &World, actor: &Actor, node: NodeId) -> Option<String> {
+    let state = actor.tree()?;
+    let result = state.results.get(node);
+    match (world.tree(state.tree).nodes().get(node.index())?.kind(), result) {
+        (NodeKind::Condition(condition), NodeResult::Success | NodeResult::Failure) => {
+            (condition.holds(world, actor) == (result == NodeResult::Success))
+                .then(|| reading(world, actor, condition))?
+        }
+        (NodeKind::Timeout(limit), NodeResult::Failure)
+            if state.results.get(NodeId(node.0 + 1)) != NodeResult::Failure =>
+        {
+            Some(format!("its {limit}s ran out"))
+        }
+        (NodeKind::Task(task), NodeResult::Failure) => failure(actor, task),
+        (NodeKind::Task(task), NodeResult::Running) => waiting(world, actor, task),
+        _ => None,
+    }
+}
+
+fn first_skill(actor: &Actor) -> Name {
+    actor.spec().skills.first().cloned().unwrap_or_else(|| "attack".into())
+}
+
+fn failure(actor: &Actor, task: &Task) -> Option<String> {
+    let refusal = match task {
+        Task::Attack => actor.cast_failure(&first_skill(actor)),
+        Task::Cast { skill, .. } => actor.cast_failure(skill).or(actor.interrupted()),
+        Task::Chase(whom) | Task::KeepDistance { from: whom, .. } => return Some(nobody(whom)),
+        Task::Host(_) => return Some("the game answered so".to_owned()),
+        _ => None,
+    };
+    refusal.map(|refusal| refusal_phrase(refusal).to_owned())
+}
+
+fn waiting(world: &World, actor: &Actor, task: &Task) -> Option<String> {
+    let when = |end| world.clock(world.tick_when(end));
+    match (task, actor.cast()) {
+        (Task::Attack | Task::Cast { .. }, Some(cast)) => {
+            Some(format!("{} lands at {}", Plain(&cast.skill), when(cast.span.until)))
+        }
+        (Task::Attack, None) => Some(readiness(world, actor, &first_skill(actor))),
+        (Task::Flinch, _) if actor.is_hit(world.battle_tick()) => {
+            Some(format!("it is hit until {}", when(actor.hit_span().until)))
+        }
+        (Task::Chase(whom) | Task::KeepDistance { from: whom, .. }, _) => {
+            how_far(actor, whom.resolve(world, actor)?)
+        }
+        (Task::Host(_), _) => Some("the game has not ended it".to_owned()),
+        _ => None,
+    }
+}
+
+fn reading(world: &World, me: &Actor, condition: &Condition) -> Option<String> {
+    let about = |whom: &Whom, say: &dyn Fn(&Actor) -> Option<String>| {
+        whom.resolve(world, me).map_or_else(|| Some(nobody(whom)), say)
+    };
+    let is = |whom, state: &dyn Fn(&Actor) -> String| {
+        about(whom, &|actor| Some(format!("{} {}", name(actor), state(actor))))
+    };
+    let target_of = |actor: &Actor| {
+        actor.target().map_or_else(|| "has no target".to_owned(), |id| format!("targets {}", world.name(id)))
+    };
+    let key = |key: &Name, wanted: &Value| {
+        let held =
+            world.blackboard(me).get(key).map_or_else(|| "not set".to_owned(), |value| value.to_string());
+        Some(Plain(&format!("{key} is {held}; it asks for {wanted}")).to_string())
+    };
+    match condition {
+        Condition::IsDead(whom) => {
+            is(whom, &|actor| if actor.is_dead() { "is dead" } else { "is alive" }.to_owned())
+        }
+        Condition::IsHit(whom) => is(whom, &|actor| match actor.hit_span().until {
+            until if actor.is_hit(world.battle_tick()) => {
+                format!("is hit until {}", world.clock(world.tick_when(until)))
+            }
+            _ => "is not hit".to_owned(),
+        }),
+        Condition::HasTarget(who) | Condition::IsTargeting { who, .. } => is(who, &target_of),
+        Condition::InRange => about(&Whom::Target, &|target| {
+            let side = if me.in_range() { "within" } else { "beyond" };
+            Some(format!("{}, {side} the range of {}", how_far(me, target)?, Plain(&first_skill(me))))
+        }),
+        Condition::IsCasting(whom) => is(whom, &|actor| {
+            actor.cast().map_or_else(
+                || "is not casting".to_owned(),
+                |cast| format!("is casting {}", Plain(&cast.skill)),
+            )
+        }),
+        Condition::HpBelow { who, percent } => about(who, &|actor| {
+            let (hp, full) = (actor.hp()?, actor.max_hp()?);
+            let share = (i128::from(hp) * 100).checked_div(full.into())?;
+            Some(format!(
+                "{} has {} of {} hp, {share}%; it asks for under {percent}%",
+                name(actor),
+                Figure::whole(hp),
+                Figure::whole(full)
+            ))
+        }),
+        Condition::Within { who, distance } => {
+            about(who, &|other| Some(format!("{}; it asks for {distance} m or less", how_far(me, other)?)))
+        }
+        Condition::KeyEquals { key: name, value } => key(name, value),
+        Condition::Flag(name) => key(name, &Value::Bool(true)),
+        Condition::SkillReady(skill) => Some(readiness(world, me, skill)),
+        _ => None,
+    }
+}
+
+fn how_far(me: &Actor, other: &Actor) -> Option<String> {
+    Some(format!("{} is {} m away", name(other), distance(me, other)?))
+}
+
+fn readiness(world: &World, actor: &Actor, skill: &Name) -> String {
+    match actor.ready_at(skill) {
+        ready if ready > world.battle_tick() => {
+            format!("{} is ready at {}", Plain(skill), world.clock(world.tick_when(ready)))
+        }
+        _ => format!("{} is ready", Plain(skill)),
+    }
+}
+
+fn nobody(whom: &Whom) -> String {
+    format!("{} is nobody", Plain(&whom.to_string()))
+}
