@@ -194,7 +194,8 @@ pub(crate) fn parse_decimal(text: &str, places: u32) -> Result<i64, ParseNumberE
     }
     let kept_digits = whole.len() as i64 + i64::from(exponent) + i64::from(places);
     let mut value = 0_i64;
-    for _ in 0..kept_digits {
+    // Twenty zeros past the digits overflow anything but 0, so a huge exponent costs nothing.
+    for _ in 0..kept_digits.min(mantissa.len() as i64 + 20) {
         let digit = i64::from(digits.next().unwrap_or(b'0') - b'0');
         value = value
             .checked_mul(10)
@@ -261,6 +262,7 @@ mod tests {
             ("1.5e2", 150_000),
             ("5e-4", 1),
             ("5e-5", 0),
+            ("0e32767", 0),
             ("0.2999999", 300),
         ];
         for (text, expected) in cases {
@@ -273,7 +275,9 @@ mod tests {
         for text in ["", ".", "-", "1,5", "nan", "inf", "1e", "--1", "1.2.3", "１"] {
             assert_eq!(thousandths(text), Err(ParseNumberError::NotANumber), "{text}");
         }
-        assert_eq!(thousandths("1e16"), Err(ParseNumberError::TooLarge));
+        for text in ["1e16", "0.001e32767"] {
+            assert_eq!(thousandths(text), Err(ParseNumberError::TooLarge), "{text}");
+        }
     }
 
     #[test]
