@@ -162,9 +162,11 @@ impl Fight {
 
     /// Makes an event happen, and adds it to the tick's.
     #[inline(always)]
-    fn emit(&mut self, mut event: Event) {
-        self.world.reduce(&mut event);
+    fn emit(&mut self, event: Event) {
         self.step.events.push(event);
+        if let Some(event) = self.step.events.last_mut() {
+            self.world.reduce(event);
+        }
     }
 
     fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {

@@ -151,6 +151,14 @@ impl Clone for NodeResults {
             _ => Self(SmallVec::from_slice(&self.0)),
         }
     }
+
+    #[inline]
+    fn clone_from(&mut self, source: &Self) {
+        match (&mut self.0[..], &source.0[..]) {
+            ([block], [from]) => *block = *from,
+            _ => self.0.clone_from(&source.0),
+        }
+    }
 }
 
 #[inline]

@@ -65,7 +65,7 @@ impl World {
     }
 
     /// [`apply`](Self::apply), for an event that is known to be consistent.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn reduce(&mut self, event: &mut Event) {
         let (tick, now) = (self.tick(), self.battle_tick());
         match event {
@@ -275,16 +275,22 @@ impl World {
 
     #[inline]
     fn tick_tree(&mut self, event: &mut TreeTick) {
-        let (tick, TreeTick { tree, leaf, far, .. }) = (self.tick(), &*event);
-        let (tree, leaf, far) = (*tree, *leaf, *far);
-        let state = &mut self.actor_mut(event.actor).tree;
-        let same_path = state.as_ref().filter(|last| (last.tree, last.leaf) == (tree, leaf));
-        let same_result =
-            |last: &TreeState| leaf.is_none_or(|leaf| last.results.get(leaf) == event.results.get(leaf));
-        event.new_path = !same_path.is_some_and(same_result);
-        let path_since = same_path.map_or(tick, |last| last.path_since);
-        *state =
-            Some(TreeState { tree, leaf, results: event.results.clone(), path_since, far, recorded: tick });
+        let TreeTick { actor, tree, leaf, far, .. } = *event;
+        let tick = self.tick();
+        let Some(state) = &mut self.actor_mut(actor).tree else {
+            let results = event.results.clone();
+            self.actor_mut(actor).tree =
+                Some(TreeState { tree, leaf, results, path_since: tick, far, recorded: tick });
+            event.new_path = true;
+            return;
+        };
+        let moved = (state.tree, state.leaf) != (tree, leaf);
+        event.new_path = moved || leaf.is_some_and(|leaf| state.results.get(leaf) != event.results.get(leaf));
+        if moved {
+            state.path_since = tick;
+        }
+        (state.tree, state.leaf, state.far, state.recorded) = (tree, leaf, far, tick);
+        state.results.clone_from(&event.results);
     }
 }
 
