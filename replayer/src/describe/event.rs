@@ -1,6 +1,6 @@
 use aggro_core::event::TreeTick;
 use aggro_core::tree::NodeResult;
-use aggro_core::{ActorId, BattleTick, Event, Name, Seconds, World};
+use aggro_core::{ActorId, Authority, BattleTick, Event, Name, Seconds, World};
 
 /// An event, with the world that gives its actors their names.
 ///
@@ -59,13 +59,24 @@ impl<'a> EventView<'a> {
         Self { event, world, extra: None }
     }
 
-    /// A view of each event of a tick. A trace's unknown fields join the event that they came with.
+    /// A view of each event of a tick. What one line of a trace told, such as a hit's unknown fields
+    /// or the hit points that it left, is one view again.
     pub fn all(events: &'a [Event], world: &'a World) -> impl DoubleEndedIterator<Item = Self> {
         let extra = |event: &'a Event| match event {
             Event::Foreign { kind: None, fields } => Some(fields),
             _ => None,
         };
-        let own = events.iter().enumerate().filter(move |(_, event)| extra(event).is_none());
+        let is_trace = world.rules().authority == Authority::Trace;
+        let told_by_next = move |place: usize| match (&events[place], events.get(place + 1)) {
+            (Event::Hp { actor, .. }, Some(Event::Damage { target, .. } | Event::Heal { target, .. })) => {
+                is_trace && actor == target
+            }
+            _ => false,
+        };
+        let own = events
+            .iter()
+            .enumerate()
+            .filter(move |&(place, event)| extra(event).is_none() && !told_by_next(place));
         own.map(move |(place, event)| Self { event, world, extra: events.get(place + 1).and_then(extra) })
     }
 
