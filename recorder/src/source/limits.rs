@@ -33,6 +33,8 @@ pub const MAX_NUMBER: i64 = 1_000_000_000;
 pub const MAX_SKILLS: usize = 10_000;
 /// The trees of a scenario, and the files that they come from.
 pub const MAX_TREES: usize = 1000;
+/// The attributes of one XML element.
+pub const MAX_ATTRIBUTES: usize = 1000;
 /// How deep tree files include each other.
 pub const MAX_INCLUDE_DEPTH: usize = 16;
 /// The nodes of all a scenario's trees together, with subtrees expanded.

@@ -103,12 +103,18 @@ fn faults_elsewhere() {
         ("[threat]\ncommands = []", 4, "above the first [header]"),
         ("[skills.a]\neffects = [{ do = 'kill', every = 1 }]", 4, "needs `times`"),
         ("trees = [\"C:\\Users\\tree.xml\"]", 3, "write a path with `/`"),
+        ("[skills.a]\neffects = [{ do = 'spawn', actor = 'Imp', hp = '?' }]", 4, "must be known"),
         ("trees = ['missing.xml']", 3, "cannot read missing.xml"),
     ];
     for (text, line, words) in cases {
         assert_refused(with_roster(text), line, words);
     }
     assert_refused(Scenario::parse(""), 1, "needs `duration`");
+    assert_refused(
+        Scenario::parse("duration = 1\nactors = [{ name = 'A', team = '?' }]"),
+        2,
+        "must be known",
+    );
     assert_refused(Scenario::parse("<root/>"), 1, "this is XML");
     assert_refused(Scenario::parse("{\n\"duration\": 1,5\n}"), 2, "a comma in a number is ambiguous");
     assert_refused(Scenario::parse("{\"duration\": 1,\n\"duration\": 2}"), 2, "given twice");

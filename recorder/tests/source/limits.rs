@@ -39,6 +39,12 @@ fn of_subtrees_that_multiply() {
 }
 
 #[test]
+fn of_attributes() {
+    let attributes: String = (0..1001).map(|number| format!(" a{number}='1'")).collect();
+    assert_refused(TreeFile::parse(&format!("<root>\n<Die{attributes}/></root>")), 2, "1000 attributes");
+}
+
+#[test]
 fn of_a_file() {
     let file = tempfile::NamedTempFile::new().unwrap();
     file.as_file().set_len(MAX_FILE_BYTES + 1).unwrap();

@@ -66,6 +66,7 @@ fn faults_have_their_lines() {
     for (nodes, words) in cases {
         assert_refused(TreeFile::parse(&file(nodes)), 2, words);
     }
+    assert_refused(TreeFile::parse("duration = 1"), 1, "not XML");
 }
 
 #[test]

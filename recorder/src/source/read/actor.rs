@@ -1,6 +1,6 @@
 //! Actors, and the tables of settings.
 
-use aggro_core::{ActorSpec, Name, SettingError, ThreatSettings};
+use aggro_core::{ActorSpec, Authority, Name, SettingError, ThreatSettings};
 
 use super::Reader;
 use super::fields::{Field, Fields};
@@ -13,9 +13,12 @@ use crate::source::spelling::same_spelling;
 
 impl Reader {
     /// The actors that are there on tick 0.
-    pub(super) fn actor_list(&mut self, list: Option<Field<'_>>) -> Vec<ActorSpec> {
+    pub(super) fn actor_list(&mut self, list: Option<Field<'_>>, authority: Authority) -> Vec<ActorSpec> {
         self.list(list, |reader, item| {
             let fields = reader.fields(item.node, "an actor", &[IDENTITY, ACTOR])?;
+            if authority != Authority::Trace {
+                reader.refuse_unknowns(&fields);
+            }
             let name = reader.value(fields.get("name"), Field::name);
             if let Some((name, field)) = name.zip(fields.get("name")) {
                 let twin = reader
@@ -29,6 +32,15 @@ impl Reader {
             let name = name.map_or_else(|| UNKNOWN.into(), |name| reader.actors.define(name));
             Some(reader.actor(&fields, ActorSpec::new(name, UNKNOWN)))
         })
+    }
+
+    /// A fight can reject a `spawn` command that leaves these unknown, but cannot start from such an actor.
+    pub(super) fn refuse_unknowns(&mut self, fields: &Fields<'_>) {
+        for field in ["team", "hp", "position"].into_iter().filter_map(|key| fields.get(key)) {
+            if field.node.spelled() == Some(UNKNOWN) {
+                self.report.error(field.fault("must be known for this actor"));
+            }
+        }
     }
 
     /// The name of an actor who spawns, perhaps not for the first time.

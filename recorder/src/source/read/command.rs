@@ -189,6 +189,7 @@ impl Reader {
             });
         let action = if verb.word == "spawn" {
             let mut summons = ActorSpec::new(self.spawned_name(&fields), UNKNOWN);
+            self.refuse_unknowns(&fields);
             self.actors.allow_numbers(&summons.name);
             (summons.team, summons.position) = (None, None);
             Action::Spawn(Arc::new(self.actor(&fields, summons)))

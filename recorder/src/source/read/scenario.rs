@@ -109,7 +109,7 @@ impl Reader {
             reader.library.add(text, item.span(), &mut reader.report);
             Some(())
         });
-        setup.actors = self.actor_list(fields.get("actors"));
+        setup.actors = self.actor_list(fields.get("actors"), setup.rules.authority);
         self.check_limit(fields.get("actors"), setup.actors.len(), World::MAX_ACTORS);
         for (entry, value) in fields.get("skills").map(|field| self.named(field)).unwrap_or_default() {
             let name = self.skills.define(&entry.key);

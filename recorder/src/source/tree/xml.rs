@@ -5,7 +5,7 @@ use aggro_core::tree::{Category, NodeModel, NodeSpec, Tree};
 use roxmltree::{Document, Node, ParsingOptions};
 use rustc_hash::FxHashMap;
 
-use crate::source::limits::{MAX_NODES_IN_ALL, MAX_TEXT_BYTES};
+use crate::source::limits::{MAX_ATTRIBUTES, MAX_NODES_IN_ALL, MAX_TEXT_BYTES};
 use crate::source::report::{Fault, Opened, Report, Span};
 
 /// What editors note for themselves, and what asks for the shared blackboard that every subtree has.
@@ -60,6 +60,18 @@ pub(super) fn parse(file: &Opened, report: &mut Report) -> Option<WrittenFile> {
     // XML allows nothing before its declaration, but a blank line there harms nobody.
     let text = file.text().trim_start();
     let span = file.span.part(file.text().len() - text.len()..file.text().len());
+    if !text.starts_with('<') {
+        let what = if text.is_empty() { "the file is empty" } else { "this is not XML" };
+        return report
+            .fail(Fault::new(span, what).help("`aggro tree guard --xml` prints a tree to start from"));
+    }
+    // The parser compares each attribute of an element with every other.
+    let is_crowded = |tag: &str| tag.matches(['"', '\'']).nth(2 * MAX_ATTRIBUTES).is_some();
+    let mut starts = text.match_indices('<').map(|(at, _)| at).zip(text.split('<').skip(1));
+    if let Some((at, _)) = starts.find(|(_, tag)| is_crowded(tag)) {
+        let message = format!("this element passes the limit of {MAX_ATTRIBUTES} attributes");
+        return report.fail(Fault::new(span.part(at..at + 1), message));
+    }
     // Comments and the space between tags count as nodes too.
     let options = ParsingOptions { nodes_limit: 4 * MAX_NODES_IN_ALL as u32, ..ParsingOptions::default() };
     match Document::parse_with_options(text, options) {
