@@ -88,7 +88,10 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         format!("cannot go on writing {}, which keeps the fight as far as it got", path.display())
     })?;
     if args.max_size.zip(path.metadata().ok()).is_some_and(|(cap, file)| file.len() > cap) {
-        output::warn(format!("{} is over --max-size, which is too small for a fight this large", path.display()));
+        output::warn(format!(
+            "{} is over --max-size, which is too small for a fight this large",
+            path.display()
+        ));
     }
     if path.is_file() && !is_standard_output(path) {
         output::report(&report, args.reporting)?;

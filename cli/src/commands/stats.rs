@@ -1,15 +1,25 @@
 use std::ops::ControlFlow;
+use std::path::PathBuf;
 
-use aggro_replayer::diagnose::{Progress, Selection};
+use aggro_replayer::diagnose::{Progress, Selection, stats};
 use aggro_replayer::timeline::Timeline;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 
-use crate::Answer;
-use crate::args::Period;
+use crate::args::{Period, Reporting};
+use crate::{Answer, output, recording};
 
+/// Count threat by source, switches by cause, and the ticks of each node
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  aggro stats fight.aggro --actor Guard --from 10 --to 20")]
+pub(crate) struct Args {
+    /// The recording
+    file: PathBuf,
+    #[command(flatten)]
+    narrowing: Narrowing,
+    #[command(flatten)]
+    reporting: Reporting,
+}
 
 /// `--actor`, `--from` and `--to`.
 #[derive(clap::Args)]
@@ -37,6 +47,12 @@ pub(super) fn scanning(bar: ProgressBar) -> impl Progress {
     }
 }
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro stats` is not built yet")
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let timeline = recording::open(&args.file)?;
+    let selection = args.narrowing.selection(&timeline)?;
+    let stats = stats(&timeline, &selection, scanning(output::file_progress(timeline.size())));
+    let stats = stats.with_context(|| args.file.display().to_string())?;
+    recording::warn_of_losses(&args.file, &timeline, &stats.integrity);
+    output::report(&stats, args.reporting)?;
+    Ok(Answer::Yes)
 }

@@ -31,7 +31,8 @@ fn a_cut_at_any_byte_keeps_every_whole_frame() {
                 Ok((reader, integrity)) => {
                     assert_eq!(reader.last_tick(), last_tick, "cut at {len}");
                     assert!(
-                        !(integrity.closed || reader.is_closed() || integrity.damaged) && integrity.gaps.is_empty(),
+                        !(integrity.closed || reader.is_closed() || integrity.damaged)
+                            && integrity.gaps.is_empty(),
                         "cut at {len}"
                     );
                 }

@@ -11,11 +11,13 @@ use crate::fights::{self, blows};
 fn recording_adds_no_allocation_to_a_steady_tick() {
     let commands: Vec<_> = (0..12).map(Tick).map(blows).collect();
     let allocations = |mut session: Session| {
-        let mut run = |ticks| commands.iter().cycle().take(ticks).for_each(|due| assert!(session.step(due).is_ok()));
+        let mut run =
+            |ticks| commands.iter().cycle().take(ticks).for_each(|due| assert!(session.step(due).is_ok()));
         run(1200);
         measure(|| run(12_000)).count_total
     };
-    let recorded = Session::new(fights::fight(), Output::stream(std::io::sink()), &Options::default()).unwrap();
+    let recorded =
+        Session::new(fights::fight(), Output::stream(std::io::sink()), &Options::default()).unwrap();
     assert_eq!(allocations(recorded), allocations(Session::unrecorded(fights::fight())));
 }
 
@@ -23,7 +25,8 @@ fn recording_adds_no_allocation_to_a_steady_tick() {
 fn reading_ten_times_the_length_takes_no_more_memory() {
     let peak = |ticks| {
         let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-        let mut session = Session::new(fights::fight(), Output::create(&file).unwrap(), &Options::default()).unwrap();
+        let mut session =
+            Session::new(fights::fight(), Output::create(&file).unwrap(), &Options::default()).unwrap();
         let commands = blows(Tick(3));
         (0..ticks).for_each(|_| assert!(session.step(&commands).is_ok()));
         session.finish().unwrap();

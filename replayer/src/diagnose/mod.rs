@@ -1,17 +1,32 @@
 //! Why an actor does what it does, what is wrong with the AI, and the figures of a fight.
+//!
+//! | Question | Function | Answer |
+//! |---|---|---|
+//! | Why this target, and this node? | [`explain`] | [`Explanation`] |
+//! | What is wrong? | [`check`] | [`CheckReport`] |
+//! | How much, and how often? | [`stats`] | [`Stats`] |
+//!
+//! Each answer is `Serialize`, as its JSON, and `Display`, as its text. Its sentences hold users'
+//! names with control characters made harmless, and their wording is not promised to stay the same.
+//! What a trace does not tell is `None`, never 0.
 
+mod check;
 pub(crate) mod follow;
 pub(crate) mod scan;
+mod stats;
 mod why;
 mod words;
 
+use aggro_core::{Authority, World};
+pub use check::{CheckReport, Checker, Code, Cure, Finding, LimitError, Limits, check, find_cures};
 pub use scan::{Progress, ScanError, Selection};
+pub use stats::{NodeStats, OwnerStats, SourceStats, Stats, TreeStats, stats};
 pub use why::{
     ExplainError, Explanation, Footing, Share, Standing, TauntFate, TreeExplanation, TurnedAway, WhyNot,
     explain, node_note,
 };
 
 /// Whether the world is a game's own account, which tells only what its lines say.
-pub(crate) fn is_trace(world: &aggro_core::World) -> bool {
-    world.rules().authority == aggro_core::Authority::Trace
+pub(crate) fn is_trace(world: &World) -> bool {
+    world.rules().authority == Authority::Trace
 }

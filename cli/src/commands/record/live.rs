@@ -72,7 +72,8 @@ impl LiveInput {
         // When the first command came that has not run, and the first that may not be written.
         let (mut opened, mut unwritten): (Option<Instant>, Option<Instant>) = (None, None);
         while !is_interrupted() {
-            let patience = unwritten.map_or(Duration::MAX, |came| flush_interval.saturating_sub(came.elapsed()));
+            let patience =
+                unwritten.map_or(Duration::MAX, |came| flush_interval.saturating_sub(came.elapsed()));
             match self.messages.recv_timeout(patience) {
                 Ok(Message::Line(line, Ok(cue))) => {
                     let open_tick = run.next_tick();

@@ -1,0 +1,178 @@
+//! Findings, and the rule that one fault is one finding.
+
+use std::fmt;
+use std::ops::RangeInclusive;
+
+use aggro_core::{Name, Seconds, Tick, TickRate};
+use rustc_hash::FxHashMap;
+use serde::{Serialize, Serializer};
+
+use super::Cure;
+use crate::describe::counted;
+
+macro_rules! codes {
+    ($(#[doc = $meaning:literal] $variant:ident = $word:literal,)+) => {
+        /// A kind of fault. It displays and serializes as its word.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[non_exhaustive]
+        pub enum Code {
+            $(#[doc = $meaning] $variant,)+
+        }
+
+        impl Code {
+            /// Every code.
+            pub const ALL: &[Self] = &[$(Self::$variant),+];
+
+            /// Its word, such as `early_switch`.
+            pub const fn as_str(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $word,)+
+                }
+            }
+
+            /// What it means, as a sentence.
+            pub const fn meaning(self) -> &'static str {
+                match self {
+                    $(Self::$variant => $meaning.trim_ascii(),)+
+                }
+            }
+        }
+    };
+}
+
+codes! {
+    /// The target goes back and forth.
+    Flapping = "flapping",
+    /// The target changed to a challenger under its mark.
+    EarlySwitch = "early_switch",
+    /// A challenger reached its mark, and the target stayed.
+    MissedSwitch = "missed_switch",
+    /// The target is dead, gone, hidden or out of range.
+    InvalidTarget = "invalid_target",
+    /// A taunt runs, and the taunter is not the target.
+    TauntIgnored = "taunt_ignored",
+    /// A taunt's time is up, and its effect stays.
+    TauntNeverEnds = "taunt_never_ends",
+    /// Decay is set, and threat does not fall.
+    NoDecay = "no_decay",
+    /// The tree acts while its actor is dead or hit.
+    PriorityInverted = "priority_inverted",
+    /// A leaf runs on with no progress.
+    Stuck = "stuck",
+    /// The tree goes back and forth between leaves.
+    TreeThrash = "tree_thrash",
+    /// Hit follows hit, and leaves no time to act.
+    StunLocked = "stun_locked",
+    /// The actor is hurt again and again, and takes no target.
+    Unanswered = "unanswered",
+}
+
+impl fmt::Display for Code {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(self.as_str())
+    }
+}
+
+impl Serialize for Code {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.as_str())
+    }
+}
+
+/// One fault, however long it lasts and however often it comes back.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Finding {
+    /// Its kind.
+    pub code: Code,
+    /// Whose AI has it.
+    pub actor: Name,
+    /// When it began.
+    pub tick: Tick,
+    /// The time of that tick.
+    pub time: Seconds,
+    /// When it ended for the last time, or the recording did.
+    pub end_tick: Tick,
+    /// The time of that tick.
+    pub end: Seconds,
+    /// How many separate times it happened.
+    pub times: u64,
+    /// What happened the first time, with its numbers.
+    pub message: String,
+    /// What is likely to mend it.
+    pub remedy: String,
+    /// A setting that was tried, and mends it.
+    pub cure: Option<Cure>,
+    /// The command that shows it, if the recording is a file.
+    pub view: Option<String>,
+}
+
+/// What a rule has to say of a fault.
+#[derive(Clone, Debug)]
+pub(super) struct Draft {
+    pub(super) code: Code,
+    /// The actor or the node that tells it from other faults of that code and actor.
+    pub(super) subject: Option<Name>,
+    pub(super) message: String,
+    pub(super) remedy: String,
+}
+
+impl Draft {
+    pub(super) fn new(code: Code, message: String, remedy: impl Into<String>) -> Self {
+        Self { code, subject: None, message, remedy: remedy.into() }
+    }
+
+    pub(super) fn about(self, subject: &Name) -> Self {
+        Self { subject: Some(subject.clone()), ..self }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Findings {
+    by_fault: FxHashMap<(Code, Name, Option<Name>), Finding>,
+    /// Whether some were left out for want of room.
+    pub(super) overflowed: bool,
+}
+
+impl Findings {
+    /// A game can spawn new names without end, and memory must not follow.
+    pub(super) const MAX: usize = 10_000;
+
+    pub(super) fn add(&mut self, actor: &Name, ticks: RangeInclusive<Tick>, rate: TickRate, draft: Draft) {
+        let (Draft { code, subject, message, remedy }, (tick, end_tick)) = (draft, ticks.into_inner());
+        let (fault, time, end) = ((code, actor.clone(), subject), rate.time_of(tick), rate.time_of(end_tick));
+        if let Some(known) = self.by_fault.get_mut(&fault) {
+            (known.times, known.end_tick, known.end) =
+                (known.times + 1, known.end_tick.max(end_tick), known.end.max(end));
+        } else if self.by_fault.len() < Self::MAX {
+            let actor = actor.clone();
+            let finding = Finding {
+                code,
+                actor,
+                tick,
+                time,
+                end_tick,
+                end,
+                times: 1,
+                message,
+                remedy,
+                cure: None,
+                view: None,
+            };
+            self.by_fault.insert(fault, finding);
+        } else {
+            self.overflowed = true;
+        }
+    }
+
+    pub(super) fn into_sorted(self) -> Vec<Finding> {
+        let mut findings: Vec<_> = self.by_fault.into_values().collect();
+        for finding in findings.iter_mut().filter(|finding| finding.times > 1) {
+            finding.message += &format!(" It happened {} in all.", counted(finding.times, "time"));
+        }
+        findings.sort_by(|a, b| {
+            (a.tick, a.code, &a.actor, &a.message).cmp(&(b.tick, b.code, &b.actor, &b.message))
+        });
+        findings
+    }
+}

@@ -1,0 +1,99 @@
+//! What a leaf is for. A game's own leaves can be told only by their names.
+
+use aggro_core::tree::{Condition, Node, NodeId, NodeKind, NodeResult, Status, Task, Tree, Whom};
+use aggro_core::{Actor, World};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Doing {
+    Dying,
+    Flinching,
+    /// Nothing, on purpose.
+    Resting,
+    Patrolling,
+    Travelling,
+    Fighting,
+    /// Something of the game's, by a name that says nothing.
+    Other,
+}
+
+/// The first row with a word that the name contains decides.
+const WORDS: &[(Doing, &[&str])] = &[
+    (Doing::Dying, &["die", "dead", "death", "dying", "corpse", "死"]),
+    (Doing::Flinching, &["flinch", "stun", "stagger", "hurt", "hit", "knock", "受击", "硬直", "眩晕"]),
+    (Doing::Resting, &["idle", "wait", "sleep", "stand", "rest", "guard", "watch", "待机", "等待", "休息"]),
+    (Doing::Patrolling, &["patrol", "wander", "roam", "巡逻"]),
+    (Doing::Travelling, &["chase", "pursue", "move", "walk", "flee", "follow", "retreat", "追", "移动"]),
+    (Doing::Fighting, &["attack", "cast", "shoot", "strike", "melee", "攻击", "施法"]),
+];
+
+impl Doing {
+    /// What the leaf that the actor's tree last ticked does, unless that failed.
+    pub(super) fn of(world: &World, actor: &Actor) -> Option<Self> {
+        Leaf::of(world, actor).filter(|leaf| leaf.result != NodeResult::Failure).map(|leaf| leaf.doing())
+    }
+
+    pub(super) fn of_node(node: &Node) -> Self {
+        match node.kind() {
+            NodeKind::Task(Task::Die) => Self::Dying,
+            NodeKind::Task(Task::Flinch) => Self::Flinching,
+            NodeKind::Task(Task::Patrol) => Self::Patrolling,
+            NodeKind::Task(Task::Chase(_) | Task::KeepDistance { .. }) => Self::Travelling,
+            NodeKind::Task(Task::Attack | Task::Cast { .. }) => Self::Fighting,
+            NodeKind::Task(Task::Host(_)) | NodeKind::Opaque => {
+                let name = node.name().to_lowercase();
+                WORDS
+                    .iter()
+                    .find(|(_, words)| words.iter().any(|word| name.contains(word)))
+                    .map_or(Self::Other, |&(doing, _)| doing)
+            }
+            _ => Self::Resting,
+        }
+    }
+}
+
+/// Where an actor's path ends.
+#[derive(Clone, Copy)]
+pub(super) struct Leaf<'w> {
+    pub(super) tree: &'w Tree,
+    pub(super) id: NodeId,
+    pub(super) node: &'w Node,
+    pub(super) result: NodeResult,
+}
+
+impl<'w> Leaf<'w> {
+    pub(super) fn of(world: &'w World, actor: &Actor) -> Option<Self> {
+        let state = actor.tree()?;
+        let (tree, id) = (world.tree(state.tree), state.leaf?);
+        Some(Self { tree, id, node: tree.node(id), result: state.results.get(id) })
+    }
+
+    pub(super) fn doing(self) -> Doing {
+        Doing::of_node(self.node)
+    }
+
+    pub(super) fn ancestors(self) -> impl Iterator<Item = NodeId> {
+        std::iter::successors(self.node.parent(), move |&id| self.tree.node(id).parent())
+    }
+
+    /// Whether it is in a branch that handles the state: a sequence that has such a [`handles`] node.
+    pub(super) fn is_handling(self, state: Doing) -> bool {
+        let is_branch = |id| match self.tree.node(id).kind() {
+            NodeKind::Series { goes_on: Status::Success, .. } | NodeKind::Parallel { .. } => {
+                self.tree.children(id).any(|child| handles(self.tree.node(child), state))
+            }
+            // A root's name says nothing of its branches.
+            NodeKind::Opaque => id != NodeId::ROOT && handles(self.tree.node(id), state),
+            _ => false,
+        };
+        self.doing() == state || self.ancestors().any(is_branch)
+    }
+}
+
+/// Whether `node` asks about `state`, which is dying or flinching, or carries it out.
+pub(super) fn handles(node: &Node, state: Doing) -> bool {
+    match node.kind() {
+        NodeKind::Condition(Condition::IsDead(Whom::Myself)) => state == Doing::Dying,
+        NodeKind::Condition(Condition::IsHit(Whom::Myself)) => state == Doing::Flinching,
+        _ => Doing::of_node(node) == state,
+    }
+}

@@ -1,0 +1,89 @@
+//! Finding faults in the AI's behaviour.
+//!
+//! Each actor has a **watch**: a small state for each rule. A rule hears the events that concern
+//! its actor, and **looks** at the world once targets are chosen and trees have ticked, but only
+//! on ticks when something concerned the actor or a rule asked to. So cost follows events.
+//!
+//! A rule reports only what the recording proves. In a trace a logged value is only as fresh as
+//! its line, and a game gets a moment to react; see [`evidence`].
+
+mod acting;
+mod churn;
+mod cure;
+mod decay;
+mod evidence;
+mod finding;
+mod lapse;
+mod leaf;
+mod limits;
+mod margin;
+mod report;
+mod stun;
+mod targets;
+mod taunts;
+mod watch;
+
+use aggro_core::{Tick, World};
+
+pub use self::cure::{Cure, find_cures};
+pub use self::finding::{Code, Finding};
+pub use self::limits::{LimitError, Limits};
+pub use self::report::CheckReport;
+use self::watch::Watcher;
+use super::follow::{Follower, follow};
+use super::{Progress, ScanError};
+use crate::timeline::{Item, Timeline};
+
+/// Finds the faults in a recording, in one scan. It never re-executes: [`find_cures`] does.
+///
+/// ```
+/// use aggro_recorder::{session::record_in_memory, source::Scenario};
+/// use aggro_replayer::diagnose::{Code, Limits, check};
+/// use aggro_replayer::timeline::Timeline;
+///
+/// let scenario = Scenario::parse(r#"
+///     duration = 10
+///     actors = [
+///       { name = "Guard", team = "keep", tree = "guard", hp = 900 },
+///       { name = "Sniper", team = "party", position = [40, 0] },
+///     ]
+///     commands = [{ at = 0, every = 1, actor = "Sniper", do = "damage", target = "Guard", amount = 10 }]
+/// "#)?;
+/// let timeline = Timeline::from_bytes(record_in_memory(&scenario)?)?;
+///
+/// let report = check(&timeline, &Limits::default(), ())?;
+/// assert_eq!(report.findings[0].code, Code::Unanswered);
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub fn check(
+    timeline: &Timeline,
+    limits: &Limits,
+    mut progress: impl Progress,
+) -> Result<CheckReport, ScanError> {
+    let ticks = timeline.first_tick()..=timeline.last_tick();
+    let (watcher, integrity) = follow(timeline, ticks, &mut progress, Watcher::new(limits))?;
+    Ok(CheckReport::new(timeline, watcher.findings, integrity))
+}
+
+/// [`check`], for a cursor of your own.
+#[doc(hidden)]
+#[derive(Clone, Debug)]
+pub struct Checker(Follower<Watcher>);
+
+impl Checker {
+    /// `world` is the cursor's, before its first item.
+    pub fn new(world: &World, limits: &Limits) -> Self {
+        Self(Follower::new(Watcher::new(limits), world.clone(), world.tick()))
+    }
+
+    /// Takes the cursor's next item.
+    pub fn feed(&mut self, item: &Item<'_>) -> Result<(), ScanError> {
+        self.0.feed(item)
+    }
+
+    /// The findings, were the recording to end with the tick `up_to`.
+    pub fn findings(&self, up_to: Tick) -> Vec<Finding> {
+        // Only an observer that writes can fail to finish.
+        self.0.clone().finish(up_to).map_or_else(|_| Vec::new(), |watcher| watcher.findings.into_sorted())
+    }
+}

@@ -1,0 +1,239 @@
+//! `flapping`, `invalid_target` and `unanswered`.
+
+use aggro_core::event::{Cause, Switch};
+use aggro_core::{Actor, BattleTick, Event, Flow, Measure, Milli, Name, Seconds, Tick, World};
+
+use super::churn::{Burst, Churn, Tolerance};
+use super::finding::Draft;
+use super::lapse::Lapse;
+use super::leaf::Doing;
+use super::watch::{Case, Rule};
+use super::{Code, Limits};
+use crate::describe::{Figure, Plain, counted};
+use crate::diagnose::words::{Words, how_gone, name};
+
+/// Hits that are further apart than this are not one attack.
+const LULL: Seconds = Seconds::from_millis(10_000);
+
+/// Whether the selector chose between two it could have had: no taunt, death or the like forced it.
+pub(super) fn is_contested(switch: &Switch) -> bool {
+    switch.from.is_some() && switch.to.is_some() && matches!(switch.cause, None | Some(Cause::Overtaken))
+}
+
+/// Why a source cannot be chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Flaw {
+    Gone,
+    Hidden(Tick),
+    Far { distance: Milli, setting: &'static str, limit: Milli },
+}
+
+impl Flaw {
+    pub(super) fn of(owner: &Actor, source: &Actor) -> Option<Self> {
+        let far = |setting, limit: Option<Milli>| {
+            let (limit, here, there) = (limit?, owner.position()?, source.position()?);
+            (!here.is_within(limit, there)).then(|| Self::Far {
+                distance: here.distance(there),
+                setting,
+                limit,
+            })
+        };
+        ((!source.is_active()).then_some(Self::Gone))
+            .or_else(|| source.hidden_from(owner).map(Self::Hidden))
+            .or_else(|| far("forget_distance", Some(owner.settings().forget_distance)))
+            .or_else(|| far("reach", owner.settings().reach))
+    }
+
+    fn clause(self, world: &World, source: &Actor) -> String {
+        match self {
+            Self::Gone => format!("{} {}", name(source), how_gone(world, source)),
+            Self::Hidden(since) => format!("{} hid at {}", name(source), world.clock(since)),
+            Self::Far { distance, setting, limit } => {
+                format!("{} was {distance} m away, beyond the {setting} of {limit} m", name(source))
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Flapping(pub(super) Churn);
+
+impl Flapping {
+    /// Returns the burst that had ended before this switch, if any.
+    pub(super) fn switch(&mut self, switch: &Switch, world: &World, limits: &Limits) -> Option<Burst> {
+        let (from, to) = switch.from.zip(switch.to).filter(|_| is_contested(switch))?;
+        let tolerance = Tolerance {
+            returns: limits.flap_returns,
+            window: world.rules().tick_rate.ticks_in(limits.flap_window),
+        };
+        self.0.change(world.tick(), world.actor(from).name(), world.actor(to).name(), tolerance)
+    }
+
+    /// The setting that holds an owner's margin, and its value. A user's selector has none.
+    pub(super) fn margin_of(owner: &Actor) -> Option<(&'static str, Milli)> {
+        Some(match Measure::of(owner.spec())? {
+            Measure::Distance => ("switch_distance", owner.settings().switch_distance),
+            Measure::Hp => ("switch_hp", owner.settings().switch_hp),
+            _ => ("switch_threshold", owner.settings().switch_threshold),
+        })
+    }
+
+    fn report(burst: Option<Burst>, case: &mut Case<'_>) {
+        let Some(burst) = burst else { return };
+        let (times, lasted) =
+            (counted(burst.changes, "time"), case.world.lasting(burst.ended.since(burst.began)));
+        let message =
+            format!("{} switched {times} in {lasted}, between {}.", name(case.actor), burst.parties());
+        let remedy = match Self::margin_of(case.actor).filter(|_| !case.is_trace()) {
+            Some((setting, value)) => format!("Raise threat.{setting} above {value}."),
+            None => "Have a challenger need a lead over the target, or a larger one.".to_owned(),
+        };
+        case.report(burst.began..=burst.ended, Draft::new(Code::Flapping, message, remedy));
+    }
+}
+
+impl Rule for Flapping {
+    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
+        if let Event::Switch(switch) = event
+            && switch.owner == case.actor.id()
+        {
+            Self::report(self.switch(switch, case.world, case.limits), case);
+        }
+    }
+
+    fn close(&mut self, case: &mut Case<'_>) {
+        Self::report(self.0.close(), case);
+    }
+}
+
+/// Whether `event` is the actor wounding its own target.
+pub(super) fn strikes_target(event: &Event, actor: &Actor) -> bool {
+    matches!(*event, Event::Damage { source, target, .. } if source == Some(actor.id()) && Some(target) == actor.target())
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Validity(Lapse);
+
+impl Rule for Validity {
+    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
+        match event {
+            Event::Switch(switch) if switch.owner == case.actor.id() => self.0.close(case),
+            // Damage over time goes on wounding the hidden and the far, so only the dead prove it.
+            _ if strikes_target(event, case.actor) && case.target().is_some_and(Actor::is_dead) => {
+                self.0.strike(case)
+            }
+            _ => {}
+        }
+    }
+
+    fn look(&mut self, case: &mut Case<'_>) {
+        let (world, owner) = (case.world, case.actor);
+        let target = owner.target().map(|id| world.actor(id)).filter(|_| case.is_fighting());
+        let Some((target, flaw)) = target.and_then(|target| Some((target, Flaw::of(owner, target)?))) else {
+            return self.0.close(case);
+        };
+        self.0.hold_of_target(case, |_| {
+            let message = format!("{} kept {} as its target, though {}.", name(owner), name(target), flaw.clause(world, target));
+            let remedy = "Check the current target at every choice, and let no margin protect one that is dead, hidden or out of range.";
+            Draft::new(Code::InvalidTarget, message, remedy).about(target.name())
+        });
+    }
+
+    fn close(&mut self, case: &mut Case<'_>) {
+        self.0.close(case);
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Neglect(Option<Beating>);
+
+#[derive(Clone, Debug)]
+struct Beating {
+    first: (Tick, BattleTick),
+    last: (Tick, BattleTick),
+    hits: u64,
+    damage: i64,
+    attacker: Name,
+    /// The first attacker's, with the clause for it.
+    flaw: Option<(Flaw, String)>,
+}
+
+impl Neglect {
+    fn hit(&mut self, attacker: &Actor, amount: i64, case: &mut Case<'_>) {
+        let (owner, now) = (case.actor, (case.world.tick(), case.now()));
+        let is_ally = attacker.spec().team.is_some() && attacker.spec().team == owner.spec().team;
+        if is_ally
+            || !attacker.is_active()
+            || owner.target().is_some()
+            || !case.is_fighting()
+            || case.world.flow() != Flow::Battle
+        {
+            return;
+        }
+        if self.0.as_ref().is_some_and(|beating| now.1.since(beating.last.1) > case.ticks(LULL)) {
+            self.close(case);
+        }
+        let beating = self.0.get_or_insert_with(|| {
+            let flaw = Flaw::of(owner, attacker).map(|flaw| (flaw, flaw.clause(case.world, attacker)));
+            Beating { first: now, last: now, hits: 0, damage: 0, attacker: attacker.name().clone(), flaw }
+        });
+        (beating.last, beating.hits, beating.damage) =
+            (now, beating.hits + 1, beating.damage.saturating_add(amount));
+    }
+}
+
+impl Rule for Neglect {
+    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
+        let me = case.actor.id();
+        match *event {
+            Event::Damage { source: Some(source), .. } if source == me => self.close(case),
+            Event::Damage { source: Some(source), amount: amount @ 1.., .. } => {
+                self.hit(case.world.actor(source), amount, case)
+            }
+            Event::Switch(Switch { owner, to: Some(_), .. }) if owner == me => self.close(case),
+            _ => {}
+        }
+    }
+
+    /// A trace may log no switches, and show by its paths that the actor fights back.
+    fn look(&mut self, case: &mut Case<'_>) {
+        if self.0.is_some()
+            && case.is_trace()
+            && matches!(Doing::of(case.world, case.actor), Some(Doing::Fighting | Doing::Travelling))
+        {
+            self.close(case);
+        }
+    }
+
+    fn close(&mut self, case: &mut Case<'_>) {
+        let Some(Beating { first, last, hits, damage, attacker, flaw }) = self.0.take() else { return };
+        let lasted = last.1.since(first.1);
+        let is_enough =
+            hits >= case.limits.unanswered_hits.into() && lasted >= case.ticks(case.limits.unanswered_time);
+        if !is_enough || !case.evidence.shows_decisions(case) {
+            return;
+        }
+        let remedy = match flaw.as_ref().map(|(flaw, _)| flaw) {
+            Some(Flaw::Far { setting, .. }) => {
+                format!("Raise threat.{setting} above the range of the longest attack on it.")
+            }
+            Some(_) => "Reveal an attacker when it deals damage.".to_owned(),
+            None if case.is_trace() => {
+                "Check that damage adds threat, that a target is then chosen, and that the switch is logged."
+                    .to_owned()
+            }
+            None => "Check that the damage brings threat: look for a threat_factor or damage_factor of 0."
+                .to_owned(),
+        };
+        let first_hit =
+            flaw.map_or_else(|| format!("The first was {}'s", Plain(&attacker)), |(_, clause)| clause);
+        let message = format!(
+            "{} took {} for {} in {}, and no target. {first_hit}.",
+            name(case.actor),
+            counted(hits, "hit"),
+            Figure::whole(damage),
+            case.world.lasting(lasted),
+        );
+        case.report(first.0..=last.0, Draft::new(Code::Unanswered, message, remedy));
+    }
+}
