@@ -2,10 +2,14 @@
 
 use std::error::Error;
 use std::hint::black_box;
+use std::ops::ControlFlow::{Break, Continue};
 
 use aggro_core::{Extensions, Fight, Tick, World};
 use aggro_recorder::format::{Reader, recover};
 use aggro_replayer::describe::{EventView, StateView};
+use aggro_replayer::compare::replay_watched;
+use aggro_replayer::diagnose::Selection;
+use aggro_replayer::export::{Format, export};
 use aggro_replayer::timeline::{Item, Timeline};
 
 /// An error is a refusal, which is no finding.
@@ -24,6 +28,13 @@ pub fn read(bytes: &[u8]) -> Result<(), Box<dyn Error>> {
         black_box(timeline.at(tick).is_ok());
     }
     black_box(timeline.decided_at(last).is_ok());
+
+    // A mutated recording may claim to last for years, which takes time to replay and is no fault.
+    let soon_enough = |tick: Tick| if tick.since(first) < 2000 { Continue(()) } else { Break(()) };
+    black_box(replay_watched(&timeline, &Extensions::default(), soon_enough).to_string());
+    for format in [Format::Svg, Format::Scenario] {
+        black_box(export(&timeline, format, &Selection::default(), std::io::sink(), ()).is_ok());
+    }
 
     let mut cursor = timeline.cursor(..)?;
     while let Some(item) = cursor.next()? {

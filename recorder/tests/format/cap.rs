@@ -43,7 +43,7 @@ fn the_file_stays_under_its_cap_and_is_sound_at_every_flush() {
 #[test]
 fn what_is_kept_runs_again_from_its_first_keyframe() {
     let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-    let truth = Truth::record_to(Output::create(&file).unwrap(), &capped(), 3000, blows);
+    let truth = Truth::record_to(fights::fight(), Output::create(&file).unwrap(), &capped(), 3000, blows);
     let reader = Reader::open(&file).unwrap();
     let mut cursor = reader.cursor(..).unwrap();
     let Some(Item::Keyframe(first)) = cursor.next().unwrap() else { panic!("no keyframe comes first") };

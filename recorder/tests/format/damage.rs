@@ -1,15 +1,22 @@
 //! However a recording is cut or damaged, what is read of it is true, and it does not pass for whole.
 
-use aggro_core::Tick;
-use aggro_recorder::format::{Gap, Integrity, ReadError, Reader, recover};
+use aggro_core::{Action, Command, Tick};
+use aggro_recorder::format::{Gap, Integrity, Memory, Options, ReadError, Reader, recover};
 
-use crate::fights::{TICKS, blows, every_command};
+use crate::fights::{self, TICKS, blows, every_command};
 use crate::forge::{KEYFRAME, MARKER, STEPS, end_tick, frames, kind};
 use crate::truth::Truth;
 
 /// Short, because it is read once for each of its bytes. It has a keyframe in its middle.
 fn small() -> (Truth, Vec<u8>) {
-    let (truth, bytes) = Truth::record(52, every_command);
+    // Long notes bring the keyframe soon, and compress to little.
+    let script = |tick: Tick| {
+        let note = Command::anonymous(Action::Mark(tick.0.to_string().repeat(250).into()));
+        blows(tick).into_iter().chain(tick.0.is_multiple_of(10).then_some(note)).collect()
+    };
+    let memory = Memory::default();
+    let truth = Truth::record_to(fights::duel(), memory.output(), &Options::default(), 52, script);
+    let bytes = memory.bytes();
     let kinds: Vec<_> = frames(&bytes).into_iter().map(kind).collect();
     assert!(kinds.windows(3).any(|three| three == [STEPS, KEYFRAME, STEPS]), "{kinds:?}");
     (truth, bytes)
@@ -74,12 +81,12 @@ fn a_flipped_bit_in_any_byte_costs_no_more_than_the_ticks_up_to_the_next_keyfram
 
 #[test]
 fn a_dropped_or_repeated_span_is_noticed() {
-    let (truth, bytes) = Truth::record(TICKS, every_command);
+    let (truth, bytes) = small();
     let frame_ends = frames(&bytes).into_iter().scan(0, |end, frame| {
         *end += frame.len();
         Some(*end)
     });
-    let mut places: Vec<_> = (0..bytes.len()).step_by(701).chain(frame_ends).collect();
+    let mut places: Vec<_> = (0..bytes.len()).step_by(307).chain(frame_ends).collect();
     places.sort_unstable();
     places.dedup();
     for (index, &start) in places.iter().enumerate() {

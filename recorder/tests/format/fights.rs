@@ -54,6 +54,14 @@ pub(crate) fn fight() -> Fight {
     Fight::new(setup).unwrap()
 }
 
+/// The least that has a threat table, for tests that read a recording once for each of its bytes.
+pub(crate) fn duel() -> Fight {
+    let mut setup = Setup::default();
+    setup.actors = vec![ActorSpec::new("守卫", "keep"), ActorSpec::new("Tank", "party")];
+    (setup.actors[0].hp, setup.actors[0].selector) = (Some(90_000), Some("highest_threat".into()));
+    Fight::new(setup).unwrap()
+}
+
 /// A steady trade of rolled blows, for as long as it is asked for.
 pub(crate) fn blows(tick: Tick) -> Vec<Command> {
     let roll = |high, label: Option<&str>| Action::Damage {

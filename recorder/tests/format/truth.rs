@@ -26,12 +26,13 @@ pub(crate) struct Truth(pub(crate) Vec<Live>);
 
 impl Truth {
     pub(crate) fn record_to(
+        fight: Fight,
         output: Output,
         options: &Options,
         ticks: u32,
         script: impl Fn(Tick) -> Vec<Command>,
     ) -> Self {
-        let mut session = Session::new(fights::fight(), output, options).unwrap();
+        let mut session = Session::new(fight, output, options).unwrap();
         let run = |tick| {
             session.step(&script(Tick(tick))).unwrap();
             Live::of(session.fight())
@@ -43,7 +44,7 @@ impl Truth {
 
     pub(crate) fn record(ticks: u32, script: impl Fn(Tick) -> Vec<Command>) -> (Self, Vec<u8>) {
         let memory = Memory::default();
-        (Self::record_to(memory.output(), &Options::default(), ticks, script), memory.bytes())
+        (Self::record_to(fights::fight(), memory.output(), &Options::default(), ticks, script), memory.bytes())
     }
 
     pub(crate) fn at(&self, tick: Tick) -> &Live {
