@@ -29,7 +29,9 @@ static PANICKED_AT: Mutex<String> = Mutex::new(String::new());
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let arguments: Vec<String> = env::args().skip(1).collect();
-    let [seconds, seed, paths @ ..] = &arguments[..] else { return Err("usage: SECONDS SEED RECORDING...".into()) };
+    let [seconds, seed, paths @ ..] = &arguments[..] else {
+        return Err("usage: SECONDS SEED RECORDING...".into());
+    };
     let (duration, mut rng) = (Duration::from_secs(seconds.parse()?), Rng::with_seed(seed.parse()?));
     let seeds = paths.iter().map(|path| frames::split(&fs::read(path)?)).collect::<Result<Vec<_>, _>>()?;
     let findings = Path::new(env!("CARGO_MANIFEST_DIR")).join("findings");
@@ -47,7 +49,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         let case_start = Instant::now();
         let finding = match panic::catch_unwind(|| read::read(&bytes)) {
             Err(_) => Some(format!("a panic at {}", PANICKED_AT.lock()?)),
-            Ok(_) if case_start.elapsed() > PATIENCE => Some(format!("a stall of {:.0?}", case_start.elapsed())),
+            Ok(_) if case_start.elapsed() > PATIENCE => {
+                Some(format!("a stall of {:.0?}", case_start.elapsed()))
+            }
             Ok(outcome) => {
                 refused += u64::from(outcome.is_err());
                 None

@@ -7,7 +7,8 @@ use rmpv::Value;
 
 use crate::frames::{self, Frame};
 
-const EDGES: [i64; 12] = [0, 1, -1, 63, 64, 65_535, 99_999, 1_000_000_000, 1 << 31, (1 << 32) - 1, i64::MIN, i64::MAX];
+const EDGES: [i64; 12] =
+    [0, 1, -1, 63, 64, 65_535, 99_999, 1_000_000_000, 1 << 31, (1 << 32) - 1, i64::MIN, i64::MAX];
 const TEXTS: [&str; 8] = ["", "-1", "1e30", "1000000000", "none", "\u{1b}[2J", "守", "{\"a\":"];
 
 pub fn mutate(seed: &[Frame], rng: &mut Rng) -> Result<Vec<u8>, Box<dyn Error>> {

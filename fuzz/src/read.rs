@@ -6,9 +6,9 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use aggro_core::{Extensions, Fight, Tick, World};
 use aggro_recorder::format::{Reader, recover};
-use aggro_replayer::describe::{EventView, StateView};
 use aggro_replayer::compare::replay_watched;
-use aggro_replayer::diagnose::Selection;
+use aggro_replayer::describe::{EventView, StateView};
+use aggro_replayer::diagnose::{Explanation, Selection};
 use aggro_replayer::export::{Format, export};
 use aggro_replayer::timeline::{Item, Timeline};
 
@@ -19,8 +19,11 @@ pub fn read(bytes: &[u8]) -> Result<(), Box<dyn Error>> {
 
     let mut recovered = Vec::new();
     recover(&Reader::from_bytes(bytes)?, &mut recovered)?;
-    let after = Reader::from_bytes(recovered).and_then(|reader| reader.verify()).expect("a recovered file opens");
-    assert!(after.closed && !after.damaged && (after.events, &after.gaps) == (integrity.events, &integrity.gaps));
+    let after =
+        Reader::from_bytes(recovered).and_then(|reader| reader.verify()).expect("a recovered file opens");
+    assert!(
+        after.closed && !after.damaged && (after.events, &after.gaps) == (integrity.events, &integrity.gaps)
+    );
 
     let (first, last) = (timeline.first_tick(), timeline.last_tick());
     for tick in [last, Tick(first.0.midpoint(last.0)), first, first.after(1)] {
@@ -47,11 +50,14 @@ pub fn read(bytes: &[u8]) -> Result<(), Box<dyn Error>> {
             }
             Item::Keyframe(keyframe) => {
                 let Ok(snapshot) = keyframe.load() else { continue };
-                let (setup, private_state) = (timeline.setup().clone(), snapshot.private_state.unwrap_or_default());
-                if let Ok(mut fight) = Fight::restore(setup, Extensions::default(), snapshot.world, &private_state) {
+                let (setup, private_state) =
+                    (timeline.setup().clone(), snapshot.private_state.unwrap_or_default());
+                if let Ok(mut fight) =
+                    Fight::restore(setup, Extensions::default(), snapshot.world, &private_state)
+                {
                     for _ in 0..20 {
- black_box(fight.step(&[]));
- }
+                        black_box(fight.step(&[]));
+                    }
                 }
             }
             Item::Gap(gap) => assert!(gap.first <= gap.last),
@@ -64,4 +70,7 @@ pub fn read(bytes: &[u8]) -> Result<(), Box<dyn Error>> {
 fn show(world: &World) {
     let view = StateView::new(world);
     black_box((serde_json::to_string(&view).is_ok(), view.to_string()));
+    for actor in world.actors() {
+        black_box(Explanation::of(world, actor).to_string());
+    }
 }

@@ -45,7 +45,7 @@ fn a_cut_at_any_byte_keeps_every_whole_frame() {
                 }
                 Err(ReadError::NotARecording) => assert!(len < MARKER.len()),
                 Err(error) => {
-                    assert!(matches!(error, ReadError::NoHeader) && whole_bytes == 0, "cut at {len}")
+                    assert!(matches!(error, ReadError::NoHeader) && whole_bytes == 0, "cut at {len}");
                 }
             }
         }

@@ -44,7 +44,10 @@ impl Truth {
 
     pub(crate) fn record(ticks: u32, script: impl Fn(Tick) -> Vec<Command>) -> (Self, Vec<u8>) {
         let memory = Memory::default();
-        (Self::record_to(fights::fight(), memory.output(), &Options::default(), ticks, script), memory.bytes())
+        (
+            Self::record_to(fights::fight(), memory.output(), &Options::default(), ticks, script),
+            memory.bytes(),
+        )
     }
 
     pub(crate) fn at(&self, tick: Tick) -> &Live {
