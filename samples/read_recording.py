@@ -12,6 +12,7 @@ import sys
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, BinaryIO
 
 import msgpack
@@ -249,6 +250,21 @@ class Context:
                 yield kind["name"], row
 
 
+def step_events(world: World, rows: list[tuple[str, Fields]]) -> Iterator[Fields]:
+    for (kind, row), (next_kind, next_row) in pairwise([*rows, ("", {})]):
+        event = {"tick": world.tick, "time": world.tick / world.rules["tick_rate"], "kind": kind}
+        event |= world.apply(kind, row)
+        given = {key: value for key, value in row.items() if value is not None}
+        event |= {
+            key: world.name(given[key]) for key in ("actor", "owner", "source", "target") if key in given
+        }
+        event |= {key: given[key] for key in ("do", "label", "skill", "key") if key in given}
+        # The export shows a trace's hit, and the hit points that it left, as one event.
+        of_next_hit = kind == "hp" and next_kind in ("damage", "heal") and next_row["target"] == row["actor"]
+        if not (of_next_hit and world.rules["authority"] == "trace"):
+            yield event
+
+
 def events(file: BinaryIO) -> Iterator[Fields]:
     for frame_kind, tick, values in frames(file):
         if frame_kind == HEADER:
@@ -261,16 +277,7 @@ def events(file: BinaryIO) -> Iterator[Fields]:
         for skipped, _, _, rows, *_ in values if frame_kind == STEPS else []:
             world.advance_to(tick + skipped)
             tick = world.tick + 1
-            for kind, row in context.rows(kinds, rows):
-                event = {"tick": world.tick, "time": world.tick / world.rules["tick_rate"], "kind": kind}
-                event |= world.apply(kind, row)
-                given = {key: value for key, value in row.items() if value is not None}
-                event |= {
-                    key: world.name(given[key])
-                    for key in ("actor", "owner", "source", "target")
-                    if key in given
-                }
-                yield event | {key: given[key] for key in ("do", "label", "skill", "key") if key in given}
+            yield from step_events(world, list(context.rows(kinds, rows)))
 
 
 if __name__ == "__main__":
