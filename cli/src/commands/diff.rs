@@ -47,6 +47,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
 
     let filter = Filter::default().only(args.only.iter().map(|kind| kind.trim())).tolerance(args.tolerance);
     let filter = args.actor.iter().map(String::as_str).fold(filter, Filter::actor);
+    let filter = filter.checked([&expected, &found]).map_err(anyhow::Error::msg)?;
     let bar = output::file_progress(expected.size());
     bar.set_length(expected.last_tick().0.into());
     let report = diff_watched(&expected, &found, &filter, |tick| {

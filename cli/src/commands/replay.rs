@@ -10,7 +10,8 @@ use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result, anyhow, bail};
 
 use self::batch::{Batch, Case, Corpus, Progress, Status};
-use crate::args::{OptionalDestination, Reporting};
+use crate::args::Reporting;
+use crate::output::NewFile;
 use crate::{Answer, recording};
 
 const EXAMPLES: &str = "\
@@ -37,17 +38,18 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     batch: Batch,
-    #[command(flatten)]
-    destination: OptionalDestination,
+    /// Also save what the commands do now, to view beside the recording
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
     #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let files = args.batch.find(&RECORDINGS, &args.paths)?;
-    if args.destination.output.is_some() {
+    if let Some(output) = &args.output {
         let [file] = &files[..] else { bail!("-o saves the replay of one recording; name just one") };
-        save_replay(file, &args.destination)?;
+        save_replay(file, NewFile::create(output, args.batch.replace, &[file])?)?;
     }
     args.batch.run(&RECORDINGS, &files, args.reporting, replay_file)
 }
@@ -73,9 +75,9 @@ fn replay_file(path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
     Case::new(status, report.summary(), &report)
 }
 
-fn save_replay(path: &Path, destination: &OptionalDestination) -> Result<()> {
+fn save_replay(path: &Path, file: NewFile) -> Result<()> {
     let timeline = recording::open(path)?;
-    let Some(file) = destination.create(&[path])? else { return Ok(()) };
+
     record_replay(&timeline, &Extensions::default(), Output::stream(file.handle()?))
         .with_context(|| format!("cannot save the replay of {}", path.display()))?;
     file.commit()

@@ -1,10 +1,213 @@
-use anyhow::{Result, bail};
+use std::fmt;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
+use aggro_recorder::source::{Overrides, Scenario};
+use aggro_replayer::compare::{Unmet, unmet_expectations};
+use aggro_replayer::describe::{Plain, counted};
+use anyhow::{Context, Result};
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::replay::batch::{Batch, Case, Corpus, Progress, Status};
 use crate::Answer;
+use crate::args::{Reporting, Settings};
 
+const EXAMPLES: &str = "\
+Examples:
+  aggro test fight.toml
+  aggro test scenarios --junit tests.xml --shard 2/8
+  aggro test fight.toml --runs 200
+
+Exit status: 0 all pass; 1 an expectation fails; 2 a scenario cannot run, or there is nothing to check.";
+
+const SCENARIOS: Corpus = Corpus {
+    command: "test",
+    noun: "scenario",
+    endings: &["toml", "json"],
+    is_member: is_scenario,
+    words: ["passed", "failed", "could not run", "with no expectations"],
+};
+
+/// How many failing seeds the text names, and how many failures it explains.
+const SEEDS_NAMED: usize = 20;
+const FAILURES_EXPLAINED: usize = 3;
+
+/// Run scenarios, and check their `expect` entries
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// Scenarios, or folders to search for them
+    #[arg(required = true, value_name = "SCENARIO|DIR")]
+    paths: Vec<PathBuf>,
+    #[command(flatten)]
+    settings: Settings,
+    /// The seed of rolled amounts, in place of the scenario's
+    #[arg(long, value_name = "N", allow_negative_numbers = true)]
+    seed: Option<u64>,
+    /// Try this many seeds, counting up from the first, and name those that fail
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    runs: u32,
+    #[command(flatten)]
+    batch: Batch,
+    #[command(flatten)]
+    reporting: Reporting,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro test` is not built yet")
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let overrides = args.seed.into_iter().fold(args.settings.overrides(), Overrides::seed);
+    let files = args.batch.find(&SCENARIOS, &args.paths)?;
+    args.batch.run(&SCENARIOS, &files, args.reporting, |path, progress| {
+        let mut report = Report { file: path.display().to_string(), runs: args.runs, ..Report::default() };
+        match report.fill(path, &overrides, progress) {
+            Ok(warnings) => {
+                let status = match report.verdict {
+                    Verdict::Passed => Status::Passed,
+                    Verdict::Failed => Status::Failed,
+                    Verdict::Unknown => Status::Unknown,
+                    Verdict::Skipped => Status::Skipped,
+                };
+                let mut case = Case::new(status, report.summary(), &report)?;
+                case.warnings = warnings;
+                Ok(case)
+            }
+            Err(error) => Case::unusable(&error, &Report { reason: Some(format!("{error:#}")), ..report }),
+        }
+    })
+}
+
+/// Folders also hold configs and manifests. This looks only for a scenario's keys, and does not
+/// parse, so that a scenario with a slip in it is reported and not passed over.
+fn is_scenario(path: &Path) -> bool {
+    let has_key = |line: &str| {
+        ["actors", "commands", "expect"].iter().flat_map(|key| line.match_indices(key)).any(|(at, key)| {
+            let before = line[..at].trim_end_matches(['"', '\'', ' ', '\t']);
+            let after = line[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']);
+            (before.is_empty() || before.ends_with(['[', '{', ',']))
+                && after.starts_with(['=', ':', ']', '.'])
+        })
+    };
+    // The keys are ASCII, so this finds them in UTF-16 and GBK too.
+    let letters = |line: Vec<u8>| {
+        let ascii = line.into_iter().filter(|&byte| byte != 0 && byte.is_ascii());
+        ascii.map(|byte| char::from(byte.to_ascii_lowercase())).collect::<String>()
+    };
+    // A file that cannot be read is taken for one too, so that its error is shown.
+    File::open(path).map_or(true, |file| {
+        BufReader::new(file).split(b'\n').any(|line| line.map_or(true, |line| has_key(&letters(line))))
+    })
+}
+
+#[derive(Clone, Copy, Default, Serialize)]
+#[serde(rename_all = "snake_case")]
+enum Verdict {
+    Passed,
+    Failed,
+    #[default]
+    Unknown,
+    Skipped,
+}
+
+#[derive(Default, Serialize)]
+struct Report {
+    file: String,
+    verdict: Verdict,
+    /// Why it could not run.
+    reason: Option<String>,
+    expectations: usize,
+    runs: u32,
+    failed_seeds: Vec<u64>,
+    /// Those of the first seed that fails.
+    failures: Vec<Unmet>,
+}
+
+impl Report {
+    /// Runs the scenario under each seed, and gives its warnings.
+    fn fill(
+        &mut self,
+        path: &Path,
+        overrides: &Overrides,
+        progress: &mut Progress<'_>,
+    ) -> Result<Vec<String>> {
+        let scenario = Scenario::load(path, overrides)?;
+        let warnings = scenario.warnings().iter().map(ToString::to_string).collect();
+        self.expectations = scenario.expectations().len();
+        if self.expectations == 0 {
+            self.verdict = Verdict::Skipped;
+            return Ok(warnings);
+        }
+
+        let seed_of = |run: u32| scenario.setup().seed.wrapping_add(run.into());
+        let unmet = |seed| {
+            unmet_expectations(&scenario.clone().with_seed(seed)).with_context(|| path.display().to_string())
+        };
+        let tally = Mutex::new((0, progress));
+        let fails = (0..self.runs).into_par_iter().map(|run| {
+            let fails = !unmet(seed_of(run))?.is_empty();
+            if let Ok((done, progress)) = tally.lock().as_deref_mut() {
+                *done += 1;
+                progress.reached(*done, self.runs);
+            }
+            Ok(fails)
+        });
+        let fails = fails.collect::<Result<Vec<_>>>()?;
+        self.failed_seeds =
+            (0..self.runs).zip(fails).filter(|(_, fails)| *fails).map(|(run, _)| seed_of(run)).collect();
+        // Run again, so that only one seed's explanations are ever kept.
+        self.failures = self.failed_seeds.first().map_or(Ok(Vec::new()), |&seed| unmet(seed))?;
+        self.verdict = if self.failures.is_empty() { Verdict::Passed } else { Verdict::Failed };
+        Ok(warnings)
+    }
+
+    fn summary(&self) -> String {
+        let (expectations, seeds) =
+            (counted(self.expectations as u64, "expectation"), counted(self.runs.into(), "seed"));
+        match self.verdict {
+            Verdict::Passed if self.runs > 1 => format!("passed: {expectations}, with each of {seeds}"),
+            Verdict::Passed => format!("passed: {expectations}"),
+            Verdict::Failed if self.runs > 1 => {
+                let named: Vec<_> = self.failed_seeds.iter().take(SEEDS_NAMED).map(u64::to_string).collect();
+                let more = if self.failed_seeds.len() > SEEDS_NAMED {
+                    " and more; --json lists them all"
+                } else {
+                    ""
+                };
+                format!("failed with {} of {seeds}: {}{more}", self.failed_seeds.len(), named.join(", "))
+            }
+            Verdict::Failed => {
+                format!(
+                    "failed: {} of {expectations}",
+                    self.failures.chunk_by(|one, next| one.entry == next.entry).count()
+                )
+            }
+            Verdict::Unknown => "could not run".to_owned(),
+            Verdict::Skipped => "skipped: it has no `expect` entries".to_owned(),
+        }
+    }
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "{}", self.summary())?;
+        if let Some(seed) = self.failed_seeds.first().filter(|_| self.runs > 1) {
+            writeln!(f, "\nWith --seed {seed}:")?;
+        }
+        let mut explained = Vec::new();
+        for unmet in &self.failures {
+            writeln!(f, "\n{}:{}: {unmet}", Plain(&self.file), unmet.line)?;
+            let moment = (&unmet.actor, unmet.tick);
+            if let Some(explanation) = &unmet.explanation
+                && explained.len() < FAILURES_EXPLAINED
+                && !explained.contains(&moment)
+            {
+                explained.push(moment);
+                for line in explanation.to_string().lines() {
+                    writeln!(f, "{}", format!("    {line}").trim_end())?;
+                }
+            }
+        }
+        Ok(())
+    }
 }

@@ -1,9 +1,11 @@
+mod trace;
+
 use std::path::{Path, PathBuf};
 
-use aggro_core::{Authority, Setup};
+use aggro_core::Authority;
 use aggro_recorder::format::Output;
 use aggro_recorder::source::Overrides;
-use aggro_replayer::compare::WhatIf;
+use aggro_replayer::compare::{Plan, Planner, WhatIf};
 use aggro_replayer::timeline::{Obstacle, Timeline};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
@@ -18,7 +20,8 @@ Examples:
   aggro whatif fight.aggro --set threat.switch_threshold=0,10,25,50
   aggro whatif fight.aggro --set actors.Guard.tree=trees/new.xml
 
-Values with commas between them are tried in turn; with several such lists, every combination is.";
+Values with commas between them are tried in turn; with several such lists, every combination is.
+On an imported trace, it shows how far aggro's rules under those settings agree with the game's targets.";
 
 /// The most combinations of values in one run.
 const MAX_CHANGES: usize = 1000;
@@ -43,7 +46,7 @@ pub(crate) struct Args {
 /// One thing to try.
 struct Change {
     label: String,
-    setup: Setup,
+    plan: Plan,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
@@ -51,7 +54,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let in_file = || args.file.display().to_string();
     recording::warn_of_losses(&args.file, &timeline, &timeline.verify().with_context(in_file)?);
 
-    let changes = args.changes(timeline.setup())?;
+    let changes = args.changes(&timeline)?;
     ensure!(
         args.destination.output.is_none() || changes.len() == 1,
         "-o saves a single result; give each --set one value"
@@ -60,10 +63,17 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         [&args.file].into_iter().chain(&args.settings.config).map(PathBuf::as_path).collect();
     let saved = args.destination.create(&inputs)?;
 
-    let report =
-        simulate(&timeline, changes, saved, args.destination.output.as_deref()).with_context(in_file)?;
-    output::report(&report, args.reporting)?;
+    if is_trace(&timeline) {
+        output::report(&trace::estimate(&timeline, changes, saved).with_context(in_file)?, args.reporting)?;
+    } else {
+        let report = simulate(&timeline, changes, saved, args.destination.output.as_deref());
+        output::report(&report.with_context(in_file)?, args.reporting)?;
+    }
     Ok(Answer::Yes)
+}
+
+fn is_trace(timeline: &Timeline) -> bool {
+    timeline.setup().rules.authority == Authority::Trace
 }
 
 fn simulate(
@@ -82,10 +92,10 @@ fn simulate(
     let mut report = WhatIf::new(timeline)?;
     let length = timeline.tick_rate().time_of(timeline.last_tick()).nanos() / 1_000_000;
     let bar = output::progress(length * changes.len() as u64);
-    for (Change { label, setup }, done) in changes.into_iter().zip(0..) {
+    for (Change { label, plan }, done) in changes.into_iter().zip(0..) {
         let mut draft = NamedTempFile::new().context("cannot make a temporary file")?;
         let output = Output::file(draft.reopen()?, draft.path());
-        report.record(setup, output, |time| bar.set_position(done * length + time.nanos() / 1_000_000))?;
+        report.record(&plan, output, |time| bar.set_position(done * length + time.nanos() / 1_000_000))?;
         report.add(label, &Timeline::open(draft.path())?, kept_at)?;
         if let Some(file) = &saved {
             std::io::copy(&mut draft, &mut file.handle()?).context("cannot save the result")?;
@@ -97,7 +107,7 @@ fn simulate(
 
 impl Args {
     /// Every combination of the values given, each already checked against the setup.
-    fn changes(&self, recorded: &Setup) -> Result<Vec<Change>> {
+    fn changes(&self, timeline: &Timeline) -> Result<Vec<Change>> {
         let mut common = Overrides::default();
         let mut words = Vec::new();
         if let Some(config) = &self.settings.config {
@@ -109,8 +119,7 @@ impl Args {
             words.push(format!("seed={seed}"));
         }
         ensure!(
-            !(words.is_empty() && self.settings.set.is_empty())
-                || recorded.rules.authority == Authority::Trace,
+            !(words.is_empty() && self.settings.set.is_empty()) || is_trace(timeline),
             "say what to change, as in --set threat.switch_threshold=40"
         );
 
@@ -128,10 +137,12 @@ impl Args {
             });
             combinations = extended.collect();
         }
+        let planner =
+            Planner::new(timeline, &self.settings.set).with_context(|| self.file.display().to_string())?;
         let change = |(words, overrides): (Vec<String>, Overrides)| {
-            let mut setup = recorded.clone();
-            overrides.apply(&mut setup)?.iter().for_each(output::warn);
-            Ok(Change { label: words.join(" "), setup })
+            let (plan, warnings) = planner.plan(overrides)?;
+            warnings.iter().for_each(output::warn);
+            Ok(Change { label: words.join(" "), plan })
         };
         combinations.into_iter().map(change).collect()
     }

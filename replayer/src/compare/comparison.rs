@@ -4,12 +4,11 @@ use std::ops::ControlFlow;
 
 use aggro_core::Seconds;
 
-use super::Filter;
 use super::consequence::Consequences;
 use super::difference::Mismatch;
 use super::matching::first_mismatch;
 use super::stream::{Side, Stream, commands};
-use crate::timeline::ReadError;
+use super::{Filter, RerunError};
 
 /// What two streams have shown so far.
 #[derive(Default)]
@@ -30,7 +29,7 @@ impl Comparison {
         found: &mut dyn Stream,
         filter: &Filter,
         mut watch: impl FnMut(Seconds) -> ControlFlow<()>,
-    ) -> Result<ControlFlow<()>, ReadError> {
+    ) -> Result<ControlFlow<()>, RerunError> {
         let mut has_more = [expected.advance()?, found.advance()?];
         while self.first.is_none() || !self.consequences.are_known() {
             let next = [has_more[0].then(|| expected.side()), has_more[1].then(|| found.side())];

@@ -84,8 +84,11 @@ fn compare(
         _ => (start == Seconds::ZERO).then_some(Inputs::Same),
     };
     report.compared = Some(Compared { first_tick, last_tick, events: comparison.events });
-    report.difference =
-        first.map(|(time, mismatch)| Difference::new(mismatch, time, expected)).transpose()?;
+    if let Some((time, mismatch)) = first {
+        let context =
+            if matches!(mismatch, Mismatch::Event { expected: None, .. }) { found } else { expected };
+        report.difference = Some(Difference::new(mismatch, rate.tick_at(time), time, context)?);
+    }
     report.consequences = comparison.consequences;
     Ok(())
 }

@@ -30,7 +30,15 @@ pub struct Difference {
 #[serde(tag = "what", rename_all = "snake_case")]
 pub(super) enum Mismatch {
     /// An event has other fields, has another in its place, or is on one side only.
-    Event { actor: Option<Name>, expected: Option<Happening>, found: Option<Happening>, fields: Vec<Change> },
+    Event {
+        actor: Option<Name>,
+        expected: Option<Happening>,
+        found: Option<Happening>,
+        fields: Vec<Change>,
+        /// How many of its tick's events come before it: on the expected side, if that has it.
+        #[serde(skip)]
+        place: usize,
+    },
     /// The events are the same, and the world is not.
     State { actor: Option<Name>, fields: Vec<Change> },
     /// Nothing visible differs, but the dice, the effects under way or the memory of a tree does.
@@ -44,12 +52,16 @@ pub(super) enum Mismatch {
 pub(super) struct Happening {
     time: Seconds,
     text: String,
-    json: Value,
+    json: Box<Value>,
 }
 
 impl Happening {
     pub(super) fn of(view: &EventView<'_>) -> Self {
-        Self { time: view.time(), text: view.to_string(), json: json_of(view) }
+        Self { time: view.time(), text: view.to_string(), json: Box::new(json_of(view)) }
+    }
+
+    fn kind(&self) -> &str {
+        self.json["kind"].as_str().unwrap_or_default()
     }
 }
 
@@ -60,14 +72,19 @@ impl Serialize for Happening {
 }
 
 impl Difference {
-    /// `mismatch` at `time`, with what happened to its actor just before in the expected fight.
-    pub(super) fn new(mismatch: Mismatch, time: Seconds, expected: &Timeline) -> Result<Self, ReadError> {
-        let tick = expected.tick_rate().tick_at(time);
+    /// With the events that came before it in `context`, which is the side that has the event.
+    pub(super) fn new(
+        mismatch: Mismatch,
+        tick: Tick,
+        time: Seconds,
+        context: &Timeline,
+    ) -> Result<Self, ReadError> {
         let mut difference = Self { tick, time, mismatch, before: VecDeque::new() };
+        let (rate, now) = (context.tick_rate(), context.tick_rate().tick_at(time));
         for seconds in SECONDS_SEARCHED {
-            let from = Tick(tick.0.saturating_sub(seconds * expected.tick_rate().per_second()));
-            difference.before = difference.events_since(from, expected)?;
-            if difference.before.len() == EVENTS_BEFORE || from <= expected.first_tick() {
+            let from = Tick(now.0.saturating_sub(seconds * rate.per_second()));
+            difference.before = difference.latest_events(from, now, context)?;
+            if difference.before.len() == EVENTS_BEFORE || from <= context.first_tick() {
                 break;
             }
         }
@@ -102,40 +119,42 @@ impl Difference {
         }
     }
 
-    fn events_since(&self, from: Tick, expected: &Timeline) -> Result<VecDeque<Happening>, ReadError> {
+    fn latest_events(
+        &self,
+        from: Tick,
+        now: Tick,
+        context: &Timeline,
+    ) -> Result<VecDeque<Happening>, ReadError> {
         let mut latest = VecDeque::new();
-        let mut cursor = expected.cursor(from..=self.tick)?;
+        let mut cursor = context.cursor(from..=now)?;
         while let Some(item) = cursor.next()? {
             let Item::Step(step) = item else { continue };
-            let views: Vec<_> = EventView::all(step.events, step.world).collect();
-            let earlier = if step.tick == self.tick { self.place_among(&views) } else { views.len() };
-            let bears_on_it = |view: &&EventView<'_>| {
-                !matches!(view.kind(), "nodes" | "tree" | "command")
-                    && self.actor().is_none_or(|actor| view.concerns(actor))
+            let earlier = match self.mismatch {
+                Mismatch::Event { place, .. } if step.tick == now => place,
+                _ => usize::MAX,
             };
-            let last_few: Vec<_> =
-                views[..earlier].iter().rev().filter(bears_on_it).take(EVENTS_BEFORE).collect();
-            latest.extend(last_few.into_iter().rev().map(Happening::of));
+            let views = EventView::all(step.events, step.world).take(earlier);
+            let views: Vec<_> = views.filter(|view| self.may_follow_from(view)).collect();
+            latest.extend(views[views.len().saturating_sub(EVENTS_BEFORE)..].iter().map(Happening::of));
             latest.drain(..latest.len().saturating_sub(EVENTS_BEFORE));
         }
         Ok(latest)
     }
 
-    /// How many of its own tick's events came before it.
-    fn place_among(&self, views: &[EventView<'_>]) -> usize {
-        match &self.mismatch {
-            Mismatch::Event { expected: Some(event), .. } => {
-                let is_it =
-                    |view: &EventView<'_>| event.json["kind"] == view.kind() && event.json == json_of(view);
-                views.iter().position(is_it).unwrap_or(0)
+    /// A command is told by its effects, and a tree's every turn would crowd out what bears on threat.
+    fn may_follow_from(&self, view: &EventView<'_>) -> bool {
+        let is_of_threat = || match &self.mismatch {
+            Mismatch::Event { expected, found, .. } => {
+                expected.iter().chain(found).any(|event| matches!(event.kind(), "switch" | "threat"))
             }
-            Mismatch::Event { found: Some(event), .. } if event.json["kind"] == "command" => 0,
-            // What is missing would have come before the trees ticked, or else shows no more than they do.
-            Mismatch::Event { .. } => {
-                views.iter().take_while(|view| !matches!(view.kind(), "path" | "nodes")).count()
+            _ => false,
+        };
+        self.actor().is_none_or(|actor| view.concerns(actor))
+            && match view.kind() {
+                "command" | "tree" | "nodes" => false,
+                "path" | "state" | "walk" | "stop" | "cast" => !is_of_threat(),
+                _ => true,
             }
-            _ => views.len(),
-        }
     }
 
     /// The two sides, their fields and the events before, each as a paragraph.
@@ -179,7 +198,7 @@ impl fmt::Display for Difference {
         let whose = self.actor().map_or_else(|| "the".to_owned(), |actor| format!("{}'s", Plain(actor)));
         match (&self.mismatch, self.fields().first()) {
             (Mismatch::Event { expected: Some(event), .. }, Some(field)) => {
-                write!(f, "in {whose} {} event, {field}", Plain(event.json["kind"].as_str().unwrap_or_default()))
+                write!(f, "in {whose} {} event, {field}", Plain(event.kind()))
             }
             (Mismatch::Event { expected, found, .. }, _) => {
                 let text = |event: &Option<Happening>| {

@@ -83,6 +83,8 @@ impl Filter {
             fields.retain(|key, _| match key.as_str() {
                 "tick" | "time" => false,
                 "inferred" => !is_switch,
+                // These are settings. If they matter, a later event shows it.
+                "speed" | "threat_factor" => !matches!(view.event(), Event::Spawn { .. }),
                 "compared" | "tipped_by" => !(is_switch && self.ignores_margins),
                 // It follows from `before` and `after`, and so can be off by twice the tolerance.
                 "delta" => self.tolerance <= Milli::ZERO || !matches!(view.event(), Event::Threat(_)),
@@ -107,7 +109,8 @@ impl Filter {
     }
 
     /// The same for these two recordings, with each name as they spell it; or why one is in neither.
-    pub(super) fn checked(&self, timelines: [&Timeline; 2]) -> Result<Self, String> {
+    #[doc(hidden)]
+    pub fn checked(&self, timelines: [&Timeline; 2]) -> Result<Self, String> {
         let occurs = |wanted: &dyn Fn(&EventView<'_>) -> bool| {
             // A recording that cannot be read is reported by the comparison itself.
             timelines.iter().any(|timeline| has_event(timeline, wanted).unwrap_or(true))

@@ -91,6 +91,7 @@ pub(super) fn parting(expected: &[Line<'_>], found: &[Line<'_>], filter: &Filter
     };
     let counterparts = ours.zip(theirs).filter(|(ours, theirs)| ours.is_like(theirs));
     Mismatch::Event {
+        place: ours.or(theirs).map_or(0, |line| line.place),
         actor: ours.or(theirs).and_then(|line| line.view.actors().next().cloned()),
         fields: counterparts
             .map(|(ours, theirs)| filter.changes(&ours.fields, &theirs.fields))

@@ -38,8 +38,10 @@ mod comparison;
 mod consequence;
 mod diff;
 mod difference;
+mod expect;
 mod filter;
 mod matching;
+mod plan;
 mod read_ahead;
 mod replay;
 mod report;
@@ -58,7 +60,11 @@ pub use diff::diff;
 #[doc(hidden)]
 pub use diff::diff_watched;
 pub use difference::Difference;
+#[doc(hidden)]
+pub use expect::{Unmet, unmet_expectations};
 pub use filter::Filter;
+#[doc(hidden)]
+pub use plan::{Plan, Planner};
 pub use replay::replay;
 #[doc(hidden)]
 pub use replay::{record_replay, replay_watched};
@@ -66,4 +72,4 @@ pub use report::{Failure, Report, Verdict};
 #[doc(hidden)]
 pub use rerun::{RerunError, rerun};
 #[doc(hidden)]
-pub use whatif::{Outcome, WhatIf};
+pub use whatif::WhatIf;

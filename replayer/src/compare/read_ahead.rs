@@ -6,9 +6,9 @@ use std::{mem, thread};
 
 use aggro_core::{Command, Event, Tick};
 
+use super::RerunError;
 use super::report::Stop;
 use super::stream::commands;
-use crate::describe::Plain;
 use crate::timeline::{Item, Snapshot, Timeline};
 
 /// A batch is handed over at this many events and ticks, and this many batches may wait.
@@ -96,17 +96,12 @@ fn read(timeline: &Timeline, last: Tick, sender: &mpsc::SyncSender<Batch>) -> Re
             Item::Gap(_) => break,
         };
         let is_full = batch.keyframe.is_some() || batch.events.len() + batch.steps.len() >= BATCH_SIZE;
-        if is_full && !batch.reaches(tick) && sender.send(mem::take(&mut batch)).is_err() {
+        if is_full && !batch.reaches(tick) && sender.send(batch.take()).is_err() {
             return Ok(());
         }
         match item {
             Item::Step(step) => {
-                if let Some(command) = step.unknown_command {
-                    return Err(Stop(format!(
-                        "tick {tick} has a `{}` command, which needs a newer aggro",
-                        Plain(command)
-                    )));
-                }
+                RerunError::check_step(&step)?;
                 hash = step.hash;
                 batch.push(tick, step.events, step.decided, hash);
             }
@@ -128,6 +123,17 @@ fn read(timeline: &Timeline, last: Tick, sender: &mpsc::SyncSender<Batch>) -> Re
 }
 
 impl Batch {
+    /// Leaves an empty batch with room for as much again.
+    fn take(&mut self) -> Self {
+        let next = Self {
+            steps: Vec::with_capacity(self.steps.capacity()),
+            commands: Vec::with_capacity(self.commands.capacity()),
+            events: Vec::with_capacity(self.events.capacity()),
+            keyframe: None,
+        };
+        mem::replace(self, next)
+    }
+
     fn reaches(&self, tick: Tick) -> bool {
         self.steps.last().is_some_and(|step| step.tick >= tick)
     }

@@ -6,7 +6,7 @@
 
 use std::ops::ControlFlow;
 
-use aggro_core::{Extensions, Fight, Milli, Seconds, Tick, World};
+use aggro_core::{Extensions, Fight, Milli, Tick, World};
 use aggro_recorder::format::{Options, Output};
 
 use super::change::{changes, first_changed_actor, json_of};
@@ -51,7 +51,7 @@ pub(super) fn replay_rewinding(timeline: &Timeline, extensions: &Extensions) -> 
 /// Records what a recording's commands do now, so that the two can be viewed side by side.
 pub fn record_replay(timeline: &Timeline, extensions: &Extensions, output: Output) -> Result<(), RerunError> {
     let fight = first_fight(timeline, extensions)?;
-    record_rerun(timeline, fight, output, &Options::default(), |_| {})
+    record_rerun(timeline, fight, output, &Options::default(), |_| Ok(()), |_| {})
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -94,8 +94,8 @@ fn run(
     let Some(mismatch) = first else { return Ok(()) };
 
     let (tick, rate) = (fight.last_step().tick, timeline.tick_rate());
-    let time: Seconds = rate.time_of(tick);
-    report.difference = Some(Difference::new(mismatch.clone(), time, timeline)?);
+    let time = rate.time_of(tick);
+    report.difference = Some(Difference::new(mismatch.clone(), tick, time, timeline)?);
     let mut comparison = Comparison { first: Some((time, mismatch)), ..Comparison::default() };
     let mut recorded = Recorded::new(timeline, tick, last_tick)?;
     let mut again = Rerun::resume(timeline, fight, last_tick)?;

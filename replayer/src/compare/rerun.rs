@@ -5,10 +5,11 @@ use std::ops::ControlFlow;
 
 use aggro_core::{Authority, Command, Extensions, Fight, Name, RestoreError, SetupError, Tick, TickRate};
 use aggro_recorder::format::{Options, Output, WriteError, Writer};
+use aggro_recorder::source::SourceError;
 
 use super::stream::{Extent, Side, Stream, commands};
 use crate::describe::Plain;
-use crate::timeline::{Cursor, Item, Obstacle, ReadError, Timeline};
+use crate::timeline::{Cursor, Item, Obstacle, ReadError, StoredStep, Timeline};
 
 /// Why a recording's commands cannot be run again.
 #[derive(Debug, thiserror::Error)]
@@ -34,6 +35,9 @@ pub enum RerunError {
     /// It has a command that this build does not know.
     #[error("it has a `{}` command, which needs a newer aggro", Plain(.0))]
     UnknownCommand(String),
+    /// The change cannot be made.
+    #[error(transparent)]
+    Change(#[from] SourceError),
     /// The setup cannot run.
     #[error(transparent)]
     Setup(#[from] SetupError),
@@ -49,6 +53,11 @@ pub enum RerunError {
 }
 
 impl RerunError {
+    /// Refuses a tick that has lost a command to this build's age.
+    pub(super) fn check_step(step: &StoredStep<'_>) -> Result<(), Self> {
+        step.unknown_command.map_or(Ok(()), |command| Err(Self::UnknownCommand(command.to_owned())))
+    }
+
     /// Refuses a trace, and a recording that needs more than `extensions`.
     pub(super) fn check(timeline: &Timeline, extensions: &Extensions) -> Result<(), Self> {
         if timeline.setup().rules.authority == Authority::Trace {
@@ -72,32 +81,27 @@ pub fn rerun(
     fight: Fight,
     mut watch: impl FnMut(&Fight) -> ControlFlow<()>,
 ) -> Result<(), RerunError> {
-    RerunError::check(timeline, fight.extensions())?;
-    if fight.next_tick() != timeline.first_tick() {
-        return Err(RerunError::LateStart(timeline.first_tick()));
-    }
-    let last = Extent::of(timeline)?.last.ok_or(RerunError::NoSnapshot)?;
-    let mut rerun = Rerun::new(timeline, fight, last)?;
-    while rerun.advance()? && rerun.unknown_command.is_none() && watch(&rerun.fight).is_continue() {}
-    rerun.unknown_command.map_or(Ok(()), |command| Err(RerunError::UnknownCommand(command)))
+    let mut rerun = Rerun::whole(timeline, fight)?;
+    while rerun.step(|_| Ok(()))? && watch(&rerun.fight).is_continue() {}
+    Ok(())
 }
 
-/// [`rerun`], into a recording.
+/// [`rerun`], into a recording. `edit` may change each command on its way.
 pub(super) fn record_rerun(
     timeline: &Timeline,
     fight: Fight,
     output: Output,
     options: &Options,
+    mut edit: impl FnMut(&mut Command) -> Result<(), RerunError>,
     mut watch: impl FnMut(&Fight),
 ) -> Result<(), RerunError> {
-    let mut writer = Writer::for_fight(output, &fight, options)?;
-    let mut written = Ok(());
-    rerun(timeline, fight, |fight| {
-        watch(fight);
-        written = writer.write(fight.last_step(), Some(fight));
-        if written.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-    })?;
-    Ok(written.and_then(|()| writer.finish())?)
+    let mut rerun = Rerun::whole(timeline, fight)?;
+    let mut writer = Writer::for_fight(output, &rerun.fight, options)?;
+    while rerun.step(&mut edit)? {
+        writer.write(rerun.fight.last_step(), Some(&rerun.fight))?;
+        watch(&rerun.fight);
+    }
+    Ok(writer.finish()?)
 }
 
 /// The ticks of a fight that is fed from a recording.
@@ -111,7 +115,6 @@ pub(super) struct Rerun {
     ahead: Option<(Tick, Vec<Command>)>,
     /// Whether the tick that the fight has already run is yet to be shown.
     is_resumed: bool,
-    unknown_command: Option<String>,
 }
 
 impl Rerun {
@@ -125,8 +128,17 @@ impl Rerun {
             recorded_rate,
             ahead: None,
             is_resumed: false,
-            unknown_command: None,
         })
+    }
+
+    /// Over all of a recording, up to its first gap.
+    fn whole(timeline: &Timeline, fight: Fight) -> Result<Self, RerunError> {
+        RerunError::check(timeline, fight.extensions())?;
+        if fight.next_tick() != timeline.first_tick() {
+            return Err(RerunError::LateStart(timeline.first_tick()));
+        }
+        let last = Extent::of(timeline)?.last.ok_or(RerunError::NoSnapshot)?;
+        Ok(Self::new(timeline, fight, last)?)
     }
 
     /// From the tick that the fight has just run.
@@ -134,24 +146,8 @@ impl Rerun {
         Ok(Self { is_resumed: true, ..Self::new(timeline, fight, last)? })
     }
 
-    fn read_on(&mut self) -> Result<Option<(Tick, Vec<Command>)>, ReadError> {
-        while let Some(item) = self.cursor.next()? {
-            if let Item::Step(step) = item {
-                self.unknown_command =
-                    self.unknown_command.take().or(step.unknown_command.map(str::to_owned));
-                let due = self.fight.setup().rules.tick_rate.tick_at(self.recorded_rate.time_of(step.tick));
-                return Ok(Some((due, commands(step.events).cloned().collect())));
-            }
-        }
-        Ok(None)
-    }
-}
-
-impl Stream for Rerun {
-    fn advance(&mut self) -> Result<bool, ReadError> {
-        if mem::take(&mut self.is_resumed) {
-            return Ok(true);
-        }
+    /// Runs the next tick, if there is one.
+    fn step(&mut self, edit: impl FnMut(&mut Command) -> Result<(), RerunError>) -> Result<bool, RerunError> {
         let tick = self.fight.next_tick();
         if tick > self.last {
             return Ok(false);
@@ -164,8 +160,26 @@ impl Stream for Rerun {
             let Some((_, commands)) = self.ahead.take_if(|(at, _)| *at <= tick) else { break };
             due.extend(commands);
         }
+        due.iter_mut().try_for_each(edit)?;
         self.fight.step(&due);
         Ok(true)
+    }
+
+    fn read_on(&mut self) -> Result<Option<(Tick, Vec<Command>)>, RerunError> {
+        while let Some(item) = self.cursor.next()? {
+            if let Item::Step(step) = item {
+                RerunError::check_step(&step)?;
+                let due = self.fight.setup().rules.tick_rate.tick_at(self.recorded_rate.time_of(step.tick));
+                return Ok(Some((due, commands(step.events).cloned().collect())));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Stream for Rerun {
+    fn advance(&mut self) -> Result<bool, RerunError> {
+        Ok(mem::take(&mut self.is_resumed) || self.step(|_| Ok(()))?)
     }
 
     fn side(&self) -> Side<'_> {

@@ -2,6 +2,7 @@
 
 use aggro_core::{Command, Event, Seconds, Tick, World};
 
+use super::RerunError;
 use crate::describe::{Clock, EventView};
 use crate::timeline::{Cursor, Integrity, Item, ReadError, Timeline};
 
@@ -30,7 +31,7 @@ pub(super) fn commands(events: &[Event]) -> impl Iterator<Item = &Command> {
 /// A stream may leave out ticks that have no events.
 pub(super) trait Stream {
     /// Moves to the next tick, and says whether there is one.
-    fn advance(&mut self) -> Result<bool, ReadError>;
+    fn advance(&mut self) -> Result<bool, RerunError>;
 
     /// The tick that it has moved to.
     fn side(&self) -> Side<'_>;
@@ -49,7 +50,7 @@ impl Recorded {
 }
 
 impl Stream for Recorded {
-    fn advance(&mut self) -> Result<bool, ReadError> {
+    fn advance(&mut self) -> Result<bool, RerunError> {
         while let Some(item) = self.cursor.next()? {
             if let Item::Step(step) = item
                 && !step.events.is_empty()

@@ -5,15 +5,15 @@ use std::fmt;
 use std::path::Path;
 
 use aggro_core::event::LifeChange;
-use aggro_core::{Event, Fight, Name, Seconds, Setup, Tick, World};
+use aggro_core::{Event, Extensions, Fight, Name, Seconds, Tick, World};
 use aggro_recorder::format::{Options, Output};
 use serde::Serialize;
 
 use super::rerun::record_rerun;
 use super::stream::{Extent, Recorded, Stream};
-use super::{Filter, Report, RerunError, diff};
+use super::{Filter, Plan, Report, RerunError, diff};
 use crate::describe::{Clock, Plain, Table};
-use crate::timeline::{ReadError, Timeline};
+use crate::timeline::Timeline;
 
 /// The most columns of time on a target, and the most deaths named in a row.
 const TARGETS_SHOWN: usize = 8;
@@ -24,7 +24,7 @@ const CAVEAT: &str =
 
 /// How a fight went, in the figures that tuning is about.
 #[derive(Clone, Debug, Default, Serialize)]
-pub struct Outcome {
+struct Outcome {
     /// Every change of target, the first and the last too.
     switches: u64,
     /// How long each actor was a target, summed over all owners.
@@ -36,7 +36,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// Of a recording, up to its first gap.
-    fn of(timeline: &Timeline) -> Result<Self, ReadError> {
+    fn of(timeline: &Timeline) -> Result<Self, RerunError> {
         let (mut outcome, rate) = (Self::default(), timeline.tick_rate());
         let Some(last) = Extent::of(timeline)?.last else { return Ok(outcome) };
         let mut stream = Recorded::new(timeline, timeline.first_tick(), last)?;
@@ -113,6 +113,7 @@ struct Variant {
 impl WhatIf {
     /// With no change tried yet.
     pub fn new(timeline: &Timeline) -> Result<Self, RerunError> {
+        RerunError::check(timeline, &Extensions::default())?;
         Ok(Self {
             timeline: timeline.clone(),
             recorded: Outcome::of(timeline)?,
@@ -121,19 +122,18 @@ impl WhatIf {
         })
     }
 
-    /// Records the recording's commands under `setup`, and tells `watch` of each tick.
+    /// Records the recording's commands under a plan, and tells `watch` of the time as it goes.
     pub fn record(
         &self,
-        setup: Setup,
+        plan: &Plan,
         output: Output,
         mut watch: impl FnMut(Seconds),
     ) -> Result<(), RerunError> {
-        RerunError::check(&self.timeline, &aggro_core::Extensions::default())?;
-        let (rate, mut options) = (setup.rules.tick_rate, Options::default());
+        let (rate, mut options) = (plan.setup().rules.tick_rate, Options::default());
         options.tags.clone_from(&self.timeline.header().tags);
-        record_rerun(&self.timeline, Fight::new(setup)?, output, &options, |fight| {
-            watch(rate.time_of(fight.world().tick()))
-        })
+        let fight = Fight::new(plan.setup().clone())?;
+        let watch = |fight: &Fight| watch(rate.time_of(fight.world().tick()));
+        record_rerun(&self.timeline, fight, output, &options, |command| Ok(plan.edit(command)?), watch)
     }
 
     /// Adds what [`record`](Self::record) made. `kept_at` is where the user will find it, if anywhere.
@@ -205,7 +205,7 @@ impl fmt::Display for WhatIf {
             match report.difference() {
                 Some(_) => report.write_findings(f)?,
                 None if report.settings().is_empty() => {
-                    writeln!(f, "\nNothing changes: {} is what was recorded.", Plain(label))?
+                    writeln!(f, "\nNothing changes: {} is what was recorded.", Plain(label))?;
                 }
                 None => writeln!(f, "\nNothing changes: the fight goes just as it was recorded.")?,
             }

@@ -1,34 +1,13 @@
 //! The XML that CI systems show as a list of tests.
 
-use std::fs::File;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use aggro_replayer::describe::Plain;
-use anyhow::{Result, ensure};
 
 use super::{Case, Corpus, Status};
-use crate::args::Replace;
-use crate::output::NewFile;
 
 const START: &str = "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"aggro\"";
-
-/// A CI job runs again in the same folder, so a report of ours is replaced. Any other file is not.
-pub(super) fn create(path: &Path, inputs: &[PathBuf]) -> Result<NewFile> {
-    if path.is_file() {
-        let mut start = Vec::new();
-        let is_read =
-            File::open(path).and_then(|file| file.take(START.len() as u64).read_to_end(&mut start)).is_ok();
-        let is_ours = is_read && START.as_bytes().starts_with(&start);
-        ensure!(
-            is_ours,
-            "{} exists, and is not a report of aggro's; remove it or name another file",
-            path.display()
-        );
-    }
-    NewFile::create(path, Replace { force: true }, &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>())
-}
 
 pub(super) fn report(corpus: &Corpus, files: &[PathBuf], cases: &[Case]) -> String {
     let count = |status| cases.iter().filter(|case| case.status == status).count();

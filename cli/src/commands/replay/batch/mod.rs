@@ -19,7 +19,8 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use self::find::Shard;
-use crate::args::Reporting;
+use crate::args::{Replace, Reporting};
+use crate::output::NewFile;
 use crate::{Answer, output};
 
 /// The steps of the progress bar that each file is worth.
@@ -104,9 +105,11 @@ impl Progress<'_> {
 /// `--junit`, `--shard` and `--jobs`.
 #[derive(clap::Args)]
 pub(crate) struct Batch {
-    /// Also write a JUnit XML report; an earlier report of that name is replaced
+    /// Also write a JUnit XML report
     #[arg(long, value_name = "FILE")]
     junit: Option<PathBuf>,
+    #[command(flatten)]
+    pub(crate) replace: Replace,
     /// Run only one share of the files, such as the second of eight: 2/8
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
@@ -133,7 +136,9 @@ impl Batch {
         reporting: Reporting,
         run_one: impl Fn(&Path, &mut Progress<'_>) -> Result<Case> + Sync,
     ) -> Result<Answer> {
-        let junit = self.junit.as_deref().map(|path| junit::create(path, files)).transpose()?;
+        let inputs: Vec<_> = files.iter().map(PathBuf::as_path).collect();
+        let junit =
+            self.junit.as_deref().map(|path| NewFile::create(path, self.replace, &inputs)).transpose()?;
         let cases = self.run_in_order(files, &run_one, |path, case| case.print(path, reporting))?;
 
         let count = |status| cases.iter().filter(|case| case.status == status).count();

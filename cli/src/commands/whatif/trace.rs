@@ -1,0 +1,60 @@
+//! What-if on an imported trace, which has no commands: how far aggro's rules agree with the game.
+
+use std::fmt;
+
+use aggro_recorder::format::Output;
+use aggro_replayer::describe::Table;
+use aggro_replayer::estimate::{Agreement, agreement};
+use aggro_replayer::timeline::Timeline;
+use anyhow::{Result, ensure};
+use serde::Serialize;
+
+use super::Change;
+use crate::output::{self, NewFile};
+
+#[derive(Serialize)]
+#[serde(untagged)]
+pub(super) enum Report {
+    One(Box<Agreement>),
+    Several { results: Vec<Variant> },
+}
+
+#[derive(Serialize)]
+pub(super) struct Variant {
+    label: String,
+    #[serde(flatten)]
+    agreement: Agreement,
+}
+
+pub(super) fn estimate(trace: &Timeline, changes: Vec<Change>, saved: Option<NewFile>) -> Result<Report> {
+    let bar = output::progress(changes.len() as u64);
+    let mut results = Vec::new();
+    for Change { label, plan } in bar.wrap_iter(changes.into_iter()) {
+        let (changed, recorded) = (plan.setup(), trace.setup());
+        let (mut rules, threat) = (changed.rules.clone(), &changed.rules.threat);
+        rules.threat.clone_from(&recorded.rules.threat);
+        ensure!(
+            rules == recorded.rules && changed.seed == recorded.seed && changed.actors == recorded.actors,
+            "it is an imported trace, so only threat settings can change its estimate; use keys such as threat.switch_threshold"
+        );
+        let output = saved.as_ref().map(NewFile::handle).transpose()?.map(Output::stream);
+        results.push(Variant { label, agreement: agreement(trace, threat, output)? });
+    }
+    saved.map_or(Ok(()), NewFile::commit)?;
+    Ok(match <[_; 1]>::try_from(results) {
+        Ok([only]) => Report::One(Box::new(only.agreement)),
+        Err(results) => Report::Several { results },
+    })
+}
+
+impl fmt::Display for Report {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let results = match self {
+            Self::One(agreement) => return agreement.fmt(f),
+            Self::Several { results } => results,
+        };
+        let mut table = Table::new("");
+        results.iter().for_each(|variant| table.row([&variant.label, &variant.agreement.headline()]));
+        table.fmt(f)
+    }
+}
