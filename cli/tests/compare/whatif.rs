@@ -1,0 +1,88 @@
+use serde_json::json;
+
+use crate::{FIGHT, Folder};
+
+/// The saved result must be the fight that `scenario` records to.
+fn assert_as_recorded(folder: &Folder, change: &str, scenario: &str) {
+    folder.write("changed.toml", scenario);
+    folder.expect(0, "record changed.toml -o direct.aggro --force");
+    folder.expect(0, &format!("whatif fight.aggro {change} -o saved.aggro --force"));
+    folder.expect(0, "diff direct.aggro saved.aggro");
+    folder.expect(1, "diff fight.aggro saved.aggro");
+    folder.expect(0, "replay saved.aggro");
+}
+
+#[test]
+fn several_values_make_a_table() {
+    let folder = Folder::new();
+    let run = folder.expect(0, "whatif fight.aggro --set threat.switch_threshold=0,9000 --json");
+    assert_eq!(run.each("/results/0/verdict"), ["same"]);
+    assert_eq!(run.each("/results/1/tick"), [80]);
+    assert_eq!(run.each("/results/1/time_on_target"), [json!({ "Tank": 9 })]);
+    insta::assert_snapshot!(
+        folder
+            .expect(0, "whatif fight.aggro --set threat.switch_threshold=0,9000 --set actors.Rogue.hp=20,99")
+            .out
+    );
+}
+
+#[test]
+fn a_saved_result_is_what_the_changed_scenario_records() {
+    let folder = Folder::new();
+    assert_as_recorded(
+        &folder,
+        "--set threat.switch_threshold=9000",
+        &format!("{FIGHT}[threat]\nswitch_threshold = 9000"),
+    );
+    assert_as_recorded(&folder, "--set actors.Tank.position=[9,9]", &FIGHT.replace("[1, 0]", "[9, 9]"));
+    assert_as_recorded(&folder, "--set tick_rate=50", &format!("tick_rate = 50\n{FIGHT}"));
+    folder.write(
+        "idle.xml",
+        r#"<root BTCPP_format="4"><BehaviorTree ID="idle"><Patrol/></BehaviorTree></root>"#,
+    );
+    let idle = format!("trees = [\"idle.xml\"]\n{}", FIGHT.replace("\"guard\"", "\"idle\""));
+    assert_as_recorded(&folder, "--set actors.Guard.tree=idle.xml", &idle);
+}
+
+#[test]
+fn a_change_reaches_every_life_of_an_actor_that_commands_spawn() {
+    let wolves = |hp| {
+        let spawn = |at| {
+            format!(
+                r#"{{ at = {at}, actor = "Wolf", do = "spawn", team = "keep", position = [{at}, 0], hp = {hp} }},"#
+            )
+        };
+        FIGHT.replace("commands = [", &format!("commands = [{}{}", spawn(2), spawn(6)))
+    };
+    let folder = Folder::new();
+    folder.write("fight.toml", wolves(10));
+    folder.expect(0, "record fight.toml -o fight.aggro --force");
+    assert_as_recorded(&folder, "--set actors.Wolf.hp=70", &wolves(70));
+}
+
+#[test]
+fn a_trace_is_estimated() {
+    let folder = Folder::new();
+    folder.expect(0, "export fight.aggro --format jsonl -o log.jsonl");
+    folder.expect(0, "import log.jsonl -o trace.aggro");
+    let run = folder.expect(0, "whatif trace.aggro --set threat.switch_threshold=25,9000 --json");
+    assert!(run.each("/results/0/share")[0].as_f64().unwrap() > 0.99);
+    assert_eq!(run.each("/results/1/first_disagreement"), [4]);
+    assert_eq!(folder.expect(0, "whatif trace.aggro --json").each("/share"), run.each("/results/0/share"));
+    assert!(folder.expect(2, "whatif trace.aggro --set ai.interval=1").err.contains("only threat settings"));
+}
+
+#[test]
+fn bad_requests_write_nothing() {
+    let folder = Folder::new();
+    for (flags, hint) in [
+        ("-o out.aggro", "--set"),
+        ("-o out.aggro --set threat.switch_threshold=1,2", "single result"),
+        ("-o out.aggro --set threat.switch_treshold=1", "switch_threshold"),
+        ("-o out.aggro --set actors.Tnak.hp=1", "Tank"),
+        ("-o fight.aggro --force --seed 3", "also the input"),
+    ] {
+        let run = folder.expect(2, &format!("whatif fight.aggro {flags}"));
+        assert!(run.err.contains(hint) && !folder.path("out.aggro").exists(), "{}", run.err);
+    }
+}
