@@ -38,7 +38,7 @@ impl Fold {
             switch.inferred = fields.get_if_ours("inferred").unwrap_or(false);
         } else {
             let scene = Scene { fold: self, owner: self.world.actor(owner) };
-            switch.cause = if was_reset && to.is_none() { Some(Cause::Reset) } else { scene.cause(from, to) };
+            switch.cause = if was_reset { Some(Cause::Reset) } else { scene.cause(from, to) };
             switch.inferred = switch.cause.is_some();
             if let (Some(Cause::Overtaken), Some(from), Some(to)) = (switch.cause, from, to) {
                 (switch.comparison, switch.tip) = (scene.comparison(from, to), scene.tip(to));

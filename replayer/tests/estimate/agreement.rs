@@ -1,0 +1,157 @@
+//! Worked examples. Ticks are 0.05 s long, and a trace's last tick counts.
+
+use std::ops::ControlFlow;
+
+use aggro_core::{Milli, Name, Tick};
+use aggro_recorder::format::Memory;
+use aggro_recorder::import::import_in_memory;
+use aggro_replayer::estimate::{Agreement, Estimate, EstimateError, agreement};
+use aggro_replayer::timeline::Timeline;
+use serde_json::{Value, json};
+
+fn timeline(lines: &[Value]) -> Timeline {
+    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap()
+}
+
+fn run(lines: &[Value], settings: &[(&str, &str)]) -> Agreement {
+    let trace = timeline(lines);
+    let mut threat = trace.setup().rules.threat.clone();
+    for (key, text) in settings {
+        threat.set(key, text).unwrap();
+    }
+    agreement(&trace, &threat, None).unwrap()
+}
+
+fn hit(time: u32, source: &str, amount: u32) -> Value {
+    json!({"time": time, "kind": "damage", "source": source, "target": "Guard", "amount": amount})
+}
+
+fn switch(time: u32, to: &str) -> Value {
+    json!({"time": time, "kind": "switch", "owner": "Guard", "to": to})
+}
+
+fn about(time: u32, kind: &str, actor: &str) -> Value {
+    json!({"time": time, "kind": kind, "actor": actor})
+}
+
+fn spans(report: &Agreement) -> Vec<String> {
+    let name = |name: &Option<Name>| name.as_deref().unwrap_or("nobody").to_owned();
+    let spans = report.disagreements.iter();
+    spans
+        .map(|span| format!("{}-{} {} for {}", span.from, span.to, name(&span.game), name(&span.ours)))
+        .collect()
+}
+
+fn table(lines: &[Value], seconds: u32) -> Vec<String> {
+    let table =
+        Estimate::new(&timeline(lines)).unwrap().table_at(Tick(seconds * 1000), &"Guard".into()).unwrap();
+    table.unwrap().threat.iter().map(|(source, threat)| format!("{source} {threat}")).collect()
+}
+
+#[test]
+fn a_switch_without_a_margin_disagrees_until_the_margin_is_set_to_match() {
+    let lines = [
+        hit(0, "Tank", 100),
+        switch(0, "Tank"),
+        hit(1, "Rogue", 110),
+        switch(1, "Rogue"),
+        hit(4, "Rogue", 50),
+    ];
+    let report = run(&lines, &[]);
+    assert_eq!(spans(&report), ["1-4 Rogue for Tank"]);
+    let threats = (report.disagreements[0].game_threat, report.disagreements[0].our_threat);
+    assert_eq!(threats, (Some(Milli::whole(110)), Some(Milli::whole(96))));
+    assert_eq!(
+        report.headline(),
+        "the targets agree 25.9% of the time (1.05s of 4.05s), and at 1 of the game's 2 switches"
+    );
+    assert!(run(&lines, &[("switch_threshold", "0")]).is_total());
+}
+
+#[test]
+fn a_taunt_with_no_duration_of_its_own_follows_the_setting() {
+    let taunt = json!({"time": 1, "kind": "taunt", "source": "Tank", "target": "Guard"});
+    let lines = [hit(0, "Rogue", 500), switch(0, "Rogue"), taunt, switch(1, "Tank"), switch(6, "Rogue")];
+    assert_eq!(spans(&run(&lines, &[])), ["4-6 Tank for Rogue"]);
+    assert!(run(&lines, &[("taunt_duration", "5")]).is_total());
+}
+
+#[test]
+fn an_owner_that_has_gone_silent_is_not_compared() {
+    let report = run(&[hit(0, "Tank", 100), switch(0, "Tank"), about(100, "death", "Bystander")], &[]);
+    assert_eq!((report.compared.to_string(), report.share), ("10".to_owned(), Some(Milli::ONE)));
+}
+
+#[test]
+fn a_trace_with_no_switch_has_no_share_but_has_tables() {
+    let heal = json!({"time": 1, "kind": "heal", "source": "Priest", "target": "Tank", "amount": 300});
+    let lines = [hit(0, "Tank", 100), heal, about(2, "death", "Bystander")];
+    assert_eq!(run(&lines, &[]).share, None);
+    assert_eq!(table(&lines, 2), ["Priest 146", "Tank 92"]);
+}
+
+#[test]
+fn distance_counts_only_if_everyone_is_placed() {
+    let place = |actor, x| json!({"time": 0, "kind": "place", "actor": actor, "position": [x, 0]});
+    let lines = [
+        place("Guard", 100),
+        place("Rogue", 0),
+        place("Tank", 101),
+        hit(0, "Rogue", 90),
+        hit(0, "Tank", 10),
+        switch(0, "Tank"),
+    ];
+    assert_eq!(table(&lines, 0), ["Tank 10"]);
+    assert_eq!(table(&lines[1..], 0), ["Rogue 90", "Tank 10"]);
+}
+
+#[test]
+fn the_dead_gain_nothing_until_a_new_life_however_late() {
+    for kind in ["spawn", "revive"] {
+        let lines = [
+            hit(0, "Tank", 900),
+            about(1, "death", "Tank"),
+            hit(2, "Tank", 50),
+            about(30, kind, "Tank"),
+            hit(31, "Tank", 70),
+        ];
+        assert_eq!((table(&lines, 2), table(&lines, 31)), (vec![], vec!["Tank 70".to_owned()]));
+    }
+}
+
+#[test]
+fn a_reset_and_the_end_of_a_fight_empty_the_tables() {
+    let flow = |time, state| json!({"time": time, "kind": "flow", "state": state});
+    let lines = [
+        hit(0, "Tank", 900),
+        about(1, "reset", "Guard"),
+        hit(2, "Rogue", 40),
+        flow(3, "unloading"),
+        about(4, "spawn", "Bard"),
+        flow(5, "battle"),
+        hit(5, "Bard", 7),
+    ];
+    assert_eq!(
+        (table(&lines, 2), table(&lines, 5)),
+        (vec!["Rogue 40".to_owned()], vec!["Bard 7".to_owned()])
+    );
+}
+
+#[test]
+fn the_run_is_recorded_as_an_estimate_which_is_no_trace() {
+    let (trace, memory) = (timeline(&[hit(0, "Tank", 100), hit(2, "Tank", 1)]), Memory::default());
+    let settings = &trace.setup().rules.threat;
+    agreement(&trace, settings, Some(memory.output())).unwrap();
+    let saved = Timeline::from_bytes(memory.bytes()).unwrap();
+    assert_eq!((saved.last_tick(), saved.header().tags["estimate"].as_str()), (Tick(40), "true"));
+    assert!(matches!(agreement(&saved, settings, None), Err(EstimateError::NotATrace)));
+}
+
+#[test]
+fn a_long_run_can_be_stopped_and_too_long_a_one_is_refused() {
+    let until = |seconds| timeline(&[hit(0, "Tank", 1), hit(seconds, "Tank", 1)]);
+    let watch = |tick| if tick < Tick(500) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+    assert!(matches!(Estimate::watched(&until(86_400), watch), Err(EstimateError::Stopped)));
+    assert!(matches!(Estimate::new(&until(86_401)), Err(EstimateError::TooLong)));
+}

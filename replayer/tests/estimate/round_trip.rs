@@ -1,0 +1,49 @@
+//! Our own export imports back.
+
+use aggro_core::Tick;
+use aggro_recorder::import::import_in_memory;
+use aggro_replayer::describe::EventView;
+use aggro_replayer::timeline::{Item, Timeline};
+use proptest::prelude::*;
+use serde_json::Value;
+
+use crate::common::{fights, seeded};
+
+fn export(timeline: &Timeline) -> Vec<Value> {
+    let (mut lines, mut cursor) = (Vec::new(), timeline.cursor(Tick(0)..).unwrap());
+    while let Some(item) = cursor.next().unwrap() {
+        if let Item::Step(step) = item {
+            lines.extend(
+                EventView::all(step.events, step.world).map(|view| serde_json::to_value(view).unwrap()),
+            );
+        }
+    }
+    lines
+}
+
+/// Without what a trace works out anew: hit points' own events, and all of the ledger but `after`.
+fn lasting(mut lines: Vec<Value>) -> Vec<Value> {
+    lines.retain(|line| line["kind"] != "hp");
+    for line in &mut lines {
+        line.as_object_mut()
+            .unwrap()
+            .retain(|key, _| !["decayed", "before", "delta", "regular"].contains(&key.as_str()));
+    }
+    lines
+}
+
+proptest! {
+    #![proptest_config(seeded(48))]
+
+    #[test]
+    fn every_line_of_any_fight_survives(fight in fights()) {
+        let original = export(&Timeline::from_bytes(fight.record()).unwrap());
+        let text: String = original.iter().map(|line| format!("{line}\n")).collect();
+        let again = lasting(export(&Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap()));
+        let original = lasting(original);
+        for (original, again) in original.iter().zip(&again) {
+            prop_assert!(original == again, "{original} became {again}");
+        }
+        prop_assert_eq!(original.len(), again.len());
+    }
+}
