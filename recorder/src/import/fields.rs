@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
 use super::values::FromField;
-use crate::source::{did_you_mean, same_spelling};
+use crate::source::{did_you_mean, plain_json, same_spelling};
 
 /// The error says what is wrong with the line, and the way out.
 pub(super) type Read<T> = Result<T, String>;
@@ -35,7 +35,13 @@ enum Fate {
 
 impl Fields {
     pub(super) fn parse(text: &str) -> Read<Self> {
-        serde_json::from_str(text).map_err(|error| format!("bad JSON at column {}", error.column()))
+        serde_json::from_str(text).or_else(|error| {
+            let refusal = |what: &str| format!("bad JSON at column {}: {what}", error.column());
+            let plain = plain_json(text).map_err(|problem| {
+                refusal(&[problem.message()].into_iter().chain(problem.help()).collect::<Vec<_>>().join("; "))
+            })?;
+            serde_json::from_str(&plain).map_err(|_| refusal("expected an object"))
+        })
     }
 
     /// A field that must be there, and not null.

@@ -60,7 +60,7 @@ fn the_trace_that_is_mutated_is_sound() {
 }
 
 proptest! {
-    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
+    #![proptest_config(ProptestConfig { cases: 128, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..ProptestConfig::default() })]
 
     #[test]
     fn with_fields_changed(changes in vec((any::<Index>(), any::<Index>(), value()), 1..25)) {

@@ -111,7 +111,7 @@ impl Scene<'_> {
             () if left_by.is_some() => Some(Cause::ThreatGone),
             () => {
                 let (held, challenger) = (table.entry(old.id())?, table.entry(to?)?);
-                (challenger.threat() > self.least_by_now(held)).then_some(Cause::Overtaken)
+                (self.decayed(challenger) > self.decayed(held)).then_some(Cause::Overtaken)
             }
         }
     }
@@ -138,7 +138,7 @@ impl Scene<'_> {
     }
 
     /// A logged threat is only as fresh as its line: the game may have decayed it since.
-    fn least_by_now(&self, entry: Entry<'_>) -> Milli {
+    fn decayed(&self, entry: Entry<'_>) -> Milli {
         let age =
             self.fold.world.rules().tick_rate.duration_of(self.fold.tick().since(entry.last_change().tick));
         let seconds = Milli::from_thousandths((age.nanos() / 1_000_000).cast_signed());
