@@ -63,7 +63,7 @@ impl FromField for Milli {
                 Ok(number)
             }
             Err(_) if text.contains(',') => {
-                Err("expected a number with a decimal point and no commas".to_owned())
+                Err("write decimals with a point, and thousands with nothing".to_owned())
             }
             _ => Err(format!("expected a number, up to {MAX_AMOUNT}")),
         }
