@@ -154,3 +154,12 @@ fn unknown_kinds_fields_and_words_are_kept() {
     ];
     assert_eq!(kept, expected);
 }
+
+#[test]
+fn a_kind_that_looks_like_a_slip_is_warned_of() {
+    let fight = imported(trace("0 damgae\n0 damgae\n0 ｈｅａｌ\n0 emote\n0 command\n0 threat_table"));
+    let warning = |(kind, meant)| {
+        format!("the kind `{kind}` is unknown, so its lines are only shown; did you mean `{meant}`?")
+    };
+    assert_eq!(fight.summary.warnings, [("damgae", "damage"), ("ｈｅａｌ", "heal")].map(warning));
+}

@@ -12,16 +12,19 @@ mod roster;
 mod switches;
 mod trees;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_core::{ActorId, BattleTick, Event, Name, Rules, Seconds, Span, Step, Tick, World};
 use rustc_hash::FxHashMap;
 
 use self::roster::Roster;
 use self::trees::Trees;
-use super::fields::{Fields, Read};
+use super::fields::{Fields, Read, shortened};
 use super::limits::MAX_EVENTS_PER_TICK;
-use crate::source::same_spelling;
+use crate::source::{did_you_mean, same_spelling};
+
+/// How many doubts of one sort are told.
+const MAX_DOUBTS: usize = 5;
 
 type Reader = fn(&mut Fold, &Fields) -> Read<()>;
 
@@ -81,6 +84,8 @@ pub(super) struct Fold {
     /// The owners that lose their target at the end of this tick, unless the game logs a switch.
     reset: BTreeSet<ActorId>,
     rounded_amounts: u64,
+    /// Unknown kinds that look like slips, each with the kind that may be meant.
+    doubtful_kinds: BTreeMap<Name, &'static str>,
 }
 
 impl Fold {
@@ -94,6 +99,7 @@ impl Fold {
             departed: Vec::new(),
             reset: BTreeSet::new(),
             rounded_amounts: 0,
+            doubtful_kinds: BTreeMap::new(),
         }
     }
 
@@ -126,11 +132,28 @@ impl Fold {
         };
         self.discard_heading(fields);
         if let Some(read) = find(KINDS) {
-            read(self, fields)?;
-        } else if find(EXPORTED_KINDS).is_none_or(|read| read(self, fields).is_err()) {
-            self.keep_whole(kind.clone(), fields);
+            return read(self, fields);
         }
+        match find(EXPORTED_KINDS) {
+            Some(read) if read(self, fields).is_ok() => return Ok(()),
+            Some(_) => {}
+            None => self.doubt_kind(kind),
+        }
+        self.keep_whole(kind.clone(), fields);
         Ok(())
+    }
+
+    /// Notes an unknown kind if it is a letter off a known one, or that one in a Chinese keyboard's wide letters.
+    fn doubt_kind(&mut self, kind: &Name) {
+        const WIDE_TO_ASCII: u32 = 'ａ' as u32 - 'a' as u32;
+        if self.doubtful_kinds.len() >= MAX_DOUBTS || self.doubtful_kinds.contains_key(kind) {
+            return;
+        }
+        let narrow = |c: char| u32::from(c).checked_sub(WIDE_TO_ASCII).and_then(char::from_u32).unwrap_or(c);
+        let typed: String = kind.chars().map(narrow).collect();
+        let as_long =
+            KINDS.iter().map(|&(word, _)| word).filter(|word| word.len().abs_diff(typed.len()) <= 1);
+        self.doubtful_kinds.extend(did_you_mean(&typed, as_long).map(|meant| (kind.clone(), meant)));
     }
 
     pub(super) fn actors_seen(&self) -> u64 {
@@ -144,7 +167,13 @@ impl Fold {
                 self.rounded_amounts
             )
         });
-        self.roster.warnings().chain(rounded)
+        let kinds = self.doubtful_kinds.iter().map(|(kind, meant)| {
+            format!(
+                "the kind `{}` is unknown, so its lines are only shown; did you mean `{meant}`?",
+                shortened(kind)
+            )
+        });
+        self.roster.warnings().chain(kinds).chain(rounded)
     }
 
     /// Drops what the event's tick and kind say.

@@ -5,12 +5,9 @@ use std::sync::Arc;
 use aggro_core::{ActorId, ActorSpec, Event, Name, World};
 use rustc_hash::FxHashMap;
 
-use super::Fold;
+use super::{Fold, MAX_DOUBTS};
 use crate::import::fields::{Read, shortened};
 use crate::import::values::Mention;
-
-/// How many pairs of names that look alike are told.
-const MAX_LOOKALIKES: usize = 5;
 
 #[derive(Default)]
 pub(super) struct Roster {
@@ -61,7 +58,7 @@ impl Roster {
         }
         self.seen += 1;
         if let Some(other) = self.by_look.insert(look(name), name.clone())
-            && self.lookalikes.len() < MAX_LOOKALIKES
+            && self.lookalikes.len() < MAX_DOUBTS
         {
             self.lookalikes.push([other, name.clone()]);
         }
@@ -74,6 +71,7 @@ impl Roster {
     }
 }
 
+/// Unlike a key's spelling, this keeps `-`: Unity's ids can be negative.
 fn look(name: &str) -> String {
     name.to_lowercase().split_whitespace().collect()
 }
