@@ -43,7 +43,7 @@ impl<R: Read> Lines<R> {
     pub(super) fn next(&mut self, rejects: &mut Rejects) -> Result<Option<Line>, ImportError> {
         while self.read_line()? {
             let text = trimmed(&self.buffer);
-            if matches!(text, [] | [b'#', ..] | [b'/', b'/', ..]) {
+            if matches!(text, [] | [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]) {
                 continue;
             }
             if let Some(cut) = self.cut.take() {

@@ -42,6 +42,7 @@ fn every_way_of_saving_gives_the_same_events() {
         CLEAN.replace('\n', "\r\n\r\n"),
         CLEAN.replace('\n', "\n\u{feff}"),
         CLEAN.trim_end().to_owned(),
+        format!("```json\n{CLEAN}```"),
         format!("// from level 2\n{CLEAN}\0\0\0"),
         CLEAN.replace('}', ", }, // a note"),
         CLEAN.replace("40", "\"40\"").replace("1.5", "\"1.5\"").replace(": 7,", ": \"7\","),
