@@ -36,7 +36,7 @@ impl Facts {
             match *event {
                 // A fight that is over refuses spawns, which a game makes as it loads the next.
                 Event::Flow(flow) if flow.is_over() => {
-                    self.commands.push(Command::anonymous(Action::Flow(Flow::Paused)))
+                    self.commands.push(Command::anonymous(Action::Flow(Flow::Paused)));
                 }
                 Event::Place { actor, .. } | Event::Walk { actor, .. } if self.survey.has_positions() => {
                     self.walkers.insert(actor);

@@ -1,7 +1,7 @@
 //! What must be known of a whole trace before its first actor can spawn under our rules.
 
 use aggro_core::event::{Switch, ThreatChange};
-use aggro_core::{Actor, ActorSpec, Event, Measure, Name, Position, World};
+use aggro_core::{Actor, ActorSpec, Event, Measure, Name, World};
 use rustc_hash::FxHashSet;
 
 use super::EstimateError;
@@ -41,8 +41,7 @@ impl Survey {
         });
         let mut spec = ActorSpec::new(&logged.name, team);
         spec.hp = Some(actor.max_hp().unwrap_or(1).max(1));
-        spec.position =
-            Some(actor.position().filter(|_| self.has_positions()).unwrap_or(Position::default()));
+        spec.position = Some(actor.position().filter(|_| self.has_positions()).unwrap_or_default());
         spec.threat_factor = logged.threat_factor;
         spec.selector = is_owner.then(|| Measure::of(logged).unwrap_or(Measure::Threat).as_str().into());
         spec

@@ -21,7 +21,8 @@ impl Fold {
 
     pub(super) fn rejected(&mut self, fields: &Fields) -> Read<()> {
         let (actor, target) = (fields.get("actor")?, fields.get("target")?);
-        let (verb, reason) = (fields.need("do")?, fields.get_if_ours("reason"));
+        let (verb, reason) =
+            (fields.get("do")?.unwrap_or_else(|| "action".into()), fields.get_if_ours("reason"));
         // A command may be rejected for naming nobody, so these mentions bring in no actor.
         let name = |mention: Mention| {
             self.find(&mention).map_or(mention.0, |id| self.world.actor(id).name().clone())
