@@ -4,18 +4,14 @@ use std::ops::ControlFlow;
 
 use aggro_core::{Milli, Name, Tick};
 use aggro_recorder::format::Memory;
-use aggro_recorder::import::import_in_memory;
 use aggro_replayer::estimate::{Agreement, Estimate, EstimateError, agreement};
 use aggro_replayer::timeline::Timeline;
 use serde_json::{Value, json};
 
-fn timeline(lines: &[Value]) -> Timeline {
-    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
-    Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap()
-}
+use crate::round_trip::imported;
 
 fn run(lines: &[Value], settings: &[(&str, &str)]) -> Agreement {
-    let trace = timeline(lines);
+    let trace = imported(lines);
     let mut threat = trace.setup().rules.threat.clone();
     for (key, text) in settings {
         threat.set(key, text).unwrap();
@@ -45,7 +41,7 @@ fn spans(report: &Agreement) -> Vec<String> {
 
 fn table(lines: &[Value], seconds: u32) -> Vec<String> {
     let table =
-        Estimate::new(&timeline(lines)).unwrap().table_at(Tick(seconds * 1000), &"Guard".into()).unwrap();
+        Estimate::new(&imported(lines)).unwrap().table_at(Tick(seconds * 1000), &"Guard".into()).unwrap();
     table.unwrap().threat.iter().map(|(source, threat)| format!("{source} {threat}")).collect()
 }
 
@@ -140,7 +136,7 @@ fn a_reset_and_the_end_of_a_fight_empty_the_tables() {
 
 #[test]
 fn the_run_is_recorded_as_an_estimate_which_is_no_trace() {
-    let (trace, memory) = (timeline(&[hit(0, "Tank", 100), hit(2, "Tank", 1)]), Memory::default());
+    let (trace, memory) = (imported(&[hit(0, "Tank", 100), hit(2, "Tank", 1)]), Memory::default());
     let settings = &trace.setup().rules.threat;
     agreement(&trace, settings, Some(memory.output())).unwrap();
     let saved = Timeline::from_bytes(memory.bytes()).unwrap();
@@ -150,8 +146,14 @@ fn the_run_is_recorded_as_an_estimate_which_is_no_trace() {
 
 #[test]
 fn a_long_run_can_be_stopped_and_too_long_a_one_is_refused() {
-    let until = |seconds| timeline(&[hit(0, "Tank", 1), hit(seconds, "Tank", 1)]);
+    let until = |seconds| imported(&[hit(0, "Tank", 1), hit(seconds, "Tank", 1)]);
     let watch = |tick| if tick < Tick(500) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     assert!(matches!(Estimate::watched(&until(86_400), watch), Err(EstimateError::Stopped)));
     assert!(matches!(Estimate::new(&until(86_401)), Err(EstimateError::TooLong)));
+}
+
+#[test]
+fn a_spawn_can_give_the_tank_its_stance() {
+    let stance = json!({"time": 0, "kind": "spawn", "actor": "Tank", "threat_factor": 3});
+    assert_eq!(table(&[stance, hit(0, "Tank", 10), hit(0, "Rogue", 20)], 0), ["Tank 30", "Rogue 20"]);
 }

@@ -1,8 +1,9 @@
-//! Our own export imports back.
+//! Our own export of random fights, as a trace.
 
 use aggro_core::Tick;
 use aggro_recorder::import::import_in_memory;
 use aggro_replayer::describe::EventView;
+use aggro_replayer::estimate::agreement;
 use aggro_replayer::timeline::{Item, Timeline};
 use proptest::prelude::*;
 use serde_json::Value;
@@ -21,6 +22,11 @@ fn export(timeline: &Timeline) -> Vec<Value> {
     lines
 }
 
+pub(crate) fn imported(lines: &[Value]) -> Timeline {
+    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap()
+}
+
 /// Without what a trace works out anew: hit points' own events, and all of the ledger but `after`.
 fn lasting(mut lines: Vec<Value>) -> Vec<Value> {
     lines.retain(|line| line["kind"] != "hp");
@@ -33,17 +39,25 @@ fn lasting(mut lines: Vec<Value>) -> Vec<Value> {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn every_line_of_any_fight_survives(fight in fights()) {
         let original = export(&Timeline::from_bytes(fight.record()).unwrap());
-        let text: String = original.iter().map(|line| format!("{line}\n")).collect();
-        let again = lasting(export(&Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap()));
+        let again = lasting(export(&imported(&original)));
         let original = lasting(original);
         for (original, again) in original.iter().zip(&again) {
             prop_assert!(original == again, "{original} became {again}");
         }
         prop_assert_eq!(original.len(), again.len());
+    }
+
+    #[test]
+    fn the_disagreements_of_any_fight_are_the_time_that_was_not_agreed(fight in fights()) {
+        let trace = imported(&export(&Timeline::from_bytes(fight.record()).unwrap()));
+        let (report, rate) = (agreement(&trace, &fight.setup.rules.threat, None).unwrap(), trace.tick_rate());
+        let ticks = |time| rate.ticks_in(time);
+        let disagreed: u32 = report.disagreements.iter().map(|span| ticks(span.to) - ticks(span.from)).sum();
+        prop_assert_eq!(ticks(report.agreed) + disagreed, ticks(report.compared));
     }
 }
