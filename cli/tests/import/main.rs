@@ -129,5 +129,11 @@ fn a_recording_does_not_differ_from_its_imported_export() {
     folder.succeeds("import s.jsonl -o again.aggro");
     folder.succeeds("diff s.aggro again.aggro --only damage,switch,threat");
     let report: Value = folder.succeeds("whatif again.aggro --json").parse().unwrap();
-    assert_eq!(report["share"], 1, "{report}");
+    let counts = [&report["switches"], &report["switches_agreed"], &report["disagreement_count"]];
+    assert_eq!(counts, [5, 5, 1], "{report}");
+    // The guard's own blow kills the rogue after it has chosen, so it reacts a tick later than the estimate.
+    assert_eq!(
+        [&report["disagreements"][0]["from"], &report["disagreements"][0]["to"]],
+        [5.4, 5.416_666_666]
+    );
 }
