@@ -47,7 +47,10 @@ fn compare(
     if start > end {
         return Err(Stop("the two recordings have no moment in common".to_owned()));
     }
-    report.settings = changed_settings(expected.setup(), found.setup());
+    // A trace does not know its game's settings, so all of the other side's would be listed.
+    if !filter.is_against_trace {
+        report.settings = changed_settings(expected.setup(), found.setup());
+    }
     report.rules_versions = [expected, found].map(|timeline| timeline.header().rules_version);
 
     // Narrowed to some events, a longer fight differs only if it has more of those.

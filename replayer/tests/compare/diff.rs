@@ -128,6 +128,7 @@ fn a_trace_lines_up_with_a_recording_by_time() {
     let fight = recorded(FIGHT, &["duration=4.5"]);
     let report = diff(&fight, &logged("4"), &switches());
     assert_eq!(report.verdict(), Verdict::Same, "{report}");
+    assert_eq!(report.settings(), []);
     assert_eq!(parting(&diff(&fight, &logged("3.99"), &switches())).0, 80);
 }
 
