@@ -1,1 +1,156 @@
-//! A fight that a game drives.
+//! A fight that a game drives: the game owns bodies, and aggro owns minds.
+//!
+//! Each frame the game reports **facts**, [advances](Game::advance) by the frame's time, and reads
+//! back each enemy's target, its standing [`Intent`], and the [`Cue`]s of the ticks that ran.
+//!
+//! - Facts join the next tick, in the order given. One that repeats what is known is dropped, so
+//!   positions, hit points and keys can be reported on every frame.
+//! - Whoever was reported dead or gone is nobody's target from that moment, before any tick.
+//! - A call that is refused changes nothing. A steady frame allocates nothing.
+//! - Every fact that reaches the fight is recorded, so the recording replays without the game.
+
+mod builder;
+mod clock;
+mod cue;
+mod door;
+mod error;
+mod facts;
+mod inbox;
+mod intent;
+mod lives;
+mod roster;
+
+use std::collections::VecDeque;
+
+use aggro_core::{ActorSpec, Name, Tick, World};
+use rustc_hash::FxHashMap;
+
+pub use self::builder::Builder;
+use self::clock::Clock;
+pub use self::cue::{Cue, CueKind};
+use self::door::Words;
+pub use self::door::{Hit, KeyValue};
+pub use self::error::GameError;
+use self::inbox::Inbox;
+pub use self::intent::Intent;
+pub use self::lives::Spawn;
+use self::roster::Roster;
+use crate::session::Session;
+use crate::source::Problem;
+
+/// The minds of a game's enemies, and their recording.
+///
+/// Actors go by the game's own ids. A position is two coordinates on the ground and then the
+/// height, in metres; a time is in seconds.
+///
+/// ```
+/// use aggro_recorder::game::{Game, Intent};
+///
+/// let config = r#"actors = [
+///     { name = "Guard", team = "keep", tree = "guard" },
+///     { name = "Player", team = "party" },
+/// ]"#;
+/// // Add `.record("fight.aggro")` to record.
+/// let mut game = Game::builder().config_text(config).start()?;
+/// let (guard, player) = (1, 2);
+/// game.spawn(guard, "Guard", [0.0, 0.0, 0.0])?;
+/// game.spawn(player, "Player", [8.0, 0.0, 0.0])?;
+///
+/// game.damage(player, guard, 40)?;
+/// game.advance(0.25)?;
+/// assert_eq!(game.intent(guard), Intent::Chase { target: player });
+///
+/// game.kill(player)?;
+/// assert_eq!(game.target(guard), None);
+/// game.finish()?;
+/// # Ok::<(), aggro_recorder::game::GameError>(())
+/// ```
+#[derive(Debug)]
+pub struct Game {
+    session: Session,
+    kinds: FxHashMap<String, ActorSpec>,
+    warnings: Vec<Problem>,
+    clock: Clock,
+    roster: Roster,
+    inbox: Inbox,
+    cues: VecDeque<Cue>,
+    words: Words,
+}
+
+impl Game {
+    /// Gathers the config, the trees and where to record.
+    pub fn builder() -> Builder {
+        Builder::default()
+    }
+
+    /// Lets a frame's time pass, and runs the ticks that fall in it. The first call runs tick 0.
+    ///
+    /// What is left over is carried to the next frame. A frame counts for no more than
+    /// [`Builder::max_catch_up`]. Cues that were not read are dropped.
+    ///
+    /// # Errors
+    /// For a time that is negative or not finite. Also once, when recording fails: the frame has
+    /// run all the same, and the fight goes on unrecorded.
+    pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<(), GameError> {
+        let frame = door::frame_time(seconds.into())?;
+        self.cues.clear();
+        let mut outcome = Ok(());
+        for _ in 0..self.clock.ticks_due(frame) {
+            outcome = outcome.and(self.tick());
+        }
+        outcome
+    }
+
+    fn tick(&mut self) -> Result<(), GameError> {
+        let commands = self.inbox.seal(&mut self.roster, self.session.fight().world());
+        let recorded = self.session.step(commands).map(drop);
+        cue::gather(self.session.fight(), &mut self.roster, &mut self.cues);
+        if !self.inbox.is_holding() {
+            self.roster.settle();
+        }
+        Ok(recorded?)
+    }
+
+    /// Whom `owner` attacks. Nobody, for an id that is not spawned.
+    pub fn target(&self, owner: u64) -> Option<u64> {
+        let target = self.roster.settled(owner, self.world())?.target()?;
+        self.roster.id_if_standing(self.world().actor(target))
+    }
+
+    /// The threat of `source` on the table of `owner` as of the last tick; 0 if it is not there.
+    pub fn threat(&self, owner: u64, source: u64) -> f64 {
+        let (world, roster) = (self.world(), &self.roster);
+        let entry = || world.table(roster.settled(owner, world)?).entry(roster.settled(source, world)?.id());
+        entry().map_or(0.0, |entry| entry.threat().to_f64())
+    }
+
+    /// What an actor is called in the [`world`](Self::world) and in the recording.
+    pub fn name(&self, id: u64) -> Option<&Name> {
+        self.roster.get(id).ok().map(|member| &member.name)
+    }
+
+    /// All that can be seen of the fight, after its last tick.
+    pub fn world(&self) -> &World {
+        self.session.fight().world()
+    }
+
+    /// What is probably a mistake in the config or the trees, but does not stop them from running.
+    pub fn warnings(&self) -> &[Problem] {
+        &self.warnings
+    }
+
+    /// Returns once every tick so far is in the recording. Call it when the app is paused.
+    pub fn flush(&mut self) -> Result<(), GameError> {
+        Ok(self.session.flush()?)
+    }
+
+    /// Closes the recording, after one more tick if facts are waiting for it.
+    ///
+    /// A game that is only dropped leaves a recording that opens, but reads as cut short.
+    pub fn finish(mut self) -> Result<(), GameError> {
+        if self.inbox.has_facts(&self.roster) || self.session.fight().next_tick() == Tick(0) {
+            self.tick()?;
+        }
+        Ok(self.session.finish()?)
+    }
+}

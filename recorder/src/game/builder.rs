@@ -1,0 +1,166 @@
+//! From configs and trees to a running game.
+
+use std::collections::VecDeque;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::time::Duration;
+
+use aggro_core::{Action, Authority, Effect, Extensions, Fight, Setup};
+
+use super::{Clock, Game, GameError, Inbox, Roster, Words};
+use crate::format::{Options, Output};
+use crate::session::Session;
+use crate::source::{Overrides, Problem, Scenario, TreeFile};
+
+/// What a [`Game`] starts from. Nothing is read or created until [`start`](Self::start).
+///
+/// The first config has the shape of a scenario, in TOML or JSON. Its `actors` are the **kinds**
+/// that the game can spawn; its `duration`, `commands` and `expect` are not used. Later configs,
+/// and then each [`set`](Self::set), are laid over it.
+#[derive(Debug, Default)]
+#[must_use]
+pub struct Builder {
+    base: Option<Input>,
+    overrides: Overrides,
+    trees: Vec<Input>,
+    extensions: Extensions,
+    destination: Option<Destination>,
+    options: Options,
+    max_catch_up: Option<Duration>,
+}
+
+#[derive(Debug)]
+enum Input {
+    File(PathBuf),
+    Text(String),
+}
+
+#[derive(Debug)]
+enum Destination {
+    File(PathBuf),
+    Output(Output),
+}
+
+impl Builder {
+    const DEFAULT_CATCH_UP: Duration = Duration::from_millis(250);
+
+    /// Adds a config file.
+    pub fn config_file(self, path: impl Into<PathBuf>) -> Self {
+        self.config(Input::File(path.into()))
+    }
+
+    /// Adds a config's text. The paths in it start from the current folder.
+    pub fn config_text(self, text: impl Into<String>) -> Self {
+        self.config(Input::Text(text.into()))
+    }
+
+    fn config(self, config: Input) -> Self {
+        match config {
+            _ if self.base.is_none() => Self { base: Some(config), ..self },
+            Input::File(path) => Self { overrides: self.overrides.config(path), ..self },
+            Input::Text(text) => Self { overrides: self.overrides.config_text(text), ..self },
+        }
+    }
+
+    /// Changes one value, as in `threat.switch_threshold=40` or `actors.Guard.leash=30`.
+    pub fn set(self, assignment: impl Into<String>) -> Self {
+        Self { overrides: self.overrides.set(assignment), ..self }
+    }
+
+    /// Adds the trees of an XML file. Each replaces any earlier tree of its name.
+    pub fn tree_file(mut self, path: impl Into<PathBuf>) -> Self {
+        self.trees.push(Input::File(path.into()));
+        self
+    }
+
+    /// Adds the trees of such a file's text.
+    pub fn tree_text(mut self, xml: impl Into<String>) -> Self {
+        self.trees.push(Input::Text(xml.into()));
+        self
+    }
+
+    /// Runs with selectors and leaves of your own. A replay then needs them too.
+    pub fn extensions(self, extensions: Extensions) -> Self {
+        Self { extensions, ..self }
+    }
+
+    /// Records to a file, which is created or replaced.
+    pub fn record(self, path: impl Into<PathBuf>) -> Self {
+        Self { destination: Some(Destination::File(path.into())), ..self }
+    }
+
+    /// Records to memory or to a stream.
+    pub fn record_to(self, output: Output) -> Self {
+        Self { destination: Some(Destination::Output(output)), ..self }
+    }
+
+    /// The recording's tags, size cap and flushing.
+    pub fn options(self, options: Options) -> Self {
+        Self { options, ..self }
+    }
+
+    /// The most time that one frame counts for: by default 0.25 s, and never less than a tick.
+    /// So a stall or a breakpoint is not followed by a burst of ticks.
+    pub fn max_catch_up(self, time: Duration) -> Self {
+        Self { max_catch_up: Some(time), ..self }
+    }
+
+    /// Reads everything, and only then creates the recording.
+    pub fn start(self) -> Result<Game, GameError> {
+        let (mut setup, warnings) = self.read()?;
+        let kinds = std::mem::take(&mut setup.actors);
+        let clock = Clock::new(setup.rules.tick_rate, self.max_catch_up.unwrap_or(Self::DEFAULT_CATCH_UP));
+        let fight = Fight::with_extensions(setup, self.extensions)?;
+        kinds.iter().try_for_each(|kind| fight.check_actor(kind))?;
+        let session = match self.destination {
+            None => Session::unrecorded(fight),
+            Some(Destination::File(path)) => Session::new(fight, Output::create(path)?, &self.options)?,
+            Some(Destination::Output(output)) => Session::new(fight, output, &self.options)?,
+        };
+        Ok(Game {
+            session,
+            kinds: kinds.into_iter().map(|kind| (kind.name.to_string(), kind)).collect(),
+            warnings,
+            clock,
+            roster: Roster::default(),
+            inbox: Inbox::default(),
+            cues: VecDeque::new(),
+            words: Words::default(),
+        })
+    }
+
+    fn read(&self) -> Result<(Setup, Vec<Problem>), GameError> {
+        let read_trees = |input: &Input| match input {
+            Input::File(path) => TreeFile::load(path),
+            Input::Text(xml) => TreeFile::parse(xml),
+        };
+        let files = self.trees.iter().map(read_trees).collect::<Result<Vec<_>, _>>()?;
+        let trees = || files.iter().flat_map(TreeFile::trees);
+
+        let mut overrides = self.overrides.clone().extensions(&self.extensions).live();
+        if !files.is_empty() {
+            // The config may name these trees, though it does not hold them.
+            let names: serde_json::Value = trees().map(|tree| tree.name().as_str()).collect();
+            overrides = overrides.set(format!("absent={names}"));
+        }
+        let scenario = match &self.base {
+            Some(Input::File(path)) => Scenario::load(path, &overrides),
+            Some(Input::Text(text)) => Scenario::parse_with(text, &overrides),
+            None => Scenario::parse_with("{}", &overrides),
+        }?;
+
+        let mut setup = scenario.setup().clone();
+        setup.rules.authority = Authority::Game;
+        for tree in trees() {
+            setup.trees.retain(|earlier| earlier.name() != tree.name());
+            setup.trees.push(Arc::clone(tree));
+        }
+        // The core minds a skill's range only if an effect is on its target. A game's skills need
+        // no effects, since it carries them out itself: this one is never applied.
+        for skill in setup.skills.iter_mut().filter(|skill| skill.effects.is_empty()) {
+            skill.effects.push(Effect::new(Action::damage(0)));
+        }
+        let warnings = files.iter().flat_map(TreeFile::warnings).chain(scenario.warnings());
+        Ok((setup, warnings.cloned().collect()))
+    }
+}

@@ -1,0 +1,165 @@
+//! What a game is to do once, read from the events of each tick.
+
+use std::collections::VecDeque;
+
+use aggro_core::event::{Refusal, TreeTick};
+use aggro_core::tree::NodeResult;
+use aggro_core::{ActorId, Event, Fight, Name};
+
+use super::Game;
+use super::intent::games_action;
+use super::roster::Roster;
+
+/// Something that the game is to act on once.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cue {
+    /// Whose mind it comes from.
+    pub actor: u64,
+    /// What it is.
+    pub kind: CueKind,
+}
+
+/// What a [`Cue`] says. Every cast that begins either lands or is interrupted, unless its caster
+/// is despawned or spawned again first.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CueKind {
+    /// A cast begins, and its cooldown with it. An instant one lands in the next cue.
+    CastBegan {
+        /// The skill.
+        skill: Name,
+        /// On whom.
+        target: Option<u64>,
+    },
+    /// A cast lands: carry it out, and report what came of it.
+    CastLanded {
+        /// The skill.
+        skill: Name,
+        /// On whom, unless that has died or left since the cast began.
+        target: Option<u64>,
+    },
+    /// A cast will not land.
+    CastInterrupted {
+        /// The skill.
+        skill: Name,
+        /// Why not.
+        reason: Refusal,
+    },
+    /// An action of the game's own starts: carry it out, then [`answer`](Game::answer) it.
+    HostStarted {
+        /// The leaf's name.
+        leaf: Name,
+    },
+    /// The tree no longer wants that action: stop it.
+    HostHalted {
+        /// The leaf's name.
+        leaf: Name,
+    },
+    /// The actor has a new target.
+    Switched {
+        /// Whom, if anyone.
+        target: Option<u64>,
+    },
+}
+
+impl Game {
+    /// The next cue of the last frame, from all the ticks that it ran, in order.
+    pub fn next_cue(&mut self) -> Option<Cue> {
+        self.cues.pop_front()
+    }
+}
+
+/// Adds the cues of the tick that has just run. The roster is as it was before that tick.
+pub(super) fn gather(fight: &Fight, roster: &mut Roster, cues: &mut VecDeque<Cue>) {
+    let mut gatherer = Gatherer { fight, roster, cues };
+    for event in &fight.last_step().events {
+        gatherer.read(event);
+    }
+}
+
+struct Gatherer<'a> {
+    fight: &'a Fight,
+    roster: &'a mut Roster,
+    cues: &'a mut VecDeque<Cue>,
+}
+
+impl Gatherer<'_> {
+    fn read(&mut self, event: &Event) -> Option<()> {
+        match event {
+            Event::Spawn { actor, .. } => self.roster.get_mut(self.id(*actor)?).ok()?.news.is_unborn = false,
+            Event::Switch(switch) => {
+                let target = switch.to.and_then(|to| self.id(to));
+                self.cue(self.born(switch.owner)?, CueKind::Switched { target });
+            }
+            Event::Cast { actor, skill, target, lands, .. } => {
+                let (actor, world) = (self.born(*actor)?, self.fight.world());
+                let target = target.filter(|&id| world.actor(id).is_active()).and_then(|id| self.id(id));
+                let stint = target.and_then(|id| Some(self.roster.get(id).ok()?.stint));
+                self.roster.get_mut(actor).ok()?.cast_target = target.zip(stint);
+                self.cue(actor, CueKind::CastBegan { skill: skill.clone(), target });
+                if *lands <= world.battle_tick() {
+                    self.cue(actor, CueKind::CastLanded { skill: skill.clone(), target });
+                }
+            }
+            Event::CastEnded { actor, skill, interrupted } => {
+                let (id, skill) = (self.born(*actor)?, skill.clone());
+                let kind = match interrupted.or_else(|| self.overtaken(*actor)) {
+                    Some(reason) => CueKind::CastInterrupted { skill, reason },
+                    None => CueKind::CastLanded { skill, target: self.roster.cast_target(id) },
+                };
+                self.cue(id, kind);
+            }
+            Event::TreeTicked(tick) => self.read_tree(tick)?,
+            _ => {}
+        }
+        Some(())
+    }
+
+    /// Casts land before a tick's commands apply, but the game had said these things by then.
+    fn overtaken(&self, caster: ActorId) -> Option<Refusal> {
+        let world = self.fight.world();
+        let caster = world.actor(caster);
+        if world.flow().is_over() {
+            Some(Refusal::FightOver)
+        } else if caster.is_dead() {
+            Some(Refusal::Dead)
+        } else {
+            (!caster.is_present()).then_some(Refusal::Left)
+        }
+    }
+
+    fn read_tree(&mut self, tick: &TreeTick) -> Option<()> {
+        let actor = self.born(tick.actor)?;
+        let before = self.roster.get_mut(actor).ok()?.results.replace((tick.tree, tick.results.clone()));
+        let before = before.filter(|(tree, _)| *tree == tick.tree).map(|(_, results)| results).unwrap_or_default();
+        let fight = self.fight;
+        let actions =
+            fight.world().tree(tick.tree).iter().filter_map(|(id, node)| Some((id, games_action(fight, node)?)));
+        // What is halted goes first, so that the game stops one action before it starts the next.
+        let first_new = self.cues.len();
+        for (id, leaf) in actions {
+            match (before.get(id) == NodeResult::Running, tick.results.get(id)) {
+                (false, NodeResult::Running) => self.cue(actor, CueKind::HostStarted { leaf: leaf.clone() }),
+                (true, NodeResult::Halted) => {
+                    self.cues.insert(first_new, Cue { actor, kind: CueKind::HostHalted { leaf: leaf.clone() } });
+                }
+                _ => {}
+            }
+        }
+        Some(())
+    }
+
+    fn id(&self, actor: ActorId) -> Option<u64> {
+        self.roster.id_of(self.fight.world().actor(actor))
+    }
+
+    /// The actor's id, unless the event is from an earlier life than the one that the game knows.
+    fn born(&self, actor: ActorId) -> Option<u64> {
+        self.id(actor).filter(|&id| self.roster.get(id).is_ok_and(|member| !member.news.is_unborn))
+    }
+
+    fn cue(&mut self, actor: u64, kind: CueKind) {
+        self.cues.push_back(Cue { actor, kind });
+    }
+}

@@ -1,0 +1,48 @@
+use aggro_core::{SetupError, World};
+
+use crate::format::WriteError;
+use crate::source::SourceError;
+
+/// Why a call on a [`Game`](super::Game) failed.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum GameError {
+    /// The config or a tree cannot be read.
+    #[error(transparent)]
+    Source(#[from] SourceError),
+    /// A kind needs a tree, a skill or a selector that is not there.
+    #[error(transparent)]
+    Setup(#[from] SetupError),
+    /// The recording cannot be written.
+    #[error(transparent)]
+    Recording(#[from] WriteError),
+    /// No actor has this id.
+    #[error("no actor has the id {}: it was never spawned, or it was despawned", *.0 as i64)]
+    UnknownActor(u64),
+    /// The config has no such entry under `actors`.
+    #[error("the config has no actor called `{kind}`; {help}")]
+    #[non_exhaustive]
+    UnknownKind {
+        /// What was asked for.
+        kind: String,
+        /// The way out.
+        help: String,
+    },
+    /// A number is NaN, infinite or out of its range.
+    #[error("{what} is {value}; expected {expected}")]
+    #[non_exhaustive]
+    BadNumber {
+        /// What the number is for.
+        what: &'static str,
+        /// The number.
+        value: f64,
+        /// What it can be.
+        expected: &'static str,
+    },
+    /// Aggro fills this blackboard key itself.
+    #[error("aggro fills the blackboard key `{0}` itself; use another name")]
+    ReservedKey(String),
+    /// The fight is full.
+    #[error("a fight can have {} actors at once; despawn those that are gone", World::MAX_ACTORS)]
+    TooManyActors,
+}

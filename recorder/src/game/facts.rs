@@ -1,0 +1,119 @@
+//! What a game says has happened between actors, and to the fight.
+
+use aggro_core::{Action, Amount, Command, Flow, Milli, Name, Targets};
+
+use super::door::{self, AMOUNT, SHARE, SIGNED};
+use super::roster::Trickle;
+use super::{Game, GameError, Hit};
+
+/// What happens in the fight. A fact that cannot apply, such as a taunt by the dead, is no error:
+/// it is recorded as rejected, with the reason.
+impl Game {
+    /// Damage was dealt. It brings threat and a flinch; hit points change only by
+    /// [`set_hp`](Self::set_hp).
+    ///
+    /// A source that is not spawned counts as nobody, since an arrow can outlive its archer.
+    pub fn damage<'a>(
+        &mut self,
+        source: impl Into<Option<u64>>,
+        target: u64,
+        hit: impl Into<Hit<'a>>,
+    ) -> Result<(), GameError> {
+        let source = source.into();
+        self.hit(source, target, hit.into(), Trickle::Damage(source))
+    }
+
+    /// Hit points were really restored. That brings threat on every table that lists the target.
+    ///
+    /// A source that is not spawned counts as nobody.
+    pub fn heal<'a>(
+        &mut self,
+        source: impl Into<Option<u64>>,
+        target: u64,
+        hit: impl Into<Hit<'a>>,
+    ) -> Result<(), GameError> {
+        let source = source.into();
+        self.hit(source, target, hit.into(), Trickle::Heal(source))
+    }
+
+    fn hit(&mut self, source: Option<u64>, target: u64, hit: Hit<'_>, trickle: Trickle) -> Result<(), GameError> {
+        let exact = door::number("an amount", hit.amount, AMOUNT)?;
+        let threat_factor = door::number("a threat factor", hit.threat_factor, AMOUNT)?;
+        let whole = self.roster.get_mut(target)?.whole_points(trickle, exact);
+        if whole == 0 && exact != Milli::ZERO {
+            return Ok(());
+        }
+        let (amount, label) = (Amount::exactly(whole), hit.label.map(|label| self.words.name(label)));
+        let mut command = Command::anonymous(match trickle {
+            Trickle::Damage(_) => Action::Damage { amount, threat_factor, label },
+            Trickle::Heal(_) => Action::Heal { amount, threat_factor, label },
+        });
+        command.actor = source.and_then(|id| self.name(id)).cloned();
+        command.targets = Targets::One(self.roster.name(target)?);
+        self.inbox.send(command);
+        Ok(())
+    }
+
+    /// A stun or the like landed, and holds the target for so long.
+    pub fn control(&mut self, source: u64, target: u64, seconds: impl Into<f64>) -> Result<(), GameError> {
+        self.act(source, Action::Control { duration: door::duration(seconds.into())? }, target)
+    }
+
+    /// A taunt landed. With no time, it lasts for the target's `taunt_duration`.
+    pub fn taunt(&mut self, source: u64, target: u64, seconds: Option<f64>) -> Result<(), GameError> {
+        self.act(source, Action::Taunt { duration: seconds.map(door::duration).transpose()? }, target)
+    }
+
+    /// Moves a share, from 0 to 1, of the source's threat to an ally, on every table.
+    pub fn transfer(&mut self, source: u64, ally: u64, share: impl Into<f64>) -> Result<(), GameError> {
+        self.act(source, Action::Transfer { share: door::number("a share", share.into(), SHARE)? }, ally)
+    }
+
+    /// Changes the source's threat on the owner's table, for good or for so many seconds.
+    /// The amount may be negative, and no factor applies.
+    pub fn add_threat(
+        &mut self,
+        source: u64,
+        owner: u64,
+        amount: impl Into<f64>,
+        seconds: Option<f64>,
+    ) -> Result<(), GameError> {
+        let amount = door::number("threat", amount.into(), SIGNED)?;
+        self.act(source, Action::Threat { amount, duration: seconds.map(door::duration).transpose()? }, owner)
+    }
+
+    /// Multiplies the source's regular threat on the owner's table.
+    pub fn scale_threat(&mut self, source: u64, owner: u64, factor: impl Into<f64>) -> Result<(), GameError> {
+        let factor = door::number("a threat factor", factor.into(), AMOUNT)?;
+        self.act(source, Action::ScaleThreat { factor }, owner)
+    }
+
+    /// Empties the owner's table.
+    pub fn wipe(&mut self, owner: u64) -> Result<(), GameError> {
+        self.inbox.send(Command::new(self.roster.name(owner)?, Action::Wipe));
+        Ok(())
+    }
+
+    fn act(&mut self, source: u64, action: Action, target: u64) -> Result<(), GameError> {
+        self.inbox.send(Command::new(self.roster.name(source)?, action).on(self.roster.name(target)?));
+        Ok(())
+    }
+
+    /// Pauses, resumes or ends the fight.
+    ///
+    /// What is said of an actor's own life and state while the fight is over waits for the next battle.
+    pub fn set_flow(&mut self, flow: Flow) {
+        let former = self.inbox.flow();
+        if flow != former {
+            self.inbox.change_flow(flow);
+        }
+        if flow.is_over() && !former.is_over() {
+            self.roster.unsettle_all();
+        }
+    }
+
+    /// Puts a note on the timeline.
+    pub fn mark(&mut self, label: &str) {
+        self.inbox.send(Command::anonymous(Action::Mark(Name::from(label))));
+    }
+}

@@ -1,0 +1,80 @@
+//! The commands that wait for the next tick.
+//!
+//! A tick gets at most one `place` for each actor, before its other commands; a newborn's comes
+//! after them, since its spawn must be first. A fight that is over rejects every command, but a
+//! game goes on spawning and despawning then. So what it says of an actor's own state is **held**
+//! until the next battle, which then starts from the truth.
+
+use aggro_core::{Action, Command, Flow, World};
+
+use super::roster::{Member, Roster};
+
+#[derive(Debug, Default)]
+pub(super) struct Inbox {
+    waiting: Vec<Command>,
+    held: Vec<Command>,
+    sealed: Vec<Command>,
+    /// The flow once the waiting commands have applied.
+    flow: Flow,
+}
+
+impl Inbox {
+    pub(super) fn flow(&self) -> Flow {
+        self.flow
+    }
+
+    pub(super) fn is_holding(&self) -> bool {
+        self.flow.is_over()
+    }
+
+    pub(super) fn has_facts(&self, roster: &Roster) -> bool {
+        !self.waiting.is_empty() || (!self.is_holding() && !roster.moved.is_empty())
+    }
+
+    /// For what happens at one moment, and means nothing later.
+    pub(super) fn send(&mut self, command: Command) {
+        self.waiting.push(command);
+    }
+
+    /// For what stays true of an actor.
+    pub(super) fn send_or_hold(&mut self, command: Command) {
+        if self.is_holding() { &mut self.held } else { &mut self.waiting }.push(command);
+    }
+
+    pub(super) fn change_flow(&mut self, flow: Flow) {
+        self.flow = flow;
+        self.send(Command::anonymous(Action::Flow(flow)));
+        if !self.is_holding() {
+            self.waiting.append(&mut self.held);
+        }
+    }
+
+    /// The commands of the tick that follows `world`.
+    pub(super) fn seal(&mut self, roster: &mut Roster, world: &World) -> &[Command] {
+        self.sealed.clear();
+        if !world.flow().is_over() {
+            self.seal_places(roster, |member| !member.news.is_unborn);
+        }
+        self.sealed.append(&mut self.waiting);
+        if !self.is_holding() {
+            self.seal_places(roster, |_| true);
+        }
+        &self.sealed
+    }
+
+    fn seal_places(&mut self, roster: &mut Roster, is_ready: impl Fn(&Member) -> bool) {
+        let mut moved = std::mem::take(&mut roster.moved);
+        moved.retain(|&id| {
+            let Ok(member) = roster.get_mut(id) else { return false };
+            if !is_ready(member) {
+                return true;
+            }
+            if let Some(position) = member.moved_to.take().filter(|&position| position != member.placed) {
+                member.placed = position;
+                self.sealed.push(Command::new(&member.name, Action::Place(position)));
+            }
+            false
+        });
+        roster.moved = moved;
+    }
+}

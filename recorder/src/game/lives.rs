@@ -1,0 +1,251 @@
+//! What a game says of an actor itself: its life, its place and its state.
+
+use aggro_core::tree::Status;
+use aggro_core::world::Blackboard;
+use aggro_core::{Action, Actor, ActorSpec, Command, Name, Targets, Value, World};
+
+use super::door::{self, FULL_HP, SIGNED};
+use super::roster::Topic;
+use super::{Game, GameError, KeyValue};
+use crate::source::did_you_mean;
+
+/// What to spawn: a kind from the config's `actors`, and how this one differs from it.
+/// The kind's name alone will do for one.
+#[derive(Clone, Copy, Debug)]
+pub struct Spawn<'a> {
+    kind: &'a str,
+    name: Option<&'a str>,
+    team: Option<&'a str>,
+    hp: Option<f64>,
+}
+
+impl<'a> Spawn<'a> {
+    /// One of this kind.
+    pub fn new(kind: &'a str) -> Self {
+        Self { kind, name: None, team: None, hp: None }
+    }
+
+    /// What to call it, in place of its kind's name.
+    #[must_use]
+    pub fn name(self, name: &'a str) -> Self {
+        Self { name: Some(name), ..self }
+    }
+
+    /// Its team.
+    #[must_use]
+    pub fn team(self, team: &'a str) -> Self {
+        Self { team: Some(team), ..self }
+    }
+
+    /// Its full hit points.
+    #[must_use]
+    pub fn hp(self, hp: impl Into<f64>) -> Self {
+        Self { hp: Some(hp.into()), ..self }
+    }
+}
+
+impl<'a> From<&'a str> for Spawn<'a> {
+    fn from(kind: &'a str) -> Self {
+        Self::new(kind)
+    }
+}
+
+/// An actor's own life and state. Each of these fails for an id that is not spawned.
+impl Game {
+    /// Brings in an actor, whose home is `position`. An id that is in use begins a new life.
+    ///
+    /// If another actor has its name, it is called `Name#id`.
+    pub fn spawn<'a>(
+        &mut self,
+        id: u64,
+        spawn: impl Into<Spawn<'a>>,
+        position: [impl Into<f64>; 3],
+    ) -> Result<(), GameError> {
+        let (spawn, position) = (spawn.into(), door::position(position.map(Into::into))?);
+        let mut spec = self.kind(spawn.kind)?.clone();
+        spec.position = Some(position);
+        spec.hp = spawn.hp.map(|hp| door::hit_points(hp, FULL_HP)).transpose()?.or(spec.hp);
+        spec.team = spawn.team.map(|team| self.words.name(team)).or(spec.team);
+        let own_name = spawn.name.filter(|name| !name.trim().is_empty());
+        spec.name = self.roster.free_name(id, own_name.map_or(spec.name, Name::from));
+
+        match self.roster.remove(id) {
+            Some(former) if former != spec.name => self.inbox.send_or_hold(Command::new(former, Action::Despawn)),
+            None if self.roster.len() >= World::MAX_ACTORS => return Err(GameError::TooManyActors),
+            _ => {}
+        }
+        self.roster.add(id, spec.name.clone(), position)?;
+        self.inbox.send_or_hold(Command::spawn(spec));
+        Ok(())
+    }
+
+    fn kind(&self, kind: &str) -> Result<&ActorSpec, GameError> {
+        self.kinds.get(kind).ok_or_else(|| {
+            let mut known: Vec<_> = self.kinds.keys().map(String::as_str).collect();
+            known.sort_unstable();
+            let help = did_you_mean(kind, known)
+                .map_or_else(|| "add it under `actors`".to_owned(), |near| format!("did you mean `{near}`?"));
+            GameError::UnknownKind { kind: kind.to_owned(), help }
+        })
+    }
+
+    /// The actor is gone for good, or back in its pool. Its id and its name are free again.
+    pub fn despawn(&mut self, id: u64) -> Result<(), GameError> {
+        let name = self.roster.remove(id).ok_or(GameError::UnknownActor(id))?;
+        self.inbox.send_or_hold(Command::new(name, Action::Despawn));
+        Ok(())
+    }
+
+    /// The actor died. Damage alone kills nobody.
+    pub fn kill(&mut self, id: u64) -> Result<(), GameError> {
+        self.change_life(id, Action::Kill, Actor::is_dead)
+    }
+
+    /// The dead actor lives again, with full hit points and no threat.
+    pub fn revive(&mut self, id: u64) -> Result<(), GameError> {
+        self.change_life(id, Action::Revive, |actor| !actor.is_dead())
+    }
+
+    /// The actor left the fight, and may [`join`](Self::join) it again.
+    pub fn leave(&mut self, id: u64) -> Result<(), GameError> {
+        self.change_life(id, Action::Leave, |actor| !actor.is_present())
+    }
+
+    /// The actor is back in the fight.
+    pub fn join(&mut self, id: u64) -> Result<(), GameError> {
+        self.change_life(id, Action::Join, Actor::is_present)
+    }
+
+    fn change_life(&mut self, id: u64, action: Action, is_so: impl Fn(&Actor) -> bool) -> Result<(), GameError> {
+        if self.is_news(id, &Topic::Life, &action, is_so)? {
+            self.roster.unsettle(id)?;
+            self.state(id, Topic::Life, action, Targets::None)?;
+        }
+        Ok(())
+    }
+
+    /// The actor is here now. The next tick gets its latest position only.
+    pub fn place(&mut self, id: u64, position: [impl Into<f64>; 3]) -> Result<(), GameError> {
+        let position = door::position(position.map(Into::into))?;
+        let member = self.roster.get_mut(id)?;
+        if member.moved_to.unwrap_or(member.placed) != position && member.moved_to.replace(position).is_none() {
+            self.roster.moved.push(id);
+        }
+        Ok(())
+    }
+
+    /// The actor has these hit points, rounded up. 0 or less kills it.
+    pub fn set_hp(&mut self, id: u64, hp: impl Into<f64>) -> Result<(), GameError> {
+        match door::hit_points(hp.into(), SIGNED)? {
+            ..=0 => self.kill(id),
+            hp => self.restate(id, Topic::Hp, Action::SetHp(hp), |actor| actor.hp() == Some(hp)),
+        }
+    }
+
+    /// The actor cannot be chosen by the owner `from`, or with `None` by anyone.
+    pub fn hide(&mut self, id: u64, from: impl Into<Option<u64>>) -> Result<(), GameError> {
+        self.change_hiding(id, from.into(), Action::Hide)
+    }
+
+    /// Undoes the [`hide`](Self::hide) of the same form.
+    pub fn reveal(&mut self, id: u64, to: impl Into<Option<u64>>) -> Result<(), GameError> {
+        self.change_hiding(id, to.into(), Action::Reveal)
+    }
+
+    fn change_hiding(&mut self, id: u64, owner: Option<u64>, action: Action) -> Result<(), GameError> {
+        let member = owner.map(|owner| self.roster.get(owner)).transpose()?;
+        let topic = Topic::Hiding(member.map(|member| member.stint));
+        let targets = member.map_or(Targets::None, |member| Targets::One(member.name.clone()));
+        let is_hidden = |actor: &Actor| match owner {
+            None => Some(actor.hidden_since().is_some()),
+            // Hiding from everyone masks whether it also hides from this owner.
+            Some(_) if actor.hidden_since().is_some() => None,
+            Some(owner) => Some(actor.hidden_from(self.roster.settled(owner, self.world())?).is_some()),
+        };
+        if self.is_news(id, &topic, &action, |actor| is_hidden(actor) == Some(action == Action::Hide))? {
+            self.state(id, topic, action, targets)?;
+        }
+        Ok(())
+    }
+
+    /// The actor is out of view, so its tree ticks at the far rate.
+    pub fn off_screen(&mut self, id: u64) -> Result<(), GameError> {
+        self.restate(id, Topic::Screen, Action::OffScreen, Actor::is_off_screen)
+    }
+
+    /// The actor is in view again.
+    pub fn on_screen(&mut self, id: u64) -> Result<(), GameError> {
+        self.restate(id, Topic::Screen, Action::OnScreen, |actor| !actor.is_off_screen())
+    }
+
+    /// Writes on the actor's blackboard. A condition of the game's own succeeds while the key of
+    /// its name is true.
+    pub fn set<'a>(&mut self, id: u64, key: &str, value: impl Into<KeyValue<'a>>) -> Result<(), GameError> {
+        let value = self.words.value(value.into())?;
+        self.change_key(id, key, Some(&value))
+    }
+
+    /// Removes a key from the actor's blackboard.
+    pub fn unset(&mut self, id: u64, key: &str) -> Result<(), GameError> {
+        self.change_key(id, key, None)
+    }
+
+    fn change_key(&mut self, id: u64, key: &str, value: Option<&Value>) -> Result<(), GameError> {
+        if Blackboard::BUILT_IN.contains(&key) {
+            return Err(GameError::ReservedKey(key.to_owned()));
+        }
+        let key = self.words.name(key);
+        let action = Action::Set { key: key.clone(), value: value.cloned() };
+        self.restate(id, Topic::Key(key.clone()), action, |actor| {
+            actor.keys().iter().find(|(name, _)| *name == key).map(|(_, held)| held) == value
+        })
+    }
+
+    /// Says how an action of the game's own has gone. Until then its leaf is running.
+    pub fn answer(&mut self, id: u64, leaf: &str, status: Status) -> Result<(), GameError> {
+        let leaf = self.words.name(leaf);
+        let action = Action::Answer { leaf: leaf.clone(), status };
+        // There is no leaf to answer in a fight that is over.
+        if self.inbox.is_holding() {
+            return self.roster.get(id).map(drop);
+        }
+        self.restate(id, Topic::Answer(leaf), action, |_| status == Status::Running)
+    }
+
+    fn restate(
+        &mut self,
+        id: u64,
+        topic: Topic,
+        action: Action,
+        is_so: impl Fn(&Actor) -> bool,
+    ) -> Result<(), GameError> {
+        if self.is_news(id, &topic, &action, is_so)? {
+            self.state(id, topic, action, Targets::None)?;
+        }
+        Ok(())
+    }
+
+    /// Whether `action` differs from the game's last word on `topic`, or with none from the world.
+    fn is_news(
+        &self,
+        id: u64,
+        topic: &Topic,
+        action: &Action,
+        is_so: impl Fn(&Actor) -> bool,
+    ) -> Result<bool, GameError> {
+        Ok(match self.roster.get(id)?.news.stated.iter().find(|(stated, _)| stated == topic) {
+            Some((_, last_word)) => last_word != action,
+            None => !self.roster.settled(id, self.world()).is_some_and(is_so),
+        })
+    }
+
+    fn state(&mut self, id: u64, topic: Topic, action: Action, targets: Targets) -> Result<(), GameError> {
+        let stated = &mut self.roster.news(id)?.stated;
+        stated.retain(|(earlier, _)| *earlier != topic);
+        stated.push((topic, action.clone()));
+        let mut command = Command::new(self.roster.name(id)?, action);
+        command.targets = targets;
+        self.inbox.send_or_hold(command);
+        Ok(())
+    }
+}
