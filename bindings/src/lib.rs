@@ -1,1 +1,29 @@
-//! The C interface.
+//! The C interface of aggro, which `include/aggro.h` declares and the C# package calls.
+//!
+//! Every function runs inside `boundary::guard`, so no panic crosses into C and every failure
+//! has a code and a message. A handle is a number in a table, never a pointer.
+//!
+//! # Safety
+//!
+//! One rule holds for every function. A pointer is null, which is refused unless it is optional,
+//! or valid for the length of the call: text ends with a NUL, and a result has room for its type.
+
+#![allow(unsafe_code, reason = "this crate is the boundary with C")]
+#![allow(clippy::missing_safety_doc, reason = "the one rule is stated above")]
+
+mod boundary;
+mod config;
+mod facts;
+mod game;
+mod handles;
+mod lives;
+mod minds;
+mod verify;
+
+pub use boundary::{AggroResult, aggro_last_error};
+pub use config::*;
+pub use facts::*;
+pub use game::*;
+pub use lives::*;
+pub use minds::*;
+pub use verify::*;

@@ -18,7 +18,11 @@ impl Clock {
     pub(super) fn new(rate: TickRate, max_catch_up: Duration) -> Self {
         let rate = rate.per_second().into();
         // Tick 0 is at time 0, and so is owed from the start.
-        Self { rate, longest_frame: (max_catch_up.as_nanos() * rate).max(UNITS_PER_TICK), owed: UNITS_PER_TICK }
+        Self {
+            rate,
+            longest_frame: (max_catch_up.as_nanos() * rate).max(UNITS_PER_TICK),
+            owed: UNITS_PER_TICK,
+        }
     }
 
     pub(super) fn ticks_due(&mut self, frame: Duration) -> u128 {

@@ -132,17 +132,22 @@ impl Gatherer<'_> {
     fn read_tree(&mut self, tick: &TreeTick) -> Option<()> {
         let actor = self.born(tick.actor)?;
         let before = self.roster.get_mut(actor).ok()?.results.replace((tick.tree, tick.results.clone()));
-        let before = before.filter(|(tree, _)| *tree == tick.tree).map(|(_, results)| results).unwrap_or_default();
+        let before =
+            before.filter(|(tree, _)| *tree == tick.tree).map(|(_, results)| results).unwrap_or_default();
         let fight = self.fight;
-        let actions =
-            fight.world().tree(tick.tree).iter().filter_map(|(id, node)| Some((id, games_action(fight, node)?)));
+        let actions = fight
+            .world()
+            .tree(tick.tree)
+            .iter()
+            .filter_map(|(id, node)| Some((id, games_action(fight, node)?)));
         // What is halted goes first, so that the game stops one action before it starts the next.
         let first_new = self.cues.len();
         for (id, leaf) in actions {
             match (before.get(id) == NodeResult::Running, tick.results.get(id)) {
                 (false, NodeResult::Running) => self.cue(actor, CueKind::HostStarted { leaf: leaf.clone() }),
                 (true, NodeResult::Halted) => {
-                    self.cues.insert(first_new, Cue { actor, kind: CueKind::HostHalted { leaf: leaf.clone() } });
+                    self.cues
+                        .insert(first_new, Cue { actor, kind: CueKind::HostHalted { leaf: leaf.clone() } });
                 }
                 _ => {}
             }

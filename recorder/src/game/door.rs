@@ -87,7 +87,8 @@ pub(super) struct Range {
 }
 
 const LARGEST: i64 = 1_000_000_000_000;
-pub(super) const SIGNED: Range = Range { low: -LARGEST, high: LARGEST, in_words: "a number from -1e12 to 1e12" };
+pub(super) const SIGNED: Range =
+    Range { low: -LARGEST, high: LARGEST, in_words: "a number from -1e12 to 1e12" };
 pub(super) const AMOUNT: Range = Range { low: 0, high: LARGEST, in_words: "a number from 0 to 1e12" };
 pub(super) const FULL_HP: Range = Range { low: 1, high: LARGEST, in_words: "a number from 1 to 1e12" };
 pub(super) const SHARE: Range = Range { low: 0, high: 1, in_words: "a number from 0 to 1" };
@@ -112,8 +113,11 @@ pub(super) fn duration(seconds: f64) -> Result<Seconds, GameError> {
 /// Kept to a nanosecond: rounding each frame to a thousandth would make the clock drift.
 pub(super) fn frame_time(seconds: f64) -> Result<Duration, GameError> {
     let expected = "a number of seconds, 0 or more";
-    Duration::try_from_secs_f64(seconds)
-        .map_err(|_| GameError::BadNumber { what: "the frame's time", value: seconds, expected })
+    Duration::try_from_secs_f64(seconds).map_err(|_| GameError::BadNumber {
+        what: "the frame's time",
+        value: seconds,
+        expected,
+    })
 }
 
 pub(super) fn position(coordinates: [f64; 3]) -> Result<Position, GameError> {

@@ -36,7 +36,13 @@ impl Game {
         self.hit(source, target, hit.into(), Trickle::Heal(source))
     }
 
-    fn hit(&mut self, source: Option<u64>, target: u64, hit: Hit<'_>, trickle: Trickle) -> Result<(), GameError> {
+    fn hit(
+        &mut self,
+        source: Option<u64>,
+        target: u64,
+        hit: Hit<'_>,
+        trickle: Trickle,
+    ) -> Result<(), GameError> {
         let exact = door::number("an amount", hit.amount, AMOUNT)?;
         let threat_factor = door::number("a threat factor", hit.threat_factor, AMOUNT)?;
         let whole = self.roster.get_mut(target)?.whole_points(trickle, exact);

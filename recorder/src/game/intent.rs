@@ -66,7 +66,8 @@ impl Game {
         let actor = self.roster.settled(id, self.world());
         let home = actor.filter(|actor| actor.is_returning()).and_then(|actor| actor.spec().position);
         let homeward = home.map(|home| Intent::ReturnHome { home: home.coordinates().map(Milli::to_f64) });
-        let of_leaves = move |actor| self.running(actor).filter_map(move |leaf| self.intent_of(id, actor, leaf));
+        let of_leaves =
+            move |actor| self.running(actor).filter_map(move |leaf| self.intent_of(id, actor, leaf));
         homeward.into_iter().chain(actor.into_iter().flat_map(of_leaves))
     }
 
@@ -91,7 +92,8 @@ impl Game {
         Some(match task {
             Task::Die => Intent::Die,
             Task::Host(_) => {
-                let leaf = games_action(self.session.fight(), leaf).filter(|leaf| !self.is_answered(id, leaf))?;
+                let leaf =
+                    games_action(self.session.fight(), leaf).filter(|leaf| !self.is_answered(id, leaf))?;
                 Intent::Host { leaf: leaf.clone() }
             }
             _ if actor.is_dead() => return None,
@@ -113,9 +115,7 @@ impl Game {
 
     /// Whether the game has finished the leaf's action since the last tick.
     fn is_answered(&self, id: u64, leaf: &Name) -> bool {
-        let finishes = |stated: &(Topic, Action)| {
-            matches!(&stated.1, Action::Answer { leaf: name, status } if name == leaf && *status != Status::Running)
-        };
+        let finishes = |stated: &(Topic, Action)| matches!(&stated.1, Action::Answer { leaf: name, status } if name == leaf && *status != Status::Running);
         self.roster.get(id).is_ok_and(|member| member.news.stated.iter().any(finishes))
     }
 }

@@ -70,7 +70,9 @@ impl Game {
         spec.name = self.roster.free_name(id, own_name.map_or(spec.name, Name::from));
 
         match self.roster.remove(id) {
-            Some(former) if former != spec.name => self.inbox.send_or_hold(Command::new(former, Action::Despawn)),
+            Some(former) if former != spec.name => {
+                self.inbox.send_or_hold(Command::new(former, Action::Despawn))
+            }
             None if self.roster.len() >= World::MAX_ACTORS => return Err(GameError::TooManyActors),
             _ => {}
         }
@@ -116,7 +118,12 @@ impl Game {
         self.change_life(id, Action::Join, Actor::is_present)
     }
 
-    fn change_life(&mut self, id: u64, action: Action, is_so: impl Fn(&Actor) -> bool) -> Result<(), GameError> {
+    fn change_life(
+        &mut self,
+        id: u64,
+        action: Action,
+        is_so: impl Fn(&Actor) -> bool,
+    ) -> Result<(), GameError> {
         if self.is_news(id, &Topic::Life, &action, is_so)? {
             self.roster.unsettle(id)?;
             self.state(id, Topic::Life, action, Targets::None)?;
@@ -128,7 +135,8 @@ impl Game {
     pub fn place(&mut self, id: u64, position: [impl Into<f64>; 3]) -> Result<(), GameError> {
         let position = door::position(position.map(Into::into))?;
         let member = self.roster.get_mut(id)?;
-        if member.moved_to.unwrap_or(member.placed) != position && member.moved_to.replace(position).is_none() {
+        if member.moved_to.unwrap_or(member.placed) != position && member.moved_to.replace(position).is_none()
+        {
             self.roster.moved.push(id);
         }
         Ok(())

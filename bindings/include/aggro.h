@@ -1,0 +1,349 @@
+// The C interface of aggro. Link with the library aggro_ffi.
+//
+// - A function returns AGGRO_OK or an error code, and aggro_last_error() then has the message.
+// - Text is UTF-8 and ends with a NUL. Text that is passed in is copied.
+// - A pointer may be NULL only where that is said. Any other NULL is refused.
+// - A handle is never given out twice, so one that is 0, made up or closed is refused.
+// - Any thread may call any function. Calls on one handle take turns.
+// - Actors go by the game's own ids. Times are in seconds. A position is in metres: two
+//   coordinates on the ground, then the height.
+
+#ifndef AGGRO_H
+#define AGGRO_H
+
+// Generated from bindings/src by `AGGRO_UPDATE_HEADER=1 cargo test -p aggro-ffi`.
+
+#include <stdbool.h>
+#include <stdint.h>
+
+// A flow: everything runs.
+#define AGGRO_FLOW_BATTLE 0
+
+// A flow: facts apply and targets are chosen, but nothing decays, expires or acts.
+#define AGGRO_FLOW_PAUSED 1
+
+// A flow: the fight is over, with no tables, targets or trees.
+#define AGGRO_FLOW_RESULT 2
+
+// A flow: the same, while the game takes the level down.
+#define AGGRO_FLOW_UNLOADING 3
+
+// A status for `aggro_answer`: the action is done.
+#define AGGRO_STATUS_SUCCESS 0
+
+// A status for `aggro_answer`: the action cannot be done.
+#define AGGRO_STATUS_FAILURE 1
+
+// How a call went.
+typedef enum {
+  // It did what it says.
+  AGGRO_OK = 0,
+  // The handle is 0, made up, or closed.
+  AGGRO_BAD_HANDLE = 1,
+  // A pointer is NULL, text is not UTF-8, or a number is NaN or out of its range.
+  AGGRO_BAD_ARGUMENT = 2,
+  // No actor has the id.
+  AGGRO_UNKNOWN_ACTOR = 3,
+  // The config or a tree cannot be read, or lacks something that is named.
+  AGGRO_BAD_CONFIG = 4,
+  // The recording cannot be written. A running fight goes on unrecorded.
+  AGGRO_RECORDING_FAILED = 5,
+  // What was compared differs.
+  AGGRO_DIFFERENT = 6,
+  // A file is missing, cut or damaged, or cannot be re-executed.
+  AGGRO_CANNOT_TELL = 7,
+  // A bug in aggro. The handle can now only be closed.
+  AGGRO_INTERNAL_ERROR = 8,
+} AggroResult;
+
+// What an actor's body is to be doing. Later releases may add kinds.
+typedef enum {
+  // Nothing.
+  AGGRO_INTENT_IDLE = 0,
+  // Walk its round, or else stay at home.
+  AGGRO_INTENT_PATROL = 1,
+  // Walk towards `target`.
+  AGGRO_INTENT_CHASE = 2,
+  // Stand and face `target`. Cues say when each blow begins and lands.
+  AGGRO_INTENT_ATTACK = 3,
+  // Walk away from `target`, until `distance` away.
+  AGGRO_INTENT_KEEP_DISTANCE = 4,
+  // Go on casting the skill `name`, on `target` if there is one.
+  AGGRO_INTENT_CAST = 5,
+  // Carry out the game's own action `name`, then call `aggro_answer`.
+  AGGRO_INTENT_HOST = 6,
+  // Stand and take a hit.
+  AGGRO_INTENT_FLINCH = 7,
+  // Lie dead.
+  AGGRO_INTENT_DIE = 8,
+  // It has passed its leash: walk to within 0.5 m of `home`.
+  AGGRO_INTENT_RETURN_HOME = 9,
+} AggroIntentKind;
+
+// What a cue says. Later releases may add kinds.
+typedef enum {
+  // The frame has no more cues.
+  AGGRO_CUE_NONE = 0,
+  // A cast of the skill `name` begins, on `target` if there is one. An instant one lands in the next cue.
+  AGGRO_CUE_CAST_BEGAN = 1,
+  // The cast lands: carry it out. `target` is nobody if that has died or left meanwhile.
+  AGGRO_CUE_CAST_LANDED = 2,
+  // The cast will not land, for `reason`.
+  AGGRO_CUE_CAST_INTERRUPTED = 3,
+  // The game's own action `name` starts: carry it out, then call `aggro_answer`.
+  AGGRO_CUE_HOST_STARTED = 4,
+  // The tree no longer wants that action: stop it.
+  AGGRO_CUE_HOST_HALTED = 5,
+  // The actor has a new `target`, or none.
+  AGGRO_CUE_SWITCHED = 6,
+} AggroCueKind;
+
+// The handle of a config that is being put together.
+typedef uint64_t AggroConfig;
+
+// The handle of a running game.
+typedef uint64_t AggroGame;
+
+// An actor, or nobody.
+typedef struct {
+  // Its id, if there is one.
+  uint64_t id;
+  // 1 if there is one, else 0.
+  uint64_t exists;
+} AggroTarget;
+
+// An intent, which stands from frame to frame. A field that its kind does not use is 0.
+typedef struct {
+  // Whom it is about.
+  AggroTarget target;
+  // Metres.
+  double distance;
+  // Where the actor spawned.
+  double home[3];
+  // A skill or a leaf. The text is valid until the game is finished.
+  const char *name;
+  // What it is.
+  AggroIntentKind kind;
+} AggroIntent;
+
+// Something to act on once. A field that its kind does not use is 0.
+typedef struct {
+  // Whose mind it comes from.
+  uint64_t actor;
+  // Whom it is about.
+  AggroTarget target;
+  // A skill or a leaf. The text is valid until the game is finished.
+  const char *name;
+  // A word such as `hit` or `dead`, valid for as long.
+  const char *reason;
+  // What it is.
+  AggroCueKind kind;
+} AggroCue;
+
+#ifdef __cplusplus
+extern "C" {
+#endif // __cplusplus
+
+// The message of this thread's latest failed call, valid until its next one. Never NULL.
+const char *aggro_last_error(void);
+
+// Makes an empty config. Nothing in it is read until `aggro_start`.
+AggroResult aggro_config_new(AggroConfig *config);
+
+// Closes a config that is not going to be started.
+AggroResult aggro_config_discard(AggroConfig config);
+
+// Adds a TOML or JSON file. The first has the shape of a scenario, and its `actors` are the kinds
+// that can be spawned. Later ones are laid over it.
+AggroResult aggro_config_file(AggroConfig config, const char *path);
+
+// Adds the text of such a file.
+AggroResult aggro_config_text(AggroConfig config, const char *text);
+
+// Changes one value, as in `threat.switch_threshold=40`.
+AggroResult aggro_config_set(AggroConfig config, const char *assignment);
+
+// Adds the trees of an XML file. Each replaces any earlier tree of its name.
+AggroResult aggro_config_tree_file(AggroConfig config, const char *path);
+
+// Adds the trees of such a file's text.
+AggroResult aggro_config_tree_text(AggroConfig config, const char *xml);
+
+// Records to a file, which is created or replaced.
+AggroResult aggro_config_record(AggroConfig config, const char *path);
+
+// Puts a note in the recording's header, such as the level or the build.
+AggroResult aggro_config_tag(AggroConfig config, const char *key, const char *value);
+
+// Caps the recording's size. When it would pass that, its older half is dropped.
+AggroResult aggro_config_max_size(AggroConfig config, uint64_t bytes);
+
+// The most time that one frame counts for: by default 0.25 s, and never less than a tick.
+AggroResult aggro_config_max_catch_up(AggroConfig config, double seconds);
+
+// Damage was dealt. It brings threat and a flinch; hit points change only by `aggro_set_hp`.
+//
+// A `source` that is NULL or not spawned is nobody. `threat_factor` is normally 1. `label` may be NULL.
+AggroResult aggro_damage(AggroGame game,
+                         const uint64_t *source,
+                         uint64_t target,
+                         double amount,
+                         double threat_factor,
+                         const char *label);
+
+// Hit points were really restored. The parameters are those of `aggro_damage`.
+AggroResult aggro_heal(AggroGame game,
+                       const uint64_t *source,
+                       uint64_t target,
+                       double amount,
+                       double threat_factor,
+                       const char *label);
+
+// A stun or the like landed, and holds the target for so long.
+AggroResult aggro_control(AggroGame game, uint64_t source, uint64_t target, double seconds);
+
+// A taunt landed. With NULL for `seconds`, it lasts for the target's `taunt_duration`.
+AggroResult aggro_taunt(AggroGame game, uint64_t source, uint64_t target, const double *seconds);
+
+// Moves a share, from 0 to 1, of the source's threat to an ally, on every table.
+AggroResult aggro_transfer(AggroGame game, uint64_t source, uint64_t ally, double share);
+
+// Changes the source's threat on the owner's table for so many seconds, or with NULL for good.
+// The amount may be negative, and no factor applies.
+AggroResult aggro_add_threat(AggroGame game,
+                             uint64_t source,
+                             uint64_t owner,
+                             double amount,
+                             const double *seconds);
+
+// Multiplies the source's regular threat on the owner's table.
+AggroResult aggro_scale_threat(AggroGame game, uint64_t source, uint64_t owner, double factor);
+
+// Empties the owner's table.
+AggroResult aggro_wipe(AggroGame game, uint64_t owner);
+
+// Pauses, resumes or ends the fight, with an `AGGRO_FLOW_` constant.
+AggroResult aggro_set_flow(AggroGame game, uint32_t flow);
+
+// Puts a note on the timeline.
+AggroResult aggro_mark(AggroGame game, const char *label);
+
+// Reads the config and starts a game. The config is closed, whether or not that succeeds.
+AggroResult aggro_start(AggroConfig config, AggroGame *game);
+
+// What is probably a mistake in the config or the trees; empty if nothing is.
+// The text is valid until the game is finished.
+AggroResult aggro_warnings(AggroGame game, const char **result);
+
+// Lets a frame's time pass, and runs the ticks that fall in it. Cues that were not read are dropped.
+//
+// `AGGRO_RECORDING_FAILED` comes once. The frame has run all the same.
+AggroResult aggro_advance(AggroGame game,
+                          double seconds);
+
+// Returns once every tick so far is in the recording. Call it when the app is paused.
+AggroResult aggro_flush(AggroGame game);
+
+// Closes the recording and the game. The handle is closed, whether or not that succeeds.
+AggroResult aggro_finish(AggroGame game);
+
+// Brings in an actor of a kind from the config's `actors`. An id that is in use begins a new life.
+//
+// `name`, `team` and `hp` may be NULL, for those of its kind. If another actor has its name, it is
+// called `Name#id`.
+AggroResult aggro_spawn(AggroGame game,
+                        uint64_t id,
+                        const char *kind,
+                        double x,
+                        double y,
+                        double height,
+                        const char *name,
+                        const char *team,
+                        const double *hp);
+
+// The actor is gone for good, or back in its pool. Its id and its name are free again.
+AggroResult aggro_despawn(AggroGame game, uint64_t id);
+
+// The actor died. Damage alone kills nobody.
+AggroResult aggro_kill(AggroGame game, uint64_t id);
+
+// The dead actor lives again, with full hit points and no threat.
+AggroResult aggro_revive(AggroGame game, uint64_t id);
+
+// The actor left the fight, and may join it again.
+AggroResult aggro_leave(AggroGame game, uint64_t id);
+
+// The actor is back in the fight.
+AggroResult aggro_join(AggroGame game, uint64_t id);
+
+// The actor is out of view, so its tree ticks at the far rate.
+AggroResult aggro_off_screen(AggroGame game, uint64_t id);
+
+// The actor is in view again.
+AggroResult aggro_on_screen(AggroGame game, uint64_t id);
+
+// The actor is here now. The next tick gets its latest position only.
+AggroResult aggro_place(AggroGame game, uint64_t id, double x, double y, double height);
+
+// The actor has these hit points, rounded up. 0 or less kills it.
+AggroResult aggro_set_hp(AggroGame game, uint64_t id, double hp);
+
+// The actor cannot be chosen by `owner`, or with NULL by anyone.
+AggroResult aggro_hide(AggroGame game, uint64_t id, const uint64_t *owner);
+
+// Undoes the `aggro_hide` of the same form.
+AggroResult aggro_reveal(AggroGame game, uint64_t id, const uint64_t *owner);
+
+// Writes true or false on the actor's blackboard. A condition of the game's own succeeds while the
+// key of its name is true.
+AggroResult aggro_set_bool(AggroGame game, uint64_t id, const char *key, bool value);
+
+// Writes a number on the actor's blackboard.
+AggroResult aggro_set_number(AggroGame game, uint64_t id, const char *key, double value);
+
+// Writes text on the actor's blackboard.
+AggroResult aggro_set_text(AggroGame game, uint64_t id, const char *key, const char *value);
+
+// Removes a key from the actor's blackboard.
+AggroResult aggro_unset(AggroGame game, uint64_t id, const char *key);
+
+// Ends an action of the game's own with an `AGGRO_STATUS_` constant. Until then its leaf is running.
+AggroResult aggro_answer(AggroGame game,
+                         uint64_t id,
+                         const char *leaf,
+                         uint32_t status);
+
+// Whom `owner` attacks. Nobody, from the moment that its target is reported dead or gone.
+AggroResult aggro_target(AggroGame game, uint64_t owner, AggroTarget *result);
+
+// The threat of `source` on the table of `owner` as of the last tick; 0 if it is not there.
+AggroResult aggro_threat(AggroGame game, uint64_t owner, uint64_t source, double *result);
+
+// The actor's intent at `index`, from 0; past the last, idle. Only a `Parallel` gives several.
+AggroResult aggro_intent(AggroGame game, uint64_t id, uint32_t index, AggroIntent *result);
+
+// An attribute of the actor's running leaf of this name, or NULL. The text is valid until the
+// game is finished.
+AggroResult aggro_port(AggroGame game,
+                       uint64_t id,
+                       const char *leaf,
+                       const char *port,
+                       const char **result);
+
+// The next cue of the last frame, from all the ticks that it ran, in order.
+AggroResult aggro_next_cue(AggroGame game, AggroCue *result);
+
+// Re-executes a recording's commands, and compares every event and every tick's state.
+//
+// After `AGGRO_DIFFERENT` or `AGGRO_CANNOT_TELL`, `aggro_last_error` has the report.
+AggroResult aggro_replay(const char *path);
+
+// Compares two recordings, such as yesterday's and today's. The results are those of `aggro_replay`.
+AggroResult aggro_diff(const char *expected,
+                       const char *found);
+
+#ifdef __cplusplus
+}  // extern "C"
+#endif  // __cplusplus
+
+#endif  /* AGGRO_H */

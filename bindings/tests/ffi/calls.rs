@@ -1,0 +1,141 @@
+use std::ffi::{CStr, CString};
+use std::mem::MaybeUninit;
+use std::ptr::null;
+
+use aggro_core::{Action, ActorSpec, Command, Fight, Milli, Setup};
+use aggro_ffi::AggroResult::*;
+use aggro_ffi::*;
+use aggro_recorder::format::{Header, Options, Output, Writer};
+
+const CONFIG: &CStr =
+    c"actors = [{ name = 'Guard', team = 'keep', tree = 'guard' }, { name = 'Tank', team = 'party' }]";
+
+fn result_of<T>(call: impl FnOnce(Option<&mut MaybeUninit<T>>) -> AggroResult) -> T {
+    let mut result = MaybeUninit::uninit();
+    assert_eq!(call(Some(&mut result)), AggroOk, "{}", last_error());
+    unsafe { result.assume_init() }
+}
+
+fn last_error() -> String {
+    unsafe { CStr::from_ptr(aggro_last_error()) }.to_string_lossy().into_owned()
+}
+
+fn c_path(file: &tempfile::NamedTempFile) -> CString {
+    CString::new(file.path().to_string_lossy().as_bytes()).expect("a path has no NUL")
+}
+
+/// A guard with the id 0, and a tank with the id 1.
+fn start(recording: Option<&CStr>) -> AggroGame {
+    let config = result_of(|config| aggro_config_new(config));
+    assert_eq!(unsafe { aggro_config_text(config, CONFIG.as_ptr()) }, AggroOk);
+    if let Some(path) = recording {
+        assert_eq!(unsafe { aggro_config_record(config, path.as_ptr()) }, AggroOk);
+    }
+    let game = result_of(|game| aggro_start(config, game));
+    for (id, kind) in [(0, c"Guard"), (1, c"Tank")] {
+        assert_eq!(
+            unsafe { aggro_spawn(game, id, kind.as_ptr(), 0.0, 0.0, 0.0, null(), null(), None) },
+            AggroOk
+        );
+    }
+    game
+}
+
+#[test]
+fn null_stale_and_foreign_handles_are_refused() {
+    let (closed, config) = (start(None), result_of(|config| aggro_config_new(config)));
+    assert_eq!(aggro_finish(closed), AggroOk);
+    let open = start(None);
+    for handle in [0, closed, config, u64::MAX] {
+        assert_eq!([aggro_advance(handle, 0.1), aggro_finish(handle)], [AggroBadHandle; 2]);
+        assert_eq!(last_error(), format!("{handle} is not the handle of an open game"));
+    }
+    assert_eq!(aggro_config_discard(open), AggroBadHandle);
+    assert_eq!([aggro_config_discard(config), aggro_advance(open, 0.1)], [AggroOk; 2]);
+}
+
+#[test]
+fn null_pointers_and_other_encodings_are_refused() {
+    let game = start(None);
+    let refused =
+        |code, message: &str| assert_eq!((code, last_error()), (AggroBadArgument, message.to_owned()));
+    refused(aggro_config_new(None), "`config` is null");
+    refused(aggro_target(game, 0, None), "`result` is null");
+    refused(unsafe { aggro_mark(game, null()) }, "`label` is null");
+    refused(unsafe { aggro_replay(null()) }, "`path` is null");
+    refused(unsafe { aggro_mark(game, c"\xb7\xa8\xca\xa6".as_ptr()) }, "`label` is not UTF-8");
+    refused(
+        unsafe { aggro_answer(game, 0, c"roar".as_ptr(), 7) },
+        "`status` is 7, which is none of its constants",
+    );
+}
+
+#[test]
+fn a_failed_start_closes_the_config_and_gives_the_null_handle() {
+    let (config, mut game) = (result_of(|config| aggro_config_new(config)), MaybeUninit::new(77));
+    assert_eq!(unsafe { aggro_config_text(config, c"tick_rate = 0".as_ptr()) }, AggroOk);
+    assert_eq!(aggro_start(config, Some(&mut game)), AggroBadConfig);
+    assert!(last_error().contains("tick_rate"));
+    assert_eq!((unsafe { game.assume_init() }, aggro_config_discard(config)), (0, AggroBadHandle));
+}
+
+#[test]
+fn calls_from_many_threads_all_count() {
+    let game = start(None);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| {
+                (0..250).for_each(|_| assert_eq!(aggro_add_threat(game, 1, 0, 1.0, None), AggroOk))
+            });
+        }
+    });
+    assert_eq!(aggro_advance(game, 0.0), AggroOk);
+    assert_eq!(result_of(|threat| aggro_threat(game, 0, 1, threat)), 1000.0);
+}
+
+#[test]
+fn a_steady_recorded_frame_allocates_nothing_on_the_games_thread() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let game = start(Some(&c_path(&file)));
+    let play = || {
+        for frame in 0..600 {
+            assert_eq!(aggro_place(game, 1, f64::from(frame % 100) / 20.0, 0.0, 0.0), AggroOk);
+            assert_eq!(unsafe { aggro_damage(game, Some(&1), 0, 2.5, 1.0, c"Aura".as_ptr()) }, AggroOk);
+            assert_eq!(aggro_advance(game, 0.016), AggroOk);
+            assert_ne!(
+                result_of(|intent| aggro_intent(game, 0, 0, intent)).kind,
+                AggroIntentKind::AggroIntentIdle
+            );
+            while result_of(|cue| aggro_next_cue(game, cue)).kind != AggroCueKind::AggroCueNone {}
+        }
+    };
+    // Each buffer that the writer's thread trades with the game's grows once.
+    for _ in 0..4 {
+        play();
+        assert_eq!(aggro_flush(game), AggroOk);
+    }
+    let allocations = allocation_counter::measure(play).count_total;
+    assert!(allocations < 10, "{allocations} allocations in 600 frames");
+    assert_eq!([aggro_finish(game), unsafe { aggro_replay(c_path(&file).as_ptr()) }], [AggroOk; 2]);
+}
+
+#[test]
+fn a_recording_that_does_not_replay_is_different() {
+    let mut guard = ActorSpec::new("Guard", "keep");
+    guard.selector = Some("highest_threat".into());
+    let mut setup = Setup::default();
+    setup.actors = vec![guard, ActorSpec::new("Tank", "party")];
+    let mut claimed = setup.clone();
+    claimed.rules.threat.damage_factor = Milli::whole(2);
+
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let mut writer =
+        Writer::new(Output::create(file.path()).unwrap(), Header::new(claimed), &Options::default()).unwrap();
+    let mut fight = Fight::new(setup).unwrap();
+    fight.step(&[Command::new("Tank", Action::damage(40)).on("Guard")]);
+    writer.write(fight.last_step(), Some(&fight)).unwrap();
+    writer.finish().unwrap();
+
+    assert_eq!(unsafe { aggro_replay(c_path(&file).as_ptr()) }, AggroDifferent);
+    assert!(last_error().contains("tick 0"), "{}", last_error());
+}
