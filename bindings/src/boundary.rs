@@ -49,7 +49,7 @@ impl From<GameError> for Failure {
     fn from(error: GameError) -> Self {
         let code = match error {
             GameError::UnknownActor(_) => AggroResult::AggroUnknownActor,
-            GameError::Recording(_) => AggroResult::AggroRecordingFailed,
+            GameError::Recording { .. } => AggroResult::AggroRecordingFailed,
             GameError::Source(_) | GameError::Setup(_) | GameError::UnknownKind { .. } => {
                 AggroResult::AggroBadConfig
             }

@@ -109,13 +109,8 @@ fn a_steady_recorded_frame_allocates_nothing_on_the_games_thread() {
             while result_of(|cue| aggro_next_cue(game, cue)).kind != AggroCueKind::AggroCueNone {}
         }
     };
-    // Each buffer that the writer's thread trades with the game's grows once.
-    for _ in 0..4 {
-        play();
-        assert_eq!(aggro_flush(game), AggroOk);
-    }
-    let allocations = allocation_counter::measure(play).count_total;
-    assert!(allocations < 10, "{allocations} allocations in 600 frames");
+    play();
+    assert_eq!(allocation_counter::measure(play).count_total, 0);
     assert_eq!([aggro_finish(game), unsafe { aggro_replay(c_path(&file).as_ptr()) }], [AggroOk; 2]);
 }
 

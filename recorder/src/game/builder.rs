@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use aggro_core::{Action, Authority, Effect, Extensions, Fight, Setup};
 
-use super::{Clock, Game, GameError, Inbox, Roster, Words};
+use super::{Clock, Era, Game, GameError, Inbox, Roster, Words};
 use crate::format::{Options, Output};
 use crate::session::Session;
 use crate::source::{Overrides, Problem, Scenario, TreeFile};
@@ -112,19 +112,26 @@ impl Builder {
         let clock = Clock::new(setup.rules.tick_rate, self.max_catch_up.unwrap_or(Self::DEFAULT_CATCH_UP));
         let fight = Fight::with_extensions(setup, self.extensions)?;
         kinds.iter().try_for_each(|kind| fight.check_actor(kind))?;
-        let session = match self.destination {
+        let (path, output) = match self.destination {
+            None => (None, None),
+            Some(Destination::File(path)) => (Some(path.clone()), Some(Output::create(path))),
+            Some(Destination::Output(output)) => (None, Some(Ok(output))),
+        };
+        let session = match output {
             None => Session::unrecorded(fight),
-            Some(Destination::File(path)) => Session::new(fight, Output::create(path)?, &self.options)?,
-            Some(Destination::Output(output)) => Session::new(fight, output, &self.options)?,
+            Some(output) => (output.and_then(|output| Session::new(fight, output, &self.options)))
+                .map_err(GameError::recording(path.as_deref()))?,
         };
         Ok(Game {
             session,
+            path,
             kinds: kinds.into_iter().map(|kind| (kind.name.to_string(), kind)).collect(),
             warnings,
             clock,
             roster: Roster::default(),
             inbox: Inbox::default(),
             cues: VecDeque::new(),
+            cued: Era::default(),
             words: Words::default(),
         })
     }

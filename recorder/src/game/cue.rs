@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use aggro_core::event::{Refusal, TreeTick};
 use aggro_core::tree::NodeResult;
-use aggro_core::{ActorId, Event, Fight, Name};
+use aggro_core::{Action, ActorId, Event, Fight, Name};
 
 use super::Game;
 use super::intent::games_action;
@@ -65,8 +65,34 @@ pub enum CueKind {
 
 impl Game {
     /// The next cue of the last frame, from all the ticks that it ran, in order.
+    ///
+    /// It allows for what the game has said since: after one cue's blow has killed, the next finds
+    /// no target, or no caster.
     pub fn next_cue(&mut self) -> Option<Cue> {
-        self.cues.pop_front()
+        loop {
+            let cue = self.cues.pop_front()?;
+            if let Some(cue) = self.up_to_date(cue) {
+                return Some(cue);
+            }
+        }
+    }
+
+    fn up_to_date(&self, Cue { actor, mut kind }: Cue) -> Option<Cue> {
+        let member = self.roster.get(actor).ok().filter(|member| member.spawned <= self.cued)?;
+        match &mut kind {
+            CueKind::CastLanded { skill, .. } if member.turned > self.cued => {
+                let has_left = member.news.stated.iter().any(|(_, action)| *action == Action::Leave);
+                let reason = if has_left { Refusal::Left } else { Refusal::Dead };
+                kind = CueKind::CastInterrupted { skill: skill.clone(), reason };
+            }
+            CueKind::CastBegan { target, .. }
+            | CueKind::CastLanded { target, .. }
+            | CueKind::Switched { target } => {
+                *target = target.filter(|&id| self.roster.is_unchanged_since(id, self.cued));
+            }
+            _ => {}
+        }
+        Some(Cue { actor, kind })
     }
 }
 
@@ -95,8 +121,7 @@ impl Gatherer<'_> {
             Event::Cast { actor, skill, target, lands, .. } => {
                 let (actor, world) = (self.born(*actor)?, self.fight.world());
                 let target = target.filter(|&id| world.actor(id).is_active()).and_then(|id| self.id(id));
-                let stint = target.and_then(|id| Some(self.roster.get(id).ok()?.stint));
-                self.roster.get_mut(actor).ok()?.cast_target = target.zip(stint);
+                self.roster.get_mut(actor).ok()?.cast_target = target.zip(Some(self.roster.era()));
                 self.cue(actor, CueKind::CastBegan { skill: skill.clone(), target });
                 if *lands <= world.battle_tick() {
                     self.cue(actor, CueKind::CastLanded { skill: skill.clone(), target });

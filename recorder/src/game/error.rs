@@ -1,3 +1,5 @@
+use std::path::{Path, PathBuf};
+
 use aggro_core::{SetupError, World};
 
 use crate::format::WriteError;
@@ -14,8 +16,14 @@ pub enum GameError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     /// The recording cannot be written.
-    #[error(transparent)]
-    Recording(#[from] WriteError),
+    #[error("cannot record{}: {error}", path.as_ref().map(|path| format!(" to {}", path.display())).unwrap_or_default())]
+    #[non_exhaustive]
+    Recording {
+        /// Where to, if that is a file.
+        path: Option<PathBuf>,
+        /// Why not.
+        error: WriteError,
+    },
     /// No actor has this id.
     #[error("no actor has the id {}: it was never spawned, or it was despawned", *.0 as i64)]
     UnknownActor(u64),
@@ -45,4 +53,10 @@ pub enum GameError {
     /// The fight is full.
     #[error("a fight can have {} actors at once; despawn those that are gone", World::MAX_ACTORS)]
     TooManyActors,
+}
+
+impl GameError {
+    pub(super) fn recording(path: Option<&Path>) -> impl Fn(WriteError) -> Self {
+        move |error| Self::Recording { path: path.map(Path::to_owned), error }
+    }
 }

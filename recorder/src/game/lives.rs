@@ -162,7 +162,7 @@ impl Game {
 
     fn change_hiding(&mut self, id: u64, owner: Option<u64>, action: Action) -> Result<(), GameError> {
         let member = owner.map(|owner| self.roster.get(owner)).transpose()?;
-        let topic = Topic::Hiding(member.map(|member| member.stint));
+        let topic = Topic::Hiding(member.map(|member| member.turned));
         let targets = member.map_or(Targets::None, |member| Targets::One(member.name.clone()));
         let is_hidden = |actor: &Actor| match owner {
             None => Some(actor.hidden_since().is_some()),

@@ -21,6 +21,7 @@ mod lives;
 mod roster;
 
 use std::collections::VecDeque;
+use std::path::PathBuf;
 
 use aggro_core::{ActorSpec, Name, Tick, World};
 use rustc_hash::FxHashMap;
@@ -34,7 +35,7 @@ pub use self::error::GameError;
 use self::inbox::Inbox;
 pub use self::intent::Intent;
 pub use self::lives::Spawn;
-use self::roster::Roster;
+use self::roster::{Era, Roster};
 use crate::session::Session;
 use crate::source::Problem;
 
@@ -68,12 +69,15 @@ use crate::source::Problem;
 #[derive(Debug)]
 pub struct Game {
     session: Session,
+    path: Option<PathBuf>,
     kinds: FxHashMap<String, ActorSpec>,
     warnings: Vec<Problem>,
     clock: Clock,
     roster: Roster,
     inbox: Inbox,
     cues: VecDeque<Cue>,
+    /// When the cues were gathered.
+    cued: Era,
     words: Words,
 }
 
@@ -94,6 +98,7 @@ impl Game {
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<(), GameError> {
         let frame = door::frame_time(seconds.into())?;
         self.cues.clear();
+        self.cued = self.roster.era();
         let mut outcome = Ok(());
         for _ in 0..self.clock.ticks_due(frame) {
             outcome = outcome.and(self.tick());
@@ -108,7 +113,7 @@ impl Game {
         if !self.inbox.is_holding() {
             self.roster.settle();
         }
-        Ok(recorded?)
+        recorded.map_err(GameError::recording(self.path.as_deref()))
     }
 
     /// Whom `owner` attacks. Nobody, for an id that is not spawned.
@@ -141,7 +146,7 @@ impl Game {
 
     /// Returns once every tick so far is in the recording. Call it when the app is paused.
     pub fn flush(&mut self) -> Result<(), GameError> {
-        Ok(self.session.flush()?)
+        self.session.flush().map_err(GameError::recording(self.path.as_deref()))
     }
 
     /// Closes the recording, after one more tick if facts are waiting for it.
@@ -151,6 +156,6 @@ impl Game {
         if self.inbox.has_facts(&self.roster) || self.session.fight().next_tick() == Tick(0) {
             self.tick()?;
         }
-        Ok(self.session.finish()?)
+        self.session.finish().map_err(GameError::recording(self.path.as_deref()))
     }
 }

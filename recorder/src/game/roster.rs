@@ -1,6 +1,6 @@
 //! Who is who: the game's ids, the core's names, and what the game has said since the last tick.
 //!
-//! A member is **unsettled** from a spawn, a death or a leaving until the fight has heard of it.
+//! A member is **unsettled** from a turn in its life until the fight has heard of it.
 //! What the world says of an unsettled member is out of date, and is not passed on.
 
 use aggro_core::tree::{NodeResults, TreeId};
@@ -17,21 +17,26 @@ pub(super) struct Roster {
     newsworthy: Vec<u64>,
     /// The members whose positions are yet to be sent.
     pub(super) moved: Vec<u64>,
-    last_stint: u64,
+    era: Era,
 }
+
+/// Counts the turns in all members' lives: spawns, deaths, revivals, leavings and joinings.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Era(u64);
 
 #[derive(Debug)]
 pub(super) struct Member {
     pub(super) name: Name,
-    /// Changes at each spawn, death and leaving, and is never the same for two members.
-    pub(super) stint: u64,
+    pub(super) spawned: Era,
+    /// The latest turn in its life.
+    pub(super) turned: Era,
     pub(super) news: News,
     /// The latest position given to the fight.
     pub(super) placed: Position,
     /// The latest position reported, until it is given to the fight.
     pub(super) moved_to: Option<Position>,
-    /// The id and the stint of whom it is casting on.
-    pub(super) cast_target: Option<(u64, u64)>,
+    /// Whom it is casting on, and since when.
+    pub(super) cast_target: Option<(u64, Era)>,
     /// Its tree's results on the tick before, which tell a leaf that starts from one that goes on.
     pub(super) results: Option<(TreeId, NodeResults)>,
     fractions: Vec<(Trickle, Milli)>,
@@ -54,8 +59,8 @@ pub(super) enum Topic {
     Life,
     Hp,
     Screen,
-    /// From the owner of this stint, or from everyone.
-    Hiding(Option<u64>),
+    /// From the owner whose life turned in this era, or from everyone.
+    Hiding(Option<Era>),
     Key(Name),
     Answer(Name),
 }
@@ -102,8 +107,17 @@ impl Roster {
 
     /// Whom a member is casting on, unless that has died or left since the cast began.
     pub(super) fn cast_target(&self, caster: u64) -> Option<u64> {
-        let (id, stint) = self.members.get(&caster)?.cast_target?;
-        (self.members.get(&id)?.stint == stint).then_some(id)
+        let (id, began) = self.members.get(&caster)?.cast_target?;
+        self.is_unchanged_since(id, began).then_some(id)
+    }
+
+    pub(super) fn era(&self) -> Era {
+        self.era
+    }
+
+    /// Whether a member is still there, and its life has taken no turn.
+    pub(super) fn is_unchanged_since(&self, id: u64, era: Era) -> bool {
+        self.members.get(&id).is_some_and(|member| member.turned <= era)
     }
 
     /// `wanted`, or `wanted#id` if another member has that name.
@@ -121,7 +135,8 @@ impl Roster {
         self.ids.insert(name.clone(), id);
         let member = Member {
             name,
-            stint: 0,
+            spawned: Era(self.era.0 + 1),
+            turned: self.era,
             news: News { is_unborn: true, ..News::default() },
             placed: position,
             moved_to: None,
@@ -148,10 +163,10 @@ impl Roster {
         Ok(news)
     }
 
-    /// Begins a member's next stint.
+    /// The member's life takes a turn.
     pub(super) fn unsettle(&mut self, id: u64) -> Result<(), GameError> {
-        self.last_stint += 1;
-        self.get_mut(id)?.stint = self.last_stint;
+        self.era.0 += 1;
+        self.get_mut(id)?.turned = self.era;
         self.news(id)?.unsettle();
         Ok(())
     }

@@ -95,12 +95,12 @@ fn the_fight_outlives_a_full_disk() {
     game.flush().unwrap();
     tell.send(()).unwrap();
     game.advance(TICK).unwrap();
-    assert!(matches!(game.flush(), Err(GameError::Recording(_))));
+    assert!(matches!(game.flush(), Err(GameError::Recording { .. })));
 
     game.damage(TANK, GUARD, 5).unwrap();
     game.advance(TICK).unwrap();
     assert_eq!(game.target(GUARD), Some(TANK));
-    assert!(matches!(game.finish(), Err(GameError::Recording(_))));
+    assert!(matches!(game.finish(), Err(GameError::Recording { .. })));
 }
 
 #[test]

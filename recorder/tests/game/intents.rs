@@ -126,3 +126,23 @@ fn a_leaf_written_in_rust_is_not_the_games_to_carry_out() {
     game.advance(0).unwrap();
     assert_eq!(game.intents(GUARD).collect::<Vec<_>>(), [host("glow")]);
 }
+
+#[test]
+fn a_cue_allows_for_what_earlier_cues_of_the_frame_came_to() {
+    let (mut game, _) = fight("Guard");
+    for id in [11, 12, 13] {
+        game.spawn(id, "Guard", ORIGIN).unwrap();
+        game.damage(TANK, id, 10).unwrap();
+    }
+    game.advance(TICK).unwrap();
+    game.despawn(TANK).unwrap();
+    game.kill(12).unwrap();
+    game.spawn(13, "Guard", ORIGIN).unwrap();
+
+    let skill = || "attack".into();
+    let (switched, began) =
+        (CueKind::Switched { target: None }, CueKind::CastBegan { skill: skill(), target: None });
+    let landed = CueKind::CastLanded { skill: skill(), target: None };
+    let interrupted = CueKind::CastInterrupted { skill: skill(), reason: Refusal::Dead };
+    assert_eq!(cues(&mut game), [switched.clone(), switched, began.clone(), landed, began, interrupted]);
+}
