@@ -1,12 +1,11 @@
 //! Everything that comes into a fight from outside.
 
-use std::fmt;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::tree::Status;
-use crate::{ActorSpec, Milli, Name, Position, Seconds};
+use crate::{ActorSpec, Milli, Name, Position, Seconds, Value};
 
 /// An actor does something to its targets.
 ///
@@ -251,37 +250,6 @@ impl Amount {
     /// An amount that is not rolled.
     pub const fn exactly(hit_points: i64) -> Self {
         Self { low: hit_points, high: hit_points }
-    }
-}
-
-/// What a blackboard key holds.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(untagged)]
-#[non_exhaustive]
-pub enum Value {
-    /// True or false.
-    Bool(bool),
-    /// A number.
-    Number(Milli),
-    /// Text.
-    Text(Name),
-}
-
-impl Value {
-    /// The value that a tree's attribute spells: `true`, `false`, a number, or else text.
-    pub fn from_attribute(text: &str) -> Self {
-        let number = || text.parse().map(Self::Number);
-        text.parse().map(Self::Bool).or_else(|_| number()).unwrap_or_else(|_| Self::Text(text.into()))
-    }
-}
-
-impl fmt::Display for Value {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Bool(value) => value.fmt(f),
-            Self::Number(value) => value.fmt(f),
-            Self::Text(value) => value.fmt(f),
-        }
     }
 }
 

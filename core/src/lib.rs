@@ -38,9 +38,10 @@ mod setup;
 mod space;
 mod time;
 pub mod tree;
+mod value;
 pub mod world;
 
-pub use command::{Action, Amount, Command, Flow, Targets, Value};
+pub use command::{Action, Amount, Command, Flow, Targets};
 pub use event::Event;
 pub use extension::{Extensions, Leaf, LeafContext};
 pub use fight::{Fight, RestoreError, SetupError, Step};
@@ -51,6 +52,7 @@ pub use settings::{AiSettings, SettingError, ThreatOverrides, ThreatSettings};
 pub use setup::{ActorSpec, Aim, Authority, Effect, Rules, Setup, Skill};
 pub use space::Position;
 pub use time::{BattleTick, Seconds, Span, Tick, TickRate};
+pub use value::Value;
 pub use world::{Actor, ActorId, World};
 
 /// Rises whenever the same setup and commands could give other events than before.

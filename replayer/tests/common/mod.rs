@@ -20,6 +20,7 @@ use proptest::test_runner::RngSeed;
 const ROSTER: [&str; 6] = ["Guard", "Archer", "Hound", "Tank", "Rogue", "治疗者"];
 const LATECOMERS: [&str; 2] = ["Wolf", "Bard"];
 const SKILLS: [&str; 2] = ["smash", "hex"];
+const VALUES: [&str; 4] = ["true", "false", "2.5", "angry"];
 const TREES: [&str; 2] = ["first", "second"];
 
 #[derive(Clone, Debug)]
@@ -165,7 +166,7 @@ fn node(category: Category) -> impl Strategy<Value = NodeSpec> {
                 "who" | "whom" => &["self", "target", "weakest_ally", "nearest_enemy", "Guard.target"],
                 "skill" => &SKILLS,
                 "key" => &["alarm"],
-                "value" => &["true", "false"],
+                "value" => &VALUES,
                 "msec" | "delay_msec" => &["100", "350"],
                 "seconds" => &["0.2"],
                 "percent" => &["50", "90"],
@@ -225,7 +226,7 @@ fn own_action() -> impl Strategy<Value = Action> {
         3 => position().prop_map(Action::Place),
         2 => position().prop_map(Action::Move),
         1 => (0..500_i64).prop_map(Action::SetHp),
-        1 => any::<bool>().prop_map(|value| Action::Set { key: "alarm".into(), value: Some(Value::Bool(value)) }),
+        1 => option::of(select(&VALUES[..])).prop_map(|text| Action::Set { key: "alarm".into(), value: text.map(Value::from_attribute) }),
         1 => select(Status::ALL).prop_map(|status| Action::Answer { leaf: "Host".into(), status }),
         1 => Just(Action::Mark("note".into())),
     ]
