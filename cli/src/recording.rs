@@ -38,7 +38,7 @@ pub(crate) fn warn_of_losses(path: &Path, timeline: &Timeline, integrity: &Integ
             .map(|gap| format!("{} to {}", time(gap.first), time(gap.last)));
         let more = if integrity.gaps.len() > GAPS_LISTED { " and more" } else { "" };
         output::warn(format!(
-            "{} is damaged, and has lost {}{more}",
+            "{} has lost {}{more} to damage",
             path.display(),
             listed.collect::<Vec<_>>().join(", ")
         ));
