@@ -1,0 +1,306 @@
+//! What keys and the mouse do.
+
+use aggro_replayer::describe::{Clock, find_actor};
+use ratatui::layout::Position;
+
+use super::App;
+use crate::keys::{self, Action, Question, Stride, Way};
+use crate::paint::Spot;
+use crate::panels::{self, Layout, Panel, Pick};
+use crate::query::Query;
+use crate::work::Fault;
+
+const LONGEST_ANSWER: usize = 400;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Input {
+    /// By its name in the table of keys, or the character that it types.
+    Key(String),
+    Mouse(Pointer, Position),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Pointer {
+    Press,
+    Drag,
+    Wheel(Way),
+}
+
+/// What only a terminal can do.
+#[derive(Debug, PartialEq, Eq)]
+pub(crate) enum Request {
+    Quit,
+    Copy(String),
+    CaptureMouse,
+    ReleaseMouse,
+}
+
+pub(crate) struct Prompt {
+    pub(crate) question: Question,
+    pub(crate) answer: String,
+}
+
+impl App {
+    pub(crate) fn take(&mut self, input: &Input) -> Option<Request> {
+        (self.notice, self.opening) = (None, None);
+        let outcome = match input {
+            Input::Key(key) if self.prompt.is_some() && key != "Ctrl+C" => self.type_in(key).map(|()| None),
+            Input::Key(key) => keys::action(key).map_or(Ok(None), |action| self.act(action)),
+            Input::Mouse(pointer, position) => {
+                self.point(*pointer, *position);
+                Ok(None)
+            }
+        };
+        outcome.unwrap_or_else(|fault| {
+            self.notice = Some(fault.to_string());
+            None
+        })
+    }
+
+    fn act(&mut self, action: Action) -> Result<Option<Request>, Fault> {
+        if self.help.is_some() && action != Action::Quit {
+            self.act_in_help(action);
+            return Ok(None);
+        }
+        // A search that is under way would move the cursor again when it ends.
+        let was_searching = self.is_searching();
+        if matches!(
+            action,
+            Action::Play(_) | Action::Step(..) | Action::Cause | Action::Return | Action::Close
+        ) {
+            self.travel.job.cancel();
+        }
+        match action {
+            Action::Quit => return Ok(Some(Request::Quit)),
+            Action::Copy => return self.copy().map(Some),
+            Action::Mouse => return Ok(Some(self.toggle_mouse())),
+            Action::Play(way) => self.play(way),
+            Action::Step(stride, way) => self.stride(stride, way)?,
+            Action::Slower => self.playback.slow_down(),
+            Action::Faster => self.playback.speed_up(),
+            Action::ZoomIn => self.zoom_to(self.view().span() / 2),
+            Action::ZoomOut => self.zoom_to(self.view().span().saturating_mul(2)),
+            Action::Ask(question) => self.ask(question),
+            Action::Focus(way) => self.move_focus(way),
+            Action::Enlarge(panel) => {
+                self.enlarged = !(self.enlarged && self.focus == panel);
+                self.focus = panel;
+            }
+            Action::Select(way) => self.select(way),
+            Action::Cause => self.go_to_cause()?,
+            Action::Return => self.go_back()?,
+            Action::Fold => self.fold()?,
+            Action::Difference => self.go_to_difference()?,
+            Action::Swap => self.swap()?,
+            Action::Breakpoint => {
+                self.search.as_ref().ok_or("Playback stops at matches of a search. Press / to start one.")?;
+                self.playback.breakpoint = !self.playback.breakpoint;
+            }
+            Action::Bookmark => self.toggle_bookmark()?,
+            Action::Help => self.help = Some(0),
+            Action::Close if was_searching => {}
+            Action::Close => self.close(),
+        }
+        Ok(None)
+    }
+
+    /// The help scrolls, and any other key closes it.
+    fn act_in_help(&mut self, action: Action) {
+        let (lines, way) = match action {
+            Action::Select(way) => (1, way),
+            Action::Step(Stride::Switch, way) => (10, way),
+            _ => return self.help = None,
+        };
+        let most = panels::help::hidden_lines(self);
+        self.help = self
+            .help
+            .map(|top| if way == Way::Back { top.saturating_sub(lines) } else { (top + lines).min(most) });
+    }
+
+    /// Undoes one thing: whichever is most in the way.
+    fn close(&mut self) {
+        if self.failure.is_some() {
+            self.failure = None;
+        } else if self.enlarged {
+            self.enlarged = false;
+        } else if self.search.is_some() {
+            (self.search, self.playback.breakpoint) = (None, false);
+        } else if self.filter.is_some() {
+            self.filter = None;
+        } else {
+            (self.focus, self.pick) = (Panel::Why, None);
+        }
+    }
+
+    fn ask(&mut self, question: Question) {
+        let current = self.filter.as_ref().filter(|_| question == Question::Filter);
+        self.prompt = Some(Prompt { question, answer: current.map_or("", Query::text).to_owned() });
+    }
+
+    fn type_in(&mut self, key: &str) -> Result<(), Fault> {
+        let Some(mut prompt) = self.prompt.take() else { return Ok(()) };
+        let typed = if key == "Space" { " " } else { key };
+        match key {
+            "Enter" => return self.answer(prompt.question, &prompt.answer),
+            "Esc" => return Ok(()),
+            "Backspace" => drop(prompt.answer.pop()),
+            "Ctrl+U" => prompt.answer.clear(),
+            _ if typed.chars().count() == 1 && prompt.answer.len() < LONGEST_ANSWER => prompt.answer += typed,
+            _ => {}
+        }
+        self.prompt = Some(prompt);
+        Ok(())
+    }
+
+    fn answer(&mut self, question: Question, answer: &str) -> Result<(), Fault> {
+        match question {
+            Question::Filter => self.filter = Query::parse(answer),
+            _ if answer.trim().is_empty() => {}
+            Question::Search => {
+                self.search = Query::parse(answer);
+                self.stride(Stride::Match, Way::Forward)?;
+            }
+            Question::Time => self.go_to(answer)?,
+            Question::Actor => self.watch(answer)?,
+        }
+        Ok(())
+    }
+
+    /// Watches the actor that `name` means, at its first fight if it does not exist at the cursor.
+    fn watch(&mut self, name: &str) -> Result<(), Fault> {
+        self.read_scenes();
+        let scene = self.scene.as_ref().map_err(ToString::to_string)?;
+        match find_actor(&scene.world, name) {
+            Ok(actor) => self.watched = Some(actor.name().clone()),
+            Err(unknown) => {
+                let wanted = name.trim().to_lowercase();
+                let named =
+                    self.shown.survey.histories.iter().filter(|(known, _)| known.to_lowercase() == wanted);
+                let elsewhere =
+                    named.filter_map(|(known, history)| Some((history.engaged?.first, known.clone()))).min();
+                let (tick, actor) = elsewhere.ok_or(unknown)?;
+                self.jump_to(tick);
+                self.watched = Some(actor);
+            }
+        }
+        self.frame_engagement();
+        Ok(())
+    }
+
+    fn move_focus(&mut self, way: Way) {
+        let panels = if self.enlarged { Panel::ALL.to_vec() } else { Layout::of(self).panels() };
+        let step = if way == Way::Forward { 1 } else { panels.len().saturating_sub(1) };
+        let next = panels
+            .iter()
+            .position(|&panel| panel == self.focus)
+            .map_or(0, |place| (place + step) % panels.len());
+        self.focus = panels.get(next).copied().unwrap_or(self.focus);
+    }
+
+    /// The selected row of the panel that has the focus.
+    pub(super) fn selection(&mut self) -> Option<Pick> {
+        self.read_scenes();
+        let list = self.focus.list(self);
+        list.picks.get(list.current).cloned()
+    }
+
+    fn select(&mut self, way: Way) {
+        self.read_scenes();
+        let list = self.focus.list(self);
+        let place = if way == Way::Back { list.current.saturating_sub(1) } else { list.current + 1 };
+        if let Some(pick) = list.picks.get(place).or(list.picks.last()) {
+            self.choose(pick.clone());
+        }
+    }
+
+    fn choose(&mut self, pick: Pick) {
+        match &pick {
+            Pick::Actor(name) => self.watched = Some(name.clone()),
+            Pick::Event(tick, _) => {
+                self.playback.way = None;
+                self.move_to(*tick);
+            }
+            _ => {}
+        }
+        self.pick = Some(pick);
+    }
+
+    fn fold(&mut self) -> Result<(), Fault> {
+        let Some(Pick::Node(node)) = self.selection() else {
+            return Err("Select a node of the tree first.".into());
+        };
+        let (key, folded) = panels::tree::fold_of(self, node).ok_or("That node has nothing below it.")?;
+        self.folds.insert(key, !folded);
+        self.pick = Some(Pick::Node(key.1));
+        Ok(())
+    }
+
+    fn toggle_bookmark(&mut self) -> Result<(), Fault> {
+        self.bookmarks.toggle(self.cursor, self.rate(), self.watched.as_ref())?;
+        let is_set = self.bookmarks.iter(self.rate()).any(|(tick, _)| tick == self.cursor);
+        let until = if is_set && !self.bookmarks.are_saved() { " until the viewer closes" } else { "" };
+        self.notice = Some(format!("Bookmark {}{until}.", if is_set { "set" } else { "cleared" }));
+        Ok(())
+    }
+
+    fn copy(&mut self) -> Result<Request, Fault> {
+        self.read_scenes();
+        let explanation = self.scene.as_ref().ok().and_then(|scene| scene.explanation.as_ref());
+        let explanation = explanation.ok_or("There is no explanation to copy.")?;
+        let quoted = |text: &str| {
+            let bare = text.chars().all(|c| c.is_alphanumeric() || "._-/:".contains(c));
+            if bare { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
+        };
+        let path = self.tuning.as_ref().map(|tuning| tuning.scenario.path()).or(self.shown.timeline.path());
+        let command = path.map(|path| {
+            let (path, actor) = (quoted(&path.to_string_lossy()), quoted(&explanation.actor));
+            format!("\naggro view {path} --actor {actor} --at {}\n", Clock(explanation.time))
+        });
+        let text = format!("{explanation}{}", command.unwrap_or_default());
+        self.notice = Some("Sent to the clipboard, if the terminal allows that.".to_owned());
+        Ok(Request::Copy(text))
+    }
+
+    fn toggle_mouse(&mut self) -> Request {
+        self.mouse = !self.mouse;
+        let (request, holder) =
+            if self.mouse { (Request::CaptureMouse, "viewer") } else { (Request::ReleaseMouse, "terminal") };
+        self.notice = Some(format!("The {holder} has the mouse."));
+        request
+    }
+
+    fn point(&mut self, pointer: Pointer, position: Position) {
+        if self.help.is_some() {
+            return self.act_in_help(if let Pointer::Wheel(way) = pointer {
+                Action::Select(way)
+            } else {
+                Action::Close
+            });
+        }
+        let under: Vec<_> = self.spots.iter().filter(|(area, _)| area.contains(position)).cloned().collect();
+        if pointer == Pointer::Press {
+            self.drag = None;
+        }
+        for (area, spot) in under {
+            match (pointer, spot) {
+                (Pointer::Press, Spot::Panel(panel)) => self.focus = panel,
+                (Pointer::Press, Spot::Row(pick)) => self.choose(pick),
+                (Pointer::Press, Spot::Time(scale)) => {
+                    self.jump_to(self.cursor);
+                    self.drag = Some((area.x, scale));
+                }
+                (Pointer::Wheel(way), Spot::Panel(Panel::Chart | Panel::Timeline)) => {
+                    self.step((self.view().span() / 100).max(1), way);
+                }
+                (Pointer::Wheel(way), Spot::Panel(panel)) => {
+                    self.focus = panel;
+                    self.select(way);
+                }
+                _ => {}
+            }
+        }
+        if let (Pointer::Press | Pointer::Drag, Some((left, scale))) = (pointer, self.drag) {
+            self.move_to(scale.tick_at(position.x.saturating_sub(left).into()));
+        }
+    }
+}

@@ -1,0 +1,309 @@
+//! The viewer's state. It knows no terminal and no clock: input and elapsed time are given to it.
+//!
+//! The **cursor** is the tick that is shown, and the **watched** actor the one that the panels are
+//! about. Input only changes such state; [`App::update`] then brings all that follows from it up to
+//! date, so a run of keys costs one seek.
+
+mod feed;
+mod input;
+mod opening;
+mod playback;
+mod travel;
+
+use std::collections::HashMap;
+
+use aggro_core::tree::{NodeId, TreeId};
+use aggro_core::{Name, Tick, TickRate};
+use aggro_replayer::compare::{Difference, Report};
+use aggro_replayer::timeline::SeekError;
+use ratatui::buffer::Buffer;
+use ratatui::layout::{Rect, Size};
+
+pub(crate) use self::input::{Input, Pointer, Prompt, Request};
+use self::opening::Opening;
+pub(crate) use self::playback::Playback;
+use self::travel::Travel;
+use crate::Viewer;
+use crate::bookmarks::Bookmarks;
+use crate::paint::{Sheet, Spot, theme};
+use crate::panels::{self, Panel, Pick};
+use crate::query::{Filter, Query};
+use crate::recording::{Recording, Study};
+use crate::scale::{Extent, Scale, same_time};
+use crate::scan::curve::{self, Curve};
+use crate::scan::log::{self, Log};
+use crate::scan::survey::History;
+use crate::scene::Scene;
+use crate::tuning::Tuning;
+use crate::work::{Fault, Job, Waker};
+
+/// The chart shows a longer view through a window of about this many seconds.
+const CHART_SECONDS: u32 = 90;
+
+pub(crate) struct App {
+    pub(crate) shown: Recording,
+    /// The second recording, or a scenario's run before.
+    pub(crate) other: Option<Recording>,
+    swapped: bool,
+    /// Whether `other` was given, and so stays when a scenario runs again.
+    has_reference: bool,
+    pub(crate) comparison: Study<Report>,
+    pub(crate) tuning: Option<Tuning>,
+    /// Why the scenario's last save does not run.
+    pub(crate) failure: Option<String>,
+    pub(crate) follow: bool,
+
+    pub(crate) cursor: Tick,
+    pub(crate) watched: Option<Name>,
+    zoom: Option<Extent>,
+    pub(crate) playback: Playback,
+    travel: Travel,
+    opening: Option<Opening>,
+    pub(crate) bookmarks: Bookmarks,
+    pub(crate) search: Option<Query>,
+    filter: Option<Query>,
+
+    pub(crate) focus: Panel,
+    pub(crate) enlarged: bool,
+    pub(crate) pick: Option<Pick>,
+    /// The nodes that the user has folded or unfolded.
+    pub(crate) folds: HashMap<(TreeId, NodeId), bool>,
+    /// How far the help is scrolled, if it is open.
+    pub(crate) help: Option<usize>,
+    pub(crate) prompt: Option<Prompt>,
+    /// Shown in the footer until the next key.
+    pub(crate) notice: Option<String>,
+    pub(crate) size: Size,
+    spots: Vec<(Rect, Spot)>,
+    /// The left edge and the scale of what the mouse is dragging along.
+    drag: Option<(u16, Scale)>,
+    mouse: bool,
+    ascii: bool,
+    colour: bool,
+
+    pub(crate) scene: Result<Scene, SeekError>,
+    pub(crate) other_scene: Option<Scene>,
+    /// The cursor and the watched actor that the scenes are of, unless they are out of date.
+    scene_basis: Option<(Tick, Option<Name>)>,
+    pub(crate) log: Reading<Filter, Log>,
+    pub(crate) curve: Reading<Name, Curve>,
+    waker: Waker,
+}
+
+/// What a panel needs of the ticks around the cursor.
+///
+/// As the cursor moves, the old result shows until the new one is there, and a reading that is under
+/// way is left to finish. A change of subject drops both.
+pub(crate) struct Reading<S, T> {
+    pub(crate) result: Option<T>,
+    subject: Option<S>,
+    job: Job<T>,
+    /// Set by a read error, which would only come again.
+    failed: bool,
+}
+
+impl<S: PartialEq, T: Send + 'static> Reading<S, T> {
+    fn new(waker: &Waker) -> Self {
+        Self { result: None, subject: None, job: Job::new(waker), failed: false }
+    }
+
+    /// Takes in a result, and tells whether a new reading has to start.
+    fn is_due(&mut self, subject: S, serves: impl FnOnce(&T) -> bool) -> Result<bool, Fault> {
+        if self.subject.as_ref() != Some(&subject) {
+            self.job.cancel();
+            (self.subject, self.result, self.failed) = (Some(subject), None, false);
+        }
+        if let Some(result) = self.job.take() {
+            self.result = Some(result.inspect_err(|_| self.failed = true)?);
+        }
+        Ok(!self.failed && !self.job.is_running() && !self.result.as_ref().is_some_and(serves))
+    }
+}
+
+impl App {
+    pub(crate) fn new(viewer: Viewer, size: Size, waker: &Waker) -> Self {
+        let opening = Some(Opening { tick: viewer.tick, actor: viewer.actor.clone() });
+        let mut shown = Recording::new(viewer.timeline, viewer.path.as_deref(), waker);
+        let Extent { first, last } = shown.extent();
+        let cursor = shown.extent().clamp(viewer.tick.unwrap_or(if viewer.follow { last } else { first }));
+        let mut other = viewer.other.map(|other| Recording::new(other.clone(), other.path(), waker));
+        if let Some(other) = other.as_mut().filter(|other| other.title == shown.title) {
+            shown.title += " (1)";
+            other.title += " (2)";
+        }
+        let mut bookmarks = Bookmarks::beside(viewer.path.as_deref());
+        let warning = viewer.scenario.as_ref().and_then(|scenario| scenario.warning.clone());
+        Self {
+            notice: bookmarks.load().err().map(|fault| fault.to_string()).or(warning),
+            scene: Scene::read(&mut shown, cursor, None),
+            shown,
+            has_reference: other.is_some(),
+            other,
+            swapped: false,
+            comparison: Study::new(waker),
+            tuning: viewer.scenario.map(|scenario| Tuning::new(scenario, waker)),
+            failure: None,
+            follow: viewer.follow,
+            cursor,
+            watched: viewer.actor,
+            zoom: None,
+            playback: Playback::default(),
+            travel: Travel::new(waker),
+            opening,
+            bookmarks,
+            search: None,
+            filter: None,
+            focus: Panel::Why,
+            enlarged: false,
+            pick: None,
+            folds: HashMap::new(),
+            help: None,
+            prompt: None,
+            size,
+            spots: Vec::new(),
+            drag: None,
+            mouse: true,
+            ascii: viewer.ascii,
+            colour: viewer.colour,
+            other_scene: None,
+            scene_basis: None,
+            log: Reading::new(waker),
+            curve: Reading::new(waker),
+            waker: waker.clone(),
+        }
+    }
+
+    /// Takes in the results of jobs, reads the cursor's tick, and starts the jobs that are due.
+    pub(crate) fn update(&mut self) {
+        // Each fault is told once, so these loops end, and no result is left behind one.
+        while let Err(fault) = self.update_recordings() {
+            self.notice = Some(fault.to_string());
+        }
+        self.attempt(Self::arrive);
+        self.open();
+        self.read_scenes();
+        while let Err(fault) = self.update_readings() {
+            self.notice = Some(fault.to_string());
+        }
+    }
+
+    pub(crate) fn draw(&mut self, buffer: &mut Buffer) {
+        self.size = buffer.area.as_size();
+        let mut spots = Vec::new();
+        panels::draw(self, &mut Sheet::new(buffer, &mut spots));
+        self.spots = spots;
+        if self.ascii {
+            theme::to_ascii(buffer);
+        }
+        if !self.colour {
+            theme::drop_colour(buffer);
+        }
+    }
+
+    /// Whether any job is under way.
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_moving()
+            || self.is_reading()
+            || self.shown.is_busy()
+            || self.other.as_ref().is_some_and(Recording::is_busy)
+            || self.comparison.is_running()
+            || self.tuning.as_ref().is_some_and(Tuning::is_running)
+    }
+
+    /// Whether a job will move the cursor when it is done.
+    pub(crate) fn is_moving(&self) -> bool {
+        self.is_searching() || (self.opening.is_some() && !self.follow)
+    }
+
+    pub(crate) fn is_reading(&self) -> bool {
+        self.log.job.is_running() || self.curve.job.is_running()
+    }
+
+    pub(crate) fn rate(&self) -> TickRate {
+        self.shown.timeline.tick_rate()
+    }
+
+    /// The ticks that the timeline shows.
+    pub(crate) fn view(&self) -> Extent {
+        self.zoom.unwrap_or(self.shown.extent())
+    }
+
+    pub(crate) fn filter(&self) -> Filter {
+        self.filter.clone().map_or_else(|| Filter::Around(self.watched.clone()), Filter::Matching)
+    }
+
+    /// The watched actor's.
+    pub(crate) fn history(&self) -> Option<&History> {
+        self.shown.survey.histories.get(self.watched.as_ref()?)
+    }
+
+    /// Where two recordings first differ, or else where a replay does.
+    pub(crate) fn difference(&self) -> Option<(Tick, &Difference)> {
+        let report = if self.other.is_some() { &self.comparison.result } else { &self.shown.replay.result };
+        let difference = report.as_ref()?.difference()?;
+        Some((self.shown.extent().clamp(self.rate().tick_at(difference.time())), difference))
+    }
+
+    /// Does something whose failure the footer tells.
+    fn attempt(&mut self, work: impl FnOnce(&mut Self) -> Result<(), Fault>) {
+        if let Err(fault) = work(self) {
+            self.notice = Some(fault.to_string());
+        }
+    }
+
+    pub(crate) fn move_to(&mut self, tick: Tick) {
+        let extent = self.shown.extent();
+        self.cursor = extent.clamp(tick);
+        self.zoom = self.zoom.map(|zoom| {
+            let stays =
+                zoom.contains(self.cursor) && extent.contains(zoom.first) && extent.contains(zoom.last);
+            if stays { zoom } else { extent.around(self.cursor, zoom.span()) }
+        });
+    }
+
+    fn read_scenes(&mut self) {
+        if self.scene_basis == Some((self.cursor, self.watched.clone())) {
+            return;
+        }
+        self.scene = Scene::read(&mut self.shown, self.cursor, self.watched.as_ref());
+        let first_owner =
+            |scene: &Scene| Some(scene.world.actors().iter().find(|actor| actor.is_owner())?.name().clone());
+        if let (None, Some(owner)) = (&self.watched, self.scene.as_ref().ok().and_then(first_owner)) {
+            self.watched = Some(owner);
+            return self.read_scenes();
+        }
+        let rate = self.rate();
+        self.other_scene = self.other.as_mut().and_then(|other| {
+            let tick = same_time(self.cursor, rate, other.timeline.tick_rate());
+            Scene::read(other, tick, self.watched.as_ref()).ok()
+        });
+        self.scene_basis = Some((self.cursor, self.watched.clone()));
+    }
+
+    fn update_readings(&mut self) -> Result<(), Fault> {
+        let (cursor, filter) = (self.cursor, self.filter());
+        if self.log.is_due(filter.clone(), |log| log.serves.contains(&cursor))? {
+            let timeline = self.shown.timeline.clone();
+            self.log.job.start(move |stop| log::read(&timeline, &filter, cursor, stop));
+        }
+        let Some(owner) = self.watched.clone() else { return Ok(()) };
+        let subject = curve::Subject { owner: owner.clone(), extent: self.chart_extent(), rate: self.rate() };
+        if self.curve.is_due(owner, |curve| curve.subject == subject)? {
+            let estimate = self.shown.estimate.result.as_ref();
+            let timeline = estimate.map_or(&self.shown.timeline, |estimate| &estimate.timeline).clone();
+            self.curve.job.start(move |stop| curve::read(timeline, subject, stop));
+        }
+        Ok(())
+    }
+
+    /// The view, or a window of it that moves a third at a time.
+    fn chart_extent(&self) -> Extent {
+        let (view, span) = (self.view(), CHART_SECONDS * self.rate().per_second());
+        let page = span / 3;
+        if view.span() <= 2 * span {
+            view
+        } else {
+            view.around(Tick(self.cursor.0 / page * page).after(page / 2), span)
+        }
+    }
+}

@@ -1,0 +1,174 @@
+//! Putting text on cells. Nothing is drawn outside its sheet, and no text can steer the terminal.
+
+pub(crate) mod theme;
+
+use aggro_replayer::describe::Plain;
+use ratatui::buffer::Buffer;
+use ratatui::layout::Rect;
+use ratatui::style::{Color, Modifier, Style};
+use unicode_width::UnicodeWidthStr;
+
+use self::theme::Palette;
+use crate::panels::{Panel, Pick};
+use crate::scale::Scale;
+
+/// What a click lands on.
+#[derive(Clone, Debug)]
+pub(crate) enum Spot {
+    Panel(Panel),
+    Row(Pick),
+    Time(Scale),
+}
+
+/// A part of the screen, with coordinates of its own.
+pub(crate) struct Sheet<'a> {
+    buffer: &'a mut Buffer,
+    area: Rect,
+    spots: &'a mut Vec<(Rect, Spot)>,
+}
+
+impl<'a> Sheet<'a> {
+    pub(crate) fn new(buffer: &'a mut Buffer, spots: &'a mut Vec<(Rect, Spot)>) -> Self {
+        Self { area: buffer.area, buffer, spots }
+    }
+
+    pub(crate) fn width(&self) -> usize {
+        self.area.width.into()
+    }
+
+    pub(crate) fn height(&self) -> usize {
+        self.area.height.into()
+    }
+
+    /// As much of that rectangle as is on the sheet.
+    pub(crate) fn part(&mut self, x: usize, y: usize, width: usize, height: usize) -> Sheet<'_> {
+        let (x, y) = (x.min(self.width()), y.min(self.height()));
+        let (width, height) = (width.min(self.width() - x), height.min(self.height() - y));
+        let area = Rect::new(self.area.x + x as u16, self.area.y + y as u16, width as u16, height as u16);
+        Sheet { buffer: self.buffer, area, spots: self.spots }
+    }
+
+    pub(crate) fn within(&mut self, area: Rect) -> Sheet<'_> {
+        self.part(area.x.into(), area.y.into(), area.width.into(), area.height.into())
+    }
+
+    pub(crate) fn row(&mut self, y: usize) -> Sheet<'_> {
+        self.part(0, y, usize::MAX, 1)
+    }
+
+    /// `width` cells of the first row.
+    pub(crate) fn cut(&mut self, x: usize, width: usize) -> Sheet<'_> {
+        self.part(x, 0, width, 1)
+    }
+
+    /// Writes `text`, ending it with `…` if it is cut off. Returns the column after it.
+    pub(crate) fn put(&mut self, x: usize, y: usize, text: &str, style: Style) -> usize {
+        let (text, room) = (Plain(text).to_string(), self.width().saturating_sub(x));
+        if y < self.height() && room > 0 {
+            let (column, row, cut) = (self.area.x + x as u16, self.area.y + y as u16, text.width() > room);
+            // A cell keeps the weight of what was drawn on it before, unless that is taken off.
+            let style =
+                Style::new().fg(Color::Reset).remove_modifier(Modifier::BOLD | Modifier::DIM).patch(style);
+            let (end, _) = self.buffer.set_stringn(column, row, &text, room - usize::from(cut), style);
+            if cut {
+                self.buffer.set_string(end, row, "…", style);
+            }
+        }
+        x + text.width()
+    }
+
+    /// Writes `text` so that it ends before column `end`. Returns its first column.
+    pub(crate) fn put_before(&mut self, end: usize, y: usize, text: &str, style: Style) -> usize {
+        let x = end.saturating_sub(cells(text));
+        self.part(0, y, end, 1).put(x, 0, text, style);
+        x
+    }
+
+    /// Writes `glyph` on `count` cells.
+    pub(crate) fn run(&mut self, x: usize, y: usize, count: usize, glyph: &str, style: Style) -> usize {
+        self.put(x, y, &glyph.repeat(count.min(self.width().saturating_sub(x))), style)
+    }
+
+    /// Writes `text` with actors' names in their colours.
+    pub(crate) fn sentence(
+        &mut self,
+        x: usize,
+        y: usize,
+        text: &str,
+        style: Style,
+        palette: &Palette,
+    ) -> usize {
+        let end = self.put(x, y, text, style);
+        for (start, name, colour) in palette.find(text) {
+            self.part(x + cells(&text[..start]), y, cells(name), 1).restyle(colour);
+        }
+        end
+    }
+
+    /// Wraps `text` from row `y` on. Returns the row after it.
+    pub(crate) fn paragraph(&mut self, y: usize, text: &str, style: Style, palette: &Palette) -> usize {
+        let lines = wrap(text, self.width());
+        for (row, line) in (y..self.height()).zip(&lines) {
+            let more = if row + 1 == self.height() && row + 1 < y + lines.len() { " …" } else { "" };
+            self.sentence(0, row, &format!("{line}{more}"), style, palette);
+        }
+        y + lines.len()
+    }
+
+    /// Says why a panel has nothing to show.
+    pub(crate) fn explain(&mut self, text: &str) {
+        self.paragraph(0, text, theme::FAINT, &Palette::default());
+    }
+
+    pub(crate) fn restyle(&mut self, style: Style) {
+        self.buffer.set_style(self.area, style);
+    }
+
+    pub(crate) fn clear(&mut self) {
+        for position in self.area.positions() {
+            self.buffer[position].reset();
+        }
+        // A wide character just to the left would cover the first column.
+        for row in self.area.rows().filter(|row| row.x > 0) {
+            let cell = &mut self.buffer[(row.x - 1, row.y)];
+            if cell.symbol().width() > 1 {
+                cell.set_symbol(" ");
+            }
+        }
+    }
+
+    /// Makes the whole sheet clickable. A later spot covers an earlier one.
+    pub(crate) fn offer(&mut self, spot: Spot) {
+        self.spots.push((self.area, spot));
+    }
+}
+
+/// How many cells [`Sheet::put`] takes for `text`.
+pub(crate) fn cells(text: &str) -> usize {
+    Plain(text).to_string().width()
+}
+
+/// A name in brief: `T` for `Tank`, and `W12` for `Wolf 12`.
+pub(crate) fn initial(name: &str) -> String {
+    let mut rest = name.chars();
+    let first = rest.next();
+    let number = &rest.as_str()[rest.as_str().trim_end_matches(|c: char| c.is_ascii_digit()).len()..];
+    first.into_iter().chain(number[number.len().saturating_sub(2)..].chars()).collect()
+}
+
+pub(crate) fn widest<T: AsRef<str>>(texts: impl IntoIterator<Item = T>) -> usize {
+    texts.into_iter().map(|text| cells(text.as_ref())).max().unwrap_or(0)
+}
+
+pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
+    textwrap::wrap(&Plain(text).to_string(), width.max(2)).into_iter().map(String::from).collect()
+}
+
+/// How many of `width` cells `part` of `whole` fills. Only nothing fills none.
+pub(crate) fn share(part: f64, whole: f64, width: usize) -> usize {
+    if part > 0.0 && whole > 0.0 {
+        ((part / whole * width as f64).round() as usize).max(1).min(width)
+    } else {
+        0
+    }
+}

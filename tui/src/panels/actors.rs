@@ -1,0 +1,139 @@
+//! Who is in the fight, with health, state and target.
+
+use std::cmp::Reverse;
+
+use aggro_core::Actor;
+use aggro_core::event::State;
+use aggro_core::world::Presence;
+use aggro_replayer::describe::Figure;
+
+use super::{List, Panel, Pick, differs};
+use crate::app::App;
+use crate::paint::theme::{self, BAD, FAINT, GOOD, NOTICE, PLAIN, STRONG};
+use crate::paint::{Sheet, Spot, cells, share, widest};
+use crate::scene::Scene;
+
+pub(super) const ABOUT: &str = "Health, state and target of each actor; ► is the watched one, and ? is what a trace does not tell. \
+    In a crowd, those in a fight come first and the dead last. Select one to watch it.";
+
+/// Up to this many actors keep their order, so that rows do not jump.
+const FEW: usize = 12;
+/// From this width, a row has the team and the exact hit points too.
+const WIDE: usize = 72;
+
+fn cast<'s>(app: &App, scene: &'s Scene) -> Vec<&'s Actor> {
+    let is_shown = |actor: &&Actor| {
+        actor.presence() != Presence::Despawned || app.watched.as_ref() == Some(actor.name())
+    };
+    let mut cast: Vec<_> = scene.world.actors().iter().filter(is_shown).collect();
+    if cast.len() > FEW {
+        let mut is_targeted = vec![false; scene.world.actors().len()];
+        cast.iter().filter_map(|actor| actor.target()).for_each(|target| is_targeted[target.index()] = true);
+        let is_fought =
+            |actor: &Actor| is_targeted[actor.id().index()] || !scene.world.listed_by(actor.id()).is_empty();
+        let newest = |actor: &Actor| Reverse(actor.life_changed());
+        cast.sort_by_key(|actor| {
+            (!actor.is_active(), actor.target().is_none(), !is_fought(actor), newest(actor))
+        });
+    }
+    cast
+}
+
+pub(super) fn list(app: &App, scene: &Scene) -> List {
+    let cast = cast(app, scene);
+    let current = cast.iter().position(|actor| app.watched.as_ref() == Some(actor.name())).unwrap_or(0);
+    List { picks: cast.into_iter().map(|actor| Pick::Actor(actor.name().clone())).collect(), current }
+}
+
+/// Its share of its full hit points, if both are known.
+fn health(actor: &Actor) -> Option<f64> {
+    Some((actor.hp()? as f64 / actor.max_hp().filter(|&full| full > 0)? as f64).clamp(0.0, 1.0))
+}
+
+/// Only the dead have 0%, and only the unhurt 100%.
+fn percent(actor: &Actor) -> String {
+    match health(actor) {
+        Some(health) if health > 0.0 => format!("{}%", (health * 100.0).floor().max(1.0)),
+        Some(_) => "0%".to_owned(),
+        None => "?".to_owned(),
+    }
+}
+
+fn state(app: &App, actor: &Actor) -> &'static str {
+    match actor.state() {
+        _ if !actor.is_present() => "left",
+        State::Dead => "dead",
+        _ if actor.hidden_since().is_some() => "hidden",
+        _ if actor.is_returning() => "leash",
+        State::Patrol if app.shown.is_trace() || !actor.is_owner() => "",
+        state => state.as_str(),
+    }
+}
+
+pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
+    let (cast, list) = (cast(app, scene), list(app, scene));
+    let shown = &cast[list.window(sheet.height())];
+    let names = widest(shown.iter().map(|actor| actor.name().as_str())).min(sheet.width() * 2 / 5);
+    let has_health = shown.iter().any(|actor| health(actor).is_some());
+    let is_wide = sheet.width() >= if has_health { WIDE } else { WIDE / 3 * 2 };
+    let bar = if has_health { (sheet.width().saturating_sub(names + 24)).min(20) } else { 0 };
+    let hit_points = |actor: &Actor| actor.hp().map_or_else(String::new, |hp| Figure::whole(hp).to_string());
+    let team = |actor: &Actor| actor.spec().team.as_deref().unwrap_or("?").to_owned();
+    let (points, teams) = (
+        widest(shown.iter().map(|actor| hit_points(actor))),
+        widest(shown.iter().map(|actor| team(actor))).min(12),
+    );
+    list.draw(app, Panel::Actors, sheet, 1, |index, row| {
+        let actor = cast[index];
+        let weight = if !actor.is_active() {
+            FAINT
+        } else if index == list.current {
+            STRONG
+        } else {
+            PLAIN
+        };
+        row.put(0, 0, if app.watched.as_ref() == Some(actor.name()) { "►" } else { "" }, STRONG);
+        row.put(1, 0, if differs(app, scene, actor.name()) { "≠" } else { "" }, NOTICE.patch(STRONG));
+        row.cut(2, names).put(0, 0, actor.name(), theme::actor(actor.id()).patch(weight));
+        let mut x = 2 + names + 1;
+        if is_wide {
+            row.cut(x + 1, teams).put(0, 0, &team(actor), FAINT);
+            x += teams + points + 4;
+            row.put_before(x - 1, 0, &hit_points(actor), PLAIN);
+        }
+        if let Some(health) = health(actor) {
+            row.run(x, 0, bar, "░", FAINT);
+            row.run(x, 0, share(health, 1.0, bar), "█", if health < 0.3 { BAD } else { GOOD });
+        }
+        x += if has_health { bar + 5 } else { 4 };
+        row.put_before(
+            x,
+            0,
+            &if has_health { percent(actor) } else { "hp ?".to_owned() },
+            if has_health { PLAIN } else { FAINT },
+        );
+        let state = state(app, actor);
+        x = row.put(x + 1, 0, state, FAINT);
+        if let Some(target) = scene.target_of(actor) {
+            x = row.put(x, 0, if state.is_empty() { "→" } else { "" }, FAINT);
+            row.put(x + 1, 0, target.name(), theme::actor(target.id()));
+        }
+    });
+}
+
+/// The health of the watched actor and those it fights, in one line.
+pub(super) fn draw_strip(app: &App, scene: &Scene, row: &mut Sheet) {
+    let mut x = row.put(3, 0, "Health", FAINT);
+    let party = if scene.world.actors().len() <= FEW { cast(app, scene) } else { scene.party() };
+    for (place, actor) in party.iter().enumerate() {
+        let health = if actor.is_active() { percent(actor) } else { state(app, actor).to_owned() };
+        let (name, more) = (cells(actor.name()), format!("+{}", party.len() - place));
+        if x + name + cells(&health) + cells(&more) + 6 > row.width() {
+            row.put(x + 2, 0, &more, FAINT);
+            break;
+        }
+        row.cut(x + 2, name).offer(Spot::Row(Pick::Actor(actor.name().clone())));
+        x = row.put(x + 2, 0, actor.name(), theme::actor(actor.id()));
+        x = row.put(x + 1, 0, &health, PLAIN);
+    }
+}

@@ -1,0 +1,104 @@
+//! The last line: a prompt, a notice, or the keys that matter most where the focus is.
+
+use super::Panel;
+use crate::app::App;
+use crate::keys::{self, Action, Question, Stride, Way};
+use crate::paint::theme::{ACCENT, FAINT, INVERSE, NOTICE, PLAIN, STRONG};
+use crate::paint::{Sheet, cells};
+
+const GAP: usize = 3;
+
+pub(super) fn draw(app: &App, row: &mut Sheet) {
+    if let Some(prompt) = &app.prompt {
+        let (label, example) = match prompt.question {
+            Question::Time => ("Go to", "12.4 or 1:02.5, or #248 for a tick"),
+            Question::Actor => ("Watch", "an actor's name"),
+            Question::Search => ("Search", "words, kind:taunt, actor:Tank"),
+            Question::Filter => ("Filter", "words, kind:taunt,switch, actor:Tank, -word, or * for all"),
+        };
+        let x = row.put(1, 0, &format!("{label}: "), ACCENT.patch(STRONG));
+        let mut tails = prompt.answer.char_indices().map(|(start, _)| &prompt.answer[start..]);
+        let x = row.put(x, 0, tails.find(|tail| x + cells(tail) < row.width()).unwrap_or(""), PLAIN);
+        let x = row.put(x, 0, " ", INVERSE);
+        if prompt.answer.is_empty() {
+            row.put(x + 1, 0, example, FAINT);
+        }
+    } else if let Some(notice) = &app.notice {
+        row.put(1, 0, notice, NOTICE.patch(STRONG));
+    } else if app.is_searching() {
+        row.put(1, 0, &format!("Searching… {} stops.", keys::label(Action::Close)), NOTICE);
+    } else {
+        let mut end = row.width() + GAP - 1;
+        for hint in [(Action::Quit, "quit"), (Action::Help, "help")] {
+            end = end.saturating_sub(width(hint) + GAP);
+            draw_hint(row, end, hint);
+        }
+        let mut x = 1;
+        for hint in hints(app) {
+            if x + width(hint) + GAP <= end {
+                x = draw_hint(row, x, hint) + GAP;
+            }
+        }
+    }
+}
+
+fn width((action, word): (Action, &str)) -> usize {
+    cells(&keys::label(action)) + 1 + cells(word)
+}
+
+fn draw_hint(row: &mut Sheet, x: usize, (action, word): (Action, &str)) -> usize {
+    let x = row.put(x, 0, &keys::label(action), STRONG);
+    row.put(x + 1, 0, word, FAINT)
+}
+
+/// The most useful first.
+fn hints(app: &App) -> Vec<(Action, &'static str)> {
+    let step = |stride| Action::Step(stride, Way::Forward);
+    let select = Action::Select(Way::Forward);
+    if app.help.is_some() {
+        return vec![(Action::Close, "close"), (select, "scroll")];
+    }
+    let breakpoint = if app.playback.breakpoint { "STOPS at matches" } else { "stop at matches" };
+    let pressing = [
+        (app.enlarged, (Action::Close, "back")),
+        (app.follow && !app.is_live(), (step(Stride::End), "live")),
+        (app.search.is_some(), (Action::Breakpoint, breakpoint)),
+        (app.search.is_some(), (step(Stride::Match), "match")),
+        (app.difference().is_some(), (Action::Difference, "difference")),
+        (app.other.is_some(), (Action::Swap, "swap")),
+    ];
+    let own: &[_] = match app.focus {
+        Panel::Threat | Panel::Blackboard => &[(select, "select"), (Action::Cause, "last change")],
+        Panel::Tree => &[(select, "select"), (Action::Cause, "last change"), (Action::Fold, "fold")],
+        Panel::Actors => &[(select, "watch"), (Action::Ask(Question::Actor), "by name")],
+        Panel::Events => &[(select, "select"), (Action::Ask(Question::Filter), "filter")],
+        Panel::Chart | Panel::Timeline => &[(Action::ZoomIn, "zoom"), (Action::Ask(Question::Time), "go to")],
+        Panel::Why | Panel::Arena => &[],
+    };
+    let is_crowded =
+        app.shown.survey.histories.values().filter(|history| !history.targets.is_empty()).nth(1).is_some();
+    let general = [
+        (
+            true,
+            (
+                Action::Play(Way::Forward),
+                if app.playback.way.is_some() || app.is_live() { "pause" } else { "play" },
+            ),
+        ),
+        (true, (step(Stride::Switch), "switch")),
+        (true, (step(Stride::Tick), "tick")),
+        (!app.shown.survey.findings.is_empty(), (step(Stride::Finding), "finding")),
+        (is_crowded, (step(Stride::AnySwitch), "any enemy")),
+        (own.iter().all(|&(action, _)| action != Action::Cause), (Action::Cause, "cause")),
+        (true, (Action::Focus(Way::Forward), "panel")),
+        (true, (Action::Enlarge(Panel::Threat), "enlarge")),
+        (true, (Action::Ask(Question::Search), "search")),
+    ];
+    let wanted = |(wanted, hint): (bool, _)| wanted.then_some(hint);
+    pressing
+        .into_iter()
+        .filter_map(wanted)
+        .chain(own.iter().copied())
+        .chain(general.into_iter().filter_map(wanted))
+        .collect()
+}

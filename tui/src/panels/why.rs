@@ -1,0 +1,103 @@
+//! The explanation of the watched actor's target and tree, with its findings and its differences.
+
+use aggro_replayer::compare::{Change, actor_changes};
+use aggro_replayer::describe::Clock;
+use aggro_replayer::diagnose::Footing;
+use ratatui::style::Style;
+
+use super::{List, Pick, absence};
+use crate::app::App;
+use crate::paint::theme::{FAINT, NOTICE, PLAIN, STRONG};
+use crate::paint::{Sheet, wrap};
+use crate::scene::Scene;
+
+pub(super) const ABOUT: &str = "What `aggro why` says of the watched actor at the cursor, after any finding (!) \
+    of `aggro check` and any difference (≠). Enter goes to the event that tipped its last switch.";
+
+struct Line {
+    bullet: &'static str,
+    text: String,
+    style: Style,
+}
+
+/// Each line that can be at the top.
+pub(super) fn list(app: &App, scene: &Scene, width: usize, height: usize) -> List {
+    scrolling(app, lines(app, scene, width).len(), height)
+}
+
+fn scrolling(app: &App, lines: usize, height: usize) -> List {
+    List::new(app, (0..=lines.saturating_sub(height)).map(Pick::Line).collect(), 0)
+}
+
+pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
+    let lines = lines(app, scene, sheet.width());
+    let top = scrolling(app, lines.len(), sheet.height()).current;
+    for (y, line) in lines.iter().skip(top).take(sheet.height()).enumerate() {
+        sheet.put(0, y, line.bullet, if line.style == PLAIN { FAINT } else { line.style.patch(STRONG) });
+        if line.style == PLAIN {
+            sheet.sentence(2, y, &line.text, PLAIN, &scene.palette);
+        } else {
+            sheet.put(2, y, &line.text, line.style);
+        }
+    }
+    if top + sheet.height() < lines.len() {
+        sheet.put_before(sheet.width(), sheet.height().saturating_sub(1), "▼", FAINT);
+    }
+}
+
+fn lines(app: &App, scene: &Scene, width: usize) -> Vec<Line> {
+    let mut lines = Vec::new();
+    let mut say = |bullet, text: &str, style| {
+        let bullets = std::iter::once(bullet).chain(std::iter::repeat(""));
+        lines.extend(
+            wrap(text, width.saturating_sub(3)).into_iter().zip(bullets).map(|(text, bullet)| Line {
+                bullet,
+                text,
+                style,
+            }),
+        );
+    };
+    if let Some((_, difference)) = app.difference().filter(|&(tick, _)| tick == app.cursor) {
+        let found = app.compared().map_or("a replay", |[_, found]| &found.title);
+        say("≠", &format!("First difference, in {found}: {difference}."), NOTICE);
+    }
+    let Some(explanation) = &scene.explanation else {
+        say("", &absence(app), FAINT);
+        return lines;
+    };
+    let findings = app.shown.survey.findings.iter();
+    let findings = findings.filter(|found| {
+        (found.tick..=found.end_tick).contains(&app.cursor) && found.actor == explanation.actor
+    });
+    let findings: Vec<_> = findings.collect();
+    for finding in &findings {
+        say("!", &format!("{}: {}", finding.code, finding.message), NOTICE);
+    }
+    if let Some(recording) = &app.other
+        && let Some(other) = app.other_scene.as_ref().and_then(|scene| scene.explanation.as_ref())
+        && other.target != explanation.target
+    {
+        say("≠", &format!("In {}: {}", recording.title, other.headline), NOTICE);
+    }
+    explanation.reasons.iter().for_each(|reason| say("·", reason, PLAIN));
+    let estimate = scene.table.iter().filter(|table| table.estimated).flat_map(|table| &table.standings);
+    for expected in estimate.filter(|standing| standing.status == Footing::Target) {
+        let agreement = if Some(&expected.name) == explanation.target.as_ref() { " too" } else { "" };
+        say("·", &format!("By aggro's rules, the estimate expects {}{agreement}.", expected.name), PLAIN);
+    }
+    if let Some(tree) = &explanation.tree {
+        say("·", &tree.summary, PLAIN);
+        tree.turned_away.iter().for_each(|branch| say("", &branch.to_string(), FAINT));
+    }
+    findings.iter().for_each(|finding| say("!", &finding.remedy, NOTICE));
+    if let Some(other) = &app.other_scene {
+        let changes = actor_changes(&other.world, &scene.world, &explanation.actor);
+        // The tree's panel marks each node.
+        for Change { field, expected, found, .. } in changes.iter().filter(|change| change.field != "nodes") {
+            say("≠", &format!("{field} is {found} here, and {expected} there."), NOTICE);
+        }
+    } else if let Some(other) = &app.other {
+        say("≠", &format!("{} has no {}.", other.title, Clock(explanation.time)), NOTICE);
+    }
+    lines
+}

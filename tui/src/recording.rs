@@ -1,0 +1,155 @@
+//! A recording, with what has been learned of the whole of it so far.
+
+use std::path::Path;
+
+use aggro_core::{Authority, Extensions, Tick};
+use aggro_replayer::compare::{Report, replay_watched};
+use aggro_replayer::estimate::Estimate;
+use aggro_replayer::timeline::{Refresh, Timeline};
+
+use crate::scale::Extent;
+use crate::scan::survey::{self, Survey};
+use crate::work::{Fault, Job, Stop, Waker};
+
+pub(crate) struct Recording {
+    pub(crate) title: String,
+    pub(crate) timeline: Timeline,
+    /// Seeks a little behind `timeline`, so that in playback both only step forward.
+    pub(crate) earlier: Timeline,
+    pub(crate) survey: Survey,
+    surveying: Job<Survey>,
+    /// After a read error nothing more is scanned.
+    unreadable: bool,
+    pub(crate) replay: Study<Report>,
+    pub(crate) estimate: Study<Estimated>,
+    waker: Waker,
+}
+
+/// Our rules' run of a trace that logs no threat.
+pub(crate) struct Estimated {
+    pub(crate) timeline: Timeline,
+    pub(crate) earlier: Timeline,
+    /// Owns the file.
+    _estimate: Estimate,
+}
+
+/// A result that takes a reading of a whole recording.
+///
+/// While the file grows it is worked out again each time that is an eighth longer, so that the
+/// total cost stays linear, and once more when the file is closed.
+pub(crate) struct Study<T> {
+    pub(crate) result: Option<T>,
+    job: Job<T>,
+    /// The last tick, and whether the file was closed, when it was last started.
+    basis: Option<(Tick, bool)>,
+}
+
+impl<T: Send + 'static> Study<T> {
+    pub(crate) fn new(waker: &Waker) -> Self {
+        Self { result: None, job: Job::new(waker), basis: None }
+    }
+
+    pub(crate) fn is_running(&self) -> bool {
+        self.job.is_running()
+    }
+
+    /// Takes in a result, and starts `work` if one is due. Tells whether there is a new result.
+    pub(crate) fn update(
+        &mut self,
+        timeline: &Timeline,
+        work: impl FnOnce(&Timeline, &Stop) -> Result<T, Fault> + Send + 'static,
+    ) -> Result<bool, Fault> {
+        let taken = self.job.take().transpose()?.map(|result| self.result = Some(result));
+        let (last, closed) = (timeline.last_tick(), timeline.is_closed());
+        let has_grown = |then: Tick| last.since(then) > then.since(timeline.first_tick()) / 8;
+        if !self.is_running()
+            && self.basis.is_none_or(|(then, was_closed)| has_grown(then) || closed != was_closed)
+        {
+            self.basis = Some((last, closed));
+            let timeline = timeline.clone();
+            self.job.start(move |stop| work(&timeline, stop));
+        }
+        Ok(taken.is_some())
+    }
+}
+
+impl Recording {
+    pub(crate) fn new(timeline: Timeline, path: Option<&Path>, waker: &Waker) -> Self {
+        let file = path.and_then(Path::file_name).map(|name| name.display().to_string());
+        Self::titled(file.unwrap_or_else(|| timeline.setup().name.clone()), timeline, waker)
+    }
+
+    pub(crate) fn titled(title: String, timeline: Timeline, waker: &Waker) -> Self {
+        Self {
+            title,
+            earlier: timeline.clone(),
+            timeline,
+            survey: Survey::default(),
+            surveying: Job::new(waker),
+            unreadable: false,
+            replay: Study::new(waker),
+            estimate: Study::new(waker),
+            waker: waker.clone(),
+        }
+    }
+
+    pub(crate) fn extent(&self) -> Extent {
+        Extent { first: self.timeline.first_tick(), last: self.timeline.last_tick() }
+    }
+
+    pub(crate) fn is_trace(&self) -> bool {
+        self.timeline.setup().rules.authority == Authority::Trace
+    }
+
+    pub(crate) fn is_surveyed(&self) -> bool {
+        self.unreadable || self.survey.through >= Some(self.timeline.last_tick())
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
+        self.surveying.is_running() || self.replay.is_running() || self.estimate.is_running()
+    }
+
+    /// Takes in what has been written to the file.
+    pub(crate) fn refresh(&mut self) -> Result<Refresh, Fault> {
+        let refresh = self.timeline.refresh()?;
+        match refresh {
+            Refresh::Unchanged => {}
+            Refresh::Grown => self.earlier = self.timeline.clone(),
+            Refresh::Replaced => *self = Self::titled(self.title.clone(), self.timeline.clone(), &self.waker),
+        }
+        Ok(refresh)
+    }
+
+    /// Takes in results and starts what is due, the survey first. Tells whether there is a new estimate.
+    pub(crate) fn update(&mut self) -> Result<bool, Fault> {
+        if let Some(part) = self.surveying.take() {
+            self.survey.extend(part.inspect_err(|_| self.unreadable = true)?);
+        }
+        if !self.is_surveyed() && !self.surveying.is_running() {
+            let timeline = self.timeline.clone();
+            let from = self.survey.through.map_or(Tick(0), |tick| tick.after(1)).max(timeline.first_tick());
+            let checker = self.survey.checker.take();
+            self.surveying.start(move |stop| survey::read_part(&timeline, from, checker, stop));
+        }
+        if !self.is_surveyed() && !self.estimate.is_running() {
+            return Ok(false);
+        }
+        if self.timeline.is_closed() && self.timeline.obstacle().is_none() {
+            self.replay.update(&self.timeline, |timeline, stop| {
+                Ok(replay_watched(timeline, &Extensions::default(), stop.progress()))
+            })?;
+        }
+        if !self.is_trace() || self.survey.has_threat {
+            self.estimate = Study::new(&self.waker);
+            return Ok(false);
+        }
+        self.estimate.update(&self.timeline, |trace, stop| {
+            let estimate = Estimate::watched(trace, stop.progress())?;
+            Ok(Estimated {
+                timeline: estimate.timeline().clone(),
+                earlier: estimate.timeline().clone(),
+                _estimate: estimate,
+            })
+        })
+    }
+}

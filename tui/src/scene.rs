@@ -1,0 +1,153 @@
+//! All that the panels need of the tick under the cursor.
+
+use std::collections::HashMap;
+
+use aggro_core::event::Switch;
+use aggro_core::{Actor, Event, Measure, Milli, Name, Tick, Value, World};
+use aggro_replayer::diagnose::{Explanation, Standing};
+use aggro_replayer::timeline::{SeekError, Timeline};
+
+use crate::paint::theme::Palette;
+use crate::recording::Recording;
+use crate::scale::same_time;
+use crate::scan::Who;
+
+/// Threat per second is the change in regular threat over this many seconds.
+const RATE_SECONDS: u32 = 5;
+/// In a fight of up to this many actors every name is coloured, and else those of one table.
+const SMALL_CAST: usize = 48;
+
+pub(crate) struct Scene {
+    pub(crate) world: World,
+    pub(crate) events: Vec<Event>,
+    pub(crate) palette: Palette,
+    /// None if the watched actor does not exist on this tick.
+    pub(crate) explanation: Option<Explanation>,
+    pub(crate) table: Option<Table>,
+    /// The watched actor's blackboard on the tick before.
+    pub(crate) keys_before: Option<HashMap<String, Option<Value>>>,
+}
+
+/// The watched actor's threat table, as logged or as estimated.
+pub(crate) struct Table {
+    pub(crate) standings: Vec<Standing>,
+    pub(crate) measure: Option<Measure>,
+    pub(crate) per_second: HashMap<Name, Milli>,
+    pub(crate) estimated: bool,
+}
+
+impl Scene {
+    pub(crate) fn read(
+        recording: &mut Recording,
+        tick: Tick,
+        watched: Option<&Name>,
+    ) -> Result<Self, SeekError> {
+        // The tick before may be lost, and then no key shows as changed.
+        let before = tick.0.checked_sub(1).and_then(|before| recording.timeline.world_at(Tick(before)).ok());
+        let keys_before = before.and_then(|world| {
+            let keys = world.blackboard(world.named(watched?)?).iter();
+            Some(keys.map(|(key, value)| (key.to_owned(), value)).collect())
+        });
+        let moment = recording.timeline.at(tick)?;
+        let (world, events) = (moment.world.clone(), moment.events.to_vec());
+        let actor = watched.and_then(|name| world.named(name));
+        let explanation = actor.map(|actor| Explanation::of(&world, actor));
+        let table = actor.zip(explanation.as_ref()).and_then(|(actor, explanation)| {
+            match &mut recording.estimate.result {
+                None => Some(Table::read(explanation, &world, &mut recording.earlier)),
+                Some(estimate) => {
+                    let then = same_time(tick, world.rules().tick_rate, estimate.timeline.tick_rate());
+                    let world = estimate.timeline.world_at(then.min(estimate.timeline.last_tick())).ok()?;
+                    let explanation = Explanation::of(world, world.named(actor.name())?);
+                    Some(Table { estimated: true, ..Table::read(&explanation, world, &mut estimate.earlier) })
+                }
+            }
+        });
+        let palette = palette(&world, actor, table.as_ref());
+        Ok(Self { world, events, palette, explanation, table, keys_before })
+    }
+
+    /// The watched actor.
+    pub(crate) fn actor(&self) -> Option<&Actor> {
+        self.world.named(&self.explanation.as_ref()?.actor)
+    }
+
+    pub(crate) fn target_of(&self, actor: &Actor) -> Option<&Actor> {
+        actor.target().map(|id| self.world.actor(id))
+    }
+
+    /// The watched actor's switch on this very tick.
+    pub(crate) fn switch(&self) -> Option<&Switch> {
+        self.actor()?.last_switch().filter(|last| last.tick == self.world.tick()).map(|last| &last.switch)
+    }
+
+    /// The watched actor, its target and those on its table.
+    pub(crate) fn party(&self) -> Vec<&Actor> {
+        let mut party = party(&self.world, self.actor(), self.table.as_ref());
+        party.sort_by_key(|actor| (Some(actor.id()) != self.actor().map(Actor::id), actor.id()));
+        party.dedup_by_key(|actor| actor.id());
+        party
+    }
+}
+
+impl Table {
+    fn read(explanation: &Explanation, world: &World, earlier: &mut Timeline) -> Self {
+        let per_second = rates(explanation, world, earlier).unwrap_or_default();
+        Self {
+            standings: explanation.contenders.clone(),
+            measure: explanation.measure,
+            per_second,
+            estimated: false,
+        }
+    }
+
+    pub(crate) fn standing(&self, name: &Name) -> Option<&Standing> {
+        self.standings.iter().find(|standing| standing.name == *name)
+    }
+}
+
+fn rates(now: &Explanation, world: &World, earlier: &mut Timeline) -> Option<HashMap<Name, Milli>> {
+    let rate = earlier.tick_rate().per_second();
+    let then = Tick(now.tick.0.saturating_sub(RATE_SECONDS * rate)).max(earlier.first_tick());
+    // Under a second, one hit would read as a torrent.
+    let ticks = now.tick.since(then).max(rate);
+    let before = now.contenders.first().and_then(|_| earlier.world_at(then).ok())?;
+    let entry = |world: &World, source| {
+        let entry = world.table(world.named(&now.actor)?).entry(world.id_of(source)?)?;
+        Some((entry.since(), entry.regular()))
+    };
+    // One who has left the table since, as in a wipe, has started again from nothing.
+    let regular_then = |source| {
+        let (since, regular) = entry(before, source)?;
+        (since == entry(world, source)?.0).then_some(regular)
+    };
+    let rates = now.contenders.iter().map(|standing| {
+        let gain = standing.regular - regular_then(&standing.name).unwrap_or_default();
+        (
+            standing.name.clone(),
+            Milli::whole((gain.to_f64() * f64::from(rate) / f64::from(ticks)).round() as i64),
+        )
+    });
+    Some(rates.collect())
+}
+
+fn party<'w>(world: &'w World, watched: Option<&'w Actor>, table: Option<&Table>) -> Vec<&'w Actor> {
+    let target = watched.and_then(Actor::target).map(|id| world.actor(id));
+    let sources = table
+        .into_iter()
+        .flat_map(|table| &table.standings)
+        .filter_map(|standing| world.named(&standing.name));
+    watched.into_iter().chain(target).chain(sources).collect()
+}
+
+fn palette(world: &World, watched: Option<&Actor>, table: Option<&Table>) -> Palette {
+    let cast = if world.actors().len() <= SMALL_CAST {
+        world.actors().iter().collect()
+    } else {
+        party(world, watched, table)
+    };
+    let mut cast: Vec<Who> = cast.into_iter().take(SMALL_CAST).map(Who::from).collect();
+    // `Wolf 2` is painted over `Wolf`.
+    cast.sort_by_key(|who| who.name.len());
+    Palette(cast)
+}
