@@ -1,10 +1,54 @@
-use anyhow::{Result, bail};
+use aggro_core::event::Cause;
+use aggro_core::{Event, Extensions};
+use aggro_recorder::session::record_in_memory;
+use aggro_recorder::source::Scenario;
+use aggro_replayer::compare::{Verdict, replay};
+use aggro_replayer::describe::{Clock, EventView, Table};
+use aggro_replayer::timeline::{Item, Timeline};
+use aggro_tui::Viewer;
+use anyhow::Result;
 
-use crate::Answer;
+use super::view::{self, Glyphs};
+use crate::{Answer, output};
 
+const SCENARIO: &str = include_str!("demo.toml");
+
+/// Record a built-in fight, replay it, and open the viewer on it
+///
+/// With no terminal, it prints the fight's switches and their causes. It writes no file.
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = "Example:\n  aggro demo")]
+pub(crate) struct Args {
+    #[command(flatten)]
+    glyphs: Glyphs,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro demo` is not built yet")
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let timeline = Timeline::from_bytes(record_in_memory(&Scenario::parse(SCENARIO)?)?)?;
+    if view::has_terminal() {
+        // The viewer replays what it opens, and shows the verdict.
+        return view::show(Viewer::new(timeline), args.glyphs);
+    }
+    let report = replay(&timeline, &Extensions::default());
+    let (name, switches) = (&timeline.setup().name, switches(&timeline)?);
+    output::text(format!("{name}\n\n{switches}\nReplay: {}", report.summary()))?;
+    output::note("In a terminal, `aggro demo` opens the viewer on this fight.");
+    Ok(if report.verdict() == Verdict::Same { Answer::Yes } else { Answer::No })
+}
+
+fn switches(timeline: &Timeline) -> Result<Table> {
+    let (mut table, mut cursor) = (Table::new(">"), timeline.cursor(..)?);
+    while let Some(item) = cursor.next()? {
+        let Item::Step(step) = item else { continue };
+        for view in EventView::all(step.events, step.world) {
+            if let Event::Switch(switch) = view.event() {
+                table.row([
+                    Clock(view.time()).to_string().as_str(),
+                    switch.cause.map_or("", Cause::as_str),
+                    &view.to_string(),
+                ]);
+            }
+        }
+    }
+    Ok(table)
 }

@@ -1,10 +1,156 @@
-use anyhow::{Result, bail};
+use std::io::{self, IsTerminal};
+use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::Duration;
 
-use crate::Answer;
+use aggro_core::{Event, Name, Tick};
+use aggro_recorder::session::record_in_memory;
+use aggro_recorder::source::Scenario;
+use aggro_replayer::describe::find_actor;
+use aggro_replayer::timeline::{Item, ReadError, Timeline};
+use aggro_tui::Viewer;
+use anyhow::{Context, Result, bail, ensure};
 
+use crate::args::{Settings, When};
+use crate::{Answer, output, recording};
+
+const EXAMPLES: &str = "\
+Examples:
+  aggro view fight.aggro --actor Guard --at 12.4
+  aggro view before.aggro after.aggro
+  aggro view game.aggro --follow
+  aggro view fight.toml
+
+In the viewer, ? shows the keys and q quits.";
+
+/// Explore a recording in the terminal, compare two, or watch one being written
 #[derive(clap::Args)]
-pub(crate) struct Args {}
+#[command(after_help = EXAMPLES)]
+pub(crate) struct Args {
+    /// The recording; or a scenario (.toml, .json), which runs again whenever it is saved
+    file: PathBuf,
+    /// A second recording or scenario, to compare with
+    other: Option<PathBuf>,
+    #[command(flatten)]
+    when: When,
+    /// Watch this actor; by default, the most interesting enemy
+    #[arg(long, value_name = "NAME")]
+    actor: Option<String>,
+    /// Keep up with a file that a game is still writing
+    #[arg(long)]
+    follow: bool,
+    #[command(flatten)]
+    glyphs: Glyphs,
+    #[command(flatten)]
+    settings: Settings,
+}
 
-pub(crate) fn run(_: &Args) -> Result<Answer> {
-    bail!("`aggro view` is not built yet")
+/// `--ascii`.
+#[derive(Clone, Copy, clap::Args)]
+pub(super) struct Glyphs {
+    /// Draw with ASCII only, for consoles whose line characters are two cells wide
+    #[arg(long)]
+    ascii: bool,
+}
+
+pub(crate) fn run(args: &Args) -> Result<Answer> {
+    let mut viewer = open(args)?;
+    if let Some(other) = &args.other {
+        viewer = viewer.against(open_other(other)?);
+    }
+    let mut timeline = viewer.timeline().clone();
+    let tick = args.when.tick(&timeline);
+    if let Some(tick) = tick {
+        viewer = viewer.at(if args.follow { tick } else { args.when.tick_or_last(&timeline)? });
+    }
+    if let Some(actor) = &args.actor {
+        let found = resolve(&mut timeline, tick, actor).with_context(|| args.file.display().to_string());
+        // In a fight that is under way, the actor may be yet to spawn.
+        viewer = viewer.watching(if args.follow {
+            found.unwrap_or_else(|_| actor.as_str().into())
+        } else {
+            found?
+        });
+    }
+    ensure_terminal()?;
+    show(if args.follow { viewer.following() } else { viewer }, args.glyphs)
+}
+
+pub(super) fn has_terminal() -> bool {
+    io::stdout().is_terminal() && std::env::var_os("TERM").is_none_or(|term| term != "dumb")
+}
+
+pub(super) fn show(viewer: Viewer, glyphs: Glyphs) -> Result<Answer> {
+    if glyphs.ascii { viewer.in_ascii() } else { viewer }.run().context("cannot use the terminal")?;
+    Ok(Answer::Yes)
+}
+
+fn ensure_terminal() -> Result<()> {
+    ensure!(has_terminal(), "the viewer needs a terminal; for text, use `aggro why` or `aggro export`");
+    Ok(())
+}
+
+fn is_scenario(path: &Path) -> bool {
+    path.extension()
+        .is_some_and(|ending| ending.eq_ignore_ascii_case("toml") || ending.eq_ignore_ascii_case("json"))
+}
+
+fn open(args: &Args) -> Result<Viewer> {
+    if is_scenario(&args.file) {
+        ensure!(!args.follow, "--follow is for a recording; a scenario runs again whenever it is saved");
+        return Ok(Viewer::of_scenario(&args.file, args.settings.overrides())?);
+    }
+    if args.settings.config.is_some() || !args.settings.set.is_empty() {
+        bail!(
+            "--config and --set are for a scenario; to run a recording under other settings, use `aggro whatif`"
+        );
+    }
+    if args.follow && is_yet_to_come(&args.file) {
+        ensure_terminal()?;
+        output::note(format!("Waiting for a game to write {}. Ctrl+C gives up.", args.file.display()));
+        while is_yet_to_come(&args.file) {
+            thread::sleep(Duration::from_millis(100));
+        }
+    }
+    recording::open(&args.file).map(Viewer::new)
+}
+
+fn is_yet_to_come(path: &Path) -> bool {
+    match path.metadata() {
+        Ok(file) => {
+            file.len() == 0 || matches!(Timeline::open(path), Err(ReadError::Empty | ReadError::NoHeader))
+        }
+        Err(error) => error.kind() == io::ErrorKind::NotFound,
+    }
+}
+
+fn open_other(path: &Path) -> Result<Timeline> {
+    if !is_scenario(path) {
+        return recording::open(path);
+    }
+    Ok(Timeline::from_bytes(record_in_memory(&Scenario::load(path, &Default::default())?)?)?)
+}
+
+/// The name of the actor that `asked` means, whenever it is in the fight.
+fn resolve(timeline: &mut Timeline, tick: Option<Tick>, asked: &str) -> Result<Name> {
+    if let Some(Ok(world)) = tick.map(|tick| timeline.world_at(tick))
+        && let Ok(actor) = find_actor(world, asked)
+    {
+        return Ok(actor.name().clone());
+    }
+    let unknown = match find_actor(timeline.world_at(timeline.last_tick())?, asked) {
+        Ok(actor) => return Ok(actor.name().clone()),
+        Err(unknown) => unknown,
+    };
+    // It may have despawned, and given its slot to another.
+    let mut cursor = timeline.cursor(..)?;
+    while let Some(item) = cursor.next()? {
+        if let Item::Step(step) = item
+            && step.events.iter().any(|event| matches!(event, Event::Spawn { .. }))
+            && let Some(actor) = step.world.named(asked)
+        {
+            return Ok(actor.name().clone());
+        }
+    }
+    Err(unknown.into())
 }

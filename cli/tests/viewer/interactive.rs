@@ -1,0 +1,118 @@
+//! The viewer in a terminal.
+
+use std::fs;
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use anyhow::{Context, Result};
+
+use crate::terminal::Terminal;
+use crate::{FIGHT, aggro, folder};
+
+#[test]
+fn the_demo_opens_and_plays() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let mut terminal = Terminal::run(folder.path(), &["demo"], &[])?;
+    terminal.expect("Guard switched from Tank to Rogue")?.expect("replay matches")?;
+    terminal.send("+++ ")?.expect("PAUSED 8x  30.00s")?.send("q")?;
+    assert_eq!(terminal.finish()?, 0);
+    Ok(())
+}
+
+#[test]
+fn keys_the_mouse_and_resizing() -> Result<()> {
+    let folder = folder()?;
+    let mut terminal =
+        Terminal::run(folder.path(), &["view", "fight.aggro", "--at", "2", "--actor", "guard"], &[])?;
+    terminal.expect("tick 40")?.send("\x1b[6~")?.expect("Guard switched from Tank to Rogue")?;
+    terminal.send("\x1b[1;2C\x1b[D")?.expect("tick 99")?;
+    terminal.send("g#33\r")?.expect("tick 33")?.send("\x7f")?.expect("tick 99")?;
+    terminal
+        .send("\x1b[<0;9;33M")?
+        .expect("tick 0 ")?
+        .send("\x1b[<32;64;33M\x1b[<0;64;33m")?
+        .expect("tick 100")?;
+    terminal.send("\x1bOP")?.expect("Help: ")?.send("?\x1bOQ")?.expect("The terminal has the mouse.")?;
+    assert_eq!(terminal.parser.screen().mouse_protocol_mode(), vt100::MouseProtocolMode::None);
+    terminal.send("\x1bOQc")?.expect("clipboard")?;
+    assert!(String::from_utf8_lossy(&terminal.written).contains("\x1b]52;c;"));
+    terminal.resize(80, 24)?.expect("Health")?.resize(30, 5)?.expect("too small")?.send("\x03")?;
+    assert_eq!(terminal.finish()?, 0);
+    Ok(())
+}
+
+#[test]
+fn a_signal_restores_the_terminal() -> Result<()> {
+    let folder = folder()?;
+    for signal in ["TERM", "INT", "HUP"] {
+        let mut terminal = Terminal::run(folder.path(), &["view", "fight.aggro"], &[])?;
+        let process = terminal.expect("Timeline")?.process_id().context("it runs")?;
+        assert!(terminal.parser.screen().alternate_screen());
+        assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {process}")]).status()?.success());
+        terminal.finish()?;
+    }
+    Ok(())
+}
+
+#[test]
+fn no_color_and_ascii_reach_the_terminal() -> Result<()> {
+    let folder = folder()?;
+    let mut terminal =
+        Terminal::run(folder.path(), &["view", "fight.aggro", "--ascii"], &[("NO_COLOR", "1")])?;
+    terminal.expect("> Guard switched from Tank to Rogue")?;
+    assert!(terminal.parser.screen().cell(1, 5).is_some_and(vt100::Cell::inverse));
+    terminal.send("q")?.finish()?;
+    assert!(terminal.written.is_ascii() && !String::from_utf8_lossy(&terminal.written).contains("38;5;"));
+    Ok(())
+}
+
+#[test]
+fn two_files_open_at_their_difference() -> Result<()> {
+    let folder = folder()?;
+    aggro(folder.path(), &["record", "fight.toml", "--set", "threat.taunt_duration=1", "-o", "brief.aggro"])?;
+    let mut terminal = Terminal::run(folder.path(), &["view", "fight.aggro", "brief.aggro"], &[])?;
+    terminal.expect("fight.aggro vs brief.aggro")?.expect("tick 120")?.expect("First difference")?;
+    assert_eq!(terminal.send("q")?.finish()?, 0);
+    Ok(())
+}
+
+#[test]
+fn it_follows_a_recorder_that_starts_later() -> Result<()> {
+    let folder = folder()?;
+    let mut terminal = Terminal::run(folder.path(), &["view", "live.aggro", "--follow"], &[])?;
+    terminal.expect("Waiting for a game to write live.aggro")?;
+    let mut recorder = Command::new(env!("CARGO_BIN_EXE_aggro"))
+        .args(["record", "fight.toml", "--commands", "-", "-o", "live.aggro"])
+        .current_dir(folder.path())
+        .stdin(Stdio::piped())
+        .stderr(Stdio::null())
+        .spawn()?;
+    let mut commands = recorder.stdin.take().context("it is piped")?;
+    writeln!(commands, r#"{{"at": 2, "do": "mark", "label": "pull"}}"#)?;
+    terminal.expect("LIVE")?.expect("Guard's target is Tank")?;
+    writeln!(commands, r#"{{"at": 5, "do": "mark", "label": "burst"}}"#)?;
+    terminal
+        .expect("Guard's target is Rogue")?
+        .send("[")?
+        .expect("PAUSED")?
+        .send("\x1b[F")?
+        .expect("LIVE")?;
+    drop(commands);
+    assert!(recorder.wait()?.success());
+    assert_eq!(terminal.expect("replay matches")?.send("q")?.finish()?, 0);
+    Ok(())
+}
+
+#[test]
+fn it_runs_a_scenario_again_when_that_is_saved() -> Result<()> {
+    let folder = folder()?;
+    let scenario = folder.path().join("fight.toml");
+    let mut terminal = Terminal::run(folder.path(), &["view", "fight.toml", "--at", "5"], &[])?;
+    terminal.expect("Guard's target is Rogue")?;
+    fs::write(&scenario, FIGHT.replace("amount = 200", "amont = 20"))?;
+    terminal.expect("The scenario does not run")?.expect("fight.toml:10")?;
+    fs::write(&scenario, FIGHT.replace("amount = 200", "amount = 20"))?;
+    terminal.expect("Guard's target is Tank")?.expect("≠ from 4s")?.expect("tick 100")?;
+    assert_eq!(terminal.send("q")?.finish()?, 0);
+    Ok(())
+}
