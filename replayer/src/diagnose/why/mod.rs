@@ -274,7 +274,7 @@ impl Explanation {
                 "The game's own selector chose nobody.".to_owned()
             }
             (None, Some(best), _) => format!(
-                "{} gained threat after this tick's choice; the next tick chooses again.",
+                "{} became a candidate after this tick's choice; the next tick chooses again.",
                 Plain(&best.name)
             ),
             _ if !self.contenders.is_empty() => "Nobody on its table can be chosen.".to_owned(),

@@ -1,6 +1,7 @@
 //! The layout of a chart. From the top, a panel has its heading, the plot with its legend, the
 //! target band, the time axis, and its first switches as sentences.
 
+use aggro_core::event::Cause;
 use aggro_core::{Milli, Seconds, Setup, Tick, TickRate};
 
 use super::markup::{Markup, fit};
@@ -199,12 +200,15 @@ impl<'a> Drawing<'a> {
                 let (x, y) = (if x < LEFT + 14.0 { x + 12.0 } else { x - 4.0 }, self.top + 6.0);
                 let style =
                     format!(r#"font-size="11" text-anchor="end" transform="rotate(-90 {x:.1} {y:.1})""#);
-                let cause = mark.cause.map_or("cause unknown", |cause| cause.as_str());
+                let cause = mark.cause.map_or("cause unknown", Cause::as_str);
+                let label = format!("{cause}{}", if mark.inferred { " (inferred)" } else { "" });
+                // A halo keeps it legible where it crosses a line.
                 self.markup.text(
                     (x, y),
-                    &style,
-                    &format!("{cause}{}", if mark.inferred { " (inferred)" } else { "" }),
+                    &format!(r##"{style} stroke="#fafafa" stroke-width="3" aria-hidden="true""##),
+                    &label,
                 );
+                self.markup.text((x, y), &style, &label);
                 free_from = x + 18.0;
             }
         }
