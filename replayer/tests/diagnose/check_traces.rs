@@ -1,5 +1,8 @@
 //! The faults that a game's own AI can have, each beside its near miss.
 
+use aggro_recorder::import::import_in_memory;
+use aggro_replayer::timeline::Timeline;
+
 use super::{NOTHING, findings, found, repeat, trace};
 
 const TANK_HOLDS: &str = "0 threat Tank 500; 0 threat Rogue 100; 0 switch Tank;";
@@ -171,4 +174,18 @@ fn a_fault_that_comes_back_is_one_finding() {
     let told: Vec<_> =
         findings.iter().map(|it| (it.times, it.time.to_string(), it.end.to_string())).collect();
     assert_eq!(told, [(2, "2".to_owned(), "9".to_owned())]);
+}
+
+#[test]
+fn a_games_stated_reasons_and_marks_are_believed() {
+    let lines = r#"{"time": 0, "kind": "threat", "owner": "Guard", "source": "Tank", "after": 100}
+{"time": 0, "kind": "switch", "owner": "Guard", "to": "Tank"}
+{"time": 1, "kind": "threat", "owner": "Guard", "source": "Rogue", "after": 102}
+{"time": 1, "kind": "switch", "owner": "Guard", "to": "Rogue", "cause": "overtaken", "compared": {"selector": "highest_threat", "from": 96, "to": 102, "mark": 101}}
+{"time": 2, "kind": "taunt", "source": "Mage", "target": "Guard"}
+{"time": 2, "kind": "threat", "owner": "Guard", "source": "Mage", "after": 0, "reason": "forgotten"}
+{"time": 9, "kind": "mark", "label": "end"}"#;
+    let found_in = |lines: &str| found(&Timeline::from_bytes(import_in_memory(lines).unwrap()).unwrap());
+    assert_eq!(found_in(lines), NOTHING);
+    assert_eq!(found_in(&lines.replace("101", "121").replace("forgotten", "logged")), ["early_switch 1-1", "taunt_ignored 2-5"]);
 }

@@ -112,7 +112,8 @@ impl Margins {
             return;
         };
         let (tick, old, new) = (case.world.tick(), case.world.actor(from), case.world.actor(to));
-        if case.is_trace() {
+        // A game that logs the numbers that it compared is held to its own mark.
+        if case.is_trace() && (switch.inferred || switch.comparison.is_none()) {
             let may_be_early = Contest::of(case, taunts, old, new).is_none_or(|contest| !contest.is_over);
             self.suspect = may_be_early.then(|| Suspect {
                 tick,

@@ -1,6 +1,6 @@
 //! `taunt_ignored`, and `taunt_never_ends` where a taunt's threat is never taken back.
 
-use aggro_core::event::{ThreatChange, ThreatOp};
+use aggro_core::event::{ThreatChange, ThreatOp, ThreatReason};
 use aggro_core::world::Entry;
 use aggro_core::{ActorId, BattleTick, Event, Milli, Tick};
 
@@ -50,6 +50,12 @@ struct Outliving {
 
 fn tenths(amount: Milli, tenths: i64) -> Milli {
     amount.times(Milli::from_thousandths(tenths * 100))
+}
+
+/// A trace has no such operations, but may give the reason.
+fn ends_taunt(change: &ThreatChange) -> bool {
+    matches!(change.op, ThreatOp::EndTaunt | ThreatOp::Remove)
+        || matches!(change.reason, ThreatReason::TauntBroken | ThreatReason::Forgotten | ThreatReason::Wipe)
 }
 
 impl Bonus {
@@ -111,7 +117,7 @@ impl Taunts {
         let Some(place) = self.recent.iter().position(|taunt| taunt.source == change.source) else { return };
         let taunt = &mut self.recent[place];
         match taunt.bonus {
-            _ if matches!(change.op, ThreatOp::EndTaunt | ThreatOp::Remove) => {
+            _ if ends_taunt(change) => {
                 drop(self.recent.remove(place))
             }
             Some(bonus) if bonus.is_taken_back_by(change) => taunt.bonus = None,
