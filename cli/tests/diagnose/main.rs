@@ -81,7 +81,10 @@ fn check_takes_limits_and_allowances_and_goes_on_after_a_bad_file() {
 fn why_finds_the_only_owner_and_suggests_names() {
     let folder = recorded(&["guard"], "");
     let why = json(&folder, "why guard.aggro --at 15 --not Rogue", 0);
-    assert_eq!([&why["actor"], &why["target"], &why["cause"], &why["why_not"]["code"]], ["Guard", "Tank", "taunted", "locked_out"]);
+    assert_eq!(
+        [&why["actor"], &why["target"], &why["cause"], &why["why_not"]["code"]],
+        ["Guard", "Tank", "taunted", "locked_out"]
+    );
     assert!(run(&folder, "why guard.aggro --actor Gaurd", 2).1.contains("did you mean `Guard`"));
     assert!(run(&folder, "why guard.aggro --at 99", 2).1.contains("has no 1:39"));
 }
@@ -109,9 +112,14 @@ fn what_survives_of_a_cut_or_damaged_file_is_shown_with_a_warning() {
     damaged[whole.len() / 2] ^= 1;
     for bytes in [&whole[..whole.len() - 9], &damaged] {
         fs::write(folder.path().join("hurt.aggro"), bytes).unwrap();
-        for arguments in ["stats", "check --allow flapping", "export --format csv --every 100", "export --format svg"] {
+        for arguments in
+            ["stats", "check --allow flapping", "export --format csv --every 100", "export --format svg"]
+        {
             let (shown, warning) = run(&folder, &format!("{arguments} hurt.aggro"), 0);
-            assert!(!shown.is_empty() && warning.starts_with("warning: hurt.aggro"), "{arguments}: {warning}");
+            assert!(
+                !shown.is_empty() && warning.starts_with("warning: hurt.aggro"),
+                "{arguments}: {warning}"
+            );
         }
     }
 }

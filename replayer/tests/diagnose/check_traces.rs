@@ -106,7 +106,10 @@ fn a_bonus_that_outlives_its_taunt_never_ends() {
 
 #[test]
 fn a_forced_target_that_outlives_its_taunt_never_ends() {
-    assert_eq!(after(ROGUE_HOLDS, "5 taunt Tank; 5 switch Tank; 6 threat Tank 76"), ["taunt_never_ends 8-20"]);
+    assert_eq!(
+        after(ROGUE_HOLDS, "5 taunt Tank; 5 switch Tank; 6 threat Tank 76"),
+        ["taunt_never_ends 8-20"]
+    );
     assert_eq!(
         after(ROGUE_HOLDS, "5 taunt Tank; 5 threat Tank 480; 5 switch Tank; 9 threat Tank 464"),
         NOTHING
@@ -187,5 +190,8 @@ fn a_games_stated_reasons_and_marks_are_believed() {
 {"time": 9, "kind": "mark", "label": "end"}"#;
     let found_in = |lines: &str| found(&Timeline::from_bytes(import_in_memory(lines).unwrap()).unwrap());
     assert_eq!(found_in(lines), NOTHING);
-    assert_eq!(found_in(&lines.replace("101", "121").replace("forgotten", "logged")), ["early_switch 1-1", "taunt_ignored 2-5"]);
+    assert_eq!(
+        found_in(&lines.replace("101", "121").replace("forgotten", "logged")),
+        ["early_switch 1-1", "taunt_ignored 2-5"]
+    );
 }

@@ -117,9 +117,7 @@ impl Taunts {
         let Some(place) = self.recent.iter().position(|taunt| taunt.source == change.source) else { return };
         let taunt = &mut self.recent[place];
         match taunt.bonus {
-            _ if ends_taunt(change) => {
-                drop(self.recent.remove(place))
-            }
+            _ if ends_taunt(change) => drop(self.recent.remove(place)),
             Some(bonus) if bonus.is_taken_back_by(change) => taunt.bonus = None,
             Some(_) if case.now() > taunt.until.after(case.grace()) => {
                 self.outlive(place, change.ledger.after, case)
