@@ -105,7 +105,7 @@ impl Standing {
         let mark = contender.mark.filter(|_| status == Footing::Challenger);
         let logged = entry.last_change().tick;
         if is_trace(world) && logged < world.tick() && status == Footing::Challenger {
-            note += &format!(" as logged at {}", world.clock(logged));
+            note += &format!(" (logged at {})", world.clock(logged));
         }
         Self {
             name: source.name().clone(),
