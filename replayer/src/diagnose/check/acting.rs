@@ -68,7 +68,7 @@ impl Rule for Inversion {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         match *event {
             Event::Control { target, span, .. } if target == case.actor.id() => {
-                self.stunned_until = self.stunned_until.max(span.until)
+                self.stunned_until = self.stunned_until.max(span.until);
             }
             Event::TreeTicked(_) => self.logged = case.world.tick(),
             _ => {}

@@ -70,7 +70,7 @@ impl Evidence {
                 self.stir(world, source, None);
             }
             Event::Transfer { source, target, .. } => {
-                [source, target].into_iter().for_each(|id| self.stir(world, id, None))
+                [source, target].into_iter().for_each(|id| self.stir(world, id, None));
             }
             Event::Switch(Switch { to, cause, inferred, .. }) => {
                 self.has_stated_switch |=

@@ -29,7 +29,7 @@ const WORDS: &[(Doing, &[&str])] = &[
 impl Doing {
     /// What the leaf that the actor's tree last ticked does, unless that failed.
     pub(super) fn of(world: &World, actor: &Actor) -> Option<Self> {
-        Leaf::of(world, actor).filter(|leaf| leaf.result != NodeResult::Failure).map(|leaf| leaf.doing())
+        Leaf::of(world, actor).filter(|leaf| leaf.result != NodeResult::Failure).map(Leaf::doing)
     }
 
     pub(super) fn of_node(node: &Node) -> Self {

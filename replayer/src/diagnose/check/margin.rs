@@ -149,7 +149,7 @@ impl Margins {
                     if contest.is_over
                         && best.is_none_or(|(_, best)| contest.challenger > best.challenger) =>
                 {
-                    best = Some((leader, contest))
+                    best = Some((leader, contest));
                 }
                 Some(_) => {}
                 None => is_unknown = true,
@@ -162,7 +162,7 @@ impl Margins {
         }
         match best.filter(|_| !is_excused) {
             Some((leader, contest)) => {
-                self.missed.hold_of_target(case, |case| missed(case, taunts, target, leader, contest))
+                self.missed.hold_of_target(case, |case| missed(case, taunts, target, leader, contest));
             }
             None if is_unknown || is_excused => self.missed.suspend(case),
             None => self.missed.close(case),

@@ -120,7 +120,7 @@ impl Rule for Validity {
             Event::Switch(switch) if switch.owner == case.actor.id() => self.0.close(case),
             // Damage over time goes on wounding the hidden and the far, so only the dead prove it.
             _ if strikes_target(event, case.actor) && case.target().is_some_and(Actor::is_dead) => {
-                self.0.strike(case)
+                self.0.strike(case);
             }
             _ => {}
         }
@@ -188,7 +188,7 @@ impl Rule for Neglect {
         match *event {
             Event::Damage { source: Some(source), .. } if source == me => self.close(case),
             Event::Damage { source: Some(source), amount: amount @ 1.., .. } => {
-                self.hit(case.world.actor(source), amount, case)
+                self.hit(case.world.actor(source), amount, case);
             }
             Event::Switch(Switch { owner, to: Some(_), .. }) if owner == me => self.close(case),
             _ => {}

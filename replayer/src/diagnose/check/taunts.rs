@@ -120,10 +120,10 @@ impl Taunts {
             _ if ends_taunt(change) => drop(self.recent.remove(place)),
             Some(bonus) if bonus.is_taken_back_by(change) => taunt.bonus = None,
             Some(_) if case.now() > taunt.until.after(case.grace()) => {
-                self.outlive(place, change.ledger.after, case)
+                self.outlive(place, change.ledger.after, case);
             }
             None if case.now() < taunt.until => {
-                taunt.bonus = Bonus::of(case, change.source, change.ledger.before, change.ledger.after)
+                taunt.bonus = Bonus::of(case, change.source, change.ledger.before, change.ledger.after);
             }
             _ => {}
         }
@@ -188,7 +188,7 @@ impl Rule for Taunts {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         match *event {
             Event::Taunt { source, target, until, ignored: None } if target == case.actor.id() => {
-                self.begin(source, until, case)
+                self.begin(source, until, case);
             }
             Event::Threat(ref change) if change.owner == case.actor.id() => self.threat_changed(change, case),
             _ if strikes_target(event, case.actor) => self.ignored.strike(case),

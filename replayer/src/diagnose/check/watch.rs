@@ -250,7 +250,7 @@ impl Observer for Watcher {
             Event::Spawn { actor, .. } => return self.spawn(world, actor),
             Event::Switch(ref switch) => self.retarget(world, switch.owner, switch.to),
             Event::Life { actor, .. } | Event::Hidden { actor, .. } | Event::Place { actor, .. } => {
-                self.make_owners_due(world, actor)
+                self.make_owners_due(world, actor);
             }
             Event::Flow(_) => world.actors().iter().for_each(|actor| self.make_due(actor.id())),
             _ => {}

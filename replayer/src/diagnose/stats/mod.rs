@@ -103,7 +103,7 @@ impl Observer for Tally {
                 (self.hits, self.damage) = (self.hits + 1, self.damage.saturating_add(amount));
             }
             Event::Heal { amount, .. } if event.actor_ids().any(is_selected) => {
-                self.healing = self.healing.saturating_add(amount)
+                self.healing = self.healing.saturating_add(amount);
             }
             _ => {}
         }

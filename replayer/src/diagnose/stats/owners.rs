@@ -91,10 +91,10 @@ impl Owners {
     pub(super) fn event(&mut self, event: &Event, world: &World) {
         match *event {
             Event::Spawn { actor, .. } if actor.index() >= self.counted_to.len() => {
-                self.counted_to.push(world.battle_tick())
+                self.counted_to.push(world.battle_tick());
             }
             Event::Spawn { actor, .. } | Event::Life { actor, .. } => {
-                self.count_time(world, world.actor(actor))
+                self.count_time(world, world.actor(actor));
             }
             Event::Damage { source: Some(source), target, amount, .. }
                 if is_trace(world) || world.actor(target).is_owner() =>

@@ -103,7 +103,7 @@ impl Trees {
                 }
             }
             Event::OffScreen { actor, .. } | Event::Life { actor, .. } => {
-                self.catch_up(world, world.actor(*actor))
+                self.catch_up(world, world.actor(*actor));
             }
             Event::TreeDefined { id, .. } if usize::from(id.0) < world.trees().len() => self.suspend(world),
             Event::TreeTicked(tick) => self.count_tick(world, tick),

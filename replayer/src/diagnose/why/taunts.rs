@@ -115,7 +115,7 @@ impl<'a> TauntLog<'a> {
                 });
             }
             &Event::Taunt { source, target, until, ignored } => {
-                self.landed(world, world.actor(source), world.actor(target), until, ignored)
+                self.landed(world, world.actor(source), world.actor(target), until, ignored);
             }
             Event::Threat(change) => self.threat_changed(world, change),
             Event::Switch(switch) => {

@@ -114,7 +114,7 @@ impl Observer for Chart {
         let panel_of = |owner| self.panels.iter().position(|panel| panel.owner == *name(owner));
         match event {
             Event::Switch(switch) => {
-                self.switches.extend(panel_of(switch.owner).map(|panel| (panel, switch.clone())))
+                self.switches.extend(panel_of(switch.owner).map(|panel| (panel, switch.clone())));
             }
             Event::Taunt { source, target, .. } => {
                 if let Some(panel) = panel_of(*target)
