@@ -85,7 +85,7 @@ fn calls_from_many_threads_all_count() {
     std::thread::scope(|scope| {
         for _ in 0..4 {
             scope.spawn(|| {
-                (0..250).for_each(|_| assert_eq!(aggro_add_threat(game, 1, 0, 1.0, None), AggroOk))
+                (0..250).for_each(|_| assert_eq!(aggro_add_threat(game, 1, 0, 1.0, None), AggroOk));
             });
         }
     });

@@ -9,6 +9,8 @@ namespace Aggro.Benchmark
     public static class Meter
     {
         const int WarmUpFrames = 10 * Skirmish.FramesPerSecond;
+        // In real time the writer flushes four times a second, and such small chunks compress less well.
+        const int FramesPerFlush = Skirmish.FramesPerSecond / 4;
 
         // Exact, but newer than .NET 3.5, which this is compiled against.
         public static readonly Func<long> BytesAllocated = (Func<long>)Delegate.CreateDelegate(
@@ -29,6 +31,7 @@ namespace Aggro.Benchmark
                     long began = Stopwatch.GetTimestamp();
                     skirmish.Frame();
                     total += times[i] = Stopwatch.GetTimestamp() - began;
+                    if (i % FramesPerFlush == 0) skirmish.Flush();
                 }
                 garbage += BytesAllocated();
             }

@@ -66,6 +66,8 @@ namespace Aggro.Benchmark
             }
         }
 
+        public void Flush() { game.Flush(); }
+
         public void Dispose() { game.Dispose(); }
 
         void Stride(int id, long target)
