@@ -71,7 +71,7 @@ impl Game {
 
         match self.roster.remove(id) {
             Some(former) if former != spec.name => {
-                self.inbox.send_or_hold(Command::new(former, Action::Despawn))
+                self.inbox.send_or_hold(Command::new(former, Action::Despawn));
             }
             None if self.roster.len() >= World::MAX_ACTORS => return Err(GameError::TooManyActors),
             _ => {}

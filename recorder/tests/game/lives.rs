@@ -5,7 +5,8 @@ use super::*;
 
 #[test]
 fn a_target_that_is_gone_reads_as_none_before_the_next_tick() {
-    let ways: [fn(&mut Game) -> Result<(), GameError>; 5] = [
+    type Way = fn(&mut Game) -> Result<(), GameError>;
+    let ways: [Way; 5] = [
         |game| game.kill(TANK),
         |game| game.set_hp(TANK, 0),
         |game| game.leave(TANK),
