@@ -137,7 +137,7 @@ pub enum Action {
     Reveal,
     /// Brings in a new actor, or gives the actor of that name a new life.
     Spawn(Arc<ActorSpec>),
-    /// Gives the actor these hit points. 0 kills; more than its full hit points raises those.
+    /// Gives the actor these hit points. 0 kills; more than its full hit points raises those, until it dies.
     SetHp(i64),
     /// The actor dies.
     Kill,

@@ -25,6 +25,7 @@ pub struct Candidates<'a> {
     pub(crate) world: &'a World,
     pub(crate) owner: &'a Actor,
     pub(crate) valid: &'a [Candidate],
+    pub(crate) current: Option<ActorId>,
 }
 
 impl<'a> Candidates<'a> {
@@ -36,7 +37,7 @@ impl<'a> Candidates<'a> {
     /// The current target, if it is valid.
     #[inline]
     pub fn current(&self) -> Option<&'a Candidate> {
-        let target = self.owner.target()?;
+        let target = self.current?;
         self.valid.iter().find(|candidate| candidate.id == target)
     }
 

@@ -147,6 +147,8 @@ pub struct Skill {
     pub cooldown: Seconds,
     /// How long a cast takes to land.
     pub cast_time: Seconds,
+    /// Whether a flinch or a control breaks a cast. One begun by a leaf is lost anyway if that is halted.
+    pub interruptible: bool,
     /// Multiplies the threat of its damage, heals and control.
     pub threat_factor: Milli,
     /// What happens when it lands.
@@ -162,6 +164,7 @@ impl Skill {
             range: Milli::whole(2),
             cooldown: Seconds::ZERO,
             cast_time: Seconds::ZERO,
+            interruptible: false,
             threat_factor: Milli::ONE,
             effects: Vec::new(),
         }

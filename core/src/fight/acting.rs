@@ -37,6 +37,7 @@ impl Fight {
                 }
             }
             Deed::FailCast(skill, reason) => self.tell_cast_failure(id, skill, reason),
+            Deed::Set(key, value) => self.set_key(id, &key, Some(value)),
             Deed::Act(order) => self.act(Some(&actor.name().clone()), &order.0, &order.1),
         }
     }

@@ -103,11 +103,14 @@ impl Fight {
         (ready && profile.flinch_ticks > 0).then(|| Span { from, until: from.after(profile.flinch_ticks) })
     }
 
-    /// A hit breaks a cast, unless that lands before the hit starts.
+    /// A hit breaks an interruptible cast, unless that lands before the hit starts.
     #[inline]
     fn react_to_hit(&mut self, target: ActorId, hit: Span) {
         self.wake(target);
-        if self.world.actor(target).cast().is_some_and(|cast| cast.span.until > hit.from) {
+        let Some(cast) = self.world.actor(target).cast().filter(|cast| cast.span.until > hit.from) else {
+            return;
+        };
+        if self.skills.id_of(&cast.skill).is_some_and(|id| self.skills.get(id).interruptible) {
             self.interrupt_cast(target, Refusal::Hit);
         }
     }
@@ -125,6 +128,7 @@ impl Fight {
         let actor = self.world.slot_for(&spec.name).ok_or(Refusal::Limit)?;
         if actor.index() < self.profiles.len() {
             self.withdraw(actor, ThreatReason::Left, Refusal::Left);
+            self.private.effects.retain(|effect| !effect.concerns(&spec.name));
             if self.world.actor(actor).target().is_some() {
                 self.switch_target(actor, None, Cause::Reset);
             }
@@ -157,11 +161,6 @@ impl Fight {
             self.withdraw(actor, ThreatReason::Left, Refusal::Left);
             self.halt_tree(actor);
         }
-    }
-
-    pub(super) fn resume_life(&mut self, actor: ActorId, change: LifeChange) {
-        self.emit(Event::Life { actor, change });
-        self.wake(actor);
     }
 
     /// Takes an actor out of the fighting: its cast, its table, and its entries on others'.

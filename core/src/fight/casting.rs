@@ -14,6 +14,7 @@ const MAX_PENDING_EFFECTS: usize = 100_000;
 /// An effect can cast a skill, whose effects can too. These bound such chains.
 const MAX_CAST_DEPTH: u32 = 8;
 const MAX_CHAINED_CASTS_A_TICK: u32 = 10_000;
+const MAX_EFFECTS_A_TICK: u32 = 200_000;
 const SHORTEST_REPEAT: Seconds = Seconds::from_millis(1);
 
 /// An effect of a cast that has landed, with repeats yet to happen.
@@ -29,6 +30,10 @@ pub(super) struct PendingEffect {
 }
 
 impl PendingEffect {
+    pub(super) fn concerns(&self, name: &Name) -> bool {
+        self.caster == *name || self.target.as_ref() == Some(name)
+    }
+
     pub(super) fn is_in(&self, skills: &SkillBook) -> bool {
         skills.has(self.skill) && self.effect < skills.get(self.skill).effects.len()
     }
@@ -147,9 +152,15 @@ impl Fight {
         self.private.effects = effects;
     }
 
-    /// Returns whether repeats remain. None do once the caster or the target is dead or gone.
+    /// Returns whether repeats remain. None do once the caster or the target is dead or gone, or a
+    /// limit is reached.
     fn run_due_repeats(&mut self, pending: &mut PendingEffect, effect: &Effect) -> bool {
         while pending.due <= self.world.battle_tick() {
+            self.scratch.effects_run += 1;
+            if self.scratch.effects_run > MAX_EFFECTS_A_TICK {
+                self.reject(Some(&pending.caster), &effect.action, pending.target.as_ref(), Refusal::Limit);
+                return false;
+            }
             let recipients = match &effect.aim {
                 Aim::CastTarget => Recipients::Named(pending.target.as_slice()),
                 Aim::Caster => Recipients::Named(std::slice::from_ref(&pending.caster)),
@@ -166,7 +177,8 @@ impl Fight {
             let hopeless = matches!(
                 refusal,
                 Some(
-                    Refusal::UnknownActor
+                    Refusal::Limit
+                        | Refusal::UnknownActor
                         | Refusal::Dead
                         | Refusal::Left
                         | Refusal::TargetDead

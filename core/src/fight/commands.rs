@@ -166,7 +166,7 @@ impl Fight {
                 self.heal(actor, aimed()?, amount, &blow);
             }
             Action::Spawn(spec) if order.skill.is_some() => {
-                self.summon(actor.ok_or(Refusal::UnknownActor)?, spec)?
+                self.summon(actor.ok_or(Refusal::UnknownActor)?, spec)?;
             }
             Action::Spawn(spec) => self.spawn(spec)?,
             Action::Flow(flow) => self.change_flow(*flow),
@@ -190,7 +190,7 @@ impl Fight {
             Action::Taunt { duration } => self.taunt(actor, aimed()?, duration, blow.label)?,
             Action::Transfer { share } => self.transfer(actor, aimed()?, share, blow.label.as_ref())?,
             Action::Threat { amount, duration } => {
-                self.adjust_threat(actor, aimed()?, amount, duration, blow.label)
+                self.adjust_threat(actor, aimed()?, amount, duration, blow.label);
             }
             Action::ScaleThreat { factor } => self.scale_threat(actor, aimed()?, factor, blow.label),
             Action::Cast(ref skill) => self.cast_by_order(order, actor, skill, target)?,
@@ -201,13 +201,13 @@ impl Fight {
             Action::Move(position) => self.walk(actor, position, None),
             Action::Blink { distance } => self.blink(actor, target, distance),
             Action::Hide => self.emit(Event::Hidden { actor, from: target, hidden: true }),
-            Action::Reveal => self.emit(Event::Hidden { actor, from: target, hidden: false }),
+            Action::Reveal => self.reveal(actor, target),
             Action::SetHp(hp) => self.set_hp(actor, hp),
             Action::Kill => self.end_life(actor, LifeChange::Death),
             Action::Leave => self.end_life(actor, LifeChange::Leave),
             Action::Despawn => self.end_life(actor, LifeChange::Despawn),
-            Action::Revive => self.resume_life(actor, LifeChange::Revive),
-            Action::Join => self.resume_life(actor, LifeChange::Join),
+            Action::Revive => self.emit(Event::Life { actor, change: LifeChange::Revive }),
+            Action::Join => self.emit(Event::Life { actor, change: LifeChange::Join }),
             Action::Wipe => self.clear_table(actor, ThreatReason::Wipe),
             Action::OffScreen | Action::OnScreen => {
                 let off_screen = matches!(order.action, Action::OffScreen);
@@ -218,11 +218,7 @@ impl Fight {
             Action::Set { ref key, .. } if Blackboard::BUILT_IN.contains(&key.as_str()) => {
                 return Err(Refusal::ReservedKey);
             }
-            Action::Set { ref key, ref value } => {
-                if self.world.blackboard(self.world.actor(actor)).get(key) != *value {
-                    self.emit(Event::Set { actor, key: key.clone(), value: value.clone() });
-                }
-            }
+            Action::Set { ref key, ref value } => self.set_key(actor, key, value.clone()),
             Action::Answer { ref leaf, status } => self.take_answer(actor, leaf, status),
             Action::Damage { .. }
             | Action::Heal { .. }

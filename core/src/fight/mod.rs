@@ -76,6 +76,8 @@ struct Scratch {
     /// How deep in effects that cast skills this moment is, and how many such casts the tick has had.
     cast_depth: u32,
     chained_casts: u32,
+    /// How many effects the tick has had.
+    effects_run: u32,
 }
 
 impl Fight {
@@ -106,7 +108,7 @@ impl Fight {
     pub fn step(&mut self, commands: &[Command]) -> &Step {
         self.step.tick = self.next_tick;
         self.step.events.clear();
-        self.scratch.chained_casts = 0;
+        (self.scratch.chained_casts, self.scratch.effects_run) = (0, 0);
         if self.next_tick == Tick(0) {
             self.begin();
         } else {
@@ -150,6 +152,7 @@ impl Fight {
     }
 
     fn begin(&mut self) {
+        self.private.begun = true;
         let setup = Arc::clone(&self.setup);
         for (id, tree) in (0..=u16::MAX).map(TreeId).zip(&setup.trees) {
             self.emit(Event::TreeDefined { id, tree: Arc::clone(tree) });

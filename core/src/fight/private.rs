@@ -12,7 +12,7 @@ use super::casting::PendingEffect;
 use super::dice::Dice;
 use super::{Fight, SetupError};
 use crate::tree::{NodeId, Status};
-use crate::{ActorId, Extensions, Name, Setup, World};
+use crate::{ActorId, Extensions, Name, Setup, Tick, World};
 
 /// Why a fight cannot go on from a snapshot.
 #[derive(Debug, thiserror::Error)]
@@ -28,6 +28,8 @@ pub enum RestoreError {
 
 #[derive(Debug, Serialize, Deserialize)]
 pub(super) struct Private {
+    /// Whether tick 0 has run, which a world at tick 0 does not show.
+    pub(super) begun: bool,
     /// Commands and skills roll apart, so that recorded commands roll the same whatever trees do.
     pub(super) command_dice: Dice,
     pub(super) skill_dice: Dice,
@@ -40,6 +42,7 @@ pub(super) struct Private {
 impl Private {
     pub(super) fn new(seed: u64) -> Self {
         Self {
+            begun: false,
             command_dice: Dice::new(seed, 0),
             skill_dice: Dice::new(seed, 1),
             effects: Vec::new(),
@@ -70,6 +73,8 @@ pub(super) struct News {
 pub(crate) struct Memory {
     /// Who has taunted since the last choice of target.
     pub(super) taunters: Vec<ActorId>,
+    /// Who has come out of hiding since then, and when.
+    pub(super) revealed: Vec<(ActorId, Tick)>,
     /// Whose entries changed after the last choice, on its own tick.
     pub(super) changed_late: Vec<ActorId>,
     pub(super) answers: Vec<(Name, Status)>,
@@ -102,8 +107,9 @@ impl Memory {
     }
 
     fn is_blank(&self) -> bool {
-        let Self { taunters, changed_late, answers, counters, leaf_states } = self;
+        let Self { taunters, revealed, changed_late, answers, counters, leaf_states } = self;
         taunters.is_empty()
+            && revealed.is_empty()
             && changed_late.is_empty()
             && answers.is_empty()
             && counters.is_empty()
@@ -174,6 +180,9 @@ impl Fight {
     ) -> Result<Self, RestoreError> {
         let mut fight = Self::with_extensions(setup, extensions)?;
         let private: Private = rmp_serde::from_slice(private_state).map_err(|_| RestoreError::Mismatch)?;
+        if !private.begun {
+            return if world == fight.world { Ok(fight) } else { Err(RestoreError::Mismatch) };
+        }
         let belongs = *world.rules() == fight.setup.rules
             && world.trees() == fight.setup.trees
             && private.minds.len() <= world.actors().len()

@@ -34,6 +34,7 @@ pub(crate) struct ReadySkill {
     pub(super) range_with_slack: Squared,
     pub(super) threat_factor: Milli,
     pub(super) needs_target: bool,
+    pub(super) interruptible: bool,
     pub(super) effects: Arc<[Effect]>,
 }
 
@@ -53,6 +54,7 @@ impl SkillBook {
                 range_with_slack: Squared::of(skill.range + RANGE_SLACK),
                 threat_factor: skill.threat_factor,
                 needs_target: skill.needs_target(),
+                interruptible: skill.interruptible,
                 effects: skill.effects.as_slice().into(),
             });
         }

@@ -72,7 +72,7 @@ impl Scene<'_> {
             Cause::Acquired => self
                 .revealed(new?)
                 .or_else(|| self.recent_change(new?, |_| true))
-                .or_else(|| self.moved(new?)),
+                .or_else(|| self.owner.settings().reach.and_then(|_| self.moved(new?))),
             Cause::TargetDied | Cause::TargetLeft | Cause::TauntEnded | Cause::ThreatGone => {
                 self.recent_change(old?, |_| true)
             }
@@ -85,9 +85,15 @@ impl Scene<'_> {
     }
 
     fn overtaking(&self, old: &Actor, new: &Actor) -> Option<Tip> {
+        let joined = || {
+            self.recent_change(new, |change| {
+                Some(change.tick) == self.fight.entry(self.owner.id(), new.id()).map(Entry::since)
+            })
+        };
         match self.measure? {
-            Measure::Distance => self.moved(new),
-            Measure::Hp => Some(self.now(new, Trigger::Hp, Milli::ZERO)),
+            // Any of the three may have moved, and the numbers compared say enough.
+            Measure::Distance => joined(),
+            Measure::Hp => joined().or_else(|| Some(self.now(new, Trigger::Hp, Milli::ZERO))),
             Measure::Threat => (self.recent_change(new, |change| change.delta > Milli::ZERO))
                 .or_else(|| self.recent_change(old, |change| change.delta < Milli::ZERO))
                 .or_else(|| self.decay_or_movement(old, new)),
@@ -103,7 +109,7 @@ impl Scene<'_> {
         held.threat += decay;
         challenger.threat += decay;
         if Measure::Threat.overtakes(&held, &challenger, settings) {
-            self.moved(new)
+            self.moved(new).filter(|_| settings.switch_ratio_far.or(settings.reach).is_some())
         } else {
             Some(self.now(old, Trigger::Threat(ThreatReason::Decay), -decay))
         }
@@ -127,7 +133,8 @@ impl Scene<'_> {
     }
 
     fn revealed(&self, source: &Actor) -> Option<Tip> {
-        let tick = source.revealed().filter(|&tick| self.fight.world.tick().since(tick) <= 1)?;
+        let memory = self.fight.private.minds[self.owner.id().index()].memory.as_ref()?;
+        let &(_, tick) = memory.revealed.iter().find(|(id, _)| *id == source.id())?;
         Some(Tip { tick, ..self.now(source, Trigger::Revealed, Milli::ZERO) })
     }
 

@@ -11,7 +11,7 @@ use super::profile::Chooser;
 use crate::event::{State, ThreatOp, ThreatReason};
 use crate::space::Squared;
 use crate::world::{Entry, Validity};
-use crate::{Actor, ActorId, Candidate, Candidates, Event, Measure, Milli, Selector};
+use crate::{Actor, ActorId, Candidate, Candidates, Event, Measure, Milli, Selector, World};
 
 /// A game's own path finding stops near a place, not on it.
 const HOME_RADIUS_IN_A_GAME: Milli = Milli::from_thousandths(500);
@@ -30,7 +30,7 @@ impl Fight {
         if self.profiles[id.index()].has_leash {
             self.check_leash(id);
         }
-        let former = self.world.actor(id).target();
+        let former = self.held_target(id);
         let distance = self.undisputed_target(id).or_else(|| self.reconsider(id));
         let owner = self.world.actor(id);
         let skill = self.skills.get(self.profiles[id.index()].first_skill);
@@ -50,8 +50,16 @@ impl Fight {
         mind.news = News::default();
         if let Some(memory) = &mut mind.memory {
             memory.taunters.clear();
+            memory.revealed.clear();
             memory.changed_late.clear();
         }
+    }
+
+    /// The target, unless it has died or left since the last choice: one that is back has no margin.
+    #[inline]
+    fn held_target(&self, id: ActorId) -> Option<ActorId> {
+        let news = self.private.minds[id.index()].news;
+        self.world.actor(id).target().filter(|_| !(news.target_died || news.target_left))
     }
 
     /// The usual tick: every source is valid, and none has more threat than the target. Gives the
@@ -59,7 +67,7 @@ impl Fight {
     #[inline]
     fn undisputed_target(&self, id: ActorId) -> Option<Squared> {
         let owner = self.world.actor(id);
-        let (table, target, here) = (self.world.table(owner), owner.target()?, owner.position()?);
+        let (table, target, here) = (self.world.table(owner), self.held_target(id)?, owner.position()?);
         let by_threat = matches!(self.profiles[id.index()].chooser, Some(Chooser::BuiltIn(Measure::Threat)));
         if !by_threat || !table.parts().is_empty() {
             return None;
@@ -148,7 +156,7 @@ impl Fight {
     #[inline]
     fn select(&self, id: ActorId) -> Option<Candidate> {
         let (owner, valid) = (self.world.actor(id), &self.scratch.candidates[..]);
-        let candidates = Candidates { world: &self.world, owner, valid };
+        let candidates = Candidates { world: &self.world, owner, valid, current: self.held_target(id) };
         let chosen =
             match (self.world.table(owner).forcing_taunt(), self.profiles[id.index()].chooser.as_ref()?) {
                 _ if valid.is_empty() => return None,
@@ -157,6 +165,17 @@ impl Fight {
                 (None, Chooser::Users(selector)) => selector.choose(&candidates)?,
             };
         valid.iter().find(|candidate| candidate.id() == chosen).copied()
+    }
+
+    pub(super) fn reveal(&mut self, actor: ActorId, from: Option<ActorId>) {
+        let is_hidden = |world: &World, owner| world.actor(actor).hidden_from(world.actor(owner)).is_some();
+        let mut blind = self.scratch.spare_lists.pop().unwrap_or_default();
+        blind.extend(self.world.listed_by(actor).iter().filter(|&&owner| is_hidden(&self.world, owner)));
+        self.emit(Event::Hidden { actor, from, hidden: false });
+        for owner in blind.drain(..).filter(|&owner| !is_hidden(&self.world, owner)) {
+            self.private.minds[owner.index()].memory().revealed.push((actor, self.world.tick()));
+        }
+        self.scratch.spare_lists.push(blind);
     }
 
     fn check_leash(&mut self, id: ActorId) {

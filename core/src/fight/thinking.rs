@@ -5,7 +5,7 @@ use crate::event::{Refusal, TreeTick};
 use crate::tree::run::Run;
 use crate::tree::{NodeId, NodeResults, Status, TreeId};
 use crate::world::Side;
-use crate::{ActorId, Event, Name};
+use crate::{ActorId, Event, Name, Value};
 
 impl Fight {
     pub(super) fn tick_trees(&mut self) {
@@ -105,6 +105,12 @@ impl Fight {
         }
         if stops {
             self.emit(Event::Stop { actor: id });
+        }
+    }
+
+    pub(super) fn set_key(&mut self, actor: ActorId, key: &Name, value: Option<Value>) {
+        if self.world.blackboard(self.world.actor(actor)).get(key) != value {
+            self.emit(Event::Set { actor, key: key.clone(), value });
         }
     }
 

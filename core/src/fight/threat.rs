@@ -52,7 +52,7 @@ impl Fight {
             ThreatReason::Forgotten => mind.news.target_forgotten |= is_target,
             ThreatReason::TauntEnded | ThreatReason::TauntBroken => mind.news.target_taunt_ended |= is_target,
             ThreatReason::Taunt if matches!(op, ThreatOp::Taunt { .. }) => {
-                mind.memory().taunters.push(source)
+                mind.memory().taunters.push(source);
             }
             _ => {}
         }

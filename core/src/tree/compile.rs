@@ -90,8 +90,8 @@ impl Written<'_> {
             (Category::Condition, Some(_)) => self.condition().map(NodeKind::Condition),
             (Category::Action, Some(_)) => self.task().map(NodeKind::Task),
             (_, Some(_)) => self.branch(),
-            (Category::Condition, None) => Ok(NodeKind::Condition(Condition::Flag(tag.clone()))),
-            (Category::Action, None) => Ok(NodeKind::Task(self.host())),
+            (Category::Condition, None) => Ok(NodeKind::Condition(Condition::Flag(self.own_name()))),
+            (Category::Action, None) => Ok(NodeKind::Task(Task::Host(self.own_name()))),
             (_, None) => {
                 Err(self
                     .fault(format!("`{tag}` is declared as a {category}, but only leaves can be your own")))
@@ -182,13 +182,13 @@ impl Written<'_> {
                 })?;
                 Task::SetKey { key, value: self.value()? }
             }
-            "Host" => self.host(),
+            "Host" => Task::Host(self.own_name()),
             tag => unreachable!("`{tag}` is in the catalog, and cannot be compiled"),
         })
     }
 
-    fn host(&self) -> Task {
-        Task::Host(self.spec.name.as_ref().unwrap_or(&self.spec.tag).clone())
+    fn own_name(&self) -> Name {
+        self.spec.name.as_ref().unwrap_or(&self.spec.tag).clone()
     }
 
     fn name(&self, port: &str) -> Result<Name, TreeError> {

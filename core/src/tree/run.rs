@@ -13,7 +13,7 @@ use crate::event::Refusal;
 use crate::fight::{Memory, Mind, SkillBook, SkillId};
 use crate::{
     Action, Actor, ActorId, BattleTick, Extensions, LeafContext, Milli, Name, Position, Seconds, Targets,
-    World,
+    Value, World,
 };
 
 /// `KeepDistance` aims this much too far, so that rounding cannot leave it just short.
@@ -33,6 +33,7 @@ pub(crate) enum Deed {
     Patrol,
     Cast(SkillId, Option<ActorId>),
     FailCast(SkillId, Refusal),
+    Set(Name, Value),
     Act(Box<(Action, Targets)>),
 }
 
@@ -217,10 +218,7 @@ impl Run<'_> {
             Task::Wait(time) if self.has_passed(id, *time) => Status::Success,
             Task::Wait(_) => Status::Running,
             Task::SetKey { key, value } => {
-                if !self.actor.keys().iter().any(|(set, held)| set == key && held == value) {
-                    let action = Action::Set { key: key.clone(), value: Some(value.clone()) };
-                    self.intend(id, Deed::Act(Box::new((action, Targets::None))));
-                }
+                self.intend(id, Deed::Set(key.clone(), value.clone()));
                 Status::Success
             }
             Task::Host(name) => {

@@ -89,7 +89,6 @@ pub(super) struct Details {
     pub(super) max_hp: Option<i64>,
     pub(super) spawned: Tick,
     pub(super) life_changed: Tick,
-    pub(super) revealed: Option<Tick>,
 
     pub(super) keys: Vec<(Name, Value)>,
     pub(super) last_switch: Option<LastSwitch>,
@@ -315,10 +314,6 @@ impl Actor {
     #[inline]
     pub(crate) fn hides_from_anyone(&self) -> bool {
         !self.hidden.is_empty()
-    }
-
-    pub(crate) fn revealed(&self) -> Option<Tick> {
-        self.details.revealed
     }
 
     /// Whether it is off screen.

@@ -11,7 +11,7 @@ use super::table::{Membership, Now};
 use super::{Actor, ActorId, Cast, Departure, IdSet, LastSwitch, Presence, State, Touch, TreeState, World};
 use crate::event::{Event, LifeChange, Switch, ThreatChange, TreeTick};
 use crate::tree::{NodeId, NodeResults, Tree, TreeId};
-use crate::{ActorSpec, Authority, Name, Span};
+use crate::{ActorSpec, Authority, Flow, Name, Span};
 
 /// Why an event, or a stored world, cannot be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -52,12 +52,12 @@ impl World {
                 return require(actor.index() <= self.actors().len(), Inconsistent::UnknownActor);
             }
             Event::TreeDefined { id, .. } => {
-                require(usize::from(id.0) <= self.trees().len(), Inconsistent::UnknownNode)?
+                require(usize::from(id.0) <= self.trees().len(), Inconsistent::UnknownNode)?;
             }
             Event::TreeTicked(tick) => self.state.check_tree_tick(tick.tree, tick.leaf, &tick.results)?,
             Event::Walk { leg, .. } => require(leg.head_start >= 0, Inconsistent::ImpossibleValue)?,
             Event::Switch(Switch { tip: Some(tip), .. }) => {
-                require(known(tip.actor), Inconsistent::UnknownActor)?
+                require(known(tip.actor), Inconsistent::UnknownActor)?;
             }
             _ => {}
         }
@@ -91,7 +91,7 @@ impl World {
             Event::State { actor, state } => self.actor_mut(*actor).state = *state,
             Event::Leash { actor, returning } => self.actor_mut(*actor).returning = *returning,
             Event::Hidden { actor, from, hidden } => {
-                self.hide(*actor, Hiding { from: *from, since: tick }, *hidden)
+                self.hide(*actor, Hiding { from: *from, since: tick }, *hidden);
             }
             Event::OffScreen { actor, off_screen } => self.actor_mut(*actor).off_screen = *off_screen,
             Event::Place { actor, position } => {
@@ -121,9 +121,9 @@ impl World {
             }
             Event::TreeTicked(tree_tick) => self.tick_tree(tree_tick),
             Event::Set { actor, key, value } => {
-                put(&mut self.actor_mut(*actor).details.keys, key, value.clone())
+                put(&mut self.actor_mut(*actor).details.keys, key, value.clone());
             }
-            Event::Flow(flow) => self.state.flow = *flow,
+            Event::Flow(flow) => self.change_flow(*flow),
             Event::Command(_)
             | Event::Rejected { .. }
             | Event::Taunt { .. }
@@ -146,6 +146,16 @@ impl World {
         let to = Grid::cell_of(actor);
         if from != to {
             self.index.grid.relocate(actor, from, to);
+        }
+    }
+
+    fn change_flow(&mut self, flow: Flow) {
+        self.state.flow = flow;
+        if flow.is_over() {
+            self.state
+                .actors
+                .iter_mut()
+                .for_each(|actor| (actor.hit, actor.last_flinch) = (Span::default(), None));
         }
     }
 
@@ -183,7 +193,10 @@ impl World {
         self.change_body(id, |actor| {
             match change {
                 LifeChange::Death => (actor.dead, actor.hp) = (true, actor.hp.map(|_| 0)),
-                LifeChange::Revive => (actor.dead, actor.hp) = (false, actor.details.max_hp),
+                LifeChange::Revive => {
+                    actor.details.max_hp = actor.spec.hp.or(actor.details.max_hp);
+                    (actor.dead, actor.hp) = (false, actor.details.max_hp);
+                }
                 LifeChange::Leave => actor.presence = Presence::Left,
                 LifeChange::Join => actor.presence = Presence::Present,
                 LifeChange::Despawn => actor.presence = Presence::Despawned,
@@ -228,10 +241,7 @@ impl World {
         });
         match actor.hidden.iter().position(|old| old.from == hiding.from) {
             None if hidden => actor.hidden.push(hiding),
-            Some(place) if !hidden => {
-                actor.hidden.remove(place);
-                actor.details.revealed = Some(hiding.since);
-            }
+            Some(place) if !hidden => _ = actor.hidden.remove(place),
             _ => {}
         }
     }

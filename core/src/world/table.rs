@@ -96,7 +96,7 @@ impl<'w> Entry<'w> {
         self.row.history.since
     }
 
-    /// Its latest change, decay apart.
+    /// Its latest change, decay apart. A small gain or loss does not hide a larger change of its tick.
     pub fn last_change(self) -> &'w Touch {
         &self.row.history.last
     }
@@ -289,10 +289,14 @@ impl Entries {
         if let Some(gain) = row.history.gains.get_mut(usize::from(reason.code())) {
             *gain += regular - regular_before;
         }
-        row.history.last =
-            Touch { tick: now.tick, reason, delta: change.ledger.delta(), label: change.label.clone() };
-
         let stays = regular > Milli::ZERO || self.parts.iter().any(|part| part.source == source);
+        let (last, delta) = (&mut row.history.last, change.ledger.delta());
+        let size = |delta: Milli| delta.thousandths().unsigned_abs();
+        let outweighed =
+            last.tick == now.tick && matches!(op, ThreatOp::Add(_)) && size(delta) < size(last.delta);
+        if !(stays && outweighed) {
+            *last = Touch { tick: now.tick, reason, delta, label: change.label.clone() };
+        }
         let membership = match found {
             _ if !stays => Membership::Left(self.rows.remove(place).history.last),
             Some(_) => Membership::Same,

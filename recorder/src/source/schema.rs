@@ -80,6 +80,7 @@ fn of_kind(kind: Kind) -> Value {
     match kind {
         Kind::Text | Kind::Verb => json!({ "type": "string" }),
         Kind::Seconds | Kind::Number => json!({ "type": "number", "minimum": 0 }),
+        Kind::Flag => json!({ "type": "boolean" }),
         Kind::SignedNumber => json!({ "type": "number" }),
         Kind::Whole => json!({ "type": "integer", "minimum": 0 }),
         Kind::Rolled => json!({ "anyOf": [of_kind(Kind::Whole), list(Kind::Whole, 2, 2)] }),

@@ -17,6 +17,7 @@ pub(super) enum Kind {
     Number,
     SignedNumber,
     Whole,
+    Flag,
     Rolled,
     Position,
     Bounds,
@@ -108,6 +109,11 @@ pub(super) const SKILL: &[Key] = &[
     optional("range", Kind::Number, "How far away its target can be. By default 2."),
     optional("cooldown", Kind::Seconds, "How long after a cast began the next can."),
     optional("cast_time", Kind::Seconds, "How long a cast takes to land."),
+    optional(
+        "interruptible",
+        Kind::Flag,
+        "Whether a flinch or a control breaks a cast, with no tree to halt it.",
+    ),
     THREAT_FACTOR,
     optional("effects", Kind::ListOf(&Kind::Effect), "Commands by the caster, on the cast's target."),
 ];

@@ -135,6 +135,7 @@ fn skill(name: &'static str) -> impl Strategy<Value = Skill> {
             let mut skill = Skill::new(name);
             (skill.range, skill.cooldown, skill.cast_time, skill.effects) =
                 (range, cooldown, cast_time.unwrap_or_default(), effects);
+            skill.interruptible = name == SKILLS[0];
             skill
         },
     )

@@ -1,5 +1,6 @@
-//! The rules of combat: what must hold in any fight, and worked examples.
+//! The rules of combat: what must hold in any fight, and what a switch says of itself.
 
 #[path = "../common/mod.rs"]
 mod common;
 mod properties;
+mod switches;

@@ -140,10 +140,10 @@ proptest! {
     fn restoring_at_every_tick_and_running_on_gives_the_same_events(fight in fights()) {
         let (mut live, mut restored) = (fight.start(), fight.start());
         for commands in &fight.ticks {
-            assert_eq!(live.step(commands), restored.step(commands));
-            assert_eq!(live.state_hash(), restored.state_hash());
             let world = rmp_serde::from_slice(&rmp_serde::to_vec_named(restored.world()).unwrap()).unwrap();
             restored = Fight::restore(fight.setup.clone(), Extensions::default(), world, &restored.private_state()).unwrap();
+            assert_eq!(live.step(commands), restored.step(commands));
+            assert_eq!(live.state_hash(), restored.state_hash());
         }
     }
 }

@@ -164,6 +164,8 @@ impl Reader {
         skill.range = self.value(fields.get("range"), Field::number).unwrap_or(skill.range);
         skill.cooldown = self.value(fields.get("cooldown"), Field::seconds).unwrap_or(skill.cooldown);
         skill.cast_time = self.value(fields.get("cast_time"), Field::seconds).unwrap_or(skill.cast_time);
+        skill.interruptible =
+            self.value(fields.get("interruptible"), Field::flag).unwrap_or(skill.interruptible);
         skill.threat_factor =
             self.value(fields.get("threat_factor"), Field::number).unwrap_or(skill.threat_factor);
         skill.effects = self.list(fields.get("effects"), |reader, item| reader.effect(item.node));

@@ -145,6 +145,14 @@ impl<'d> Field<'d> {
         Position::new(axes[0], axes[1], height).ok_or_else(|| self.fault("is too far from the origin"))
     }
 
+    pub(super) fn flag(self) -> Result<bool, Fault> {
+        match &self.node.value {
+            Value::Bool(value) => Some(*value),
+            _ => self.node.spelled().and_then(|text| text.trim().to_ascii_lowercase().parse().ok()),
+        }
+        .ok_or_else(|| self.expected("true or false"))
+    }
+
     /// What a blackboard key holds. Here quotes matter: `"1"` is text.
     pub(super) fn scalar(self) -> Result<Option<aggro_core::Value>, Fault> {
         Ok(Some(match &self.node.value {

@@ -137,6 +137,7 @@ pub(super) fn skill(skill: &Skill) -> Vec<Entry<'_>> {
     table.put("range", number(skill.range));
     table.put_unless("cooldown", skill.cooldown, Seconds::ZERO);
     table.put_unless("cast_time", skill.cast_time, Seconds::ZERO);
+    table.put_some("interruptible", skill.interruptible.then_some(Value::Bool(true)));
     table.put_unless("threat_factor", skill.threat_factor, Milli::ONE);
     table.put_list("effects", skill.effects.iter().map(effect));
     table.0
