@@ -16,15 +16,30 @@ pub(super) enum Doing {
     Other,
 }
 
-/// The first row with a word that the name contains decides.
+/// The first row that has the start of one of a name's words decides.
 const WORDS: &[(Doing, &[&str])] = &[
     (Doing::Dying, &["die", "dead", "death", "dying", "corpse", "死"]),
-    (Doing::Flinching, &["flinch", "stun", "stagger", "hurt", "hit", "knock", "受击", "硬直", "眩晕"]),
-    (Doing::Resting, &["idle", "wait", "sleep", "stand", "rest", "guard", "watch", "待机", "等待", "休息"]),
+    (Doing::Fighting, &["hit target", "hit player", "hit enemy"]),
+    (Doing::Flinching, &["flinch", "stun", "stagger", "hurt", "hit", "受击", "硬直", "眩晕"]),
+    (Doing::Resting, &["idle", "wait", "sleep", "rest", "待机", "等待", "休息"]),
     (Doing::Patrolling, &["patrol", "wander", "roam", "巡逻"]),
-    (Doing::Travelling, &["chase", "pursue", "move", "walk", "flee", "follow", "retreat", "追", "移动"]),
+    (Doing::Travelling, &["chas", "pursu", "mov", "walk", "flee", "follow", "retreat", "追", "移动"]),
     (Doing::Fighting, &["attack", "cast", "shoot", "strike", "melee", "攻击", "施法"]),
+    (Doing::Resting, &["stand", "guard", "watch"]),
 ];
+
+/// Lower case, with `SoldierAttack` and `soldier_attack` both as `soldier attack`.
+fn spaced(name: &str) -> String {
+    let (mut text, mut after_lower) = (String::new(), false);
+    for c in name.chars() {
+        if after_lower && c.is_ascii_uppercase() {
+            text.push(' ');
+        }
+        text.push(if c.is_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
+        after_lower = c.is_ascii_lowercase();
+    }
+    text
+}
 
 impl Doing {
     /// What the leaf that the actor's tree last ticked does, unless that failed.
@@ -39,15 +54,16 @@ impl Doing {
             NodeKind::Task(Task::Patrol) => Self::Patrolling,
             NodeKind::Task(Task::Chase(_) | Task::KeepDistance { .. }) => Self::Travelling,
             NodeKind::Task(Task::Attack | Task::Cast { .. }) => Self::Fighting,
-            NodeKind::Task(Task::Host(_)) | NodeKind::Opaque => {
-                let name = node.name().to_lowercase();
-                WORDS
-                    .iter()
-                    .find(|(_, words)| words.iter().any(|word| name.contains(word)))
-                    .map_or(Self::Other, |&(doing, _)| doing)
-            }
+            NodeKind::Task(Task::Host(_)) | NodeKind::Opaque => Self::of_name(node.name()),
             _ => Self::Resting,
         }
+    }
+
+    fn of_name(name: &str) -> Self {
+        let name = spaced(name);
+        let starts_word = |(at, _): (usize, &str)| !name[..at].ends_with(|c: char| c.is_ascii_alphabetic());
+        let has = |word: &&str| name.match_indices(word).any(|found| !word.is_ascii() || starts_word(found));
+        WORDS.iter().find(|(_, words)| words.iter().any(has)).map_or(Self::Other, |&(doing, _)| doing)
     }
 }
 
@@ -95,5 +111,24 @@ pub(super) fn handles(node: &Node, state: Doing) -> bool {
         NodeKind::Condition(Condition::IsDead(Whom::Myself)) => state == Doing::Dying,
         NodeKind::Condition(Condition::IsHit(Whom::Myself)) => state == Doing::Flinching,
         _ => Doing::of_node(node) == state,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Doing;
+
+    #[test]
+    fn a_name_is_read_word_by_word() {
+        for (name, doing) in [
+            ("SoldierAttack", Doing::Fighting),
+            ("guard_attack", Doing::Fighting),
+            ("HitTarget", Doing::Fighting),
+            ("OnHit", Doing::Flinching),
+            ("Boss追击", Doing::Travelling),
+            ("WhiteFlag", Doing::Other),
+        ] {
+            assert_eq!(Doing::of_name(name), doing, "{name}");
+        }
     }
 }
