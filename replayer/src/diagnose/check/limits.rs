@@ -66,9 +66,9 @@ macro_rules! limits {
 }
 
 limits! {
-    /// Seconds that a traced game may take to react. aggro's own recordings get one tick.
+    /// Seconds that a traced game may take to react.
     reaction: Seconds = Seconds::from_millis(250),
-    /// Switches back to a recent target, within `flap_window`, that make `flapping`.
+    /// Returns to a recent target, within `flap_window`, that make `flapping`.
     flap_returns: u32 = 4,
     /// Seconds within which those count.
     flap_window: Seconds = Seconds::from_millis(5000),
