@@ -133,15 +133,14 @@ fn open_other(path: &Path) -> Result<Timeline> {
 
 /// The name of the actor that `asked` means, whenever it is in the fight.
 fn resolve(timeline: &mut Timeline, tick: Option<Tick>, asked: &str) -> Result<Name> {
-    if let Some(Ok(world)) = tick.map(|tick| timeline.world_at(tick))
-        && let Ok(actor) = find_actor(world, asked)
-    {
-        return Ok(actor.name().clone());
+    let last = timeline.last_tick();
+    for tick in tick.into_iter().chain([last]) {
+        if let Ok(world) = timeline.world_at(tick)
+            && let Ok(actor) = find_actor(world, asked)
+        {
+            return Ok(actor.name().clone());
+        }
     }
-    let unknown = match find_actor(timeline.world_at(timeline.last_tick())?, asked) {
-        Ok(actor) => return Ok(actor.name().clone()),
-        Err(unknown) => unknown,
-    };
     // It may have despawned, and given its slot to another.
     let mut cursor = timeline.cursor(..)?;
     while let Some(item) = cursor.next()? {
@@ -152,5 +151,5 @@ fn resolve(timeline: &mut Timeline, tick: Option<Tick>, asked: &str) -> Result<N
             return Ok(actor.name().clone());
         }
     }
-    Err(unknown.into())
+    Ok(find_actor(cursor.world(), asked)?.name().clone())
 }

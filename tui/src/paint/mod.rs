@@ -77,6 +77,20 @@ impl<'a> Sheet<'a> {
         x + text.width()
     }
 
+    /// Writes a name from column `x`. One that is too long loses its middle, since its end tells it
+    /// from its fellows.
+    pub(crate) fn name(&mut self, x: usize, y: usize, name: &str, style: Style) -> usize {
+        let (name, room) = (Plain(name).to_string(), self.width().saturating_sub(x));
+        if name.width() <= room || room < 3 {
+            return self.put(x, y, &name, style);
+        }
+        let mut tails = name.char_indices().map(|(start, _)| &name[start..]);
+        let tail = tails.find(|tail| tail.width() <= (room / 2).min(4)).unwrap_or("");
+        let middle = self.put_before(self.width(), y, tail, style);
+        self.part(0, y, middle, 1).put(x, 0, &name, style);
+        self.width()
+    }
+
     /// Writes `text` so that it ends before column `end`. Returns its first column.
     pub(crate) fn put_before(&mut self, end: usize, y: usize, text: &str, style: Style) -> usize {
         let x = end.saturating_sub(cells(text));

@@ -16,8 +16,8 @@ use crate::scene::Scene;
 pub(super) const ABOUT: &str = "Health, state and target of each actor; ► is the watched one, and ? is what a trace does not tell. \
     In a crowd, those in a fight come first and the dead last. Select one to watch it.";
 
-/// Up to this many actors keep their order, so that rows do not jump.
-const FEW: usize = 12;
+/// Up to this many actors are all of interest, and keep their order so that rows do not jump.
+pub(super) const FEW: usize = 12;
 /// From this width, a row has the team and the exact hit points too.
 const WIDE: usize = 72;
 
@@ -94,7 +94,7 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
         };
         row.put(0, 0, if app.watched.as_ref() == Some(actor.name()) { "►" } else { "" }, STRONG);
         row.put(1, 0, if differs(app, scene, actor.name()) { "≠" } else { "" }, NOTICE.patch(STRONG));
-        row.cut(2, names).put(0, 0, actor.name(), theme::actor(actor.id()).patch(weight));
+        row.cut(2, names).name(0, 0, actor.name(), theme::actor(actor.id()).patch(weight));
         let mut x = 2 + names + 1;
         if is_wide {
             row.cut(x + 1, teams).put(0, 0, &team(actor), FAINT);
@@ -116,7 +116,7 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
         x = row.put(x + 1, 0, state, FAINT);
         if let Some(target) = scene.target_of(actor) {
             x = row.put(x, 0, if state.is_empty() { "→" } else { "" }, FAINT);
-            row.put(x + 1, 0, target.name(), theme::actor(target.id()));
+            row.name(x + 1, 0, target.name(), theme::actor(target.id()));
         }
     });
 }

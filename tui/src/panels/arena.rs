@@ -3,6 +3,7 @@
 use aggro_core::Actor;
 
 use super::Pick;
+use super::actors::FEW;
 use crate::paint::theme::{self, FAINT, INVERSE, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, cells, initial};
 use crate::scale::round_up;
@@ -57,7 +58,7 @@ impl Map {
 pub(super) fn draw(scene: &Scene, sheet: &mut Sheet) {
     let (party, watched) = (scene.party(), scene.actor());
     let present = || scene.world.actors().iter().filter(|actor| actor.is_present());
-    let framed = if scene.world.actors().len() <= 12 || party.is_empty() {
+    let framed = if scene.world.actors().len() <= FEW || party.len() < 2 {
         present().collect()
     } else {
         party.clone()

@@ -67,7 +67,7 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
         } else {
             PLAIN
         };
-        let x = row.put(keys + 3, 0, &shown, style.patch(scene.palette.style(&shown)));
+        let x = row.name(keys + 3, 0, &shown, style.patch(scene.palette.style(&shown)));
         if let Some(old) = old {
             row.put(0, 0, "*", NOTICE.patch(STRONG));
             let was = format!("  was {old}");

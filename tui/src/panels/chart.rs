@@ -8,11 +8,12 @@ use ratatui::style::Style;
 
 use super::timeline::draw_axis;
 use crate::app::App;
-use crate::paint::theme::{self, FAINT, STRONG};
+use crate::paint::theme::{self, FAINT, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, initial, widest};
 use crate::scale::{Extent, Scale, round_up};
 use crate::scan::Who;
 use crate::scan::curve::Curve;
+use crate::scan::survey::Sign;
 
 pub(super) const ABOUT: &str = "Regular threat of the six highest sources, so that a taunt flattens nothing: ▼ is where one begins. \
     A line is double while its source is the target, and has the source's initial at the cursor. Click or drag to move in time.";
@@ -33,7 +34,9 @@ struct Plot<'a> {
 }
 
 pub(super) fn draw(app: &App, sheet: &mut Sheet) {
-    let Some(curve) = &app.curve.result else { return };
+    let Some(curve) = &app.curve.result else {
+        return sheet.explain(if app.is_reading() { "Reading…" } else { "" });
+    };
     let extent = so_far(app, curve);
     let series = series(app, curve, extent);
     let Some(peak) = series.iter().map(|&(_, peak)| peak).max() else {
@@ -79,7 +82,7 @@ fn so_far(app: &App, curve: &Curve) -> Extent {
     let Extent { first, last } = curve.subject.extent;
     let part = last.since(first).div_ceil(8).max(1);
     let parts = app.cursor.since(first).saturating_add(part / 2) / part + 1;
-    Extent { first, last: first.after(part.saturating_mul(parts.max(2))).min(last) }
+    Extent { first, last: first.after(part.saturating_mul(parts)).min(last) }
 }
 
 /// The target, then the sources that rise highest on `extent`, each with its peak.
@@ -120,7 +123,6 @@ impl Plot<'_> {
                 area.put(x, y, "│", FAINT);
             }
         }
-        let taunter = |column| self.curve.at(self.scale.tick_at(column))?.taunter.as_ref();
         for column in 0..self.scale.columns {
             let target = self.app.history().and_then(|history| history.target_at(self.scale.tick_at(column)));
             let is_target = |who: &Who| target.is_some_and(|target| target.name == who.name);
@@ -128,11 +130,13 @@ impl Plot<'_> {
                 series.iter().rev().map(|&(who, _)| who).partition(|who| is_target(who));
             others.into_iter().for_each(|who| self.draw_step(who, column, &SINGLE, area));
             targeted.into_iter().for_each(|who| self.draw_step(who, column, &DOUBLE, area));
-            if let Some(who) =
-                taunter(column).filter(|&who| column.checked_sub(1).and_then(taunter) != Some(who))
-            {
-                area.put(column, 0, "▼", self.colour(who));
-            }
+        }
+        let signs = self.app.history().into_iter().flat_map(|history| &history.signs);
+        for x in signs
+            .filter(|&&(_, sign)| sign == Sign::Taunt)
+            .filter_map(|&(tick, _)| self.scale.column_of(tick))
+        {
+            area.put(x, 0, "▼", PLAIN);
         }
         let Some(cursor) = cursor else { return };
         area.part(cursor + 1, 0, usize::MAX, self.rows).restyle(FAINT);
@@ -181,7 +185,7 @@ impl Plot<'_> {
         let mut free = 0;
         for (place, &(y, who)) in names.iter().enumerate() {
             let y = y.max(free).min(self.rows - (names.len() - place));
-            margin.put(0, y, &who.name, self.colour(who));
+            margin.name(0, y, &who.name, self.colour(who));
             free = y + 1;
         }
     }

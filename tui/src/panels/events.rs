@@ -48,8 +48,12 @@ pub(super) fn list(app: &App) -> List {
 
 pub(super) fn draw(app: &App, sheet: &mut Sheet) {
     let (rows, list, current) = (rows(app), list(app), current(app));
-    if app.log.result.is_some() && rows.is_empty() {
-        return sheet.explain("No such event is near the cursor.");
+    if rows.is_empty() {
+        return sheet.explain(if app.log.result.is_some() {
+            "No such event is near the cursor."
+        } else {
+            "Reading…"
+        });
     }
     let nobody = Palette::default();
     let palette = app.scene.as_ref().map_or(&nobody, |scene| &scene.palette);

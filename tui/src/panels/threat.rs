@@ -179,7 +179,7 @@ impl<'a> Row<'a> {
     fn draw(&self, columns: &Columns, sheet: &mut Sheet) {
         let weight = if self.is_target { STRONG } else { PLAIN };
         sheet.put(0, 0, if self.is_target { "►" } else { "" }, STRONG);
-        sheet.cut(2, columns.name).put(0, 0, &self.standing.name, self.colour.patch(weight));
+        sheet.cut(2, columns.name).name(0, 0, &self.standing.name, self.colour.patch(weight));
         let point = 2 + columns.name + 1 + columns.whole;
         sheet.put_before(point, 0, &self.figure.0, weight);
         sheet.put(point, 0, &self.figure.1, FAINT);

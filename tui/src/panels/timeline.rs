@@ -8,7 +8,7 @@ use ratatui::style::Style;
 use super::{List, Panel, Pick};
 use crate::app::App;
 use crate::paint::theme::{self, ACCENT, BAD, FAINT, INVERSE, NOTICE, PLAIN, STRONG};
-use crate::paint::{Sheet, Spot, cells, share, widest};
+use crate::paint::{Sheet, Spot, cells, initial, share, widest};
 use crate::recording::Recording;
 use crate::scale::{Extent, Scale, same_time, stamp};
 use crate::scan::survey::{History, Sign};
@@ -52,6 +52,7 @@ impl Lane<'_> {
 fn look(sign: Sign) -> (&'static str, &'static str, Style) {
     match sign {
         Sign::Pause => ("=", "pause", FAINT),
+        Sign::Elsewhere => ("i", "another's finding", FAINT),
         Sign::Note => ("+", "note", PLAIN),
         Sign::Switch => ("s", "switch", PLAIN),
         Sign::Taunt => ("T", "taunt", STRONG),
@@ -71,9 +72,11 @@ fn signs(app: &App) -> impl Iterator<Item = (Extent, Sign)> {
     let pauses = survey.flows.iter().zip(ends).filter(|&(&(_, flow), _)| flow != Flow::Battle);
     let stretches = (pauses.map(|(&(first, _), last)| (Extent { first, last }, Sign::Pause)))
         .chain(survey.gaps.iter().map(|gap| (Extent { first: gap.first, last: gap.last }, Sign::Gap)));
+    let whose =
+        |actor: &Name| if app.watched.as_ref() == Some(actor) { Sign::Finding } else { Sign::Elsewhere };
     let moments =
         (app.history().into_iter().flat_map(|history| &history.signs).chain(&survey.notes).copied())
-            .chain(survey.findings.iter().map(|finding| (finding.tick, Sign::Finding)))
+            .chain(survey.findings.iter().map(move |finding| (finding.tick, whose(&finding.actor))))
             .chain(app.bookmarks.iter(app.rate()).map(|(tick, _)| (tick, Sign::Bookmark)))
             .chain(app.difference().map(|(tick, _)| (tick, Sign::Difference)));
     let all = stretches.chain(moments.map(|(tick, sign)| (Extent::at(tick), sign)));
@@ -141,7 +144,7 @@ pub(super) fn draw(app: &App, sheet: &mut Sheet) {
         let (list, mut above) = (list(app), sheet.part(0, 0, usize::MAX, top.saturating_sub(1)));
         list.draw(app, Panel::Actors, &mut above, 1, |index, row| {
             let name = owners[index].0;
-            row.cut(0, left - 1).put(
+            row.cut(0, left - 1).name(
                 0,
                 0,
                 name,
@@ -155,19 +158,24 @@ pub(super) fn draw(app: &App, sheet: &mut Sheet) {
 
 fn draw_targets(app: &App, recording: &Recording, owner: Option<&Name>, scale: Scale, lane: &mut Sheet) {
     let Some(history) = owner.and_then(|owner| recording.survey.histories.get(owner)) else { return };
-    let target_at = |column| {
-        let tick = same_time(scale.tick_at(column), app.rate(), recording.timeline.tick_rate());
+    let tick_at = |column| same_time(scale.tick_at(column), app.rate(), recording.timeline.tick_rate());
+    let target_at = |column: usize| {
+        let (before, tick) = (tick_at(column.saturating_sub(1)), tick_at(column));
         let is_lost = recording.survey.gaps.iter().any(|gap| (gap.first..=gap.last).contains(&tick));
-        history.target_at(tick).filter(|_| Some(tick) <= recording.survey.through && !is_lost)
+        history
+            .target_at(tick)
+            .or_else(|| history.chosen_on(before.after(1)..tick))
+            .filter(|_| Some(tick) <= recording.survey.through && !is_lost)
     };
     let mut x = 0;
     for run in (0..scale.columns).map(target_at).collect::<Vec<_>>().chunk_by(PartialEq::eq) {
         if let Some(who) = run[0] {
             let (mut block, style) = (lane.cut(x, run.len()), theme::actor(who.id).patch(INVERSE));
             block.restyle(style);
-            let fitting = (1..=who.name.len().min(4 * run.len())).rev().filter_map(|end| who.name.get(..end));
-            let name = fitting.into_iter().find(|name| cells(name) < run.len()).unwrap_or("");
-            block.put(0, 0, &format!("[{name}"), style);
+            let brief = Some(initial(&who.name)).filter(|brief| cells(brief) < run.len()).unwrap_or_default();
+            let is_legible = run.len() > cells(&who.name).min(7);
+            block.put(0, 0, "[", style);
+            block.name(1, 0, if is_legible { &who.name } else { &brief }, style);
         }
         x += run.len();
     }

@@ -15,6 +15,9 @@ use crate::scene::Scene;
 pub(super) const ABOUT: &str = "Each node's result on the tree's latest tick; ► is the active path. A halted node was running, \
     and its parent passed it over. When the tree does not fit, the branches off the path fold (+3). Enter goes to where the selected node's result last changed.";
 
+/// Any wider, and the eye loses the row between a node and its result.
+const WIDEST: usize = 96;
+
 struct Outline<'a> {
     app: &'a App,
     scene: &'a Scene,
@@ -23,7 +26,15 @@ struct Outline<'a> {
     path: Vec<NodeId>,
     /// The nodes above the user's pick.
     above_pick: Vec<NodeId>,
-    fits: bool,
+    detail: Detail,
+}
+
+/// Which branches are unfolded, unless the user says otherwise: as many as fit.
+#[derive(Clone, Copy)]
+enum Detail {
+    All,
+    Ticked,
+    Path,
 }
 
 impl<'a> Outline<'a> {
@@ -36,15 +47,15 @@ impl<'a> Outline<'a> {
         };
         let mut above_pick = path_to(if let Some(Pick::Node(node)) = app.pick { Some(node) } else { None });
         above_pick.pop();
-        Some(Self {
-            app,
-            scene,
-            tree,
-            state,
-            path: path_to(state.leaf),
-            above_pick,
-            fits: tree.nodes().len() <= height,
-        })
+        let was_ticked = |parent| state.results.get(parent) != NodeResult::Idle;
+        let detail = if tree.nodes().len() <= height {
+            Detail::All
+        } else if tree.nodes().iter().filter(|node| node.parent().is_none_or(was_ticked)).count() <= height {
+            Detail::Ticked
+        } else {
+            Detail::Path
+        };
+        Some(Self { app, scene, tree, state, path: path_to(state.leaf), above_pick, detail })
     }
 
     fn descendants(&self, id: NodeId) -> usize {
@@ -52,8 +63,13 @@ impl<'a> Outline<'a> {
     }
 
     fn is_folded(&self, id: NodeId) -> bool {
+        let has_room = match self.detail {
+            Detail::All => true,
+            Detail::Ticked => self.state.results.get(id) != NodeResult::Idle,
+            Detail::Path => false,
+        };
         let is_needed =
-            self.fits || id == NodeId::ROOT || self.path.contains(&id) || self.above_pick.contains(&id);
+            has_room || id == NodeId::ROOT || self.path.contains(&id) || self.above_pick.contains(&id);
         self.tree.children(id).next().is_some()
             && self.app.folds.get(&(self.state.tree, id)).copied().unwrap_or(!is_needed)
     }
@@ -177,6 +193,7 @@ pub(crate) fn fold_of(app: &App, id: NodeId) -> Option<((TreeId, NodeId), bool)>
 
 pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
     let Some(actor) = scene.actor() else { return sheet.explain(&absence(app)) };
+    let mut sheet = sheet.part(0, 0, WIDEST, usize::MAX);
     let (height, cast) = (sheet.height(), actor.cast());
     if let Some(cast) = cast {
         draw_cast(

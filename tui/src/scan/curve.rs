@@ -30,7 +30,6 @@ pub(crate) struct Curve {
 #[derive(Default)]
 pub(crate) struct Sample {
     pub(crate) tick: Tick,
-    pub(crate) taunter: Option<Who>,
     /// Regular threat, which a taunt's bonus cannot flatten.
     pub(crate) entries: Vec<(Who, Milli)>,
 }
@@ -55,8 +54,7 @@ impl Sample {
         entries.sort_by_key(|(who, threat)| Reverse((Some(who.id) == owner.target(), *threat)));
         entries.truncate(ENTRIES);
         entries.shrink_to_fit();
-        let taunter = table.forcing_taunt().map(|taunt| who(taunt.source));
-        Some(Self { tick: world.tick(), taunter, entries })
+        Some(Self { tick: world.tick(), entries })
     }
 }
 

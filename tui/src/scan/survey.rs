@@ -5,6 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::hash::Hash;
+use std::ops::Range;
 
 use aggro_core::event::{LifeChange, Switch, ThreatChange, ThreatReason};
 use aggro_core::{ActorId, Event, Flow, Name, Tick, World};
@@ -27,6 +28,8 @@ const MAX_ACTIVITY: usize = 20_000;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) enum Sign {
     Pause,
+    /// A finding about another actor than the watched one.
+    Elsewhere,
     Note,
     Switch,
     Taunt,
@@ -67,7 +70,8 @@ pub(crate) struct History {
     pub(crate) engaged: Option<Extent>,
     /// Its first switch from one target to another.
     first_contest: Option<Tick>,
-    switches: u64,
+    /// Its switches, those between two targets counting most.
+    fickleness: u64,
     wounds: u64,
 }
 
@@ -133,7 +137,7 @@ impl Survey {
                 history.targets.push((tick, to.map(|id| world.actor(id).into())));
                 history.signs.push((tick, Sign::Switch));
                 history.first_contest = history.first_contest.or(from.and(to).map(|_| tick));
-                history.switches += 1;
+                history.fickleness += if from.and(to).is_some() { 4 } else { 1 };
                 history.engage(Extent::at(tick));
             }
             Event::Damage { target, .. } => {
@@ -204,15 +208,17 @@ impl Survey {
         Some((switches().take_while(|(at, _)| *at <= tick).count(), switches().count()))
     }
 
-    /// The owner that is fought hardest and changes its mind most, of those in a fight at `tick` if any are.
+    /// The owner that is fought hardest and changes its mind most. Those that are in a fight at
+    /// `tick` come first, and then those that have a finding.
     pub(crate) fn most_interesting(&self, tick: Option<Tick>) -> Option<&Name> {
-        let interest = |history: &History| {
+        let faulty: HashSet<_> = self.findings.iter().map(|finding| &finding.actor).collect();
+        let interest = |name, history: &History| {
             let in_fight = history.engaged.zip(tick).is_some_and(|(engaged, tick)| engaged.contains(tick));
-            (in_fight, history.switches.saturating_mul(1 + history.wounds))
+            (in_fight, faulty.contains(name), history.fickleness.saturating_mul(1 + history.wounds))
         };
-        let owners = self.histories.iter().filter(|(_, history)| history.switches > 0);
+        let owners = self.histories.iter().filter(|(_, history)| history.fickleness > 0);
         owners
-            .max_by_key(|&(name, history)| (interest(history), std::cmp::Reverse(name)))
+            .max_by_key(|&(name, history)| (interest(name, history), std::cmp::Reverse(name)))
             .map(|(name, _)| name)
     }
 }
@@ -226,9 +232,16 @@ impl History {
         self.targets.extend(later.targets);
         self.signs.extend(later.signs);
         self.first_contest = self.first_contest.or(later.first_contest);
-        self.switches += later.switches;
+        self.fickleness += later.fickleness;
         self.wounds += later.wounds;
         later.engaged.into_iter().for_each(|extent| self.engage(extent));
+    }
+
+    /// The last target that it chose on `ticks`, however briefly.
+    pub(crate) fn chosen_on(&self, ticks: Range<Tick>) -> Option<&Who> {
+        let [start, end] =
+            [ticks.start, ticks.end].map(|tick| self.targets.partition_point(|&(at, _)| at < tick));
+        self.targets.get(start..end)?.iter().rev().find_map(|(_, target)| target.as_ref())
     }
 
     pub(crate) fn target_at(&self, tick: Tick) -> Option<&Who> {
