@@ -58,8 +58,12 @@ impl Scene {
                 Some(estimate) => {
                     let then = same_time(tick, world.rules().tick_rate, estimate.timeline.tick_rate());
                     let world = estimate.timeline.world_at(then.min(estimate.timeline.last_tick())).ok()?;
-                    let explanation = Explanation::of(world, world.named(actor.name())?);
-                    Some(Table { estimated: true, ..Table::read(&explanation, world, &mut estimate.earlier) })
+                    let mut estimated = Explanation::of(world, world.named(actor.name())?);
+                    // The game's target comes first, however the estimate ranks it.
+                    estimated
+                        .contenders
+                        .sort_by_key(|standing| Some(&standing.name) != explanation.target.as_ref());
+                    Some(Table { estimated: true, ..Table::read(&estimated, world, &mut estimate.earlier) })
                 }
             }
         });

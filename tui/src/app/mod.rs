@@ -266,8 +266,10 @@ impl App {
             return;
         }
         self.scene = Scene::read(&mut self.shown, self.cursor, self.watched.as_ref());
-        let first_owner =
-            |scene: &Scene| Some(scene.world.actors().iter().find(|actor| actor.is_owner())?.name().clone());
+        let first_owner = |scene: &Scene| {
+            let owners = scene.world.actors().iter().filter(|actor| actor.is_owner());
+            Some(owners.min_by_key(|owner| owner.target().is_none())?.name().clone())
+        };
         if let (None, Some(owner)) = (&self.watched, self.scene.as_ref().ok().and_then(first_owner)) {
             self.watched = Some(owner);
             return self.read_scenes();

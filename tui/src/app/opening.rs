@@ -22,7 +22,7 @@ impl App {
         let actor = asked.actor.as_ref().or(survey.most_interesting(tick)).cloned();
         let first_switch = actor.as_ref().and_then(|actor| survey.histories.get(actor)?.first_switch());
         let enough = self.shown.extent().first.after(ENOUGH_SECONDS * self.rate().per_second());
-        let has_seen_enough = first_switch.is_some() && survey.through >= Some(enough);
+        let has_seen_enough = first_switch.is_some() && survey.through >= Some(enough).max(tick);
         let can_choose = has_seen_enough || (self.shown.is_surveyed() && (actor.is_some() || !self.follow));
         let is_settled = asked.tick.is_some() && asked.actor.is_some();
         if !is_settled && (!can_choose || self.comparison.is_running()) {

@@ -140,6 +140,7 @@ impl<'a> Outline<'a> {
         let kind = match node.kind() {
             NodeKind::Series { goes_on: Status::Success, .. } => Some("in order".to_owned()),
             NodeKind::Series { .. } => Some("first of".to_owned()),
+            NodeKind::Opaque => None,
             _ => {
                 let tag = node
                     .spec()

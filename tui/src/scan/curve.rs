@@ -12,7 +12,7 @@ use crate::work::{Fault, Stop};
 /// More than the columns of a wide window.
 const SAMPLES: u32 = 600;
 /// How many entries of a table are kept, the target's first and then the highest.
-const ENTRIES: usize = 8;
+const ENTRIES: usize = 40;
 
 #[derive(Clone, PartialEq, Eq)]
 pub(crate) struct Subject {

@@ -214,7 +214,13 @@ impl Survey {
         let faulty: HashSet<_> = self.findings.iter().map(|finding| &finding.actor).collect();
         let interest = |name, history: &History| {
             let in_fight = history.engaged.zip(tick).is_some_and(|(engaged, tick)| engaged.contains(tick));
-            (in_fight, faulty.contains(name), history.fickleness.saturating_mul(1 + history.wounds))
+            let has_target = tick.is_some_and(|tick| history.target_at(tick).is_some());
+            let has_fought = history.engaged.zip(tick).is_some_and(|(engaged, tick)| engaged.first <= tick);
+            (
+                [in_fight, has_target, has_fought],
+                faulty.contains(name),
+                history.fickleness.saturating_mul(1 + history.wounds),
+            )
         };
         let owners = self.histories.iter().filter(|(_, history)| history.fickleness > 0);
         owners

@@ -22,6 +22,17 @@ fn it_opens_on_the_most_interesting_enemy_at_its_first_contest() {
 }
 
 #[test]
+fn at_a_given_time_it_opens_on_an_enemy_that_is_fighting_then() {
+    let trace = imported(
+        r#"{"time": 0, "kind": "switch", "owner": "Early", "to": "Ann"}
+           {"time": 100, "kind": "switch", "owner": "Late", "to": "Ann"}
+           {"time": 110, "kind": "switch", "owner": "Late", "to": "Bo"}"#,
+    );
+    assert_shows(&open(Viewer::new(trace.clone()).at(Tick(90_000))), "Early's target is Ann");
+    assert_shows(&open(Viewer::new(trace).at(Tick(105_000))), "Late's target is Ann");
+}
+
+#[test]
 fn steps_go_both_ways_and_stop_at_the_ends() {
     let mut viewer = fight();
     assert_eq!(ticks(&mut viewer, "PgDn", 4), [180, 240, 320, 320]);
