@@ -197,12 +197,10 @@ fn draw_signs(app: &App, scale: Scale, lane: &mut Sheet) {
 
 fn draw_activity(app: &App, scale: Scale, lane: &mut Sheet) {
     const SHADES: [&str; 4] = [" ", "·", "░", "▒"];
-    let mut counts = vec![0; scale.columns];
-    for (&tick, count) in app.shown.survey.activity.range(scale.extent.first..=scale.extent.last) {
-        if let Some(column) = scale.column_of(tick).and_then(|column| counts.get_mut(column)) {
-            *column += count;
-        }
-    }
+    let survey = &app.shown.survey;
+    let mut before = scale.extent.first.0.checked_sub(1).map_or(0, |tick| survey.hits_by(Tick(tick)));
+    let totals = (0..scale.columns).map(|column| survey.hits_by(scale.tick_at(column)));
+    let counts: Vec<_> = totals.map(|total| total - std::mem::replace(&mut before, total)).collect();
     // A lone hit is never more than a dot.
     let most = counts.iter().copied().max().unwrap_or(0).max(SHADES.len() as u64 * 2);
     for (x, count) in counts.into_iter().enumerate() {

@@ -3,7 +3,7 @@
 //! It is read a part at a time, so it fills in as the viewer runs and goes on when a file grows.
 //! Past [`MAX_NOTES`] it is **thinned**: of the like notes within one **grain** of ticks, one is kept.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
 use std::ops::Range;
 
@@ -22,7 +22,7 @@ const MAX_NOTES: usize = 1_000_000;
 /// Actors beyond these have no lane. Thinned to the utmost, their notes still fit.
 const MAX_HISTORIES: usize = 100_000;
 /// Enough to zoom in on.
-const MAX_ACTIVITY: usize = 20_000;
+const MAX_HIT_COUNTS: usize = 20_000;
 
 /// A mark on the timeline. Where two share a column, the later kind shows.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -54,10 +54,10 @@ pub(crate) struct Survey {
     pub(crate) checker: Option<Checker>,
     /// A trace may log none.
     pub(crate) has_threat: bool,
-    /// Hits and heals, by the first tick of a bucket.
-    pub(crate) activity: BTreeMap<Tick, u64>,
-    /// The logarithms of the ticks in a bucket of activity, and in a grain.
-    bucket_bits: u32,
+    /// The running total of hits and heals, so that a column of the timeline costs one look-up.
+    hits: Vec<(Tick, u64)>,
+    /// The logarithms of the ticks in a grain: of `hits`, and of the rest.
+    hits_grain_bits: u32,
     grain_bits: u32,
 }
 
@@ -129,7 +129,10 @@ impl Survey {
         let tick = world.tick();
         self.has_threat |= matches!(event, Event::Threat(_));
         if matches!(event, Event::Damage { .. } | Event::Heal { .. }) {
-            *self.activity.entry(tick).or_default() += 1;
+            match self.hits.last_mut() {
+                Some((last, total)) if *last == tick => *total += 1,
+                _ => self.hits.push((tick, self.hits_by(tick) + 1)),
+            }
         }
         match *event {
             Event::Switch(Switch { owner, from, to, .. }) => {
@@ -168,19 +171,18 @@ impl Survey {
                 self.histories.entry(name).or_default().extend(later);
             }
         }
-        self.count_activity(part.activity);
-        while self.activity.len() > MAX_ACTIVITY {
-            self.bucket_bits += 1;
-            let finer = std::mem::take(&mut self.activity);
-            self.count_activity(finer);
+        let before = self.hits_by(Tick(u32::MAX));
+        self.hits.extend(part.hits.into_iter().map(|(tick, count)| (tick, before + count)));
+        while self.hits.len() > MAX_HIT_COUNTS {
+            self.hits_grain_bits += 1;
+            thin(&mut self.hits, self.hits_grain_bits, |_| ());
         }
         self.thin_to(MAX_NOTES);
     }
 
-    fn count_activity(&mut self, counts: BTreeMap<Tick, u64>) {
-        for (tick, count) in counts {
-            *self.activity.entry(Tick(tick.0 >> self.bucket_bits << self.bucket_bits)).or_default() += count;
-        }
+    /// How many hits and heals there have been by `tick`.
+    pub(crate) fn hits_by(&self, tick: Tick) -> u64 {
+        latest(&self.hits, tick).copied().unwrap_or(0)
     }
 
     fn len(&self) -> usize {
@@ -251,13 +253,18 @@ impl History {
     }
 
     pub(crate) fn target_at(&self, tick: Tick) -> Option<&Who> {
-        self.targets[..self.targets.partition_point(|&(at, _)| at <= tick)].last()?.1.as_ref()
+        latest(&self.targets, tick)?.as_ref()
     }
 
     /// Its first switch between two targets, else its first choice of one.
     pub(crate) fn first_switch(&self) -> Option<Tick> {
         self.first_contest.or(self.targets.first().map(|&(tick, _)| tick))
     }
+}
+
+/// The last note by `tick`.
+fn latest<T>(notes: &[(Tick, T)], tick: Tick) -> Option<&T> {
+    notes[..notes.partition_point(|&(at, _)| at <= tick)].last().map(|(_, note)| note)
 }
 
 /// Keeps the last note of each kind in each grain.
