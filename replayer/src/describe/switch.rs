@@ -2,7 +2,7 @@ use std::fmt;
 
 use aggro_core::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
 use aggro_core::world::LastSwitch;
-use aggro_core::{ActorId, Measure, Milli, World};
+use aggro_core::{ActorId, Measure, Milli, Tick, World};
 
 use super::event_text::clause;
 use super::{Figure, Plain, threat_phrase};
@@ -16,17 +16,23 @@ pub struct SwitchSentence<'a> {
     switch: &'a Switch,
     world: &'a World,
     from: Option<&'a str>,
+    tick: Tick,
 }
 
 impl<'a> SwitchSentence<'a> {
     /// `world` is the world after the switch's tick.
     pub fn new(switch: &'a Switch, world: &'a World) -> Self {
-        Self { switch, world, from: switch.from.map(|id| world.actor(id).name().as_str()) }
+        Self {
+            switch,
+            world,
+            tick: world.tick(),
+            from: switch.from.map(|id| world.actor(id).name().as_str()),
+        }
     }
 
     /// For an owner's latest switch, however long ago.
     pub fn of_last(last: &'a LastSwitch, world: &'a World) -> Self {
-        Self { switch: &last.switch, world, from: last.from.as_deref() }
+        Self { switch: &last.switch, world, tick: last.tick, from: last.from.as_deref() }
     }
 
     /// What changed: `Guard switched from Tank to Rogue`.
@@ -49,7 +55,8 @@ impl<'a> SwitchSentence<'a> {
         let reason = match cause {
             Cause::Reset => self.reset().to_owned(),
             Cause::Taunted => {
-                let skill = tip
+                let taunt = tip.filter(|tip| tip.trigger == Trigger::Threat(ThreatReason::Taunt));
+                let skill = taunt
                     .and_then(|tip| tip.label.as_deref())
                     .filter(|label| !label.eq_ignore_ascii_case("taunt"));
                 format!("{new} taunted{}", clause(" with ", skill.map(Plain)))
@@ -81,6 +88,8 @@ impl<'a> SwitchSentence<'a> {
     fn reset(&self) -> &'static str {
         let owner = self.world.actor(self.switch.owner);
         match () {
+            // It has revived or joined since, and the world no longer shows why.
+            () if owner.life_changed() > self.tick => "it was reset",
             () if owner.is_dead() => "it died",
             () if !owner.is_present() => "it left",
             () if owner.is_returning() => "it passed its leash",
