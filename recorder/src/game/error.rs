@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use aggro_core::{SetupError, World};
 
+use super::inbox::MAX_HELD;
 use crate::format::WriteError;
 use crate::source::SourceError;
 
@@ -53,6 +54,11 @@ pub enum GameError {
     /// The fight is full.
     #[error("a fight can have {} actors at once; despawn those that are gone", World::MAX_ACTORS)]
     TooManyActors,
+    /// Too much has been reported while the fight is over.
+    #[error(
+        "{MAX_HELD} facts are waiting for the next battle, and no more can; set the flow to `battle` or `paused`"
+    )]
+    TooManyWaiting,
 }
 
 impl GameError {

@@ -3,16 +3,24 @@
 //! A tick gets at most one `place` for each actor, before its other commands; a newborn's comes
 //! after them, since its spawn must be first. A fight that is over rejects every command, but a
 //! game goes on spawning and despawning then. So what it says of an actor's own state is **held**
-//! until the next battle, which then starts from the truth.
+//! until the next battle, which then starts from the truth. Of a value that it keeps
+//! reporting, only the latest is held.
 
-use aggro_core::{Action, Command, Flow, World};
+use aggro_core::{Action, Command, Flow, Name, World};
+use rustc_hash::FxHashMap;
 
-use super::roster::{Member, Roster};
+use super::GameError;
+use super::roster::{Member, Roster, Topic};
+
+/// The most commands that wait for the next battle.
+pub(super) const MAX_HELD: usize = 1_000_000;
 
 #[derive(Debug, Default)]
 pub(super) struct Inbox {
     waiting: Vec<Command>,
     held: Vec<Command>,
+    /// Where each value is in `held`, since the last command there that it must stay behind.
+    held_values: FxHashMap<(Option<Name>, Topic), usize>,
     sealed: Vec<Command>,
     /// The flow once the waiting commands have applied.
     flow: Flow,
@@ -38,13 +46,36 @@ impl Inbox {
 
     /// For what stays true of an actor.
     pub(super) fn send_or_hold(&mut self, command: Command) {
-        if self.is_holding() { &mut self.held } else { &mut self.waiting }.push(command);
+        if self.is_holding() {
+            self.held_values.clear();
+            self.held.push(command);
+        } else {
+            self.waiting.push(command);
+        }
+    }
+
+    /// The same, for a value that the next word on `topic` replaces.
+    pub(super) fn send_or_hold_value(&mut self, topic: Topic, command: Command) {
+        if !self.is_holding() {
+            return self.waiting.push(command);
+        }
+        let place = *self.held_values.entry((command.actor.clone(), topic)).or_insert(self.held.len());
+        match self.held.get_mut(place) {
+            Some(earlier) => *earlier = command,
+            None => self.held.push(command),
+        }
+    }
+
+    /// To be called before anything changes for a command that may be held.
+    pub(super) fn ensure_room(&self) -> Result<(), GameError> {
+        if self.held.len() < MAX_HELD { Ok(()) } else { Err(GameError::TooManyWaiting) }
     }
 
     pub(super) fn change_flow(&mut self, flow: Flow) {
         self.flow = flow;
         self.send(Command::anonymous(Action::Flow(flow)));
         if !self.is_holding() {
+            self.held_values.clear();
             self.waiting.append(&mut self.held);
         }
     }

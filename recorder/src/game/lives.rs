@@ -62,6 +62,7 @@ impl Game {
         position: [impl Into<f64>; 3],
     ) -> Result<(), GameError> {
         let (spawn, position) = (spawn.into(), door::position(position.map(Into::into))?);
+        self.inbox.ensure_room()?;
         let mut spec = self.kind(spawn.kind)?.clone();
         spec.position = Some(position);
         spec.hp = spawn.hp.map(|hp| door::hit_points(hp, FULL_HP)).transpose()?.or(spec.hp);
@@ -93,6 +94,7 @@ impl Game {
 
     /// The actor is gone for good, or back in its pool. Its id and its name are free again.
     pub fn despawn(&mut self, id: u64) -> Result<(), GameError> {
+        self.inbox.ensure_room()?;
         let name = self.roster.remove(id).ok_or(GameError::UnknownActor(id))?;
         self.inbox.send_or_hold(Command::new(name, Action::Despawn));
         Ok(())
@@ -125,6 +127,7 @@ impl Game {
         is_so: impl Fn(&Actor) -> bool,
     ) -> Result<(), GameError> {
         if self.is_news(id, &Topic::Life, &action, is_so)? {
+            self.inbox.ensure_room()?;
             self.roster.unsettle(id)?;
             self.state(id, Topic::Life, action, Targets::None)?;
         }
@@ -248,12 +251,16 @@ impl Game {
     }
 
     fn state(&mut self, id: u64, topic: Topic, action: Action, targets: Targets) -> Result<(), GameError> {
+        self.inbox.ensure_room()?;
         let stated = &mut self.roster.news(id)?.stated;
         stated.retain(|(earlier, _)| *earlier != topic);
-        stated.push((topic, action.clone()));
+        stated.push((topic.clone(), action.clone()));
         let mut command = Command::new(self.roster.name(id)?, action);
         command.targets = targets;
-        self.inbox.send_or_hold(command);
+        match topic {
+            Topic::Hp | Topic::Screen | Topic::Key(_) => self.inbox.send_or_hold_value(topic, command),
+            _ => self.inbox.send_or_hold(command),
+        }
         Ok(())
     }
 }

@@ -21,7 +21,7 @@ pub(super) struct Roster {
 }
 
 /// Counts the turns in all members' lives: spawns, deaths, revivals, leavings and joinings.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) struct Era(u64);
 
 #[derive(Debug)]
@@ -54,7 +54,7 @@ pub(super) struct News {
 }
 
 /// Something of which an actor has one state at a time.
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub(super) enum Topic {
     Life,
     Hp,

@@ -94,3 +94,34 @@ fn the_next_battle_starts_from_what_was_said_in_between() {
     game.finish().unwrap();
     assert!(!events(&memory).iter().any(|(_, event)| matches!(event, Event::Rejected { .. })));
 }
+
+#[test]
+fn between_battles_only_the_latest_of_a_value_waits() {
+    let (mut game, memory) = fight("Guard");
+    game.set_flow(Flow::Result);
+    for hp in 1..=50 {
+        game.set_hp(TANK, hp).unwrap();
+        game.set_hp(ROGUE, hp).unwrap();
+    }
+    game.kill(TANK).unwrap();
+    game.revive(TANK).unwrap();
+    game.set_hp(TANK, 7).unwrap();
+    game.set_flow(Flow::Battle);
+    game.advance(TICK).unwrap();
+
+    assert_eq!(["Tank", "Rogue"].map(|name| game.world().named(name).unwrap().hp()), [Some(7), Some(50)]);
+    let verbs: Vec<_> = verbs(&commands(game, &memory)).into_iter().map(|(_, verb)| verb).collect();
+    assert_eq!(verbs, ["flow", "flow", "set_hp", "set_hp", "kill", "revive", "set_hp"]);
+}
+
+#[test]
+fn what_waits_between_battles_has_a_limit() {
+    let (mut game, _) = fight("Guard");
+    game.set_flow(Flow::Result);
+    for _ in 0..500_000 {
+        game.leave(TANK).and_then(|()| game.join(TANK)).unwrap();
+    }
+    assert!(matches!(game.despawn(ROGUE), Err(aggro_recorder::game::GameError::TooManyWaiting)));
+    game.set_flow(Flow::Battle);
+    game.despawn(ROGUE).unwrap();
+}
