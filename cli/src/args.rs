@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use aggro_core::{Seconds, Tick};
 use aggro_recorder::source::Overrides;
 use aggro_replayer::describe::{Clock, parse_time};
+use aggro_replayer::diagnose::Selection;
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Result, ensure};
 
@@ -37,9 +38,27 @@ impl When {
     }
 }
 
+/// `--actor`, `--from` and `--to`.
+#[derive(clap::Args)]
+pub(crate) struct Narrowing {
+    /// Only what concerns this actor
+    #[arg(long, value_name = "NAME")]
+    actor: Option<String>,
+    #[command(flatten)]
+    period: Period,
+}
+
+impl Narrowing {
+    pub(crate) fn selection(&self, timeline: &Timeline) -> Result<Selection> {
+        let mut selection = Selection::default();
+        (selection.ticks, selection.actor) = (Some(self.period.ticks(timeline)?), self.actor.clone());
+        Ok(selection)
+    }
+}
+
 /// `--from` and `--to`.
 #[derive(clap::Args)]
-pub(crate) struct Period {
+struct Period {
     /// Start at this time
     #[arg(long, value_name = "TIME", value_parser = parse_time, allow_negative_numbers = true)]
     from: Option<Seconds>,
@@ -50,7 +69,7 @@ pub(crate) struct Period {
 
 impl Period {
     /// The ticks that were asked for and that the recording has. It is an error if there are none.
-    pub(crate) fn ticks(&self, timeline: &Timeline) -> Result<RangeInclusive<Tick>> {
+    fn ticks(&self, timeline: &Timeline) -> Result<RangeInclusive<Tick>> {
         let (rate, first, last) = (timeline.tick_rate(), timeline.first_tick(), timeline.last_tick());
         ensure!(
             self.from.zip(self.to).is_none_or(|(from, to)| from <= to),
@@ -91,8 +110,22 @@ pub(crate) struct Settings {
 
 impl Settings {
     pub(crate) fn overrides(&self) -> Overrides {
-        let configured = self.config.iter().fold(Overrides::default(), Overrides::config);
+        let configured = self.config.iter().fold(Overrides::default(), Overrides::config_file);
         self.set.iter().fold(configured, Overrides::set)
+    }
+}
+
+/// `--seed`.
+#[derive(Clone, Copy, clap::Args)]
+pub(crate) struct Seed {
+    /// Roll amounts from this seed, in place of the fight's own
+    #[arg(long = "seed", id = "seed", value_name = "N", allow_negative_numbers = true)]
+    pub(crate) value: Option<u64>,
+}
+
+impl Seed {
+    pub(crate) fn over(self, overrides: Overrides) -> Overrides {
+        self.value.into_iter().fold(overrides, Overrides::seed)
     }
 }
 

@@ -1,6 +1,7 @@
 //! The `aggro` command: arguments, printing and exit status.
 
 mod args;
+mod batch;
 mod commands;
 mod output;
 mod recording;

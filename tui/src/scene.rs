@@ -62,7 +62,7 @@ impl Scene {
                     // The game's target comes first, however the estimate ranks it.
                     estimated
                         .contenders
-                        .sort_by_key(|standing| Some(&standing.name) != explanation.target.as_ref());
+                        .sort_by_key(|standing| Some(&standing.source) != explanation.target.as_ref());
                     Some(Table { estimated: true, ..Table::read(&estimated, world, &mut estimate.earlier) })
                 }
             }
@@ -106,7 +106,7 @@ impl Table {
     }
 
     pub(crate) fn standing(&self, name: &Name) -> Option<&Standing> {
-        self.standings.iter().find(|standing| standing.name == *name)
+        self.standings.iter().find(|standing| standing.source == *name)
     }
 }
 
@@ -126,9 +126,9 @@ fn rates(now: &Explanation, world: &World, earlier: &mut Timeline) -> Option<Has
         (since == entry(world, source)?.0).then_some(regular)
     };
     let rates = now.contenders.iter().map(|standing| {
-        let gain = standing.regular - regular_then(&standing.name).unwrap_or_default();
+        let gain = standing.regular - regular_then(&standing.source).unwrap_or_default();
         (
-            standing.name.clone(),
+            standing.source.clone(),
             Milli::whole((gain.to_f64() * f64::from(rate) / f64::from(ticks)).round() as i64),
         )
     });
@@ -140,7 +140,7 @@ fn party<'w>(world: &'w World, watched: Option<&'w Actor>, table: Option<&Table>
     let sources = table
         .into_iter()
         .flat_map(|table| &table.standings)
-        .filter_map(|standing| world.named(&standing.name));
+        .filter_map(|standing| world.named(&standing.source));
     watched.into_iter().chain(target).chain(sources).collect()
 }
 

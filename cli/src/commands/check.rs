@@ -4,22 +4,24 @@ use aggro_replayer::describe::Table;
 use aggro_replayer::diagnose::{CheckReport, Code, Limits, check, find_cures};
 use anyhow::{Context, Result};
 
-use super::stats::scanning;
 use crate::args::Reporting;
+use crate::batch::FileKind;
 use crate::{Answer, output, recording};
 
 const EXAMPLES: &str = "\
 Examples:
   aggro check fight.aggro
-  aggro check fight.aggro --limit stuck_time=30 --allow flapping --allow stuck:Turret";
+  aggro check fight.aggro --limit stuck_time=30 --allow flapping --allow stuck:Turret
+
+Exit status: 0 no findings; 1 findings; 2 a file cannot be read.";
 
 /// Find faults in the AI's behaviour
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, after_long_help = long_help())]
 pub(crate) struct Args {
-    /// The recordings
-    #[arg(required = true)]
-    files: Vec<PathBuf>,
+    /// Recordings, or folders to search for .aggro files
+    #[arg(required = true, value_name = "FILE|DIR")]
+    paths: Vec<PathBuf>,
     /// Change a limit, as in stuck_time=30; may be repeated. --help lists them
     #[arg(long, value_name = "KEY=VALUE")]
     limit: Vec<String>,
@@ -61,7 +63,7 @@ impl Args {
 
     fn check(&self, file: &Path, limits: &Limits) -> Result<CheckReport> {
         let timeline = recording::open(file)?;
-        let report = check(&timeline, limits, scanning(output::file_progress(timeline.size())));
+        let report = check(&timeline, limits, output::scan_progress(timeline.size()));
         let mut report = report.with_context(|| file.display().to_string())?;
         recording::warn_of_losses(file, &timeline, &report.integrity);
         if !self.no_cure {
@@ -74,7 +76,7 @@ impl Args {
 /// A file that cannot be read does not keep the others from being checked.
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let (limits, mut answer) = (args.limits()?, Answer::Yes);
-    for file in &args.files {
+    for file in &FileKind::RECORDING.find(&args.paths)? {
         answer = answer.max(match args.check(file, &limits) {
             Ok(report) => {
                 output::report(&report, args.reporting)?;

@@ -6,8 +6,7 @@ use aggro_replayer::describe::parse_time;
 use aggro_replayer::export::{Format, export};
 use anyhow::{Context, Result, ensure};
 
-use super::stats::{Narrowing, scanning};
-use crate::args::OptionalDestination;
+use crate::args::{Narrowing, OptionalDestination};
 use crate::{Answer, output, recording};
 
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
@@ -91,8 +90,8 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let mut out = BufWriter::with_capacity(1 << 16, out);
     // A bar would tear the lines that go to the same terminal.
     let shares_terminal = file.is_none() && io::stdout().is_terminal();
-    let bar = output::file_progress(if shares_terminal { 0 } else { timeline.size() });
-    let integrity = export(&timeline, format, &selection, &mut out, scanning(bar));
+    let progress = output::scan_progress(if shares_terminal { 0 } else { timeline.size() });
+    let integrity = export(&timeline, format, &selection, &mut out, progress);
     let integrity = integrity.with_context(|| args.file.display().to_string())?;
     out.flush().context("cannot write the output")?;
     drop(out);

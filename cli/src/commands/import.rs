@@ -117,11 +117,11 @@ struct Report<'a> {
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Summary { lines, actors, duration, start, skipped, .. } = self.summary;
+        let Summary { lines, actors, duration, start, skipped_lines, .. } = self.summary;
         let (lines, actors) = (counted(lines, "line"), counted(actors, "actor"));
         write!(f, "Imported {}, {lines} and {actors} into {}", Clock(duration), Plain(&self.file))?;
-        if skipped > 0 {
-            write!(f, "; skipped {}", counted(skipped, "bad line"))?;
+        if skipped_lines > 0 {
+            write!(f, "; skipped {}", counted(skipped_lines, "bad line"))?;
         }
         start.map_or(Ok(()), |start| write!(f, "\nIts time 0 is the trace's {start}"))
     }

@@ -1,6 +1,7 @@
 use std::io::Write;
 use std::path::PathBuf;
 
+use aggro_replayer::shell::argument;
 use anyhow::{Context, Result, ensure};
 
 use crate::args::Replace;
@@ -30,7 +31,6 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let file = NewFile::create(&args.file, args.replace, &[])?;
     file.handle()?.write_all(TEMPLATE.as_bytes()).with_context(|| format!("cannot write {shown}"))?;
     file.commit()?;
-    let quote = if shown.to_string().contains(' ') { "\"" } else { "" };
-    output::note(format_args!("Wrote {shown}. Watch it with: aggro view {quote}{shown}{quote}"));
+    output::note(format_args!("Wrote {shown}. Watch it with: aggro view {}", argument(&shown.to_string())));
     Ok(Answer::Yes)
 }

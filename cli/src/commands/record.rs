@@ -16,7 +16,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use self::live::LiveInput;
-use crate::args::{Destination, Reporting, Settings};
+use crate::args::{Destination, Reporting, Seed, Settings};
 use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
@@ -41,9 +41,8 @@ pub(crate) struct Args {
     destination: Destination,
     #[command(flatten)]
     settings: Settings,
-    /// The seed of rolled amounts, in place of the scenario's
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     /// Also take commands as they come, as JSON Lines; - is standard input
     #[arg(long, value_name = "FILE")]
     commands: Option<PathBuf>,
@@ -102,7 +101,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
 
 impl Args {
     fn overrides(&self) -> Overrides {
-        let overrides = self.seed.into_iter().fold(self.settings.overrides(), Overrides::seed);
+        let overrides = self.seed.over(self.settings.overrides());
         if self.commands.is_some() { overrides.live() } else { overrides }
     }
 

@@ -39,11 +39,12 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let rate = reader.header().setup.rules.tick_rate;
     let report = Report {
         file: path.to_string_lossy(),
-        cut: !integrity.closed,
+        closed: integrity.closed,
         damaged: integrity.damaged,
         gaps: Stretch::of_gaps(&integrity, rate),
         last_tick,
-        last_time: rate.time_of(last_tick),
+        end: rate.time_of(last_tick),
+        duration: rate.duration_of(last_tick.since(reader.first_tick())),
         events: integrity.events,
     };
     output::report(&report, args.reporting)?;
@@ -53,21 +54,23 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
 #[derive(Serialize)]
 struct Report<'a> {
     file: Cow<'a, str>,
-    cut: bool,
+    closed: bool,
     damaged: bool,
     gaps: Vec<Stretch>,
     last_tick: Tick,
-    last_time: Seconds,
+    #[serde(skip)]
+    end: Seconds,
+    duration: Seconds,
     events: u64,
 }
 
 impl fmt::Display for Report<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let end = Clock(self.last_time);
+        let end = Clock(self.end);
         writeln!(f, "Recovered {} up to {end} in {}", counted(self.events, "event"), Plain(&self.file))?;
         self.gaps.iter().try_for_each(|gap| writeln!(f, "Lost {gap}, which stays a gap"))?;
         match self {
-            Self { cut: true, .. } => {
+            Self { closed: false, .. } => {
                 writeln!(f, "Lost anything after {end} (tick {}), where it was cut", self.last_tick)
             }
             _ if !self.gaps.is_empty() => Ok(()),

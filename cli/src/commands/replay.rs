@@ -1,5 +1,3 @@
-pub(super) mod batch;
-
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
@@ -9,8 +7,8 @@ use aggro_replayer::compare::{Report, Verdict, record_replay, replay_watched};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result, anyhow, bail};
 
-use self::batch::{Batch, Case, Corpus, Progress, Status};
 use crate::args::Reporting;
+use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Status};
 use crate::output::NewFile;
 use crate::{Answer, recording};
 
@@ -23,9 +21,7 @@ Exit status: 0 all are the same; 1 one is different; 2 one is cut or damaged, or
 
 const RECORDINGS: Corpus = Corpus {
     command: "replay",
-    noun: "recording",
-    endings: &["aggro"],
-    is_member: |_| true,
+    files: FileKind::RECORDING,
     words: ["same", "different", "unknown", "skipped"],
 };
 
@@ -51,7 +47,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         let [file] = &files[..] else { bail!("-o saves the replay of one recording; name just one") };
         save_replay(file, NewFile::create(output, args.batch.replace, &[file])?)?;
     }
-    args.batch.run(&RECORDINGS, &files, args.reporting, replay_file)
+    args.batch.run(&RECORDINGS, &files, None, args.reporting, replay_file)
 }
 
 fn replay_file(path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
@@ -77,7 +73,6 @@ fn replay_file(path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
 
 fn save_replay(path: &Path, file: NewFile) -> Result<()> {
     let timeline = recording::open(path)?;
-
     record_replay(&timeline, &Extensions::default(), Output::stream(file.handle()?))
         .with_context(|| format!("cannot save the replay of {}", path.display()))?;
     file.commit()

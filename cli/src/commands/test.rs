@@ -11,9 +11,9 @@ use anyhow::{Context, Result};
 use rayon::prelude::*;
 use serde::Serialize;
 
-use super::replay::batch::{Batch, Case, Corpus, Progress, Status};
 use crate::Answer;
-use crate::args::{Reporting, Settings};
+use crate::args::{Reporting, Seed, Settings};
+use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Status};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -25,9 +25,7 @@ Exit status: 0 all pass; 1 an expectation fails; 2 a scenario cannot run, or the
 
 const SCENARIOS: Corpus = Corpus {
     command: "test",
-    noun: "scenario",
-    endings: &["toml", "json"],
-    is_member: is_scenario,
+    files: FileKind { noun: "scenario", endings: &["toml", "json"], is_member: is_scenario },
     words: ["passed", "failed", "could not run", "with no expectations"],
 };
 
@@ -44,9 +42,8 @@ pub(crate) struct Args {
     paths: Vec<PathBuf>,
     #[command(flatten)]
     settings: Settings,
-    /// The seed of rolled amounts, in place of the scenario's
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     /// Try this many seeds, counting up from the first, and name those that fail
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
     runs: u32,
@@ -57,9 +54,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let overrides = args.seed.into_iter().fold(args.settings.overrides(), Overrides::seed);
+    let overrides = args.seed.over(args.settings.overrides());
     let files = args.batch.find(&SCENARIOS, &args.paths)?;
-    args.batch.run(&SCENARIOS, &files, args.reporting, |path, progress| {
+    args.batch.run(&SCENARIOS, &files, args.settings.config.as_deref(), args.reporting, |path, progress| {
         let mut report = Report { file: path.display().to_string(), runs: args.runs, ..Report::default() };
         match report.fill(path, &overrides, progress) {
             Ok(warnings) => {

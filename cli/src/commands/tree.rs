@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aggro_core::tree::{CATALOG, NodeId, NodeModel, Tree};
-use aggro_recorder::source::{Reuse, TreeFile, builtin, did_you_mean, editor_model, tree_to_xml};
+use aggro_recorder::source::{Reuse, TreeFile, builtin, editor_model, suggestion, tree_to_xml};
 use aggro_replayer::describe::Plain;
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
@@ -62,7 +62,7 @@ fn find(argument: &str) -> Result<Arc<Tree>> {
     ensure!(
         Path::new(path).exists() || Path::new(path).extension().is_some(),
         "`{path}` is neither a file nor a built-in tree; {}",
-        suggestion(path, builtin::trees()),
+        way_out(path, builtin::trees()),
     );
     let file = TreeFile::load(path)?;
     file.warnings().iter().for_each(output::warn);
@@ -75,7 +75,7 @@ fn find(argument: &str) -> Result<Arc<Tree>> {
     };
     match file.trees().iter().find(|tree| tree.name() == id) {
         Some(tree) => Ok(Arc::clone(tree)),
-        None => bail!("{path} has no tree `{id}`; {}", suggestion(id, file.trees())),
+        None => bail!("{path} has no tree `{id}`; {}", way_out(id, file.trees())),
     }
 }
 
@@ -83,9 +83,8 @@ fn names(trees: &[Arc<Tree>]) -> String {
     trees.iter().map(|tree| tree.name().as_str()).collect::<Vec<_>>().join(", ")
 }
 
-fn suggestion(name: &str, trees: &[Arc<Tree>]) -> String {
-    let nearest = did_you_mean(name, trees.iter().map(|tree| tree.name().as_str()));
-    nearest.map_or_else(|| format!("there are: {}", names(trees)), |name| format!("did you mean `{name}`?"))
+fn way_out(name: &str, trees: &[Arc<Tree>]) -> String {
+    suggestion(name, trees.iter().map(|tree| tree.name().as_str()))
 }
 
 fn outline(tree: &Tree) -> (String, Value) {

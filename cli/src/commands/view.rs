@@ -3,11 +3,12 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::Duration;
 
-use aggro_core::{Event, Name, Tick};
+use aggro_core::{Name, Tick};
 use aggro_recorder::session::record_in_memory;
 use aggro_recorder::source::Scenario;
 use aggro_replayer::describe::find_actor;
-use aggro_replayer::timeline::{Item, ReadError, Timeline};
+use aggro_replayer::diagnose::resolve_actor;
+use aggro_replayer::timeline::{ReadError, Timeline};
 use aggro_tui::Viewer;
 use anyhow::{Context, Result, bail, ensure};
 
@@ -133,23 +134,8 @@ fn open_other(path: &Path) -> Result<Timeline> {
 
 /// The name of the actor that `asked` means, whenever it is in the fight.
 fn resolve(timeline: &mut Timeline, tick: Option<Tick>, asked: &str) -> Result<Name> {
-    let last = timeline.last_tick();
-    for tick in tick.into_iter().chain([last]) {
-        if let Ok(world) = timeline.world_at(tick)
-            && let Ok(actor) = find_actor(world, asked)
-        {
-            return Ok(actor.name().clone());
-        }
-    }
-    // It may have despawned, and given its slot to another.
-    let mut cursor = timeline.cursor(..)?;
-    while let Some(item) = cursor.next()? {
-        if let Item::Step(step) = item
-            && step.events.iter().any(|event| matches!(event, Event::Spawn { .. }))
-            && let Some(actor) = step.world.named(asked)
-        {
-            return Ok(actor.name().clone());
-        }
-    }
-    Ok(find_actor(cursor.world(), asked)?.name().clone())
+    // Whoever is there at that tick is found with no scan.
+    let present =
+        tick.and_then(|tick| Some(find_actor(timeline.world_at(tick).ok()?, asked).ok()?.name().clone()));
+    Ok(present.map_or_else(|| resolve_actor(timeline, asked), Ok)?)
 }

@@ -10,7 +10,7 @@ use aggro_replayer::timeline::{Obstacle, Timeline};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use crate::args::{OptionalDestination, Reporting, Settings};
+use crate::args::{OptionalDestination, Reporting, Seed, Settings};
 use crate::output::NewFile;
 use crate::{Answer, output, recording};
 
@@ -19,6 +19,7 @@ Examples:
   aggro whatif fight.aggro --set threat.switch_threshold=40 -o tuned.aggro
   aggro whatif fight.aggro --set threat.switch_threshold=0,10,25,50
   aggro whatif fight.aggro --set actors.Guard.tree=trees/new.xml
+  aggro whatif imported.aggro --set actors.Tank.threat_factor=1,3,5
 
 Values with commas between them are tried in turn; with several such lists, every combination is.
 On an imported trace, it shows how far aggro's rules under those settings agree with the game's targets.";
@@ -34,9 +35,8 @@ pub(crate) struct Args {
     file: PathBuf,
     #[command(flatten)]
     settings: Settings,
-    /// The seed of rolled amounts, in place of the recording's
-    #[arg(long, value_name = "N", allow_negative_numbers = true)]
-    seed: Option<u64>,
+    #[command(flatten)]
+    seed: Seed,
     #[command(flatten)]
     destination: OptionalDestination,
     #[command(flatten)]
@@ -111,10 +111,10 @@ impl Args {
         let mut common = Overrides::default();
         let mut words = Vec::new();
         if let Some(config) = &self.settings.config {
-            common = common.config(config);
+            common = common.config_file(config);
             words.push(config.display().to_string());
         }
-        if let Some(seed) = self.seed {
+        if let Some(seed) = self.seed.value {
             common = common.seed(seed);
             words.push(format!("seed={seed}"));
         }

@@ -4,8 +4,10 @@ mod new_file;
 
 use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
+use std::ops::ControlFlow;
 
 use aggro_replayer::describe::Plain;
+use aggro_replayer::diagnose::Progress;
 use anstyle::{AnsiColor, Style};
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
@@ -78,4 +80,13 @@ pub(crate) fn progress(total: u64) -> ProgressBar {
 /// A bar over the bytes of a file, if that is long.
 pub(crate) fn file_progress(bytes: u64) -> ProgressBar {
     if bytes >= LONG_FILE { progress(bytes) } else { ProgressBar::hidden() }
+}
+
+/// The same bar, for a scan to move.
+pub(crate) fn scan_progress(bytes: u64) -> impl Progress {
+    let bar = file_progress(bytes);
+    move |position| {
+        bar.set_position(position);
+        ControlFlow::Continue(())
+    }
 }

@@ -30,7 +30,7 @@ fn expecting(entries: impl IntoIterator<Item = impl AsRef<str>>) -> String {
 
 #[test]
 fn every_kind_of_expectation_can_pass_and_can_fail() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.write("holds.toml", expecting(ENTRIES.iter().map(|(entry, ..)| entry)));
     folder.expect(0, "test holds.toml");
 
@@ -43,9 +43,9 @@ fn every_kind_of_expectation_can_pass_and_can_fail() {
 
 #[test]
 fn a_failure_is_explained_at_its_moment() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.write("hold.toml", expecting([r#"from = 1, to = 9, target = "Tank""#]));
-    let out = folder.expect(1, "test hold.toml").out;
+    let out = folder.expect(1, "test hold.toml").stdout;
     assert!(
         out.contains("hold.toml:12: Guard's target at 4s (tick 80): expected Tank, found Rogue"),
         "{out}"
@@ -56,7 +56,7 @@ fn a_failure_is_explained_at_its_moment() {
 
 #[test]
 fn runs_name_exactly_the_seeds_that_fail() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.write(
         "dice.toml",
         expecting([r#"not_target = "Rogue""#]).replace("amount = 500", "amount = [100, 300]"),
@@ -71,20 +71,20 @@ fn runs_name_exactly_the_seeds_that_fail() {
 
 #[test]
 fn a_folder_may_hold_configs_but_a_broken_scenario_is_reported() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.write("all/good.toml", expecting(["switches = 3"]));
     let utf16 = format!("\u{feff}{FIGHT}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
     folder.write("all/plain.toml", utf16);
     folder.write("all/threat.json", r#"{"Threat": {"DecayPerSecond": 4}}"#);
     folder.write("all/Cargo.toml", "[dev-dependencies]\nexpect-test = \"1\"");
-    assert!(folder.expect(0, "test all").out.ends_with("2 scenarios: 1 passed, 1 with no expectations\n"));
+    assert!(folder.expect(0, "test all").stdout.ends_with("2 scenarios: 1 passed, 1 with no expectations\n"));
     folder.write("all/broken.json", r#"{"duration": 1, "actors": [{"#);
     assert_eq!(folder.expect(2, "test all --json").each("/verdict"), ["unknown", "passed", "skipped"]);
 }
 
 #[test]
 fn nothing_to_check_is_no_success() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.write("empty/notes.txt", "");
     folder.expect(2, "test empty");
     folder.expect(2, "test fight.toml");
@@ -93,8 +93,5 @@ fn nothing_to_check_is_no_success() {
 
 #[test]
 fn the_samples_meet_their_expectations() {
-    let samples = concat!(env!("CARGO_MANIFEST_DIR"), "/../samples");
-    let run =
-        std::process::Command::new(env!("CARGO_BIN_EXE_aggro")).args(["test", samples]).output().unwrap();
-    assert!(run.status.success(), "{}", String::from_utf8_lossy(&run.stdout));
+    Folder::of_samples().expect(0, "test .");
 }

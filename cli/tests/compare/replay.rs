@@ -20,7 +20,7 @@ fn diverging() -> Vec<u8> {
 }
 
 fn corpus() -> Folder {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     let whole = folder.read("fight.aggro");
     folder.write("all/a.aggro", &whole);
     folder.write("all/b & 乙.aggro", diverging());
@@ -33,8 +33,8 @@ fn corpus() -> Folder {
 
 #[test]
 fn a_divergence_comes_with_commands_that_work() {
-    let folder = Folder::new();
-    assert!(folder.expect(0, "replay fight.aggro").out.starts_with("fight.aggro: same: 201 ticks"));
+    let folder = Folder::recorded(FIGHT);
+    assert!(folder.expect(0, "replay fight.aggro").stdout.starts_with("fight.aggro: same: 201 ticks"));
     folder.write("old.aggro", diverging());
     let run = folder.expect(1, "replay old.aggro --json");
     assert_eq!((run.each("/verdict"), run.each("/tick")), (vec!["different".into()], vec![80.into()]));
@@ -44,9 +44,9 @@ fn a_divergence_comes_with_commands_that_work() {
     folder.expect(1, "replay old.aggro -o old.new.aggro");
     let run = folder.expect(1, "diff old.aggro old.new.aggro");
     assert!(
-        run.out.contains("(tick 80)") && run.out.contains("Same inputs, different results."),
+        run.stdout.contains("(tick 80)") && run.stdout.contains("Same inputs, different results."),
         "{}",
-        run.out
+        run.stdout
     );
 }
 
@@ -55,7 +55,7 @@ fn a_corpus_is_reported_in_order_and_summed_up() {
     let folder = corpus();
     let run = folder.expect(2, "replay all all/a.aggro --json --junit report.xml");
     assert_eq!(run.each("/verdict"), ["same", "different", "unknown", "unknown"]);
-    assert!(run.err.ends_with("4 recordings: 1 same, 1 different, 2 unknown\n"), "{}", run.err);
+    assert!(run.stderr.ends_with("4 recordings: 1 same, 1 different, 2 unknown\n"), "{}", run.stderr);
 
     let report = String::from_utf8(folder.read("report.xml")).unwrap();
     assert!(report.contains(r#"tests="4" failures="1" errors="2""#), "{report}");
@@ -63,10 +63,10 @@ fn a_corpus_is_reported_in_order_and_summed_up() {
         report.contains("b &amp; 乙.aggro") && report.contains(r#"<failure message="different at 4s"#),
         "{report}"
     );
-    assert!(folder.expect(2, "replay all/a.aggro --junit report.xml").err.contains("--force"));
+    assert!(folder.expect(2, "replay all/a.aggro --junit report.xml").stderr.contains("--force"));
     folder.expect(0, "replay all/a.aggro --junit report.xml --force");
     assert!(
-        folder.expect(2, "replay all/a.aggro --junit all/a.aggro --force").err.contains("also the input")
+        folder.expect(2, "replay all/a.aggro --junit all/a.aggro --force").stderr.contains("also the input")
     );
 }
 
@@ -81,15 +81,15 @@ fn shards_hold_each_file_once() {
     files.sort_by_key(ToString::to_string);
     assert_eq!(files, folder.expect(2, "replay all --json -j 1").each("/file"));
     for shard in ["0/3", "4/3", "3", "5/9"] {
-        assert!(folder.expect(2, &format!("replay all --shard {shard}")).err.contains(shard));
+        assert!(folder.expect(2, &format!("replay all --shard {shard}")).stderr.contains(shard));
     }
 }
 
 #[test]
 fn nothing_to_replay_is_no_success() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.write("empty/notes.txt", "");
-    assert!(folder.expect(2, "replay empty").err.contains("no recording"));
-    assert!(folder.expect(2, "replay missing.aggro").err.contains("missing.aggro"));
-    assert!(folder.expect(2, "replay fight.toml").err.contains("recording"));
+    assert!(folder.expect(2, "replay empty").stderr.contains("no recording"));
+    assert!(folder.expect(2, "replay missing.aggro").stderr.contains("missing.aggro"));
+    assert!(folder.expect(2, "replay fight.toml").stderr.contains("recording"));
 }

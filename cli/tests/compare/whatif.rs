@@ -14,21 +14,21 @@ fn assert_as_recorded(folder: &Folder, change: &str, scenario: &str) {
 
 #[test]
 fn several_values_make_a_table() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     let run = folder.expect(0, "whatif fight.aggro --set threat.switch_threshold=0,9000 --json");
     assert_eq!(run.each("/results/0/verdict"), ["same"]);
     assert_eq!(run.each("/results/1/tick"), [80]);
-    assert_eq!(run.each("/results/1/time_on_target"), [json!({ "Tank": 9 })]);
+    assert_eq!(run.each("/results/1/time_as_target"), [json!({ "Tank": 9 })]);
     insta::assert_snapshot!(
         folder
             .expect(0, "whatif fight.aggro --set threat.switch_threshold=0,9000 --set actors.Rogue.hp=20,99")
-            .out
+            .stdout
     );
 }
 
 #[test]
 fn a_saved_result_is_what_the_changed_scenario_records() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     assert_as_recorded(
         &folder,
         "--set threat.switch_threshold=9000",
@@ -54,7 +54,7 @@ fn a_change_reaches_every_life_of_an_actor_that_commands_spawn() {
         };
         FIGHT.replace("commands = [", &format!("commands = [{}{}", spawn(2), spawn(6)))
     };
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.write("fight.toml", wolves(10));
     folder.expect(0, "record fight.toml -o fight.aggro --force");
     assert_as_recorded(&folder, "--set actors.Wolf.hp=70", &wolves(70));
@@ -62,19 +62,30 @@ fn a_change_reaches_every_life_of_an_actor_that_commands_spawn() {
 
 #[test]
 fn a_trace_is_estimated() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     folder.expect(0, "export fight.aggro --format jsonl -o log.jsonl");
     folder.expect(0, "import log.jsonl -o trace.aggro");
     let run = folder.expect(0, "whatif trace.aggro --set threat.switch_threshold=25,9000 --json");
     assert!(run.each("/results/0/share")[0].as_f64().unwrap() > 0.99);
     assert_eq!(run.each("/results/1/first_disagreement"), [4]);
-    assert_eq!(folder.expect(0, "whatif trace.aggro --json").each("/share"), run.each("/results/0/share"));
-    assert!(folder.expect(2, "whatif trace.aggro --set ai.interval=1").err.contains("only threat settings"));
+    assert_eq!(
+        folder.expect(0, "whatif trace.aggro --json").each("/results/0/share"),
+        run.each("/results/0/share")
+    );
+    assert!(
+        folder.expect(2, "whatif trace.aggro --set ai.interval=1").stderr.contains("only threat settings")
+    );
+
+    // With ten times his threat, Tank would have kept the guard.
+    let run = folder.expect(0, "whatif trace.aggro --set actors.Tank.threat_factor=1,10 --json");
+    assert!(run.each("/results/0/share")[0].as_f64().unwrap() > 0.99);
+    assert_eq!(run.each("/results/1/first_disagreement"), [4]);
+    assert_eq!(run.each("/results/1/disagreements/0/aggro"), ["Tank"]);
 }
 
 #[test]
 fn bad_requests_write_nothing() {
-    let folder = Folder::new();
+    let folder = Folder::recorded(FIGHT);
     for (flags, hint) in [
         ("-o out.aggro", "--set"),
         ("-o out.aggro --set threat.switch_threshold=1,2", "single result"),
@@ -83,6 +94,6 @@ fn bad_requests_write_nothing() {
         ("-o fight.aggro --force --seed 3", "also the input"),
     ] {
         let run = folder.expect(2, &format!("whatif fight.aggro {flags}"));
-        assert!(run.err.contains(hint) && !folder.path("out.aggro").exists(), "{}", run.err);
+        assert!(run.stderr.contains(hint) && !folder.path("out.aggro").exists(), "{}", run.stderr);
     }
 }

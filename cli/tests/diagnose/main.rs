@@ -2,43 +2,21 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
+#[path = "../common/mod.rs"]
+mod common;
+
 use std::fs;
 use std::io::Read;
-use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::process::Stdio;
 
+use common::{Folder, Run, samples};
 use serde_json::Value;
-use tempfile::TempDir;
 
-fn samples() -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("../samples")
-}
-
-fn command(folder: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_aggro"));
-    command.args(arguments.split(' ')).current_dir(folder);
-    command
-}
-
-#[track_caller]
-fn run(folder: &TempDir, arguments: &str, status: i32) -> (String, String) {
-    let Output { status: ended, stdout, stderr } = command(folder, arguments).output().unwrap();
-    let (stdout, stderr) = (String::from_utf8(stdout).unwrap(), String::from_utf8(stderr).unwrap());
-    assert_eq!(ended.code(), Some(status), "{arguments}\n{stdout}{stderr}");
-    (stdout, stderr)
-}
-
-#[track_caller]
-fn json(folder: &TempDir, arguments: &str, status: i32) -> Value {
-    serde_json::from_str(&run(folder, &format!("{arguments} --json"), status).0).unwrap()
-}
-
-/// A folder with `NAME.aggro` for each of these samples.
-fn recorded(names: &[&str], flags: &str) -> TempDir {
-    let folder = tempfile::tempdir().unwrap();
+/// A copy of the samples, in which those of these names are recorded afresh.
+fn recorded(names: &[&str], flags: &str) -> Folder {
+    let folder = Folder::of_samples();
     for name in names {
-        let mut record = command(&folder, format!("record -o {name}.aggro {flags}").trim_end());
-        assert!(record.arg(samples().join(format!("{name}.toml"))).output().unwrap().status.success());
+        folder.expect(0, &format!("record {name}.toml -o {name}.aggro --force {flags}"));
     }
     folder
 }
@@ -49,73 +27,88 @@ fn only_the_flapping_sample_has_a_finding() {
     let scenarios: Vec<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "toml")).collect();
     assert!(scenarios.len() > 2);
     for name in scenarios.iter().map(|path| path.file_stem().unwrap().to_str().unwrap()) {
-        run(&recorded(&[name], ""), &format!("check {name}.aggro"), (name == "flapping").into());
+        recorded(&[name], "").expect((name == "flapping").into(), &format!("check {name}.aggro"));
     }
 }
 
 #[test]
 fn a_finding_has_its_cure_and_the_command_that_shows_it() {
     let folder = recorded(&["flapping"], "");
-    let finding = json(&folder, "check flapping.aggro", 1)["findings"][0].take();
+    let finding = folder.expect(1, "check flapping.aggro --json").json()["findings"][0].take();
     assert_eq!([&finding["code"], &finding["actor"]], ["flapping", "Guard"]);
-    assert_eq!(finding["view"], format!("aggro view flapping.aggro --actor Guard --at {}s", finding["time"]));
-    assert_eq!(json(&folder, "check flapping.aggro --no-cure", 1)["findings"][0]["cure"], Value::Null);
+    assert_eq!(
+        finding["view"][0],
+        format!("aggro view flapping.aggro --actor Guard --at {}s", finding["time"])
+    );
+    assert_eq!(
+        folder.expect(1, "check flapping.aggro --no-cure --json").json()["findings"][0]["cure"],
+        Value::Null
+    );
 
     let set = format!("--set {}={}", finding["cure"]["setting"].as_str().unwrap(), finding["cure"]["value"]);
-    run(&recorded(&["flapping"], &set), "check flapping.aggro", 0);
+    recorded(&["flapping"], &set).expect(0, "check flapping.aggro");
 }
 
 #[test]
 fn check_takes_limits_and_allowances_and_goes_on_after_a_bad_file() {
     let folder = recorded(&["flapping", "guard"], "");
-    run(&folder, "check flapping.aggro --allow stuck,flapping:Guard", 0);
-    run(&folder, "check flapping.aggro --limit flap_returns=50", 0);
-    assert!(run(&folder, "check guard.aggro --allow flaping", 2).1.contains("did you mean `flapping`"));
-    assert!(run(&folder, "check guard.aggro --limit stuck_time=soon", 2).1.contains("expected a time"));
+    folder.expect(0, "check flapping.aggro --allow stuck,flapping:Guard");
+    folder.expect(0, "check flapping.aggro --limit flap_returns=50");
+    folder.refuses("check guard.aggro --allow flaping", "did you mean `flapping`");
+    folder.refuses("check guard.aggro --limit stuck_time=soon", "expected a time");
 
-    let (reports, errors) = run(&folder, "check none.aggro flapping.aggro guard.aggro --json", 2);
+    let Run { stdout: reports, stderr: errors, .. } =
+        folder.expect(2, "check none.aggro flapping.aggro guard.aggro --json");
     assert!(reports.lines().count() == 2 && errors.contains("none.aggro"));
+
+    folder.write("more/a.aggro", folder.read("guard.aggro"));
+    folder.write("more/b.aggro", folder.read("flapping.aggro"));
+    assert_eq!(
+        folder.expect(1, "check more --json").each("/findings/0/code"),
+        [Value::Null, "flapping".into()]
+    );
 }
 
 #[test]
 fn why_finds_the_only_owner_and_suggests_names() {
     let folder = recorded(&["guard"], "");
-    let why = json(&folder, "why guard.aggro --at 15 --not Rogue", 0);
+    let why = folder.json("why guard.aggro --at 15 --not Rogue");
     assert_eq!(
         [&why["actor"], &why["target"], &why["cause"], &why["why_not"]["code"]],
         ["Guard", "Tank", "taunted", "locked_out"]
     );
-    assert!(run(&folder, "why guard.aggro --actor Gaurd", 2).1.contains("did you mean `Guard`"));
-    assert!(run(&folder, "why guard.aggro --at 99", 2).1.contains("has no 1:39"));
+    folder.refuses("why guard.aggro --actor Gaurd", "did you mean `Guard`");
+    folder.refuses("why guard.aggro --at 99", "has no 1:39");
 }
 
 #[test]
 fn a_csv_file_has_a_byte_order_mark_and_is_not_replaced_by_accident() {
     let folder = recorded(&["guard"], "");
-    let (curve, _) = run(&folder, "export guard.aggro --format csv --actor Tank", 0);
+    let curve = folder.expect(0, "export guard.aggro --format csv --actor Tank").stdout;
     assert_eq!(curve.lines().count(), 1 + 31);
-    run(&folder, "export guard.aggro -o curve.csv --actor Tank", 0);
-    run(&folder, "export guard.aggro -o curve.csv", 2);
-    assert_eq!(fs::read_to_string(folder.path().join("curve.csv")).unwrap(), format!("\u{feff}{curve}"));
+    folder.expect(0, "export guard.aggro -o curve.csv --actor Tank");
+    folder.expect(2, "export guard.aggro -o curve.csv");
+    assert_eq!(fs::read_to_string(folder.path("curve.csv")).unwrap(), format!("\u{feff}{curve}"));
 
-    run(&folder, "export guard.aggro -o guard.aggro --force", 2);
-    run(&folder, "export guard.aggro --format csv --every 0", 2);
-    run(&folder, "export guard.aggro -o late.toml --from 3", 2);
-    assert!(!folder.path().join("late.toml").exists());
+    folder.expect(2, "export guard.aggro -o guard.aggro --force");
+    folder.expect(2, "export guard.aggro --format csv --every 0");
+    folder.expect(2, "export guard.aggro -o late.toml --from 3");
+    assert!(!folder.path("late.toml").exists());
 }
 
 #[test]
 fn what_survives_of_a_cut_or_damaged_file_is_shown_with_a_warning() {
     let folder = recorded(&["flapping"], "--set duration=600");
-    let whole = fs::read(folder.path().join("flapping.aggro")).unwrap();
+    let whole = fs::read(folder.path("flapping.aggro")).unwrap();
     let mut damaged = whole.clone();
     damaged[whole.len() / 2] ^= 1;
     for bytes in [&whole[..whole.len() - 9], &damaged] {
-        fs::write(folder.path().join("hurt.aggro"), bytes).unwrap();
+        fs::write(folder.path("hurt.aggro"), bytes).unwrap();
         for arguments in
             ["stats", "check --allow flapping", "export --format csv --every 100", "export --format svg"]
         {
-            let (shown, warning) = run(&folder, &format!("{arguments} hurt.aggro"), 0);
+            let Run { stdout: shown, stderr: warning, .. } =
+                folder.expect(0, &format!("{arguments} hurt.aggro"));
             assert!(
                 !shown.is_empty() && warning.starts_with("warning: hurt.aggro"),
                 "{arguments}: {warning}"
@@ -128,7 +121,7 @@ fn what_survives_of_a_cut_or_damaged_file_is_shown_with_a_warning() {
 fn a_closed_pipe_ends_an_export_quietly() {
     let folder = recorded(&["flapping"], "--set duration=300");
     for format in ["jsonl", "text", "csv --every 0.05"] {
-        let mut export = command(&folder, &format!("export flapping.aggro --format {format}"));
+        let mut export = folder.command(&format!("export flapping.aggro --format {format}"));
         let mut child = export.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
         child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
         let ended = child.wait_with_output().unwrap();

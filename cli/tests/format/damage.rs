@@ -1,9 +1,9 @@
 use serde_json::json;
 
-use crate::{Folder, assert_has};
+use crate::{Folder, SCENARIO, assert_has};
 
 fn recorded() -> (Folder, Vec<u8>) {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     folder.json("record fight.toml -o whole.aggro --set duration=120");
     let bytes = folder.read("whole.aggro");
     (folder, bytes)
@@ -17,7 +17,7 @@ fn a_cut_file_is_read_with_a_warning_and_recovers_to_a_complete_one() {
     assert!(info.status == Some(0) && info.stderr.contains("cut.aggro is cut"), "{info:?}");
 
     let report = folder.json("recover cut.aggro -o sound.aggro");
-    assert_has(&report, &json!({ "cut": true, "gaps": [] }));
+    assert_has(&report, &json!({ "closed": false, "gaps": [] }));
     let expected = json!({ "complete": true, "recovered": true, "last_tick": report["last_tick"] });
     assert_has(&folder.json("info sound.aggro"), &expected);
     let at_the_cut = folder.json(&format!("state whole.aggro --tick {}", report["last_tick"]));

@@ -8,7 +8,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::{Folder, assert_has};
+use crate::{Folder, SCENARIO, assert_has};
 
 fn fixture(name: &str) -> Vec<u8> {
     fs::read(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/format/fixtures/format-1").join(name)).unwrap()
@@ -21,7 +21,7 @@ fn lines(text: &[u8]) -> Vec<Value> {
 #[test]
 fn format_1_is_read_as_it_always_was() {
     for name in ["fight", "trace"] {
-        let folder = Folder::new();
+        let folder = Folder::with("fight.toml", SCENARIO);
         folder.write("old.aggro", fixture(&format!("{name}.aggro")));
         assert_has(&folder.json("info old.aggro"), &json!({ "complete": true, "format_version": 1 }));
 
@@ -38,7 +38,7 @@ fn format_1_is_read_as_it_always_was() {
 
 #[test]
 fn format_1_replays_for_as_long_as_its_rules_are_ours() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     folder.write("old.aggro", fixture("fight.aggro"));
     let same_rules = folder.json("info old.aggro")["rules_version"] == aggro_core::RULES_VERSION;
     let verdict = serde_json::from_str(&folder.run("replay old.aggro --json").stdout).unwrap();

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use aggro_recorder::format::Reader;
 use serde_json::json;
 
-use crate::{Ended, Folder, assert_has};
+use crate::{Folder, Run, SCENARIO, assert_has};
 
 const ARENA: &str =
     r#"actors = [{ name = "Guard", team = "keep", hp = 1000 }, { name = "Tank", team = "party" }]"#;
@@ -40,10 +40,10 @@ fn guard_hp(folder: &Folder) -> serde_json::Value {
 
 #[test]
 fn a_bad_line_is_reported_with_its_number_and_skipped() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     let mut recorder = start(&folder, "--json --flush-interval 60");
     send(&mut recorder, &[blow(1.0), blow(1.0), "{oops".to_owned(), String::new(), blow(2.5)]);
-    let ended = Ended::from(recorder.wait_with_output().unwrap());
+    let ended = Run::from(recorder.wait_with_output().unwrap());
     assert!(ended.status == Some(0) && ended.stderr.contains("standard input:3"), "{ended:?}");
     assert_has(
         &serde_json::from_str(&ended.stdout).unwrap(),
@@ -57,7 +57,7 @@ fn a_bad_line_is_reported_with_its_number_and_skipped() {
 #[test]
 fn a_scenario_with_a_duration_runs_on_to_it_and_lines_may_pass_it() {
     for (at, last_tick) in [(1.0, 100), (9.0, 180)] {
-        let folder = Folder::new();
+        let folder = Folder::with("fight.toml", SCENARIO);
         let mut recorder = start(&folder, "--set duration=5");
         send(&mut recorder, &[blow(at)]);
         assert!(recorder.wait_with_output().unwrap().status.success());
@@ -67,19 +67,19 @@ fn a_scenario_with_a_duration_runs_on_to_it_and_lines_may_pass_it() {
 
 #[test]
 fn a_line_that_comes_after_its_tick_applies_on_the_next() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     let mut recorder = start(&folder, "--flush-interval 0.01");
     send(&mut recorder, &[blow(1.0)]);
     wait_for(&folder, 20);
     send(&mut recorder, &[blow(1.0)]);
-    let ended = Ended::from(recorder.wait_with_output().unwrap());
+    let ended = Run::from(recorder.wait_with_output().unwrap());
     assert!(ended.stderr.contains("standard input:2: the fight is past 1s"), "{ended:?}");
     assert_eq!(guard_hp(&folder), 980);
 }
 
 #[test]
 fn a_killed_recorder_leaves_every_command_from_before_the_game_went_quiet() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     let mut recorder = start(&folder, "--json");
     send(&mut recorder, &[blow(0.0), blow(1.0), blow(2.0)]);
     wait_for(&folder, 40);
@@ -100,17 +100,17 @@ fn ctrl_c_closes_the_file() {
         let _still_open = recorder.stdin.take();
         let mut shell = std::process::Command::new("sh");
         assert!(shell.args(["-c", "kill -INT $0", &recorder.id().to_string()]).status().unwrap().success());
-        Ended::from(recorder.wait_with_output().unwrap())
+        Run::from(recorder.wait_with_output().unwrap())
     };
 
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     let mut recorder = start(&folder, "--set duration=100");
     send(&mut recorder, &[blow(1.0)]);
     wait_for(&folder, 20);
     assert_eq!(interrupt(recorder).status, Some(0));
     assert_has(&folder.json("info live.aggro"), &json!({ "complete": true, "last_tick": 20 }));
 
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     let mut long =
         folder.command("record fight.toml -o live.aggro --set duration=80000 --set tick_rate=1000");
     let recorder = long.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();

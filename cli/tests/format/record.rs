@@ -1,10 +1,10 @@
 use serde_json::json;
 
-use crate::{Folder, assert_has};
+use crate::{Folder, SCENARIO, assert_has};
 
 #[test]
 fn info_gives_the_facts_of_a_recording() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     let recorded =
         folder.json("record fight.toml -o 战斗.aggro --seed 9 --tag level=crypt --tag url=a=b --sync");
     assert_has(
@@ -25,7 +25,7 @@ fn info_gives_the_facts_of_a_recording() {
 
 #[test]
 fn config_and_set_change_the_fight() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     folder.write("unity.json", r#"{"Threat": {"DecayPerSecond": 0}}"#);
     folder.json("record fight.toml -o a.aggro --config unity.json --set actors.Guard.hp=5000");
     let guard = &folder.json("state a.aggro")["actors"]["Guard"];
@@ -34,7 +34,7 @@ fn config_and_set_change_the_fight() {
 
 #[test]
 fn bad_input_leaves_no_file_and_replaces_none() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     folder.write("old.aggro", "precious");
     folder.write("typo.toml", "duraton = 3");
     for output in ["new.aggro", "old.aggro --force"] {
@@ -48,7 +48,7 @@ fn bad_input_leaves_no_file_and_replaces_none() {
     folder.refuses("record fight.toml -o old.aggro", "--force");
     folder.refuses("record fight.toml -o fight.toml --force", "also the input");
     assert_eq!(folder.read("old.aggro"), b"precious");
-    assert_eq!(folder.0.path().read_dir().unwrap().count(), 3);
+    assert_eq!(folder.file_count(), 3);
 
     folder.json("record fight.toml -o old.aggro --force");
     assert_has(&folder.json("info old.aggro"), &json!({ "complete": true }));
@@ -56,7 +56,7 @@ fn bad_input_leaves_no_file_and_replaces_none() {
 
 #[test]
 fn a_capped_recording_keeps_the_end_of_the_fight() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     folder.json("record fight.toml -o whole.aggro --set duration=600");
     folder.json("record fight.toml -o capped.aggro --set duration=600 --max-size 16kB");
     let info = folder.json("info capped.aggro");
@@ -72,11 +72,11 @@ fn a_capped_recording_keeps_the_end_of_the_fight() {
 #[cfg(unix)]
 #[test]
 fn a_full_disk_is_an_error_that_leaves_what_was_written() {
-    let folder = Folder::new();
+    let folder = Folder::with("fight.toml", SCENARIO);
     let script = r#"trap '' XFSZ; ulimit -f 24; exec "$0" record fight.toml -o a.aggro --set duration=600"#;
     let mut shell = std::process::Command::new("sh");
-    let shell = shell.args(["-c", script, env!("CARGO_BIN_EXE_aggro")]).current_dir(&folder.0);
-    let ended = crate::Ended::from(shell.output().unwrap());
+    let shell = shell.args(["-c", script, env!("CARGO_BIN_EXE_aggro")]).current_dir(folder.root());
+    let ended = crate::Run::from(shell.output().unwrap());
     assert!(ended.status == Some(2) && ended.stderr.contains("cannot go on writing a.aggro"), "{ended:?}");
     let info = folder.json("info a.aggro");
     assert!(info["complete"] == false && info["last_tick"].as_u64() > Some(0), "{info}");

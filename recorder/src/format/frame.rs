@@ -9,7 +9,7 @@ use super::error::Fault;
 use super::limits;
 
 /// Starts every frame: an array of 12, whose first element is a `bin` of 7 bytes.
-pub(super) const MARKER: &[u8; 10] = b"\x9c\xc4\x07\x89aggro\n";
+pub(crate) const MARKER: &[u8; 10] = b"\x9c\xc4\x07\x89aggro\n";
 /// The marker, two one-byte integers, eight 32-bit ones, and the body's length.
 pub(super) const HEAD_BYTES: usize = MARKER.len() + 2 + 9 * WORD_BYTES;
 

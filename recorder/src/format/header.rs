@@ -72,6 +72,7 @@ struct BareSetup {
 
 impl Header {
     /// The header of a recording that this build starts now.
+    #[doc(hidden)]
     pub fn new(setup: Setup) -> Self {
         use std::env::consts::{ARCH, OS};
         Self {

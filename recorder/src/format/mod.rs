@@ -7,24 +7,8 @@
 //! - A damaged frame costs the ticks up to the next keyframe, which readers report as a [`Gap`].
 //! - Opening and seeking bisect the file, and no recording is ever held whole in memory.
 //!
-//! ```
-//! use aggro_core::{Fight, Setup, Tick};
-//! use aggro_recorder::format::{Memory, Options, Reader, Writer};
-//!
-//! let mut fight = Fight::new(Setup::default())?;
-//! let memory = Memory::default();
-//! let mut writer = Writer::for_fight(memory.output(), &fight, &Options::default())?;
-//! for _ in 0..100 {
-//!     fight.step(&[]);
-//!     writer.write(fight.last_step(), Some(&fight))?;
-//! }
-//! writer.finish()?;
-//!
-//! let reader = Reader::from_bytes(memory.bytes())?;
-//! assert_eq!(reader.last_tick(), Some(Tick(99)));
-//! assert!(reader.verify()?.is_complete());
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+//! To record, give an [`Output`] and [`Options`] to a [`Session`](crate::session::Session). To read,
+//! open a `Timeline` of the `aggro-replayer` crate, which hands out the [`Cursor`] and the [`Header`].
 
 mod error;
 mod frame;
@@ -37,12 +21,21 @@ mod recover;
 mod rows;
 mod write;
 
-pub use error::{ReadError, RecoverError, WriteError};
+#[doc(hidden)]
+pub use error::RecoverError;
+pub use error::{ReadError, WriteError};
+pub(crate) use frame::MARKER;
 pub use header::Header;
+#[doc(hidden)]
 pub use keyframe::Snapshot;
-pub use read::{Cursor, Gap, Integrity, Item, Keyframe, Reader, StoredStep};
+#[doc(hidden)]
+pub use read::Reader;
+pub use read::{Cursor, Gap, Integrity, Item, Keyframe, StoredStep};
+#[doc(hidden)]
 pub use recover::recover;
-pub use write::{Memory, Options, Output, Writer};
+#[doc(hidden)]
+pub use write::Writer;
+pub use write::{Memory, Options, Output};
 
 /// The version of the format that this build writes, and the newest that it knows.
 pub const FORMAT_VERSION: u32 = 1;

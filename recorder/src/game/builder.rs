@@ -57,7 +57,7 @@ impl Builder {
     fn config(self, config: Input) -> Self {
         match config {
             _ if self.base.is_none() => Self { base: Some(config), ..self },
-            Input::File(path) => Self { overrides: self.overrides.config(path), ..self },
+            Input::File(path) => Self { overrides: self.overrides.config_file(path), ..self },
             Input::Text(text) => Self { overrides: self.overrides.config_text(text), ..self },
         }
     }

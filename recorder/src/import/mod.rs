@@ -24,6 +24,7 @@
 
 mod fields;
 mod fold;
+#[doc(hidden)]
 pub mod limits;
 mod lines;
 mod order;
@@ -104,7 +105,7 @@ pub fn import(trace: impl Read, output: Output, options: &Options) -> Result<Sum
     writer.finish()?;
 
     warnings.extend(lines.into_lines().warnings().chain(fold.warnings()));
-    let (skipped, first_skipped) = rejects.into_skipped();
+    let (skipped_lines, first_skipped) = rejects.into_skipped();
     let duration = clock.rate.time_of(fold.tick());
     let actors = fold.actors_seen();
     Ok(Summary {
@@ -113,7 +114,7 @@ pub fn import(trace: impl Read, output: Output, options: &Options) -> Result<Sum
         duration,
         tick_rate: clock.rate,
         start,
-        skipped,
+        skipped_lines,
         first_skipped,
         warnings,
     })

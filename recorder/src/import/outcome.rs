@@ -26,7 +26,7 @@ pub struct Summary {
     /// The trace's time that became 0, unless its clock was kept.
     pub start: Option<TraceTime>,
     /// How many bad lines were left out.
-    pub skipped: u64,
+    pub skipped_lines: u64,
     /// The first of them, up to [`MAX_BAD_LINES`].
     pub first_skipped: Vec<BadLine>,
     /// What was taken, but may not be what the game meant.

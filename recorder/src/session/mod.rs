@@ -7,7 +7,7 @@ use aggro_core::{Command, Fight, Step};
 pub use self::scenario::{RecordError, record, record_in_memory};
 use crate::format::{Options, Output, WriteError, Writer};
 
-/// A [`Fight`] and the [`Writer`] of its recording. The fight outlives any failure of the writer.
+/// A [`Fight`] and its recording. The fight outlives any failure to write.
 ///
 /// ```
 /// use aggro_core::{Action, ActorSpec, Command, Fight, Setup};

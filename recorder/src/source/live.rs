@@ -9,7 +9,7 @@ use super::limits::MAX_LINE_BYTES;
 use super::read::Reader;
 use super::report::{Fault, Source, Span};
 use super::text::{TextReader, UNDECODABLE};
-use super::{Cue, SourceError, document};
+use super::{Scheduled, SourceError, document};
 
 /// Reads a scenario's commands from JSON Lines, each as soon as its line ends.
 ///
@@ -21,8 +21,8 @@ use super::{Cue, SourceError, document};
 /// use aggro_recorder::source::LiveCommands;
 ///
 /// let input = r#"{"at": 1.5, "actor": "Tank", "do": "taunt", "target": "Guard"}"#;
-/// for cue in LiveCommands::new(input.as_bytes(), "standard input", &Setup::default()) {
-///     assert_eq!(cue?.at().to_string(), "1.5");
+/// for entry in LiveCommands::new(input.as_bytes(), "standard input", &Setup::default()) {
+///     assert_eq!(entry?.at().to_string(), "1.5");
 /// }
 /// # Ok::<(), aggro_recorder::source::SourceError>(())
 /// ```
@@ -62,7 +62,7 @@ impl<R: BufRead> LiveCommands<R> {
         }
     }
 
-    fn cue(&mut self, line: &[u8]) -> Option<Cue> {
+    fn entry(&mut self, line: &[u8]) -> Option<Scheduled> {
         let report = &mut self.reader.report;
         let text = String::from_utf8_lossy(line);
         let source = Source::new(&self.name, text.trim_start_matches('\u{feff}')).starting_at_line(self.line);
@@ -80,12 +80,12 @@ impl<R: BufRead> LiveCommands<R> {
 }
 
 impl<R: BufRead> Iterator for LiveCommands<R> {
-    type Item = Result<Cue, SourceError>;
+    type Item = Result<Scheduled, SourceError>;
 
     fn next(&mut self) -> Option<Self::Item> {
         self.reader.report.forget_sources();
-        let cue = match self.next_line() {
-            Ok(line) => self.cue(&line?),
+        let entry = match self.next_line() {
+            Ok(line) => self.entry(&line?),
             Err(error) => {
                 self.input = None;
                 self.reader
@@ -93,7 +93,7 @@ impl<R: BufRead> Iterator for LiveCommands<R> {
                     .fail(Fault::new(Span::default(), format!("cannot read {}: {error}", self.name)))
             }
         };
-        Some(self.reader.report.finish(cue).map(|(cue, _)| cue))
+        Some(self.reader.report.finish(entry).map(|(entry, _)| entry))
     }
 }
 

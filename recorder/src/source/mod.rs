@@ -6,7 +6,7 @@
 //!
 //! - Reading goes on after a fault, so one [`SourceError`] holds all of a file's [`Problem`]s.
 //! - A number is read as the decimal that it spells, never through a float.
-//! - What is past one of the [`limits`] is refused before it is built.
+//! - What is past one of the limits in `docs/limits.md` is refused before it is built.
 //!
 //! ```
 //! use aggro_core::Tick;
@@ -30,6 +30,7 @@
 pub mod builtin;
 mod document;
 mod expectation;
+#[doc(hidden)]
 pub mod limits;
 mod live;
 mod overrides;
@@ -48,17 +49,20 @@ mod write;
 pub(crate) use document::plain_json;
 #[doc(hidden)]
 pub use expectation::{Bounds, Check, Expectation};
+#[doc(hidden)]
 pub use live::LiveCommands;
 pub use overrides::Overrides;
 pub use problem::{Problem, SourceError};
 pub use scenario::Scenario;
 #[doc(hidden)]
 pub use schema::scenario_schema;
-pub use script::{Cue, Script};
 #[doc(hidden)]
-pub use spelling::{did_you_mean, same_spelling};
+pub use script::Scheduled;
+pub use script::Script;
+#[doc(hidden)]
+pub use spelling::{did_you_mean, same_spelling, suggestion};
 pub use tree::TreeFile;
 #[doc(hidden)]
 pub use tree::{Reuse, editor_model, tree_to_xml};
 #[doc(hidden)]
-pub use write::{ScenarioWriter, command_fields};
+pub use write::{ScenarioWriter, command_fields, effect_fields};

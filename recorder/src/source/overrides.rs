@@ -42,7 +42,7 @@ enum Config {
 impl Overrides {
     /// Adds a TOML or JSON file of settings, in any spelling.
     #[must_use]
-    pub fn config(mut self, path: impl Into<PathBuf>) -> Self {
+    pub fn config_file(mut self, path: impl Into<PathBuf>) -> Self {
         self.configs.push(Config::File(path.into()));
         self
     }
@@ -76,6 +76,7 @@ impl Overrides {
     /// Says that more commands will come live. The scenario then needs no `duration`, may name
     /// actors that are yet to spawn, and has every built-in tree and skill for them.
     #[must_use]
+    #[doc(hidden)]
     pub fn live(self) -> Self {
         Self { is_live: true, ..self }
     }

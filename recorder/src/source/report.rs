@@ -171,6 +171,15 @@ impl Report {
 
     /// Adds `source`, with the text that `bytes` hold.
     pub(super) fn decode(&mut self, source: Source, bytes: &[u8]) -> Option<Opened> {
+        if bytes.starts_with(crate::format::MARKER) {
+            let fault =
+                Fault::new(Span::default(), format!("{} is a recording, not a text file", source.name));
+            return self.fail(
+                fault.help(
+                    "`aggro view` opens it, and `aggro export --format scenario` makes a scenario of it",
+                ),
+            );
+        }
         let mut reader = TextReader::new(bytes);
         let mut decoded = Vec::with_capacity(bytes.len());
         if let Err(error) = reader.read_to_end(&mut decoded) {

@@ -6,7 +6,7 @@ use aggro_core::{Seconds, Setup, Tick};
 
 use super::read::Reader;
 use super::report::{Opened, Report, Source, Span};
-use super::{Cue, Expectation, Overrides, Problem, Script, SourceError, document};
+use super::{Expectation, Overrides, Problem, Scheduled, Script, SourceError, document};
 
 /// A fight's setup, its commands and what is expected of it, read from TOML or JSON.
 #[derive(Clone, Debug)]
@@ -14,7 +14,7 @@ pub struct Scenario {
     pub(super) setup: Setup,
     pub(super) duration: Option<Seconds>,
     pub(super) last_tick: Tick,
-    pub(super) cues: Vec<Cue>,
+    pub(super) scheduled: Vec<Scheduled>,
     pub(super) expectations: Vec<Expectation>,
     pub(super) files: Vec<PathBuf>,
     pub(super) warnings: Vec<Problem>,
@@ -81,7 +81,7 @@ impl Scenario {
     /// A cursor at the start of its commands.
     pub fn script(&self) -> Script {
         let mut script = Script::new(self.setup.rules.tick_rate, self.duration);
-        self.cues.iter().cloned().for_each(|cue| script.add(cue));
+        self.scheduled.iter().cloned().for_each(|entry| script.add(entry));
         script
     }
 

@@ -8,7 +8,7 @@ use aggro_core::{Command, Seconds, Tick, TickRate};
 
 /// A command and its times: one entry of `commands`, or one live line.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Cue {
+pub struct Scheduled {
     pub(super) at: Seconds,
     /// Never zero.
     pub(super) every: Option<Seconds>,
@@ -16,7 +16,7 @@ pub struct Cue {
     pub(super) command: Command,
 }
 
-impl Cue {
+impl Scheduled {
     /// When it is first given: 0 if it does not say.
     pub fn at(&self) -> Seconds {
         self.at
@@ -47,12 +47,17 @@ impl Script {
 
     /// Adds a live command. On its tick it comes after those that were there before it. One whose
     /// tick has passed starts on the next.
-    pub fn add(&mut self, mut cue: Cue) {
-        if self.rate.tick_at(cue.at) < self.next_tick {
-            cue.at = self.rate.time_of(self.next_tick);
+    #[doc(hidden)]
+    pub fn add(&mut self, mut entry: Scheduled) {
+        if self.rate.tick_at(entry.at) < self.next_tick {
+            entry.at = self.rate.time_of(self.next_tick);
         }
-        cue.until = cue.until.or(self.end);
-        self.waiting.push(Waiting { tick: self.rate.tick_at(cue.at), order: self.added, cue: Box::new(cue) });
+        entry.until = entry.until.or(self.end);
+        self.waiting.push(Waiting {
+            tick: self.rate.tick_at(entry.at),
+            order: self.added,
+            entry: Box::new(entry),
+        });
         self.added += 1;
     }
 
@@ -61,15 +66,15 @@ impl Script {
         self.due.clear();
         self.next_tick = tick.after(1);
         while let Some(mut next) = self.waiting.peek_mut().filter(|next| next.tick <= tick) {
-            let Cue { at, every, until, .. } = *next.cue;
+            let Scheduled { at, every, until, .. } = *next.entry;
             let again = every.map(|every| Seconds::from_nanos(at.nanos() + every.nanos()));
             match again.filter(|&again| again > at && until.is_none_or(|until| again <= until)) {
                 Some(again) => {
-                    self.due.push(next.cue.command.clone());
-                    next.cue.at = again;
+                    self.due.push(next.entry.command.clone());
+                    next.entry.at = again;
                     next.tick = self.rate.tick_at(again);
                 }
-                None => self.due.push(PeekMut::pop(next).cue.command),
+                None => self.due.push(PeekMut::pop(next).entry.command),
             }
         }
         &self.due
@@ -80,7 +85,7 @@ impl Script {
 struct Waiting {
     tick: Tick,
     order: u64,
-    cue: Box<Cue>,
+    entry: Box<Scheduled>,
 }
 
 /// The soonest is the greatest, which a heap gives first.

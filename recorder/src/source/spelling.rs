@@ -45,7 +45,7 @@ pub fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str
 }
 
 /// The way out of an unknown word: the nearest candidate, or else the first few.
-pub(super) fn suggestion<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str> + Clone) -> String {
+pub fn suggestion<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str> + Clone) -> String {
     const LISTED: usize = 30;
 
     if let Some(nearest) = did_you_mean(word, candidates.clone()) {

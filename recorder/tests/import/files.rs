@@ -89,7 +89,7 @@ fn a_clock_that_starts_again_is_refused() {
 #[test]
 fn one_wild_time_does_not_cost_the_rest_of_the_trace() {
     let skipped = try_import(marks(&["1", "900000000", "2", "3", "4"]), &skipping()).unwrap();
-    assert_eq!((ticks(&skipped), skipped.summary.skipped), (vec![(1000, 0), (3000, 3), (4000, 4)], 2));
+    assert_eq!((ticks(&skipped), skipped.summary.skipped_lines), (vec![(1000, 0), (3000, 3), (4000, 4)], 2));
 }
 
 #[test]
@@ -170,7 +170,11 @@ fn each_bad_line_is_named_and_skipping_it_leaves_no_trace() {
         let message = refusal(&text);
         assert!(message.starts_with("line 2: ") && message.contains(expected), "{expected}: {message}");
         let skipped = try_import(&text, &skipping()).unwrap();
-        assert_eq!((skipped.events, skipped.summary.skipped), (imported(CLEAN).events, 1), "{expected}");
+        assert_eq!(
+            (skipped.events, skipped.summary.skipped_lines),
+            (imported(CLEAN).events, 1),
+            "{expected}"
+        );
     }
 }
 
@@ -186,7 +190,7 @@ fn bad_lines_are_listed_together_up_to_a_limit() {
     let text = "junk\n".repeat(100) + CLEAN;
     assert_eq!(refusal(&text).lines().count(), limits::MAX_BAD_LINES);
     let summary = try_import(&text, &skipping()).unwrap().summary;
-    assert_eq!((summary.skipped, summary.first_skipped.len()), (100, limits::MAX_BAD_LINES));
+    assert_eq!((summary.skipped_lines, summary.first_skipped.len()), (100, limits::MAX_BAD_LINES));
 }
 
 #[test]

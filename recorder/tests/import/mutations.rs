@@ -48,7 +48,7 @@ fn value() -> impl Strategy<Value = Value> {
 fn survives(bytes: &[u8]) -> Result<(), TestCaseError> {
     let mut options = Options::default();
     options.bad_lines = BadLines::Skip;
-    let lenient = try_import(bytes, &options).ok().map(|fight| (fight.summary.skipped, fight.events));
+    let lenient = try_import(bytes, &options).ok().map(|fight| (fight.summary.skipped_lines, fight.events));
     let strict = try_import(bytes, &Options::default()).ok().map(|fight| (0, fight.events));
     prop_assert_eq!(strict, lenient.filter(|&(skipped, _)| skipped == 0));
     Ok(())

@@ -67,7 +67,8 @@ fn a_slip_in_set_creates_nothing() {
 
 #[test]
 fn set_wins_over_a_config_which_wins_over_the_scenario() {
-    let overrides = Overrides::default().set("threat.forget_distance=7").config(sample("threat-config.json"));
+    let overrides =
+        Overrides::default().set("threat.forget_distance=7").config_file(sample("threat-config.json"));
     let text = format!("{ROSTER}threat = {{ decay_per_second = 9, forget_distance = 9, melee_range = 9 }}");
     let threat = Scenario::parse_with(&text, &overrides).unwrap().setup().rules.threat.clone();
     let found =
@@ -90,7 +91,11 @@ fn a_config_cannot_say_one_thing_twice() {
 #[test]
 fn an_empty_config_file_is_refused() {
     let file = tempfile::NamedTempFile::new().unwrap();
-    assert_refused(Scenario::parse_with(ROSTER, &Overrides::default().config(file.path())), 1, "is empty");
+    assert_refused(
+        Scenario::parse_with(ROSTER, &Overrides::default().config_file(file.path())),
+        1,
+        "is empty",
+    );
 }
 
 #[test]

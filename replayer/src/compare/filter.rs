@@ -1,11 +1,12 @@
 //! Narrowing a comparison.
 
 use aggro_core::{Authority, Event, Milli, Name};
-use aggro_recorder::source::did_you_mean;
+use aggro_recorder::source::suggestion;
 use serde_json::Value;
 
 use super::change::{Change, changes, json_of};
-use crate::describe::{EventView, Plain, find_actor};
+use crate::describe::{EventView, Plain};
+use crate::diagnose::resolve_actor;
 use crate::timeline::{Item, ReadError, Timeline};
 
 /// What [`diff`](super::diff) compares. The default is everything, exactly.
@@ -117,27 +118,16 @@ impl Filter {
         };
         let is_known = |kind: &str| EventView::KINDS.contains(&kind) || occurs(&|view| view.kind() == kind);
         if let Some(kind) = self.kinds.iter().find(|kind| !is_known(kind)) {
-            let way_out = match did_you_mean(kind, EventView::KINDS.iter().copied()) {
-                Some(nearest) => format!("did you mean `{nearest}`?"),
-                None => format!("the kinds are {}", EventView::KINDS.join(", ")),
-            };
+            let way_out = suggestion(kind, EventView::KINDS.iter().copied());
             return Err(format!("no kind of event is called `{}`; {way_out}", Plain(kind)));
         }
 
         let [ours, theirs] = timelines.map(|timeline| timeline.setup().rules.authority == Authority::Trace);
         let mut checked = Self { is_against_trace: ours != theirs, ..self.clone() };
         for name in &mut checked.actors {
-            let [ours, theirs] = timelines.map(|timeline| {
-                let mut timeline = timeline.clone();
-                let world = timeline.world_at(timeline.last_tick()).map_err(|error| error.to_string())?;
-                find_actor(world, name).map(|actor| actor.name().clone()).map_err(|error| error.to_string())
-            });
-            match ours.or_else(|error| theirs.map_err(|_| error)) {
-                Ok(spelling) => *name = spelling,
-                // By the end, another actor may have taken its slot.
-                Err(_) if occurs(&|view| view.concerns(name)) => {}
-                Err(error) => return Err(error),
-            }
+            let [ours, theirs] = timelines;
+            *name = resolve_actor(ours, name)
+                .or_else(|error| resolve_actor(theirs, name).map_err(|_| error.to_string()))?;
         }
         Ok(checked)
     }

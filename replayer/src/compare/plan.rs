@@ -2,10 +2,9 @@
 
 use std::sync::Arc;
 
-use aggro_core::{Action, ActorSpec, Command, Name, Setup};
+use aggro_core::{Action, ActorSpec, Authority, Command, Event, Name, Setup};
 use aggro_recorder::source::{Overrides, Problem, SourceError};
 
-use super::stream::commands;
 use crate::timeline::{Item, ReadError, Timeline};
 
 /// Makes the [`Plan`]s of one recording.
@@ -38,14 +37,14 @@ impl Planner {
             && let Some(item) = cursor.next()?
         {
             let Item::Step(step) = item else { continue };
-            for command in commands(step.events) {
-                if let Action::Spawn(spec) = &command.action
+            for event in step.events {
+                if let Some(spec) = spawned(event, timeline.setup().rules.authority)
                     && !respawned.contains(&spec.name)
                     && keys.iter().any(|key| key.contains(&spec.name.to_lowercase()))
                 {
                     respawned.push(spec.name.clone());
                     if setup.actors.iter().all(|actor| actor.name != spec.name) {
-                        setup.actors.push(ActorSpec::clone(spec));
+                        setup.actors.push(Arc::unwrap_or_clone(spec));
                     }
                 }
             }
@@ -63,6 +62,18 @@ impl Planner {
     }
 }
 
+/// The actor that `event` brings in. A trace may leave out what a setup needs, so a bare actor of
+/// that name stands in.
+fn spawned(event: &Event, authority: Authority) -> Option<Arc<ActorSpec>> {
+    match event {
+        Event::Command(Command { action: Action::Spawn(spec), .. }) => Some(Arc::clone(spec)),
+        Event::Spawn { spec, .. } if authority == Authority::Trace => {
+            Some(Arc::new(ActorSpec::new(&spec.name, "unknown")))
+        }
+        _ => None,
+    }
+}
+
 impl Plan {
     /// What the changed fight starts from.
     pub fn setup(&self) -> &Setup {
@@ -70,7 +81,7 @@ impl Plan {
     }
 
     /// Changes a spawn as the setup was changed. Each life keeps what the change does not name.
-    pub(super) fn edit(&self, command: &mut Command) -> Result<(), SourceError> {
+    pub(crate) fn edit(&self, command: &mut Command) -> Result<(), SourceError> {
         if let Action::Spawn(spec) = &mut command.action
             && self.planner.respawned.contains(&spec.name)
         {

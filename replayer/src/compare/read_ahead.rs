@@ -5,11 +5,12 @@ use std::sync::mpsc;
 use std::{mem, thread};
 
 use aggro_core::{Command, Event, Tick};
+use aggro_recorder::format::Snapshot;
 
 use super::RerunError;
 use super::report::Stop;
 use super::stream::commands;
-use crate::timeline::{Item, Snapshot, Timeline};
+use crate::timeline::{Item, Timeline};
 
 /// A batch is handed over at this many events and ticks, and this many batches may wait.
 const BATCH_SIZE: usize = 2048;

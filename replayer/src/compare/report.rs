@@ -10,6 +10,7 @@ use super::consequence::Consequences;
 use super::difference::{Mismatch, table_of};
 use super::{Change, Difference};
 use crate::describe::{Clock, Plain, counted};
+use crate::shell::argument;
 
 /// Whether two fights are the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -194,13 +195,13 @@ impl Report {
         let tick =
             self.compared.filter(|_| is_length).map_or(difference.tick(), |compared| compared.last_tick);
         let view = |expected: &str, found: &str| {
-            format!("aggro view {} {} --tick {tick}", quoted(expected), quoted(found))
+            format!("aggro view {} {} --tick {tick}", argument(expected), argument(found))
         };
         match &self.files {
             Files::Pair { files: [Some(expected), Some(found)] } => vec![view(expected, found)],
             Files::Replayed { file: Some(file) } => {
                 let again = Path::new(file).with_extension("new.aggro").display().to_string();
-                vec![format!("aggro replay {} -o {}", quoted(file), quoted(&again)), view(file, &again)]
+                vec![format!("aggro replay {} -o {}", argument(file), argument(&again)), view(file, &again)]
             }
             _ => Vec::new(),
         }
@@ -250,18 +251,6 @@ impl Report {
             writeln!(f, "\nTo see both:")?;
         }
         commands.iter().try_for_each(|command| writeln!(f, "  {}", Plain(command)))
-    }
-}
-
-/// A path as one word of a command, in the shells of Unix and of Windows alike where that can be.
-fn quoted(path: &str) -> String {
-    let is_plain = |c: char| c.is_alphanumeric() || "-_./:+".contains(c) || c == std::path::MAIN_SEPARATOR;
-    if path.chars().all(is_plain) {
-        path.to_owned()
-    } else if path.contains(['$', '`', '"', '!']) {
-        format!("'{}'", path.replace('\'', r"'\''"))
-    } else {
-        format!("\"{path}\"")
     }
 }
 

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use aggro_core::tree::{Node, Tree};
-use aggro_core::{Milli, Name, Setup};
+use aggro_core::{Milli, Name, Setup, Skill};
+use aggro_recorder::source::effect_fields;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
 
@@ -38,9 +39,15 @@ fn settings(setup: &Setup) -> Value {
         "seed": setup.seed,
         "tick_rate": rules.tick_rate,
         "authority": rules.authority,
-        "skills": by_name(setup.skills.iter().map(|skill| (&skill.name, skill))),
+        "skills": by_name(setup.skills.iter().map(|skill| (&skill.name, skill_settings(skill)))),
         "actors": by_name(actors),
     })
+}
+
+fn skill_settings(skill: &Skill) -> Value {
+    let mut settings = json_of(skill);
+    settings["effects"] = skill.effects.iter().map(effect_fields).collect();
+    settings
 }
 
 /// A setting prints as text, which here becomes a number, a flag or `null`.

@@ -89,7 +89,8 @@ impl Extent {
 fn flaw(timeline: &Timeline, integrity: &Integrity) -> Option<String> {
     let time = |tick| Clock(timeline.tick_rate().time_of(tick));
     if let Some(gap) = integrity.gaps.first() {
-        Some(format!("is damaged, and has lost {} to {}", time(gap.first), time(gap.last)))
+        let state = if integrity.damaged { "is damaged" } else { "was recovered" };
+        Some(format!("{state}, and has lost {} to {}", time(gap.first), time(gap.last)))
     } else if !integrity.closed {
         Some(format!("was cut at {}, or is still being written", time(timeline.last_tick())))
     } else {

@@ -28,7 +28,7 @@ struct Outcome {
     /// Every change of target, the first and the last too.
     switches: u64,
     /// How long each actor was a target, summed over all owners.
-    time_on_target: BTreeMap<Name, Seconds>,
+    time_as_target: BTreeMap<Name, Seconds>,
     deaths: u64,
     /// When each actor first died.
     died: BTreeMap<Name, Seconds>,
@@ -66,7 +66,7 @@ impl Outcome {
         held.into_values().for_each(|hold| release(hold, last));
         let seconds =
             |ticks: u64| Seconds::from_millis(ticks.saturating_mul(1000) / u64::from(rate.per_second()));
-        outcome.time_on_target =
+        outcome.time_as_target =
             ticks_on.into_iter().map(|(target, ticks)| (target, seconds(ticks))).collect();
         Ok(outcome)
     }
@@ -155,7 +155,7 @@ impl WhatIf {
         let outcomes =
             || [&self.recorded].into_iter().chain(self.results.iter().map(|variant| &variant.outcome));
         let mut longest = BTreeMap::<&Name, Seconds>::new();
-        for (target, time) in outcomes().flat_map(|outcome| &outcome.time_on_target) {
+        for (target, time) in outcomes().flat_map(|outcome| &outcome.time_as_target) {
             longest.entry(target).and_modify(|longest| *longest = (*longest).max(*time)).or_insert(*time);
         }
         let mut targets: Vec<_> = longest.keys().copied().collect();
@@ -164,7 +164,7 @@ impl WhatIf {
 
         let row = |label: &str, from: String, outcome: &Outcome| {
             let time_on = |targets: &[&Name]| {
-                let times = targets.iter().filter_map(|target| outcome.time_on_target.get(*target));
+                let times = targets.iter().filter_map(|target| outcome.time_as_target.get(*target));
                 Clock(Seconds::from_nanos(times.fold(0, |sum, time| sum.saturating_add(time.nanos()))))
                     .to_string()
             };

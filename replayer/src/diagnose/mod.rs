@@ -18,12 +18,18 @@ mod why;
 mod words;
 
 use aggro_core::{Authority, World};
-pub use check::{CheckReport, Checker, Code, Cure, Finding, LimitError, Limits, check, find_cures};
+#[doc(hidden)]
+pub use check::Checker;
+pub use check::{CheckReport, Code, Cure, Finding, LimitError, Limits, check, find_cures};
+#[doc(hidden)]
+pub use scan::resolve_actor;
 pub use scan::{Progress, ScanError, Selection};
 pub use stats::{NodeStats, OwnerStats, SourceStats, Stats, TreeStats, stats};
+#[doc(hidden)]
+pub use why::node_note;
 pub use why::{
     ExplainError, Explanation, Footing, Share, Standing, TauntFate, TreeExplanation, TurnedAway, WhyNot,
-    explain, node_note,
+    explain,
 };
 
 /// Whether the world is a game's own account, which tells only what its lines say.

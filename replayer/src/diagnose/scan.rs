@@ -66,22 +66,26 @@ impl Selection {
 
     /// The selected actor, as the recording spells it.
     pub(crate) fn actor_of(&self, timeline: &Timeline) -> Result<Option<Name>, ScanError> {
-        let Some(asked) = &self.actor else { return Ok(None) };
-        let mut last = timeline.cursor(timeline.last_tick()..)?;
-        while last.next()?.is_some() {}
-        if let Some(actor) = last.world().named(asked.as_str()) {
-            return Ok(Some(actor.name().clone()));
-        }
-        // One who despawned is forgotten once its slot is used again.
-        let mut cursor = timeline.cursor(..)?;
-        let mut found = cursor.world().named(asked.as_str()).is_some();
-        let spawns =
-            |event: &Event| matches!(event, Event::Spawn { spec, .. } if spec.name == asked.as_str());
-        while !found && let Some(item) = cursor.next()? {
-            found = matches!(item, Item::Step(step) if step.events.iter().any(spawns));
-        }
-        Ok(Some(if found { asked.as_str().into() } else { find_actor(last.world(), asked)?.name().clone() }))
+        self.actor.as_deref().map(|asked| resolve_actor(timeline, asked)).transpose()
     }
+}
+
+/// The name of the actor that a user means by `asked`, whenever it is in the fight.
+pub fn resolve_actor(timeline: &Timeline, asked: &str) -> Result<Name, ScanError> {
+    let mut last = timeline.cursor(timeline.last_tick()..)?;
+    while last.next()?.is_some() {}
+    let unknown = match find_actor(last.world(), asked) {
+        Ok(actor) => return Ok(actor.name().clone()),
+        Err(unknown) => unknown,
+    };
+    // One who despawned is forgotten once its slot is used again.
+    let mut cursor = timeline.cursor(..)?;
+    let mut found = cursor.world().named(asked).is_some();
+    let spawns = |event: &Event| matches!(event, Event::Spawn { spec, .. } if spec.name == asked);
+    while !found && let Some(item) = cursor.next()? {
+        found = matches!(item, Item::Step(step) if step.events.iter().any(spawns));
+    }
+    if found { Ok(asked.into()) } else { Err(unknown.into()) }
 }
 
 /// Shows `visit` each item of `ticks`, and returns the integrity of what it passed.

@@ -4,8 +4,10 @@ use std::collections::{BTreeSet, VecDeque};
 
 use aggro_core::event::{Cause, LifeChange, Switch};
 use aggro_core::{Action, ActorId, Amount, Command, Event, Flow, Milli, Name, Seconds, Tick, World};
+use aggro_recorder::source::SourceError;
 
 use super::survey::Survey;
+use crate::compare::Plan;
 
 /// How long the dead stay in the fight. Every actor in it costs time on every tick.
 const CORPSE_TIME: Seconds = Seconds::from_millis(10_000);
@@ -29,9 +31,17 @@ impl Facts {
     }
 
     /// Adds the facts among one tick's `events`, after which the trace's world is `game`.
-    pub(super) fn add(&mut self, events: &[Event], game: &World) {
+    pub(super) fn add(
+        &mut self,
+        events: &[Event],
+        game: &World,
+        plan: Option<&Plan>,
+    ) -> Result<(), SourceError> {
         for event in events {
-            let command = self.command_for(event, game);
+            let mut command = self.command_for(event, game);
+            if let Some((plan, command)) = plan.zip(command.as_mut()) {
+                plan.edit(command)?;
+            }
             self.commands.extend(command);
             match *event {
                 // A fight that is over refuses spawns, which a game makes as it loads the next.
@@ -50,6 +60,7 @@ impl Facts {
                 .extend(actor.position().map(|position| Command::new(actor.name(), Action::Place(position))));
             actor.leg().is_some()
         });
+        Ok(())
     }
 
     /// Starts on the tick after the one that left our world as `ours`.

@@ -36,9 +36,11 @@ use std::ops::ControlFlow;
 
 use aggro_core::{Seconds, SetupError, ThreatSettings};
 use aggro_recorder::format::{Output, WriteError};
+use aggro_recorder::source::SourceError;
 
 pub use self::report::{Agreement, Disagreement, OwnerAgreement};
 pub use self::tables::{Estimate, EstimatedTable};
+use crate::compare::Plan;
 use crate::timeline::{ReadError, SeekError, Timeline};
 
 /// The longest trace that is estimated. Unlike reading, running takes time for every tick of a silence.
@@ -52,7 +54,16 @@ pub fn agreement(
     settings: &ThreatSettings,
     output: Option<Output>,
 ) -> Result<Agreement, EstimateError> {
-    run::run(trace, settings, output, |_| ControlFlow::Continue(()))
+    run::run(trace, settings, None, output, |_| ControlFlow::Continue(()))
+}
+
+/// The same under the threat settings of `plan`, and with its changes to actors.
+pub fn agreement_under(
+    trace: &Timeline,
+    plan: &Plan,
+    output: Option<Output>,
+) -> Result<Agreement, EstimateError> {
+    run::run(trace, &plan.setup().rules.threat, Some(plan), output, |_| ControlFlow::Continue(()))
 }
 
 /// Why there is no estimate. Its message does not name the file.
@@ -69,14 +80,17 @@ pub enum EstimateError {
     #[error("the trace is longer than the limit of 24 hours; import a part of it")]
     TooLong,
     /// The watcher asked to stop.
-    #[error("the estimate was stopped")]
-    Stopped,
+    #[error("the estimate was cancelled")]
+    Cancelled,
     /// The trace, or the estimate, cannot be read.
     #[error(transparent)]
     Read(#[from] ReadError),
     /// The estimate has no such moment.
     #[error(transparent)]
     Seek(#[from] SeekError),
+    /// An actor cannot be changed as planned.
+    #[error(transparent)]
+    Change(#[from] SourceError),
     /// The fight cannot start.
     #[error(transparent)]
     Setup(#[from] SetupError),

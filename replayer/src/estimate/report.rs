@@ -29,6 +29,7 @@ pub struct Agreement {
     /// Those after which our rules had the same target.
     pub switches_agreed: u64,
     /// Our rules' switches to someone, those of owners whose targets are not logged included.
+    #[serde(rename = "aggro_switches")]
     pub our_switches: u64,
     /// Whether rules of distance applied: they do if everyone who fights has a position.
     pub uses_positions: bool,
@@ -69,10 +70,12 @@ pub struct Disagreement {
     /// The game's target.
     pub game: Option<Name>,
     /// Our rules' target.
+    #[serde(rename = "aggro")]
     pub ours: Option<Name>,
     /// The estimated threat of the game's target as it began, if that was on the table.
     pub game_threat: Option<Milli>,
     /// The same for our rules' target.
+    #[serde(rename = "aggro_threat")]
     pub our_threat: Option<Milli>,
 }
 

@@ -10,6 +10,7 @@ use super::facts::Facts;
 use super::survey::Survey;
 use super::tally::Tally;
 use super::{Agreement, EstimateError, MAX_DURATION};
+use crate::compare::Plan;
 use crate::timeline::{Item, Timeline};
 
 /// A trace with more ticks a second than this is run at the usual rate.
@@ -19,6 +20,7 @@ const FASTEST_RATE: u32 = 100;
 pub(super) fn run(
     trace: &Timeline,
     settings: &ThreatSettings,
+    plan: Option<&Plan>,
     output: Option<Output>,
     mut watch: impl FnMut(Tick) -> ControlFlow<()>,
 ) -> Result<Agreement, EstimateError> {
@@ -40,7 +42,7 @@ pub(super) fn run(
     while let Some(item) = cursor.next()? {
         let Item::Step(step) = item else { continue };
         run.until(our_tick(step.tick), &mut watch)?;
-        run.facts.add(step.events, step.world);
+        run.facts.add(step.events, step.world, plan)?;
         run.tally.note_game(our_tick(step.tick), step.events, step.world);
     }
     let end = our_tick(trace.last_tick()).after(1);
@@ -82,7 +84,7 @@ impl Run {
     ) -> Result<(), EstimateError> {
         while self.session.fight().next_tick() < end {
             if watch(self.session.step(self.facts.commands())?.tick).is_break() {
-                return Err(EstimateError::Stopped);
+                return Err(EstimateError::Cancelled);
             }
             let fight = self.session.fight();
             self.tally.note_ours(&fight.last_step().events, fight.world());

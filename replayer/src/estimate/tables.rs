@@ -45,7 +45,7 @@ impl Estimate {
     ) -> Result<Self, EstimateError> {
         let (file, path) =
             NamedTempFile::with_prefix("aggro-").map_err(EstimateError::TemporaryFile)?.into_parts();
-        run::run(trace, &trace.setup().rules.threat, Some(Output::file(file, &path)), watch)?;
+        run::run(trace, &trace.setup().rules.threat, None, Some(Output::file(file, &path)), watch)?;
         Ok(Self { timeline: Timeline::open(&path)?, trace_rate: trace.tick_rate(), _file: path })
     }
 

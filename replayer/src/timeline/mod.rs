@@ -40,9 +40,7 @@ use std::time::SystemTime;
 
 use aggro_core::{Event, Setup, Tick, TickRate, World};
 use aggro_recorder::format::Reader;
-pub use aggro_recorder::format::{
-    Cursor, Gap, Header, Integrity, Item, Keyframe, ReadError, Snapshot, StoredStep,
-};
+pub use aggro_recorder::format::{Cursor, Gap, Header, Integrity, Item, Keyframe, ReadError, StoredStep};
 
 pub use self::obstacle::Obstacle;
 
@@ -81,6 +79,7 @@ pub struct Moment<'a> {
     /// What happened on it.
     pub events: &'a [Event],
     /// How many of the events came before intents were carried out.
+    #[doc(hidden)]
     pub decided: usize,
 }
 
@@ -108,6 +107,7 @@ pub enum SeekError {
 
 /// What [`Timeline::refresh`] found.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
 pub enum Refresh {
     /// Nothing new.
     Unchanged,
@@ -212,6 +212,7 @@ impl Timeline {
     }
 
     /// The world as the trees saw it on `tick`: after targets were chosen, before intents were carried out.
+    #[doc(hidden)]
     pub fn decided_at(&mut self, tick: Tick) -> Result<World, SeekError> {
         self.check(tick)?;
         let mut place = self.place_at(tick)?;
@@ -222,6 +223,7 @@ impl Timeline {
     }
 
     /// Takes in what has been written to the file since it was opened. Cursors stay as they are.
+    #[doc(hidden)]
     pub fn refresh(&mut self) -> Result<Refresh, ReadError> {
         let Some(file) = &self.file else { return Ok(Refresh::Unchanged) };
         if stamp(&file.path)? == file.stamp {

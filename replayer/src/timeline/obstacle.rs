@@ -25,6 +25,7 @@ pub enum Obstacle {
 
 impl Obstacle {
     /// The obstacle that `header` shows, if any.
+    #[doc(hidden)]
     pub fn of(header: &Header) -> Option<Self> {
         if header.setup.rules.authority == Authority::Trace {
             Some(Self::Trace)

@@ -175,7 +175,7 @@ fn a_fault_that_comes_back_is_one_finding() {
     let findings =
         findings(&trace(&format!("{TANK_HOLDS} 2 hide Tank; 4 reveal Tank; 6 hide Tank; 9 reveal Tank")));
     let told: Vec<_> =
-        findings.iter().map(|it| (it.times, it.time.to_string(), it.end.to_string())).collect();
+        findings.iter().map(|it| (it.times, it.time.to_string(), it.end_time.to_string())).collect();
     assert_eq!(told, [(2, "2".to_owned(), "9".to_owned())]);
 }
 

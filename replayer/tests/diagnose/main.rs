@@ -97,7 +97,7 @@ fn findings(timeline: &Timeline) -> Vec<Finding> {
 fn found(timeline: &Timeline) -> Vec<String> {
     findings(timeline)
         .iter()
-        .map(|finding| format!("{} {}-{}", finding.code, finding.time, finding.end))
+        .map(|finding| format!("{} {}-{}", finding.code, finding.time, finding.end_time))
         .collect()
 }
 

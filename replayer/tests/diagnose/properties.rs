@@ -26,7 +26,7 @@ proptest! {
                 let explanation = Explanation::of(world, owner);
                 prop_assert_eq!(explanation.contenders.len(), world.table(owner).entries().len());
                 for standing in &explanation.contenders {
-                    let entry = world.table(owner).entry(world.id_of(&standing.name).unwrap()).unwrap();
+                    let entry = world.table(owner).entry(world.id_of(&standing.source).unwrap()).unwrap();
                     prop_assert_eq!(standing.breakdown.iter().map(|share| share.amount).sum::<Milli>(), entry.threat());
                 }
             }

@@ -16,6 +16,7 @@ effects = [{ do = "damage", amount = 5 }]
 range = 5
 cooldown = 8
 cast_time = 0.5
+interruptible = true
 effects = [{ do = "taunt" }]
 "#;
 

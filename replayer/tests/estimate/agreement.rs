@@ -148,7 +148,7 @@ fn the_run_is_recorded_as_an_estimate_which_is_no_trace() {
 fn a_long_run_can_be_stopped_and_too_long_a_one_is_refused() {
     let until = |seconds| imported(&[hit(0, "Tank", 1), hit(seconds, "Tank", 1)]);
     let watch = |tick| if tick < Tick(500) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    assert!(matches!(Estimate::watched(&until(86_400), watch), Err(EstimateError::Stopped)));
+    assert!(matches!(Estimate::watched(&until(86_400), watch), Err(EstimateError::Cancelled)));
     assert!(matches!(Estimate::new(&until(86_401)), Err(EstimateError::TooLong)));
 }
 

@@ -1,6 +1,7 @@
 //! What keys and the mouse do.
 
 use aggro_replayer::describe::{Clock, find_actor};
+use aggro_replayer::shell::argument;
 use ratatui::layout::Position;
 
 use super::App;
@@ -247,13 +248,9 @@ impl App {
         self.read_scenes();
         let explanation = self.scene.as_ref().ok().and_then(|scene| scene.explanation.as_ref());
         let explanation = explanation.ok_or("There is no explanation to copy.")?;
-        let quoted = |text: &str| {
-            let bare = text.chars().all(|c| c.is_alphanumeric() || "._-/:".contains(c));
-            if bare { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
-        };
         let path = self.tuning.as_ref().map(|tuning| tuning.scenario.path()).or(self.shown.timeline.path());
         let command = path.map(|path| {
-            let (path, actor) = (quoted(&path.to_string_lossy()), quoted(&explanation.actor));
+            let (path, actor) = (argument(&path.to_string_lossy()), argument(&explanation.actor));
             format!("\naggro view {path} --actor {actor} --at {}\n", Clock(explanation.time))
         });
         let text = format!("{explanation}{}", command.unwrap_or_default());

@@ -32,7 +32,7 @@ pub(super) fn legend(app: &App) -> String {
 
 pub(super) fn list(app: &App, scene: &Scene) -> List {
     let standings = scene.table.iter().flat_map(|table| &table.standings);
-    List::new(app, standings.map(|standing| Pick::Source(standing.name.clone())).collect(), 0)
+    List::new(app, standings.map(|standing| Pick::Source(standing.source.clone())).collect(), 0)
 }
 
 pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
@@ -107,7 +107,7 @@ impl Columns {
         };
         let spaced = |width: usize| if width > 0 { width + 1 } else { 0 };
         let mut columns = Self {
-            name: widest(rows.iter().map(|row| row.standing.name.as_str())).min(width / 4),
+            name: widest(rows.iter().map(|row| row.standing.source.as_str())).min(width / 4),
             whole: widest(rows.iter().map(|row| &row.figure.0)).max(5),
             fraction: widest(rows.iter().map(|row| &row.figure.1)).max(2),
             status: widest(rows.iter().map(|row| &row.status.0)).clamp(6, (width / 3).max(6)) + 1,
@@ -132,7 +132,7 @@ impl Columns {
 impl<'a> Row<'a> {
     fn new(app: &App, scene: &Scene, table: &Table, standing: &'a Standing) -> Self {
         let target = scene.explanation.as_ref().and_then(|explanation| explanation.target.as_ref());
-        let (is_target, mark) = (target == Some(&standing.name), mark(table, standing));
+        let (is_target, mark) = (target == Some(&standing.source), mark(table, standing));
         // The decimals of an estimate would claim too much.
         let shown = |threat: Milli| {
             if table.estimated { Figure::whole(threat.thousandths() / 1000) } else { Figure(threat) }
@@ -156,20 +156,20 @@ impl<'a> Row<'a> {
         let other = app
             .other_scene
             .as_ref()
-            .map(|other| other.table.as_ref().and_then(|table| table.standing(&standing.name)));
+            .map(|other| other.table.as_ref().and_then(|table| table.standing(&standing.source)));
         let other = other
             .map(|other| other.map(|other| other.threat))
             .filter(|&other| other != Some(standing.threat));
         Self {
             standing,
-            colour: scene.world.id_of(&standing.name).map_or(PLAIN, theme::actor),
+            colour: scene.world.id_of(&standing.source).map_or(PLAIN, theme::actor),
             is_target,
             figure: (whole, fraction),
             mark,
             status,
             rate: table
                 .per_second
-                .get(&standing.name)
+                .get(&standing.source)
                 .map_or_else(String::new, |&rate| format!("{:+}/s", Figure(rate))),
             other: other
                 .map(|other| other.map_or_else(|| "none".to_owned(), |threat| shown(threat).to_string())),
@@ -179,7 +179,7 @@ impl<'a> Row<'a> {
     fn draw(&self, columns: &Columns, sheet: &mut Sheet) {
         let weight = if self.is_target { STRONG } else { PLAIN };
         sheet.put(0, 0, if self.is_target { "►" } else { "" }, STRONG);
-        sheet.cut(2, columns.name).name(0, 0, &self.standing.name, self.colour.patch(weight));
+        sheet.cut(2, columns.name).name(0, 0, &self.standing.source, self.colour.patch(weight));
         let point = 2 + columns.name + 1 + columns.whole;
         sheet.put_before(point, 0, &self.figure.0, weight);
         sheet.put(point, 0, &self.figure.1, FAINT);

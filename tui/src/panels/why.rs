@@ -82,8 +82,8 @@ fn lines(app: &App, scene: &Scene, width: usize) -> Vec<Line> {
     explanation.reasons.iter().for_each(|reason| say("·", reason, PLAIN));
     let estimate = scene.table.iter().filter(|table| table.estimated).flat_map(|table| &table.standings);
     for expected in estimate.filter(|standing| standing.status == Footing::Target) {
-        let agreement = if Some(&expected.name) == explanation.target.as_ref() { " too" } else { "" };
-        say("·", &format!("By aggro's rules, the estimate expects {}{agreement}.", expected.name), PLAIN);
+        let agreement = if Some(&expected.source) == explanation.target.as_ref() { " too" } else { "" };
+        say("·", &format!("By aggro's rules, the estimate expects {}{agreement}.", expected.source), PLAIN);
     }
     if let Some(tree) = &explanation.tree {
         say("·", &tree.summary, PLAIN);

@@ -12,7 +12,7 @@ use std::time::{Duration, Instant};
 
 use aggro_core::{Seconds, Setup};
 use aggro_recorder::format::WriteError;
-use aggro_recorder::source::{Cue, LiveCommands, SourceError};
+use aggro_recorder::source::{LiveCommands, Scheduled, SourceError};
 use aggro_replayer::describe::{Clock, counted};
 use anyhow::{Context, Result, ensure};
 
@@ -23,7 +23,7 @@ const LINES_READ_AHEAD: usize = 1024;
 const LATE_LINES_LISTED: u64 = 10;
 
 enum Message {
-    Line(usize, Result<Cue, SourceError>),
+    Line(usize, Result<Scheduled, SourceError>),
     /// The input has ended, or the user has pressed Ctrl-C.
     End,
 }
@@ -51,8 +51,8 @@ impl LiveInput {
         let setup = setup.clone();
         thread::Builder::new().spawn(move || {
             let mut lines = LiveCommands::new(BufReader::new(input), name, &setup);
-            while let Some(cue) = lines.next() {
-                sender.send(Message::Line(lines.line(), cue)).ok()?;
+            while let Some(entry) = lines.next() {
+                sender.send(Message::Line(lines.line(), entry)).ok()?;
             }
             sender.send(Message::End).ok()
         })?;
@@ -75,9 +75,9 @@ impl LiveInput {
             let patience =
                 unwritten.map_or(Duration::MAX, |came| flush_interval.saturating_sub(came.elapsed()));
             match self.messages.recv_timeout(patience) {
-                Ok(Message::Line(line, Ok(cue))) => {
+                Ok(Message::Line(line, Ok(entry))) => {
                     let open_tick = run.next_tick();
-                    self.add(run, line, cue)?;
+                    self.add(run, line, entry)?;
                     opened = opened.filter(|_| run.next_tick() == open_tick).or_else(|| Some(Instant::now()));
                     unwritten = unwritten.or(opened);
                 }
@@ -107,14 +107,14 @@ impl LiveInput {
         Ok(skipped)
     }
 
-    fn add(&mut self, run: &mut Run, line: usize, cue: Cue) -> Result<(), WriteError> {
+    fn add(&mut self, run: &mut Run, line: usize, entry: Scheduled) -> Result<(), WriteError> {
         let rate = run.session.fight().setup().rules.tick_rate;
-        let tick = rate.tick_at(cue.at());
+        let tick = rate.tick_at(entry.at());
         // A line with no time means "now".
-        if tick < run.next_tick() && cue.at() > Seconds::ZERO {
+        if tick < run.next_tick() && entry.at() > Seconds::ZERO {
             self.late_lines += 1;
             if self.late_lines <= LATE_LINES_LISTED {
-                let (at, now) = (Clock(cue.at()), Clock(rate.time_of(run.next_tick())));
+                let (at, now) = (Clock(entry.at()), Clock(rate.time_of(run.next_tick())));
                 output::warn(format!(
                     "{}:{line}: the fight is past {at}, so this command applies at {now}",
                     self.name
@@ -122,7 +122,7 @@ impl LiveInput {
             }
         }
         run.run_until(tick)?;
-        run.script.add(cue);
+        run.script.add(entry);
         Ok(())
     }
 }

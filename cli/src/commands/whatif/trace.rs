@@ -4,7 +4,7 @@ use std::fmt;
 
 use aggro_recorder::format::Output;
 use aggro_replayer::describe::Table;
-use aggro_replayer::estimate::{Agreement, agreement};
+use aggro_replayer::estimate::{Agreement, agreement_under};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Result, ensure};
 use serde::Serialize;
@@ -13,14 +13,12 @@ use super::Change;
 use crate::output::{self, NewFile};
 
 #[derive(Serialize)]
-#[serde(untagged)]
-pub(super) enum Report {
-    One(Box<Agreement>),
-    Several { results: Vec<Variant> },
+pub(super) struct Report {
+    results: Vec<Variant>,
 }
 
 #[derive(Serialize)]
-pub(super) struct Variant {
+struct Variant {
     label: String,
     #[serde(flatten)]
     agreement: Agreement,
@@ -31,30 +29,30 @@ pub(super) fn estimate(trace: &Timeline, changes: Vec<Change>, saved: Option<New
     let mut results = Vec::new();
     for Change { label, plan } in bar.wrap_iter(changes.into_iter()) {
         let (changed, recorded) = (plan.setup(), trace.setup());
-        let (mut rules, threat) = (changed.rules.clone(), &changed.rules.threat);
+        let mut rules = changed.rules.clone();
         rules.threat.clone_from(&recorded.rules.threat);
         ensure!(
-            rules == recorded.rules && changed.seed == recorded.seed && changed.actors == recorded.actors,
-            "it is an imported trace, so only threat settings can change its estimate; use keys such as threat.switch_threshold"
+            rules == recorded.rules
+                && changed.seed == recorded.seed
+                && changed.actors == recorded.actors
+                && changed.trees.len() == recorded.trees.len()
+                && changed.skills == recorded.skills,
+            "it is an imported trace, so only threat settings and its actors can change its estimate; use keys such as threat.switch_threshold or actors.NAME.threat_factor"
         );
         let output = saved.as_ref().map(NewFile::handle).transpose()?.map(Output::stream);
-        results.push(Variant { label, agreement: agreement(trace, threat, output)? });
+        results.push(Variant { label, agreement: agreement_under(trace, &plan, output)? });
     }
     saved.map_or(Ok(()), NewFile::commit)?;
-    Ok(match <[_; 1]>::try_from(results) {
-        Ok([only]) => Report::One(Box::new(only.agreement)),
-        Err(results) => Report::Several { results },
-    })
+    Ok(Report { results })
 }
 
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let results = match self {
-            Self::One(agreement) => return agreement.fmt(f),
-            Self::Several { results } => results,
-        };
+        if let [only] = &self.results[..] {
+            return only.agreement.fmt(f);
+        }
         let mut table = Table::new("");
-        results.iter().for_each(|variant| table.row([&variant.label, &variant.agreement.headline()]));
+        self.results.iter().for_each(|variant| table.row([&variant.label, &variant.agreement.headline()]));
         table.fmt(f)
     }
 }

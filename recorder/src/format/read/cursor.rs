@@ -53,6 +53,7 @@ impl Keyframe<'_> {
     }
 
     /// Decodes it.
+    #[doc(hidden)]
     pub fn load(&self) -> Result<Snapshot, ReadError> {
         let raw = Frames::new(self.source.clone()).raw(&self.frame)?;
         keyframe::decode(&raw, self.frame.head.end).map_err(|fault| fault.in_frame_at(self.frame.offset))
@@ -139,6 +140,7 @@ impl Cursor {
     }
 
     /// [`next`](Self::next). If that is a step, `watch` first sees the world as the trees saw it.
+    #[doc(hidden)]
     pub fn next_watching(&mut self, watch: impl FnOnce(&World)) -> Result<Option<Item<'_>>, ReadError> {
         let reached = match self.held.take() {
             Some(reached) => Some(reached),

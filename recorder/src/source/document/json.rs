@@ -47,7 +47,13 @@ impl<'a> Parser<'a> {
     fn document(&mut self) -> Result<Node<'a>, Fault> {
         let node = self.node(0)?;
         self.eat(b',')?;
-        if self.peek()?.is_some() { Err(self.expected("nothing more")) } else { Ok(node) }
+        match self.peek()? {
+            None => Ok(node),
+            Some(b'{') => Err(self
+                .expected("nothing more")
+                .help("if this is a trace, with an object on each line, use `aggro import`")),
+            Some(_) => Err(self.expected("nothing more")),
+        }
     }
 
     fn node(&mut self, depth: usize) -> Result<Node<'a>, Fault> {

@@ -9,7 +9,7 @@ use aggro_core::{Action, ActorSpec, Aim, Command, Effect, Flow, Milli, Name, Ski
 use super::Reader;
 use super::fields::{Field, Fields};
 use super::names::Names;
-use crate::source::Cue;
+use crate::source::Scheduled;
 use crate::source::document::{Node, Value};
 use crate::source::limits::MAX_EFFECT_TIMES;
 use crate::source::report::Fault;
@@ -18,17 +18,17 @@ use crate::source::write::default_aim;
 
 impl Reader {
     /// A live line's command. What it names must be in the fight's setup already.
-    pub(in crate::source) fn live_cue(&mut self, node: &Node<'_>) -> Option<Cue> {
-        let cue = self.cue(node);
+    pub(in crate::source) fn live_cue(&mut self, node: &Node<'_>) -> Option<Scheduled> {
+        let entry = self.entry(node);
         self.trees.check(&[], &mut self.report);
         self.skills.check(&[], &mut self.report);
         // A stream of commands takes no more memory as it goes on.
         self.actors = Names::new("actor");
         (self.actor_lookalikes, self.team_lookalikes) = Default::default();
-        cue
+        entry
     }
 
-    pub(super) fn cue(&mut self, node: &Node<'_>) -> Option<Cue> {
+    pub(super) fn entry(&mut self, node: &Node<'_>) -> Option<Scheduled> {
         let verb = self.verb(node)?;
         let fields = self.fields(node, verb.word, &verb.command_keys())?;
         let at = self.value(fields.get("at"), Field::time).unwrap_or_default();
@@ -43,7 +43,7 @@ impl Reader {
             }
             _ => {}
         }
-        Some(Cue { at, every, until, command: self.command(verb, &fields)? })
+        Some(Scheduled { at, every, until, command: self.command(verb, &fields)? })
     }
 
     fn command(&mut self, verb: Verb, fields: &Fields<'_>) -> Option<Command> {

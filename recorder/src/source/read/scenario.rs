@@ -14,7 +14,7 @@ use crate::source::report::{Fault, Span};
 use crate::source::shape::SCENARIO;
 use crate::source::spelling::suggestion;
 use crate::source::tree::{Mention, WHOM_WORDS};
-use crate::source::{Cue, Scenario, builtin};
+use crate::source::{Scenario, Scheduled, builtin};
 
 impl Reader {
     /// A scenario, without its files and warnings, which the report has.
@@ -32,13 +32,14 @@ impl Reader {
                 fault.help("add `duration = 30`, in seconds; `aggro new` writes a scenario to start from"),
             );
         }
-        let cues =
-            self.list(fields.get("commands"), |reader, item| Some((reader.cue(item.node)?, item.span())));
-        let latest = || cues.iter().map(|(cue, _)| cue.until.unwrap_or(cue.at)).max().unwrap_or_default();
+        let scheduled =
+            self.list(fields.get("commands"), |reader, item| Some((reader.entry(item.node)?, item.span())));
+        let latest =
+            || scheduled.iter().map(|(entry, _)| entry.until.unwrap_or(entry.at)).max().unwrap_or_default();
         let end = duration.unwrap_or_else(|| latest().min(MAX_DURATION));
         let last_tick = rate.tick_at(end);
-        self.check_count(&cues, end);
-        self.check_lateness(&cues, rate, last_tick);
+        self.check_count(&scheduled, end);
+        self.check_lateness(&scheduled, rate, last_tick);
         let expectations =
             self.list(fields.get("expect"), |reader, item| reader.expectation(item.node, rate, last_tick));
 
@@ -48,18 +49,18 @@ impl Reader {
             }
         }
         self.resolve(&mut setup);
-        self.check_answers(&cues, &setup);
-        self.check_casts(&cues, &setup);
+        self.check_answers(&scheduled, &setup);
+        self.check_casts(&scheduled, &setup);
         if !self.is_live {
             self.actors.check(&[], &mut self.report);
             self.check_whom();
         }
-        let cues = cues.into_iter().map(|(cue, _)| cue).collect();
+        let scheduled = scheduled.into_iter().map(|(entry, _)| entry).collect();
         Some(Scenario {
             setup,
             duration,
             last_tick,
-            cues,
+            scheduled,
             expectations,
             files: Vec::new(),
             warnings: Vec::new(),
@@ -165,12 +166,12 @@ impl Reader {
         }
     }
 
-    fn check_count(&mut self, cues: &[(Cue, Span)], end: Seconds) {
+    fn check_count(&mut self, scheduled: &[(Scheduled, Span)], end: Seconds) {
         let mut count = 0;
-        for (cue, span) in cues {
+        for (entry, span) in scheduled {
             let stretch =
-                cue.until.map_or(end, |until| until.min(end)).nanos().saturating_sub(cue.at.nanos());
-            count += 1 + cue.every.map_or(0, |every| stretch / every.nanos());
+                entry.until.map_or(end, |until| until.min(end)).nanos().saturating_sub(entry.at.nanos());
+            count += 1 + entry.every.map_or(0, |every| stretch / every.nanos());
             if count > MAX_COMMANDS {
                 let message = format!("with its repeats, this passes the limit of {MAX_COMMANDS} commands");
                 return self.report.error(Fault::new(*span, message).help("raise `every`, or lower `until`"));
@@ -178,10 +179,10 @@ impl Reader {
         }
     }
 
-    fn check_lateness(&mut self, cues: &[(Cue, Span)], rate: TickRate, last_tick: Tick) {
-        let mut late = cues.iter().filter(|(cue, _)| rate.tick_at(cue.at) > last_tick);
-        if let Some((cue, span)) = late.next() {
-            let (at, end) = (cue.at, rate.time_of(last_tick));
+    fn check_lateness(&mut self, scheduled: &[(Scheduled, Span)], rate: TickRate, last_tick: Tick) {
+        let mut late = scheduled.iter().filter(|(entry, _)| rate.tick_at(entry.at) > last_tick);
+        if let Some((entry, span)) = late.next() {
+            let (at, end) = (entry.at, rate.time_of(last_tick));
             let fault =
                 Fault::new(*span, format!("this command at {at} s is after the fight's end at {end} s"));
             self.report.warn(fault.help(match late.count() {
@@ -192,10 +193,10 @@ impl Reader {
     }
 
     /// Warns of a cast that will be rejected. An actor with a tree, or that spawns, may have more skills.
-    fn check_casts(&mut self, cues: &[(Cue, Span)], setup: &Setup) {
+    fn check_casts(&mut self, scheduled: &[(Scheduled, Span)], setup: &Setup) {
         let mindless = setup.actors.iter().filter(|actor| actor.tree.is_none());
         let mut skills: FxHashMap<_, _> = mindless.map(|actor| (&actor.name, &actor.skills)).collect();
-        for (Cue { command, .. }, span) in cues {
+        for (Scheduled { command, .. }, span) in scheduled {
             match (&command.actor, &command.action) {
                 (Some(actor), Action::Spawn(_)) => _ = skills.remove(actor),
                 (Some(actor), Action::Cast(skill))
@@ -210,13 +211,13 @@ impl Reader {
         }
     }
 
-    fn check_answers(&mut self, cues: &[(Cue, Span)], setup: &Setup) {
+    fn check_answers(&mut self, scheduled: &[(Scheduled, Span)], setup: &Setup) {
         let hosts = setup.trees.iter().flat_map(|tree| tree.nodes()).filter_map(|node| match node.kind() {
             NodeKind::Task(Task::Host(name)) => Some(name.as_str()),
             _ => None,
         });
         let known: FxHashSet<_> = hosts.clone().collect();
-        let unanswerable = cues.iter().filter_map(|(cue, span)| match &cue.command.action {
+        let unanswerable = scheduled.iter().filter_map(|(entry, span)| match &entry.command.action {
             Action::Answer { leaf, .. } if !known.contains(leaf.as_str()) => Some((leaf, *span)),
             _ => None,
         });

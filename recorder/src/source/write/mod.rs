@@ -21,6 +21,11 @@ pub fn command_fields(command: &Command) -> serde_json::Map<String, serde_json::
         .collect()
 }
 
+/// A skill's effect as a scenario spells it.
+pub fn effect_fields(effect: &Effect) -> serde_json::Value {
+    self::effect(effect).into()
+}
+
 /// A table as it is being written.
 #[derive(Default)]
 struct Table<'a>(Vec<Entry<'a>>);

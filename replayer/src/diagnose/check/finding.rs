@@ -94,7 +94,7 @@ pub struct Finding {
     /// When it ended for the last time, or the recording did.
     pub end_tick: Tick,
     /// The time of that tick.
-    pub end: Seconds,
+    pub end_time: Seconds,
     /// How many separate times it happened.
     pub times: u64,
     /// What happened the first time, with its numbers.
@@ -103,8 +103,8 @@ pub struct Finding {
     pub remedy: String,
     /// A setting that was tried, and mends it.
     pub cure: Option<Cure>,
-    /// The command that shows it, if the recording is a file.
-    pub view: Option<String>,
+    /// The commands that show it: none, unless the recording is a file.
+    pub view: Vec<String>,
 }
 
 /// What a rule has to say of a fault.
@@ -135,15 +135,16 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// A game can spawn new names without end, and memory must not follow.
+    /// A game can spawn new names without end_time, and memory must not follow.
     pub(super) const MAX: usize = 10_000;
 
     pub(super) fn add(&mut self, actor: &Name, ticks: RangeInclusive<Tick>, rate: TickRate, draft: Draft) {
         let (Draft { code, subject, message, remedy }, (tick, end_tick)) = (draft, ticks.into_inner());
-        let (fault, time, end) = ((code, actor.clone(), subject), rate.time_of(tick), rate.time_of(end_tick));
+        let (fault, time, end_time) =
+            ((code, actor.clone(), subject), rate.time_of(tick), rate.time_of(end_tick));
         if let Some(known) = self.by_fault.get_mut(&fault) {
-            (known.times, known.end_tick, known.end) =
-                (known.times + 1, known.end_tick.max(end_tick), known.end.max(end));
+            (known.times, known.end_tick, known.end_time) =
+                (known.times + 1, known.end_tick.max(end_tick), known.end_time.max(end_time));
         } else if self.by_fault.len() < Self::MAX {
             let actor = actor.clone();
             let finding = Finding {
@@ -152,12 +153,12 @@ impl Findings {
                 tick,
                 time,
                 end_tick,
-                end,
+                end_time,
                 times: 1,
                 message,
                 remedy,
                 cure: None,
-                view: None,
+                view: Vec::new(),
             };
             self.by_fault.insert(fault, finding);
         } else {

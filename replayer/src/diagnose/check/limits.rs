@@ -48,6 +48,7 @@ macro_rules! limits {
 
         impl Limits {
             /// The key of each limit, its value, and a sentence about it.
+            #[doc(hidden)]
             pub fn entries(&self) -> Vec<(&'static str, String, &'static str)> {
                 vec![$((stringify!($key), self.$key.to_string(), $help.trim_ascii()),)+]
             }

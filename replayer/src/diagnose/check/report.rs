@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::Finding;
 use super::finding::Findings;
 use crate::describe::{Clock, Plain, counted};
+use crate::shell::argument;
 use crate::timeline::{Integrity, Timeline};
 
 /// What [`check`](super::check) found. It displays as the text of `aggro check`.
@@ -31,23 +32,11 @@ impl CheckReport {
         for finding in &mut findings {
             let (actor, time) = (argument(&finding.actor), Clock(finding.time));
             finding.view = file
-                .as_ref()
-                .map(|file| format!("aggro view {} --actor {actor} --at {time}", argument(file)));
+                .iter()
+                .map(|file| format!("aggro view {} --actor {actor} --at {time}", argument(file)))
+                .collect();
         }
         Self { file, findings, truncated, integrity }
-    }
-}
-
-/// `text` as one argument. Double quotes work in every shell, but do not stop expansion.
-fn argument(text: &str) -> String {
-    let text = Plain(text).to_string();
-    let is_bare = |c: char| c.is_alphanumeric() || "._-/:".contains(c) || c == std::path::MAIN_SEPARATOR;
-    if !text.is_empty() && text.chars().all(is_bare) {
-        text
-    } else if text.contains(['$', '`', '"', '!']) || text.ends_with('\\') {
-        format!("'{}'", text.replace('\'', r"'\''"))
-    } else {
-        format!("\"{text}\"")
     }
 }
 
@@ -69,8 +58,8 @@ impl fmt::Display for CheckReport {
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}: {}, ", self.code, Plain(&self.actor))?;
-        if self.end > self.time {
-            writeln!(f, "from {} to {}", Clock(self.time), Clock(self.end))?;
+        if self.end_time > self.time {
+            writeln!(f, "from {} to {}", Clock(self.time), Clock(self.end_time))?;
         } else {
             writeln!(f, "at {}", Clock(self.time))?;
         }

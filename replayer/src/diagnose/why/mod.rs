@@ -247,7 +247,7 @@ impl Explanation {
         if let (None, Some(selector)) = (self.measure, &owner.spec().selector) {
             return format!("The game's own selector, {}, chooses among the valid sources.", Plain(selector));
         }
-        let holds = match self.contenders.iter().find(|standing| standing.name == *target.name()) {
+        let holds = match self.contenders.iter().find(|standing| standing.source == *target.name()) {
             Some(standing) if standing.status == Footing::Target => {
                 format!("{held} holds it at {}", score(self.measure, standing.score))
             }
@@ -256,7 +256,7 @@ impl Explanation {
         };
         let challengers = self.contenders.iter().filter(|standing| standing.status == Footing::Challenger);
         match challengers.min_by_key(|standing| standing.short_by) {
-            Some(closest) => format!("{holds}; closest is {}, {}.", Plain(&closest.name), closest.note),
+            Some(closest) => format!("{holds}; closest is {}, {}.", Plain(&closest.source), closest.note),
             None => format!("{holds}, and nobody else can be chosen."),
         }
     }
@@ -268,14 +268,14 @@ impl Explanation {
         match (not::out_of_the_fight(world, owner), self.contenders.iter().find(can_be_chosen), departure) {
             (Some((_, reason)), ..) => format!("{reason}."),
             (None, Some(best), _) if is_trace(world) => {
-                format!("The trace has logged no switch, though {} has threat.", Plain(&best.name))
+                format!("The trace has logged no switch, though {} has threat.", Plain(&best.source))
             }
             (None, Some(_), _) if self.measure.is_none() => {
                 "The game's own selector chose nobody.".to_owned()
             }
             (None, Some(best), _) => format!(
                 "{} became a candidate after this tick's choice; the next tick chooses again.",
-                Plain(&best.name)
+                Plain(&best.source)
             ),
             _ if !self.contenders.is_empty() => "Nobody on its table can be chosen.".to_owned(),
             (None, None, Some(departure)) => {

@@ -27,7 +27,7 @@ type Reason = (&'static str, String);
 
 impl WhyNot {
     pub(super) fn of(explanation: &Explanation, world: &World, owner: &Actor, other: &Actor) -> Self {
-        let standing = explanation.contenders.iter().find(|standing| standing.name == *other.name());
+        let standing = explanation.contenders.iter().find(|standing| standing.source == *other.name());
         let (code, reason) = match (out_of_the_fight(world, owner), standing) {
             _ if owner.target() == Some(other.id()) => {
                 ("is_target", format!("{} is the target", name(other)))
@@ -62,7 +62,7 @@ pub(super) fn out_of_the_fight(world: &World, owner: &Actor) -> Option<Reason> {
 
 fn on_the_table(explanation: &Explanation, world: &World, owner: &Actor, standing: &Standing) -> Reason {
     let Standing { note, threat, .. } = standing;
-    let who = Plain(&standing.name);
+    let who = Plain(&standing.source);
     let code = match standing.status {
         Footing::Hidden => "hidden",
         Footing::OutOfReach => "out_of_reach",
@@ -81,7 +81,7 @@ fn on_the_table(explanation: &Explanation, world: &World, owner: &Actor, standin
 fn challenging(explanation: &Explanation, world: &World, owner: &Actor, standing: &Standing) -> Reason {
     let stands = format!(
         "{} stands at {}, {}",
-        Plain(&standing.name),
+        Plain(&standing.source),
         score(explanation.measure, standing.score),
         standing.note
     );
@@ -106,7 +106,7 @@ fn challenging(explanation: &Explanation, world: &World, owner: &Actor, standing
 /// Where the mark comes from, in the words of the settings.
 fn mark_formula(measure: Option<Measure>, owner: &Actor, held: &Standing, challenger: &Standing) -> String {
     let (settings, of_target) =
-        (owner.settings(), format!("{}'s {}", Plain(&held.name), score(measure, held.score)));
+        (owner.settings(), format!("{}'s {}", Plain(&held.source), score(measure, held.score)));
     let is_far = challenger.distance.is_some_and(|distance| distance > settings.melee_range);
     let ratio = match settings.switch_ratio_far.filter(|_| is_far) {
         Some(ratio) => format!(" times the switch_ratio_far of {ratio},"),

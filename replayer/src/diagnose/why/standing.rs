@@ -16,7 +16,7 @@ use crate::diagnose::words::{Words, how_gone, score};
 #[non_exhaustive]
 pub struct Standing {
     /// Who.
-    pub name: Name,
+    pub source: Name,
     /// Its threat.
     pub threat: Milli,
     /// The part of that which is not temporary.
@@ -94,7 +94,7 @@ impl Standing {
             world.contenders(owner).iter().map(|contender| Self::of(world, owner, contender, lock)).collect();
         let target = owner.target().map(|id| world.actor(id).name());
         all.sort_by_key(|standing| {
-            (Some(&standing.name) != target, measure.shortfall(standing.score, Milli::ZERO))
+            (Some(&standing.source) != target, measure.shortfall(standing.score, Milli::ZERO))
         });
         all
     }
@@ -108,7 +108,7 @@ impl Standing {
             note += &format!(" (logged at {})", world.clock(logged));
         }
         Self {
-            name: source.name().clone(),
+            source: source.name().clone(),
             threat: entry.threat(),
             regular: entry.regular(),
             score,

@@ -46,7 +46,7 @@ fn threat_table(contenders: &[Standing]) -> Table {
         let cell = |reason: &&'static str| {
             share(standing, *reason).map_or_else(String::new, |share| format!("{:+}", Figure(share.amount)))
         };
-        let total = [standing.name.to_string(), Figure(standing.threat).to_string()];
+        let total = [standing.source.to_string(), Figure(standing.threat).to_string()];
         table.row(total.into_iter().chain(reasons.iter().map(cell)).chain([standing.note.clone()]));
     }
     table

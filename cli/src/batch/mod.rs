@@ -18,6 +18,7 @@ use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
+pub(crate) use self::find::FileKind;
 use self::find::Shard;
 use crate::args::{Replace, Reporting};
 use crate::output::NewFile;
@@ -29,10 +30,7 @@ const STEPS: u64 = 100;
 /// What a command runs over, and its words for it.
 pub(crate) struct Corpus {
     pub(crate) command: &'static str,
-    pub(crate) noun: &'static str,
-    /// Which files of a folder belong: those with one of these endings, of which this is true.
-    pub(crate) endings: &'static [&'static str],
-    pub(crate) is_member: fn(&Path) -> bool,
+    pub(crate) files: FileKind,
     /// What the summary calls each [`Status`], in order.
     pub(crate) words: [&'static str; 4],
 }
@@ -121,9 +119,9 @@ pub(crate) struct Batch {
 impl Batch {
     /// The files that `paths` name or hold, less those of other shards. It is an error if there are none.
     pub(crate) fn find(&self, corpus: &Corpus, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
-        let files = find::files(corpus, paths)?;
+        let files = corpus.files.find(paths)?;
         let Some(shard) = self.shard else { return Ok(files) };
-        let all = counted(files.len() as u64, corpus.noun);
+        let all = counted(files.len() as u64, corpus.files.noun);
         let share = shard.of(files);
         ensure!(!share.is_empty(), "shard {shard} of {all} is empty; use fewer shards");
         Ok(share)
@@ -133,10 +131,11 @@ impl Batch {
         &self,
         corpus: &Corpus,
         files: &[PathBuf],
+        config: Option<&Path>,
         reporting: Reporting,
         run_one: impl Fn(&Path, &mut Progress<'_>) -> Result<Case> + Sync,
     ) -> Result<Answer> {
-        let inputs: Vec<_> = files.iter().map(PathBuf::as_path).collect();
+        let inputs: Vec<_> = files.iter().map(PathBuf::as_path).chain(config).collect();
         let junit =
             self.junit.as_deref().map(|path| NewFile::create(path, self.replace, &inputs)).transpose()?;
         let cases = self.run_in_order(files, &run_one, |path, case| case.print(path, reporting))?;
@@ -152,11 +151,11 @@ impl Batch {
         if files.len() > 1 {
             let parts = counts.iter().zip(corpus.words).filter(|(count, _)| **count > 0);
             let parts: Vec<_> = parts.map(|(count, word)| format!("{count} {word}")).collect();
-            let summary = format!("{}: {}", counted(files.len() as u64, corpus.noun), parts.join(", "));
+            let summary = format!("{}: {}", counted(files.len() as u64, corpus.files.noun), parts.join(", "));
             if reporting.json { output::note(summary) } else { output::text(format_args!("\n{summary}"))? }
         }
         Ok(match counts {
-            [0, 0, 0, _] => anyhow::bail!("no {} has anything to check", corpus.noun),
+            [0, 0, 0, _] => anyhow::bail!("no {} has anything to check", corpus.files.noun),
             [_, 0, 0, _] => Answer::Yes,
             [_, _, 0, _] => Answer::No,
             _ => Answer::CannotTell,

@@ -1,0 +1,88 @@
+//! Which files a batch runs over.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::str::FromStr;
+
+use anyhow::{Context, Result, ensure};
+use walkdir::{DirEntry, WalkDir};
+
+/// The files of a folder that a command takes: those with one of these endings, of which
+/// `is_member` is true.
+pub(crate) struct FileKind {
+    pub(crate) noun: &'static str,
+    pub(crate) endings: &'static [&'static str],
+    pub(crate) is_member: fn(&Path) -> bool,
+}
+
+impl FileKind {
+    pub(crate) const RECORDING: Self = Self { noun: "recording", endings: &["aggro"], is_member: |_| true };
+
+    /// Each file once: those named in the order given, and those of a folder by name.
+    pub(crate) fn find(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
+        let mut files = Vec::new();
+        for path in paths {
+            if !path.is_dir() {
+                files.push(path.clone());
+                continue;
+            }
+            let before = files.len();
+            let entries = WalkDir::new(path).sort_by_file_name().into_iter();
+            for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry)) {
+                let file = entry.with_context(|| format!("cannot search {}", path.display()))?.into_path();
+                let has_ending = file
+                    .extension()
+                    .is_some_and(|end| self.endings.iter().any(|ours| end.eq_ignore_ascii_case(ours)));
+                if has_ending && file.is_file() && (self.is_member)(&file) {
+                    files.push(file);
+                }
+            }
+            let endings = self.endings.join(" or .");
+            ensure!(files.len() > before, "there is no {} (.{endings}) in {}", self.noun, path.display());
+        }
+        let mut seen = HashSet::new();
+        files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
+        Ok(files)
+    }
+}
+
+/// Hidden files and folders, and folders of build output such as Cargo's `target`.
+fn is_passed_over(entry: &DirEntry) -> bool {
+    entry.file_name().as_encoded_bytes().starts_with(b".")
+        || entry.file_type().is_dir() && entry.path().join("CACHEDIR.TAG").exists()
+}
+
+/// One of several shares of the files, from 1. Together they hold each file once.
+#[derive(Clone, Copy)]
+pub(super) struct Shard {
+    index: usize,
+    count: usize,
+}
+
+impl Shard {
+    /// Sorted first, so that the order of the arguments cannot put a file in two shards.
+    pub(super) fn of(self, mut files: Vec<PathBuf>) -> Vec<PathBuf> {
+        files.sort();
+        files.into_iter().skip(self.index - 1).step_by(self.count).collect()
+    }
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let read = || {
+            let (index, count) = text.split_once('/')?;
+            let (index, count) = (index.trim().parse().ok()?, count.trim().parse().ok()?);
+            (1..=count).contains(&index).then_some(Self { index, count })
+        };
+        read().ok_or("expected I/N with I from 1 to N, such as 2/8")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

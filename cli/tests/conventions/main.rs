@@ -1,0 +1,129 @@
+//! What holds for every command alike.
+
+#![allow(clippy::unwrap_used, reason = "a helper fails as its test does")]
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use std::process::Stdio;
+
+use common::Folder;
+
+/// Every name in it holds a terminal's escape sequence.
+const FIGHT: &str = r#"
+name = "Fight\u001b[2J"
+duration = 6
+actors = [
+  { name = "Guard", team = "keep\u001b[2J", hp = 9000, tree = "guard" },
+  { name = "坦克\u001b[2J", team = "party", hp = 900, position = [1, 0] },
+]
+commands = [
+  { at = 1, every = 1, actor = "坦克\u001b[2J", do = "damage", target = "Guard", amount = [5, 50], label = "Hit\u001b[2J" },
+  { at = 2, do = "mark", label = "Mark\u001b[2J" },
+]
+expect = [{ at = 3, actor = "Guard", target = "" }]
+"#;
+
+/// The commands that read the recording `FILE`, and report on it.
+const REPORTS: [&str; 9] = [
+    "state FILE",
+    "why FILE",
+    "check FILE",
+    "stats FILE",
+    "info FILE",
+    "replay FILE",
+    "diff FILE FILE",
+    "whatif FILE --seed 9",
+    "recover FILE -o copy.aggro --force",
+];
+
+#[test]
+fn every_command_has_an_example() {
+    let folder = Folder::empty();
+    let help = folder.expect(0, "--help").stdout;
+    let listed =
+        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
+    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
+    let commands: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
+    assert!(commands.len() > 15, "{help}");
+    for command in commands {
+        let help = folder.expect(0, &format!("{command} --help")).stdout;
+        assert!(help.contains(&format!("\n  aggro {command}")), "{help}");
+    }
+}
+
+#[test]
+fn every_report_has_json_and_takes_any_path() {
+    let folder = Folder::with("我的 战斗/a b.toml", FIGHT);
+    folder.json("record '我的 战斗/a b.toml' -o '我的 战斗/甲 乙.aggro'");
+    for report in REPORTS {
+        assert!(folder.json(&report.replace("FILE", "'我的 战斗/甲 乙.aggro'")).is_object(), "{report}");
+    }
+}
+
+#[test]
+fn no_name_can_steer_the_terminal() {
+    let folder = Folder::recorded(FIGHT);
+    folder.expect(0, "record fight.toml -o other.aggro --seed 9");
+    let others =
+        ["export FILE --format text", "diff FILE other.aggro", "test fight.toml", "why FILE --actor 坦克"];
+    for line in REPORTS.into_iter().chain(others) {
+        // With colour forced, nothing strips a sequence on its way out.
+        let output = folder.command(&line.replace("FILE", "fight.aggro")).env("CLICOLOR_FORCE", "1").output();
+        let run = common::Run::from(output.unwrap());
+        let printed = run.stdout + &run.stderr;
+        assert!(!printed.is_empty() && !printed.contains("\u{1b}[2J"), "{line}: {printed:?}");
+    }
+}
+
+#[test]
+fn a_file_of_the_wrong_kind_is_named_with_the_way_out() {
+    let folder = Folder::recorded(FIGHT);
+    folder.write("empty.aggro", "");
+    folder.write("trace.jsonl", "{\"time\": 0, \"kind\": \"mark\"}\n".repeat(2));
+    for report in REPORTS {
+        for file in ["fight.toml", "empty.aggro", "trace.jsonl"] {
+            folder.refuses(&report.replace("FILE", file), &format!("{file}: not an aggro recording"));
+        }
+        folder.refuses(&report.replace("FILE", "none.aggro"), "none.aggro");
+    }
+    for line in ["record fight.aggro -o new.aggro", "test fight.aggro", "import fight.aggro -o new.aggro"] {
+        folder.refuses(line, "fight.aggro is a recording");
+    }
+    folder.refuses("record trace.jsonl -o new.aggro", "aggro import");
+}
+
+#[test]
+fn no_input_is_replaced_and_nothing_else_without_force() {
+    let folder = Folder::recorded(FIGHT);
+    folder.write("mine", "mine");
+    folder.write("config.toml", "[threat]\nswitch_threshold = 5");
+    for (line, inputs) in [
+        ("record fight.toml --config config.toml -o", &["fight.toml", "config.toml"][..]),
+        ("whatif fight.aggro --config config.toml -o", &["fight.aggro", "config.toml"]),
+        ("test fight.toml --config config.toml --junit", &["fight.toml", "config.toml"]),
+        ("export fight.aggro -o", &["fight.aggro"]),
+        ("recover fight.aggro -o", &["fight.aggro"]),
+        ("replay fight.aggro -o", &["fight.aggro"]),
+        ("replay fight.aggro --junit", &["fight.aggro"]),
+    ] {
+        folder.refuses(&format!("{line} mine"), "--force");
+        for input in inputs {
+            folder.refuses(&format!("{line} ./{input} --force"), "is also the input");
+        }
+    }
+    assert_eq!(folder.read("mine"), b"mine");
+}
+
+#[test]
+fn a_closed_pipe_ends_every_command_quietly() {
+    let folder = Folder::recorded(FIGHT);
+    for line in REPORTS.into_iter().chain(["export FILE", "tree guard", "schema", "completions bash", "demo"])
+    {
+        let (reader, writer) = std::io::pipe().unwrap();
+        drop(reader);
+        let mut command = folder.command(&line.replace("FILE", "fight.aggro"));
+        let ended = command.stdout(writer).stderr(Stdio::piped()).output().unwrap();
+        assert!(ended.status.success() && ended.stderr.is_empty(), "{line}: {ended:?}");
+    }
+}
