@@ -25,7 +25,7 @@ Exit status: 0 all pass; 1 an expectation fails; 2 a scenario cannot run, or the
 
 const SCENARIOS: Corpus = Corpus {
     command: "test",
-    files: FileKind { noun: "scenario", endings: &["toml", "json"], is_member: is_scenario },
+    files: FileKind { noun: "scenario", endings: &["toml", "json"], is_member: has_scenario_keys },
     words: ["passed", "failed", "could not run", "with no expectations"],
 };
 
@@ -77,7 +77,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
 
 /// Folders also hold configs and manifests. This looks only for a scenario's keys, and does not
 /// parse, so that a scenario with a slip in it is reported and not passed over.
-fn is_scenario(path: &Path) -> bool {
+fn has_scenario_keys(path: &Path) -> bool {
     let has_key = |line: &str| {
         ["actors", "commands", "expect"].iter().flat_map(|key| line.match_indices(key)).any(|(at, key)| {
             let before = line[..at].trim_end_matches(['"', '\'', ' ', '\t']);

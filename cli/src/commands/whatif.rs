@@ -144,7 +144,13 @@ impl Args {
             warnings.iter().for_each(output::warn);
             Ok(Change { label: words.join(" "), plan })
         };
-        combinations.into_iter().map(change).collect()
+        let changes = combinations.into_iter().map(change).collect::<Result<Vec<_>>>()?;
+        if changes.iter().any(|change| change.plan.has_kinds()) {
+            output::warn(
+                "the config's `actors` are left out, since a game's recording does not say who is of which kind; change an actor by its name, as in --set actors.Tank.hp=900",
+            );
+        }
+        Ok(changes)
     }
 }
 

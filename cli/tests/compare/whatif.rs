@@ -1,3 +1,4 @@
+use aggro_recorder::game::{Game, Spawn};
 use serde_json::json;
 
 use crate::{FIGHT, Folder};
@@ -81,6 +82,30 @@ fn a_trace_is_estimated() {
     assert!(run.each("/results/0/share")[0].as_f64().unwrap() > 0.99);
     assert_eq!(run.each("/results/1/first_disagreement"), [4]);
     assert_eq!(run.each("/results/1/disagreements/0/aggro"), ["Tank"]);
+    folder.refuses("whatif trace.aggro --set actors.Tnak.threat_factor=3", "did you mean `Tank`?");
+}
+
+#[test]
+fn a_games_actors_are_changed_by_name_and_its_config_brings_in_nobody() {
+    let kinds =
+        "actors = [{ name = 'Guard', team = 'keep', tree = 'guard' }, { name = 'Player', team = 'party' }]";
+    let folder = Folder::with("game.toml", kinds);
+    let mut game = Game::builder().config_text(kinds).record(folder.path("game.aggro")).start().unwrap();
+    game.spawn(1, "Guard", [0.0; 3]).unwrap();
+    for (id, name, damage) in [(2, "Tank", 50), (3, "Rogue", 200)] {
+        game.spawn(id, Spawn::new("Player").name(name), [1.0, 0.0, 0.0]).unwrap();
+        game.damage(id, 1, damage).unwrap();
+        game.advance(0.2).unwrap();
+    }
+    game.finish().unwrap();
+
+    let run = folder.expect(0, "whatif game.aggro --set actors.Tank.threat_factor=1,10 --json");
+    assert_eq!([run.each("/results/0/switches"), run.each("/results/1/switches")], [[2], [1]]);
+    folder.refuses("whatif game.aggro --set actors.Rouge.hp=5", "did you mean `Rogue`?");
+
+    let run = folder.expect(0, "whatif game.aggro --config game.toml --json");
+    assert_eq!(run.each("/results/0/verdict"), ["same"]);
+    assert!(run.stderr.contains("`actors` are left out"), "{}", run.stderr);
 }
 
 #[test]

@@ -44,8 +44,9 @@ fn a_gap_is_named_and_stays_a_gap_after_recovery() {
     for file in ["damaged.aggro", "sound.aggro"] {
         folder.refuses(&format!("state {file} --tick {}", gap["first_tick"]), "gap");
         assert_eq!(folder.json(&format!("state {file} --at 119")), folder.json("state whole.aggro --at 119"));
-        assert_eq!(folder.run(&format!("replay {file}")).status, Some(2));
     }
+    assert!(folder.expect(2, "replay damaged.aggro").stdout.contains("is damaged, and has lost"));
+    assert!(folder.expect(2, "replay sound.aggro").stdout.contains("was recovered, and has lost"));
 }
 
 #[test]

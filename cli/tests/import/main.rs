@@ -44,7 +44,7 @@ fn a_trace_from_a_pipe_can_be_looked_at() {
 
 #[test]
 fn bad_lines_leave_no_file_unless_they_are_skipped() {
-    let folder = Folder::with("t.jsonl", &format!("\u{1b}[2J\n{TRACE}{{}}\n"));
+    let folder = Folder::with("t.jsonl", format!("\u{1b}[2J\n{TRACE}{{}}\n"));
     let refused = folder.expect(2, "import t.jsonl -o t.aggro");
     assert_eq!((refused.stdout.as_str(), folder.file_count()), ("", 1));
     let lines: Vec<_> = refused.stderr.lines().collect();
@@ -68,6 +68,7 @@ fn slips_on_the_command_line_are_named_and_harm_no_file() {
         ("import t.jsonl -o t.aggro", "pass --force"),
         ("import t.jsonl -o t.jsonl --force", "is also the input"),
         ("import t.aggro -o u.aggro", "is a recording already"),
+        ("import s.toml -o u.aggro", "`aggro record` runs"),
         ("import none.jsonl -o u.aggro", "cannot read none.jsonl"),
         ("import - -o u.aggro", "standard input: the trace has no whole line"),
         ("import t.jsonl -o u.aggro --set threat.decay=0", "did you mean `decay_per_second`"),

@@ -7,12 +7,12 @@ use std::process::{Command, Stdio};
 use anyhow::{Context, Result};
 
 use crate::terminal::Terminal;
-use crate::{FIGHT, aggro, folder};
+use crate::{FIGHT, Folder};
 
 #[test]
 fn the_demo_opens_and_plays() -> Result<()> {
-    let folder = tempfile::tempdir()?;
-    let mut terminal = Terminal::run(folder.path(), &["demo"], &[])?;
+    let folder = Folder::empty();
+    let mut terminal = Terminal::run(folder.root(), &["demo"], &[])?;
     terminal.expect("Guard switched from Tank to Rogue")?.expect("replay matches")?;
     terminal.send("+++ ")?.expect("PAUSED 8x  30.00s")?.send("q")?;
     assert_eq!(terminal.finish()?, 0);
@@ -21,9 +21,9 @@ fn the_demo_opens_and_plays() -> Result<()> {
 
 #[test]
 fn keys_the_mouse_and_resizing() -> Result<()> {
-    let folder = folder()?;
+    let folder = Folder::recorded(FIGHT);
     let mut terminal =
-        Terminal::run(folder.path(), &["view", "fight.aggro", "--at", "2", "--actor", "guard"], &[])?;
+        Terminal::run(folder.root(), &["view", "fight.aggro", "--at", "2", "--actor", "guard"], &[])?;
     terminal.expect("tick 40")?.send("\x1b[6~")?.expect("Guard switched from Tank to Rogue")?;
     terminal.send("\x1b[1;2C\x1b[D")?.expect("tick 99")?;
     terminal.send("g#33\r")?.expect("tick 33")?.send("\x7f")?.expect("tick 99")?;
@@ -43,9 +43,9 @@ fn keys_the_mouse_and_resizing() -> Result<()> {
 
 #[test]
 fn a_signal_restores_the_terminal() -> Result<()> {
-    let folder = folder()?;
+    let folder = Folder::recorded(FIGHT);
     for signal in ["TERM", "INT", "HUP"] {
-        let mut terminal = Terminal::run(folder.path(), &["view", "fight.aggro"], &[])?;
+        let mut terminal = Terminal::run(folder.root(), &["view", "fight.aggro"], &[])?;
         let process = terminal.expect("Timeline")?.process_id().context("it runs")?;
         assert!(terminal.parser.screen().alternate_screen());
         assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {process}")]).status()?.success());
@@ -56,9 +56,9 @@ fn a_signal_restores_the_terminal() -> Result<()> {
 
 #[test]
 fn no_color_and_ascii_reach_the_terminal() -> Result<()> {
-    let folder = folder()?;
+    let folder = Folder::recorded(FIGHT);
     let mut terminal =
-        Terminal::run(folder.path(), &["view", "fight.aggro", "--ascii"], &[("NO_COLOR", "1")])?;
+        Terminal::run(folder.root(), &["view", "fight.aggro", "--ascii"], &[("NO_COLOR", "1")])?;
     terminal.expect("> Guard switched from Tank to Rogue")?;
     assert!(terminal.parser.screen().cell(1, 5).is_some_and(vt100::Cell::inverse));
     terminal.send("q")?.finish()?;
@@ -68,9 +68,9 @@ fn no_color_and_ascii_reach_the_terminal() -> Result<()> {
 
 #[test]
 fn two_files_open_at_their_difference() -> Result<()> {
-    let folder = folder()?;
-    aggro(folder.path(), &["record", "fight.toml", "--set", "threat.taunt_duration=1", "-o", "brief.aggro"])?;
-    let mut terminal = Terminal::run(folder.path(), &["view", "fight.aggro", "brief.aggro"], &[])?;
+    let folder = Folder::recorded(FIGHT);
+    folder.expect(0, "record fight.toml --set threat.taunt_duration=1 -o brief.aggro");
+    let mut terminal = Terminal::run(folder.root(), &["view", "fight.aggro", "brief.aggro"], &[])?;
     terminal.expect("fight.aggro vs brief.aggro")?.expect("tick 120")?.expect("First difference")?;
     assert_eq!(terminal.send("q")?.finish()?, 0);
     Ok(())
@@ -78,12 +78,12 @@ fn two_files_open_at_their_difference() -> Result<()> {
 
 #[test]
 fn it_follows_a_recorder_that_starts_later() -> Result<()> {
-    let folder = folder()?;
-    let mut terminal = Terminal::run(folder.path(), &["view", "live.aggro", "--follow"], &[])?;
+    let folder = Folder::recorded(FIGHT);
+    let mut terminal = Terminal::run(folder.root(), &["view", "live.aggro", "--follow"], &[])?;
     terminal.expect("Waiting for a game to write live.aggro")?;
     let mut recorder = Command::new(env!("CARGO_BIN_EXE_aggro"))
         .args(["record", "fight.toml", "--commands", "-", "-o", "live.aggro"])
-        .current_dir(folder.path())
+        .current_dir(folder.root())
         .stdin(Stdio::piped())
         .stderr(Stdio::null())
         .spawn()?;
@@ -105,9 +105,9 @@ fn it_follows_a_recorder_that_starts_later() -> Result<()> {
 
 #[test]
 fn it_runs_a_scenario_again_when_that_is_saved() -> Result<()> {
-    let folder = folder()?;
-    let scenario = folder.path().join("fight.toml");
-    let mut terminal = Terminal::run(folder.path(), &["view", "fight.toml", "--at", "5"], &[])?;
+    let folder = Folder::recorded(FIGHT);
+    let scenario = folder.path("fight.toml");
+    let mut terminal = Terminal::run(folder.root(), &["view", "fight.toml", "--at", "5"], &[])?;
     terminal.expect("Guard's target is Rogue")?;
     fs::write(&scenario, FIGHT.replace("amount = 200", "amont = 20"))?;
     terminal.expect("The scenario does not run")?.expect("fight.toml:10")?;

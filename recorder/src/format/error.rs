@@ -70,7 +70,7 @@ impl From<io::Error> for WriteError {
     }
 }
 
-/// Why [`recover`](super::recover) failed.
+/// Why `recover` failed.
 #[derive(Debug, thiserror::Error)]
 pub enum RecoverError {
     /// The damaged recording cannot be read.

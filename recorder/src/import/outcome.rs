@@ -27,7 +27,7 @@ pub struct Summary {
     pub start: Option<TraceTime>,
     /// How many bad lines were left out.
     pub skipped_lines: u64,
-    /// The first of them, up to [`MAX_BAD_LINES`].
+    /// The first of them, up to 20.
     pub first_skipped: Vec<BadLine>,
     /// What was taken, but may not be what the game meant.
     pub warnings: Vec<String>,
@@ -59,7 +59,7 @@ pub enum ImportError {
     /// The trace has no line.
     #[error("the trace has no whole line; it needs a JSON object on each, with `time` and `kind`")]
     Empty,
-    /// These lines are bad. Reading stops after [`MAX_BAD_LINES`].
+    /// These lines are bad. Reading stops after 20.
     #[error("{}", .0.iter().map(BadLine::to_string).collect::<Vec<_>>().join("\n"))]
     BadLines(Vec<BadLine>),
     /// The overrides are at fault.

@@ -1,11 +1,15 @@
 //! Laying `--set` and its kin over a recording, whose actors may spawn by command.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use aggro_core::{Action, ActorSpec, Authority, Command, Event, Name, Setup};
 use aggro_recorder::source::{Overrides, Problem, SourceError};
 
 use crate::timeline::{Item, ReadError, Timeline};
+
+/// How many other actors are kept in mind, to suggest for a mistyped name.
+const MAX_OTHERS: usize = 1000;
 
 /// Makes the [`Plan`]s of one recording.
 #[derive(Clone, Debug)]
@@ -15,6 +19,8 @@ pub struct Planner {
     roster: usize,
     /// The actors that an assignment may mean, and that a command spawns.
     respawned: Vec<Name>,
+    /// Some of the actors that the setup lacks, and that no assignment means.
+    others: Arc<[ActorSpec]>,
 }
 
 /// A changed setup, and the same change for the actors that commands spawn.
@@ -23,12 +29,14 @@ pub struct Plan {
     planner: Planner,
     overrides: Overrides,
     setup: Setup,
+    has_kinds: bool,
 }
 
 impl Planner {
     /// `assignments` are the `KEY=VALUE` texts that the plans will be made of.
     pub fn new(timeline: &Timeline, assignments: &[String]) -> Result<Self, ReadError> {
         let (mut setup, mut respawned) = (timeline.setup().clone(), Vec::new());
+        let mut others = BTreeMap::new();
         let roster = setup.actors.len();
         let keys = assignments.iter().map(|assignment| assignment.to_lowercase());
         let keys: Vec<_> = keys.filter(|key| key.trim_start().starts_with("actors")).collect();
@@ -38,27 +46,44 @@ impl Planner {
         {
             let Item::Step(step) = item else { continue };
             for event in step.events {
-                if let Some(spec) = spawned(event, timeline.setup().rules.authority)
-                    && !respawned.contains(&spec.name)
-                    && keys.iter().any(|key| key.contains(&spec.name.to_lowercase()))
-                {
+                let Some(spec) = spawned(event, setup.rules.authority) else { continue };
+                let is_listed = || setup.actors.iter().any(|actor| actor.name == spec.name);
+                if !keys.iter().any(|key| key.contains(&spec.name.to_lowercase())) {
+                    if others.len() < MAX_OTHERS && !is_listed() {
+                        others.entry(spec.name.clone()).or_insert_with(|| ActorSpec::clone(&spec));
+                    }
+                } else if !respawned.contains(&spec.name) {
                     respawned.push(spec.name.clone());
-                    if setup.actors.iter().all(|actor| actor.name != spec.name) {
+                    if !is_listed() {
                         setup.actors.push(Arc::unwrap_or_clone(spec));
                     }
                 }
             }
         }
-        Ok(Self { setup: Arc::new(setup), roster, respawned })
+        Ok(Self { setup: Arc::new(setup), roster, respawned, others: others.into_values().collect() })
     }
 
     /// Checks a change, and gives its warnings too.
     pub fn plan(&self, overrides: Overrides) -> Result<(Plan, Vec<Problem>), SourceError> {
         let mut setup = Setup::clone(&self.setup);
-        let warnings = overrides.apply(&mut setup)?;
+        let warnings =
+            overrides.apply(&mut setup).map_err(|error| self.fuller_error(&overrides).unwrap_or(error))?;
         let latecomers = &self.setup.actors[self.roster..];
         setup.actors.retain(|actor| latecomers.iter().all(|latecomer| latecomer.name != actor.name));
-        Ok((Plan { planner: self.clone(), overrides, setup }, warnings))
+        // A game starts with nobody. The `actors` of its config are kinds, which no spawn records.
+        let has_kinds =
+            self.roster == 0 && setup.rules.authority == Authority::Game && !setup.actors.is_empty();
+        if has_kinds {
+            setup.actors.clear();
+        }
+        Ok((Plan { planner: self.clone(), overrides, setup, has_kinds }, warnings))
+    }
+
+    /// The error among all the actors, which can suggest any of their names.
+    fn fuller_error(&self, overrides: &Overrides) -> Option<SourceError> {
+        let mut setup = Setup::clone(&self.setup);
+        setup.actors.extend_from_slice(&self.others);
+        overrides.apply(&mut setup).err()
     }
 }
 
@@ -78,6 +103,11 @@ impl Plan {
     /// What the changed fight starts from.
     pub fn setup(&self) -> &Setup {
         &self.setup
+    }
+
+    /// Whether the change lists a game's kinds of actor, which were left out.
+    pub fn has_kinds(&self) -> bool {
+        self.has_kinds
     }
 
     /// Changes a spawn as the setup was changed. Each life keeps what the change does not name.
