@@ -4,7 +4,7 @@ use super::Fight;
 use crate::event::{Refusal, TreeTick};
 use crate::tree::run::Run;
 use crate::tree::{NodeId, NodeResults, Status, TreeId};
-use crate::world::Side;
+
 use crate::{ActorId, Event, Name, Value};
 
 impl Fight {
@@ -49,7 +49,7 @@ impl Fight {
         }
 
         let far = actor.target().is_none()
-            && world.around(actor, world.rules().ai.far_distance, Side::Enemies).next().is_none();
+            && !world.has_enemy_within(actor, world.rules().ai.far_distance);
         let repeats = last.is_some_and(|last| {
             last.leaf == Some(leaf) && last.far == far && last.results.is_same(&self.scratch.results)
         });

@@ -7,6 +7,7 @@ mod catalog;
 mod compile;
 mod condition;
 mod kind;
+mod opening;
 mod results;
 pub(crate) mod run;
 
@@ -18,6 +19,7 @@ pub use condition::{Condition, Whom};
 pub use kind::{NodeKind, Task};
 pub use results::{NodeResult, NodeResults, Status};
 
+use self::opening::Opening;
 use crate::Name;
 
 /// A tree's place among a world's trees.
@@ -123,8 +125,8 @@ impl Node {
 pub struct Tree {
     name: Name,
     nodes: Vec<Node>,
-    /// One for each node: what a tick reads first, packed tightly.
-    ops: Vec<run::Op>,
+    /// One for each case of the senses.
+    openings: [Opening; 16],
 }
 
 impl Tree {
@@ -146,7 +148,9 @@ impl Tree {
     }
 
     fn of(name: Name, nodes: Vec<Node>) -> Self {
-        Self { name, ops: nodes.iter().map(run::Op::of).collect(), nodes }
+        let mut tree = Self { name, nodes, openings: Default::default() };
+        tree.openings = std::array::from_fn(|senses| Opening::of(&tree, senses));
+        tree
     }
 
     /// Its name.

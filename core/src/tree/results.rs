@@ -127,6 +127,13 @@ impl Tally<'_> {
         self.0[block][status as usize] |= bit;
     }
 
+    /// Records many of the first 64 nodes at once.
+    #[inline]
+    pub(super) fn record_all(&mut self, [succeeded, failed]: [u64; 2], running: u64) {
+        let masks = &mut self.0[0];
+        *masks = [masks[0] | succeeded, masks[1] | failed, masks[RUNNING] | running, masks[HALTED]];
+    }
+
     pub(super) fn halt_if_running(&mut self, node: NodeId) {
         let (block, bit) = locate(node);
         let masks = &mut self.0[block];

@@ -5,10 +5,9 @@
 //! starts afresh, a sequence resumes at the child that was, and whatever was running and is not
 //! ticked now has been halted. No node needs code of its own to halt another.
 
-use std::ops::Range;
-
+use super::opening::senses;
 use super::results::Tally;
-use super::{Condition, Node, NodeId, NodeKind, NodeResults, Status, Task, Tree, Whom};
+use super::{NodeId, NodeKind, NodeResults, Status, Task, Tree, Whom};
 use crate::event::Refusal;
 use crate::fight::{Memory, Mind, SkillBook, SkillId};
 use crate::{
@@ -37,44 +36,6 @@ pub(crate) enum Deed {
     Act(Box<(Action, Targets)>),
 }
 
-/// A node, as far as the common cases need it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Op {
-    shortcut: Shortcut,
-    /// One past the node's last descendant.
-    end: NodeId,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-enum Shortcut {
-    /// A condition that reads this one of the actor's [`senses`].
-    Sense(u8),
-    /// A reactive sequence or fallback, with the result on which it goes on.
-    Reactive(Status),
-    None,
-}
-
-impl Op {
-    pub(super) fn of(node: &Node) -> Self {
-        let shortcut = match node.kind {
-            NodeKind::Condition(Condition::IsDead(Whom::Myself)) => Shortcut::Sense(0),
-            NodeKind::Condition(Condition::IsHit(Whom::Myself)) => Shortcut::Sense(1),
-            NodeKind::Condition(Condition::HasTarget(Whom::Myself)) => Shortcut::Sense(2),
-            NodeKind::Condition(Condition::InRange) => Shortcut::Sense(3),
-            NodeKind::Series { goes_on, reactive: true } => Shortcut::Reactive(goes_on),
-            _ => Shortcut::None,
-        };
-        Self { shortcut, end: node.end }
-    }
-}
-
-/// What most conditions ask of their own actor, as bits in the order of [`Op::of`].
-#[inline]
-fn senses(actor: &Actor, now: BattleTick) -> u8 {
-    let senses = [actor.is_dead(), actor.is_hit(now), actor.target().is_some(), actor.in_range()];
-    senses.into_iter().rfold(0, |bits, holds| bits << 1 | u8::from(holds))
-}
-
 pub(crate) struct Run<'a> {
     pub(crate) world: &'a World,
     pub(crate) skills: &'a SkillBook,
@@ -93,61 +54,68 @@ impl Run<'_> {
     /// Ticks the tree into `results`, and returns where its path ends.
     #[inline]
     pub(crate) fn tick_tree(mut self) -> NodeId {
-        self.tick(NodeId::ROOT);
+        let opening = &self.tree.openings[senses(self.actor, self.world.battle_tick())];
+        self.last_leaf = opening.last_leaf;
+        let first = NodeId(opening.first);
+        let running = match self.tick(first) {
+            Status::Running => opening.ancestors,
+            status => {
+                self.go_on_above(first, status);
+                0
+            }
+        };
+        self.results.record_all(opening.finished, running);
         self.results.halt_passed_over(self.previous);
         self.last_leaf.unwrap_or(NodeId::ROOT)
     }
 
-    #[inline]
-    fn tick(&mut self, id: NodeId) -> Status {
-        let tree = self.tree;
-        self.tick_op(id, &tree.ops, senses(self.actor, self.world.battle_tick()))
+    /// Finishes the tick of the reactive branches above a node that has finished.
+    fn go_on_above(&mut self, mut id: NodeId, mut status: Status) {
+        while let Some(parent) = self.tree.node(id).parent() {
+            if matches!(*self.tree.node(parent).kind(), NodeKind::Series { goes_on, .. } if goes_on == status) {
+                status = self.series(parent, self.tree.node(id).end, status);
+            }
+            self.results.record(parent, status);
+            id = parent;
+        }
     }
 
     #[inline(always)]
-    fn tick_op(&mut self, id: NodeId, ops: &[Op], senses: u8) -> Status {
-        let status = match ops[id.index()].shortcut {
-            Shortcut::Sense(sense) => {
+    fn tick(&mut self, id: NodeId) -> Status {
+        let status = match self.tree.node(id).kind() {
+            NodeKind::Task(task) => {
                 self.last_leaf = Some(id);
-                Status::of(senses >> sense & 1 == 1)
+                self.task(id, task)
             }
-            Shortcut::Reactive(goes_on) => {
-                self.series(NodeId(id.0 + 1)..ops[id.index()].end, goes_on, ops, senses)
-            }
-            Shortcut::None => self.other(id, self.tree.node(id).kind()),
+            kind => self.branch_or_condition(id, kind),
         };
         self.results.record(id, status);
         status
     }
 
-    /// Ticks a run of siblings until one decides.
-    fn series(&mut self, siblings: Range<NodeId>, goes_on: Status, ops: &[Op], senses: u8) -> Status {
-        let mut child = siblings.start;
-        while child < siblings.end {
-            let status = self.tick_op(child, ops, senses);
+    /// Ticks the children of `id`, from `child` on, until one decides.
+    fn series(&mut self, id: NodeId, mut child: NodeId, goes_on: Status) -> Status {
+        while child < self.tree.node(id).end {
+            let status = self.tick(child);
             if status != goes_on {
                 return status;
             }
-            child = ops[child.index()].end;
+            child = self.tree.node(child).end;
         }
         goes_on
     }
 
-    fn other(&mut self, id: NodeId, kind: &NodeKind) -> Status {
+    fn branch_or_condition(&mut self, id: NodeId, kind: &NodeKind) -> Status {
         let child = NodeId(id.0 + 1);
         match *kind {
-            NodeKind::Task(ref task) => {
-                self.last_leaf = Some(id);
-                self.task(id, task)
-            }
             NodeKind::Condition(ref condition) => {
                 self.last_leaf = Some(id);
                 self.users_leaf(id).unwrap_or_else(|| Status::of(condition.holds(self.world, self.actor)))
             }
             NodeKind::Series { goes_on, reactive } => {
-                let (tree, senses) = (self.tree, senses(self.actor, self.world.battle_tick()));
-                let running = tree.children(id).find(|&child| !reactive && self.previous.is_running(child));
-                self.series(running.unwrap_or(child)..tree.node(id).end, goes_on, &tree.ops, senses)
+                let resumes = !reactive && self.previous.is_running(id);
+                let running = resumes.then(|| self.tree.children(id).find(|&child| self.previous.is_running(child)));
+                self.series(id, running.flatten().unwrap_or(child), goes_on)
             }
             NodeKind::Parallel { successes, failures } => {
                 self.parallel(id, successes.into(), failures.into())
@@ -172,7 +140,7 @@ impl Run<'_> {
             }
             NodeKind::Delay(delay) if !self.has_passed(id, delay) => self.without_child(id, Status::Running),
             NodeKind::Timeout(_) | NodeKind::Delay(_) => self.tick(child),
-            NodeKind::Opaque => unreachable!("a fight refuses a tree with an opaque node"),
+            NodeKind::Task(_) | NodeKind::Opaque => unreachable!("`tick` takes tasks, and a fight refuses opaque nodes"),
         }
     }
 
@@ -204,7 +172,17 @@ impl Run<'_> {
         Status::Running
     }
 
+    /// The tasks that run on most ticks come first, where they cost no call.
+    #[inline(always)]
     fn task(&mut self, id: NodeId, task: &Task) -> Status {
+        match task {
+            Task::Die | Task::Flinch => Status::Running,
+            Task::Attack if self.actor.in_range() && self.is_waiting_to_attack() => Status::Running,
+            _ => self.any_task(id, task),
+        }
+    }
+
+    fn any_task(&mut self, id: NodeId, task: &Task) -> Status {
         match task {
             Task::Always(status) => *status,
             Task::Die | Task::Flinch => Status::Running,
@@ -227,15 +205,19 @@ impl Run<'_> {
         }
     }
 
+    #[inline]
+    fn is_waiting_to_attack(&self) -> bool {
+        self.actor.ready_at(&self.skills.get(self.first_skill).name) > self.world.battle_tick()
+    }
+
     fn attack(&mut self, id: NodeId) -> Status {
         let (actor, skill) = (self.actor, self.skills.get(self.first_skill));
-        let waiting = actor.cast().is_some() || actor.ready_at(&skill.name) > self.world.battle_tick();
         let refusal = match actor.target() {
             None => Refusal::NoTarget,
-            _ if actor.cast().is_some() || (waiting && actor.in_range()) => return Status::Running,
+            _ if actor.cast().is_some() => return Status::Running,
             Some(target) if !skill.reaches(actor, self.world.actor(target)) => Refusal::Range,
             target => {
-                if !waiting {
+                if !self.is_waiting_to_attack() {
                     self.intend(id, Deed::Cast(self.first_skill, target));
                 }
                 return Status::Running;

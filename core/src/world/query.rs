@@ -117,6 +117,10 @@ impl World {
             .filter(move |actor| actor.position.is_some_and(|there| centre.is_within(radius, there)))
     }
 
+    pub(crate) fn has_enemy_within(&self, me: &Actor, radius: Milli) -> bool {
+        self.around(me, radius, Side::Enemies).any(|_| true)
+    }
+
     /// Ties go to the lowest id.
     pub(crate) fn nearest_enemy(&self, me: &Actor, radius: Milli) -> Option<ActorId> {
         let seen = self.around(me, radius, Side::Enemies).filter(|enemy| enemy.hidden_from(me).is_none());

@@ -35,6 +35,9 @@ impl Walk {
         if walked >= self.length {
             return to;
         }
+        if walked == 0 {
+            return self.from;
+        }
         std::array::from_fn(|axis| self.from[axis] + mul_div(to[axis] - self.from[axis], walked, self.length))
     }
 
@@ -58,8 +61,9 @@ impl World {
         let exact = actor.walk.as_ref().map(|walk| walk.after(self.walked(id, walk)));
         let Some(from) = exact.or(actor.position.map(micrometres)) else { return };
         let walk = Walk { leg, from, length: length(from, micrometres(leg.to)), began: self.battle_tick() };
-        self.state.actors[id.index()].walk = Some(walk);
-        self.index.walkers.insert(id);
+        if self.state.actors[id.index()].walk.replace(walk).is_none() {
+            self.index.walkers.insert(id);
+        }
         self.follow_walk(id);
     }
 
@@ -81,9 +85,9 @@ impl World {
         }
     }
 
-    /// The micrometres that a walker would have gone past the end of its leg, once it is there.
+    /// The micrometres that a patrol would have gone past the end of its leg, once it is there.
     pub(crate) fn overshoot(&self, id: ActorId) -> Option<i64> {
-        let walk = self.actor(id).walk.as_ref()?;
+        let walk = self.actor(id).walk.as_ref().filter(|walk| walk.leg.waypoint.is_some())?;
         Some(self.walked(id, walk) - walk.length).filter(|&overshoot| overshoot >= 0)
     }
 
