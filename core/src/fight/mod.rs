@@ -163,13 +163,11 @@ impl Fight {
         }
     }
 
-    /// Makes an event happen, and adds it to the tick's.
+    /// Makes an event happen, and adds it to the tick's. Inlined, only its own arm of the reducer is left.
     #[inline(always)]
-    fn emit(&mut self, event: Event) {
+    fn emit(&mut self, mut event: Event) {
+        self.world.reduce(&mut event);
         self.step.events.push(event);
-        if let Some(event) = self.step.events.last_mut() {
-            self.world.reduce(event);
-        }
     }
 
     fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {

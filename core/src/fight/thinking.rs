@@ -48,8 +48,7 @@ impl Fight {
             memory.answers.clear();
         }
 
-        let far = actor.target().is_none()
-            && !world.has_enemy_within(actor, world.rules().ai.far_distance);
+        let far = actor.target().is_none() && !world.has_enemy_within(actor, world.rules().ai.far_distance);
         let repeats = last.is_some_and(|last| {
             last.leaf == Some(leaf) && last.far == far && last.results.is_same(&self.scratch.results)
         });

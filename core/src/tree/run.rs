@@ -72,7 +72,8 @@ impl Run<'_> {
     /// Finishes the tick of the reactive branches above a node that has finished.
     fn go_on_above(&mut self, mut id: NodeId, mut status: Status) {
         while let Some(parent) = self.tree.node(id).parent() {
-            if matches!(*self.tree.node(parent).kind(), NodeKind::Series { goes_on, .. } if goes_on == status) {
+            if matches!(*self.tree.node(parent).kind(), NodeKind::Series { goes_on, .. } if goes_on == status)
+            {
                 status = self.series(parent, self.tree.node(id).end, status);
             }
             self.results.record(parent, status);
@@ -114,7 +115,8 @@ impl Run<'_> {
             }
             NodeKind::Series { goes_on, reactive } => {
                 let resumes = !reactive && self.previous.is_running(id);
-                let running = resumes.then(|| self.tree.children(id).find(|&child| self.previous.is_running(child)));
+                let running =
+                    resumes.then(|| self.tree.children(id).find(|&child| self.previous.is_running(child)));
                 self.series(id, running.flatten().unwrap_or(child), goes_on)
             }
             NodeKind::Parallel { successes, failures } => {
@@ -140,7 +142,9 @@ impl Run<'_> {
             }
             NodeKind::Delay(delay) if !self.has_passed(id, delay) => self.without_child(id, Status::Running),
             NodeKind::Timeout(_) | NodeKind::Delay(_) => self.tick(child),
-            NodeKind::Task(_) | NodeKind::Opaque => unreachable!("`tick` takes tasks, and a fight refuses opaque nodes"),
+            NodeKind::Task(_) | NodeKind::Opaque => {
+                unreachable!("`tick` takes tasks, and a fight refuses opaque nodes")
+            }
         }
     }
 
