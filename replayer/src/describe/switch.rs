@@ -53,7 +53,7 @@ impl<'a> SwitchSentence<'a> {
         let new = self.switch.to.map_or(Plain("nobody"), |id| self.name(id));
         let tipped = tip.map(|tip| self.tipped(tip));
         let reason = match cause {
-            Cause::Reset => self.reset().to_owned(),
+            Cause::Reset => self.reset(),
             Cause::Taunted => {
                 let taunt = tip.filter(|tip| tip.trigger == Trigger::Threat(ThreatReason::Taunt));
                 let skill = taunt
@@ -85,17 +85,18 @@ impl<'a> SwitchSentence<'a> {
         if self.switch.inferred { format!("{reason} (inferred)") } else { reason }
     }
 
-    fn reset(&self) -> &'static str {
+    fn reset(&self) -> String {
         let owner = self.world.actor(self.switch.owner);
-        match () {
+        let what = match () {
             // It has revived or joined since, and the world no longer shows why.
-            () if owner.life_changed() > self.tick => "it was reset",
-            () if owner.is_dead() => "it died",
-            () if !owner.is_present() => "it left",
-            () if owner.is_returning() => "it passed its leash",
-            () if self.world.flow().is_over() => "the fight ended",
-            () => "it was reset",
-        }
+            () if owner.life_changed() > self.tick => "was reset",
+            () if owner.is_dead() => "died",
+            () if !owner.is_present() => "left",
+            () if owner.is_returning() => "passed its leash",
+            () if self.world.flow().is_over() => return "the fight ended".to_owned(),
+            () => "was reset",
+        };
+        format!("{} {what}", Plain(owner.name()))
     }
 
     fn tipped(&self, tip: &Tip) -> String {
