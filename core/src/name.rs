@@ -15,6 +15,8 @@ pub struct Name(Arc<Hashed>);
 
 struct Hashed {
     hash: u64,
+    /// The whole of a short text, then its length, so that comparing two follows no further pointer.
+    short: Option<[u8; 16]>,
     text: Box<str>,
 }
 
@@ -27,7 +29,12 @@ impl Name {
 
 impl From<String> for Name {
     fn from(text: String) -> Self {
-        Self(Arc::new(Hashed { hash: xxh3_64(text.as_bytes()), text: text.into() }))
+        let short = (text.len() < 16).then(|| {
+            let mut bytes = [text.len() as u8; 16];
+            bytes[..text.len()].copy_from_slice(text.as_bytes());
+            bytes
+        });
+        Self(Arc::new(Hashed { hash: xxh3_64(text.as_bytes()), short, text: text.into() }))
     }
 }
 
@@ -54,7 +61,10 @@ impl Deref for Name {
 impl PartialEq for Name {
     #[inline]
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0) || (self.0.hash == other.0.hash && self.0.text == other.0.text)
+        let (mine, theirs) = (&*self.0, &*other.0);
+        let same_text =
+            || mine.short.map_or_else(|| mine.text == theirs.text, |short| Some(short) == theirs.short);
+        std::ptr::eq(mine, theirs) || (mine.hash == theirs.hash && same_text())
     }
 }
 

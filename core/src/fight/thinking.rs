@@ -50,7 +50,7 @@ impl Fight {
 
         let far = actor.target().is_none() && !world.has_enemy_within(actor, world.rules().ai.far_distance);
         let repeats = last.is_some_and(|last| {
-            last.leaf == Some(leaf) && last.far == far && last.results.is_same(&self.scratch.results)
+            last.leaf == Some(leaf) && last.far == far && last.results == self.scratch.results
         });
         if !(repeats && world.is_due(actor)) {
             let results = self.scratch.results.clone();

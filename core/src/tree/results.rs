@@ -1,3 +1,5 @@
+use std::hash::{Hash, Hasher};
+
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
@@ -53,7 +55,7 @@ const HALTED: usize = NodeResult::Halted as usize;
 /// The result of every node of a tree on one tick. Up to 64 nodes need no allocation.
 ///
 /// Each block holds 64 nodes as four bit masks: success, failure, running and halted.
-#[derive(Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Debug, Default, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct NodeResults(SmallVec<[[u64; 4]; 1]>);
 
@@ -106,13 +108,21 @@ impl NodeResults {
         let (block, bit) = locate(node);
         self.0.get(block).is_some_and(|masks| masks[RUNNING] & bit != 0)
     }
+}
 
-    /// `==`, without the call that comparing slices makes.
+/// By hand, because comparing slices makes a call that costs more than the comparison.
+impl PartialEq for NodeResults {
     #[inline]
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
+    fn eq(&self, other: &Self) -> bool {
         let differing =
             |(a, b): (&[u64; 4], &[u64; 4])| (0..4).fold(0, |bits, mask| bits | (a[mask] ^ b[mask]));
         self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|blocks| differing(blocks) == 0)
+    }
+}
+
+impl Hash for NodeResults {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0.hash(state);
     }
 }
 

@@ -320,6 +320,7 @@ impl State {
 }
 
 /// Sets or removes a key of a small map that keeps its order.
+#[inline]
 fn put<V>(map: &mut Vec<(Name, V)>, key: &Name, value: Option<V>) {
     match (map.iter().position(|(name, _)| name == key), value) {
         (Some(place), Some(value)) => map[place].1 = value,
