@@ -88,7 +88,7 @@ fn ensure_covered(timeline: &Timeline, tick: Tick, allowed: RangeInclusive<Tick>
     let (first, last) = (timeline.first_tick(), timeline.last_tick());
     ensure!(
         allowed.contains(&tick),
-        "{} runs from {} to {} (ticks {first} to {last}), and has no {}",
+        "{} runs from {} to {} (ticks {first} to {last}), and has no {} (tick {tick})",
         timeline.path().unwrap_or(Path::new("the recording")).display(),
         time(first),
         time(last),
@@ -109,6 +109,18 @@ pub(crate) struct Settings {
 }
 
 impl Settings {
+    /// The files that these may read: the config, and any that a value names, such as a tree's.
+    pub(crate) fn files(&self) -> Vec<PathBuf> {
+        let words =
+            self.set.iter().flat_map(|assignment| assignment.split(['=', ',', '[', ']', '"', '\'', '#']));
+        self.config
+            .iter()
+            .cloned()
+            .chain(words.map(|word| word.trim().into()))
+            .filter(|path: &PathBuf| path.is_file())
+            .collect()
+    }
+
     pub(crate) fn overrides(&self) -> Overrides {
         let configured = self.config.iter().fold(Overrides::default(), Overrides::config_file);
         self.set.iter().fold(configured, Overrides::set)

@@ -131,11 +131,13 @@ impl Batch {
         &self,
         corpus: &Corpus,
         files: &[PathBuf],
-        config: Option<&Path>,
+        other_inputs: impl FnOnce() -> Vec<PathBuf>,
         reporting: Reporting,
         run_one: impl Fn(&Path, &mut Progress<'_>) -> Result<Case> + Sync,
     ) -> Result<Answer> {
-        let inputs: Vec<_> = files.iter().map(PathBuf::as_path).chain(config).collect();
+        // Finding them may mean reading every file, which only a report that would replace one is worth.
+        let others = self.junit.as_deref().is_some_and(Path::exists).then(other_inputs).unwrap_or_default();
+        let inputs: Vec<_> = files.iter().chain(&others).map(PathBuf::as_path).collect();
         let junit =
             self.junit.as_deref().map(|path| NewFile::create(path, self.replace, &inputs)).transpose()?;
         let cases = self.run_in_order(files, &run_one, |path, case| case.print(path, reporting))?;

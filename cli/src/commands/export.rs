@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use aggro_core::Seconds;
 use aggro_replayer::describe::parse_time;
 use aggro_replayer::export::{Format, export};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 
 use crate::args::{Narrowing, OptionalDestination};
 use crate::{Answer, output, recording};
@@ -47,21 +47,25 @@ enum Kind {
 }
 
 impl Kind {
-    fn of_file(path: &Path) -> Option<Self> {
-        match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "txt" | "log" => Some(Self::Text),
-            "csv" => Some(Self::Csv),
-            "svg" => Some(Self::Svg),
-            "toml" => Some(Self::Scenario),
-            _ => None,
-        }
+    fn of_file(path: &Path) -> Result<Self> {
+        Ok(match path.extension().unwrap_or_default().to_string_lossy().to_ascii_lowercase().as_str() {
+            "" | "jsonl" | "ndjson" | "json" => Self::Jsonl,
+            "txt" | "log" => Self::Text,
+            "csv" => Self::Csv,
+            "svg" => Self::Svg,
+            "toml" => Self::Scenario,
+            _ => bail!(
+                "cannot tell a format from {}; pass --format jsonl, text, csv, svg or scenario",
+                path.display()
+            ),
+        })
     }
 }
 
 impl Args {
     fn format(&self) -> Result<Format> {
-        let kind =
-            self.format.or_else(|| Kind::of_file(self.destination.output.as_deref()?)).unwrap_or(Kind::Jsonl);
+        let of_file = || self.destination.output.as_deref().map_or(Ok(Kind::Jsonl), Kind::of_file);
+        let kind = self.format.map_or_else(of_file, Ok)?;
         ensure!(self.every.is_none() || kind == Kind::Csv, "--every is for --format csv");
         ensure!(self.every != Some(Seconds::ZERO), "--every must be more than 0");
         Ok(match kind {

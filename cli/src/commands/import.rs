@@ -43,8 +43,8 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let (name, trace) = open(&args.trace)?;
-    let inputs: Vec<_> =
-        [&args.trace].into_iter().chain(&args.settings.config).map(PathBuf::as_path).collect();
+    let settings = args.settings.files();
+    let inputs: Vec<_> = [&args.trace].into_iter().chain(&settings).map(PathBuf::as_path).collect();
     let (file, path) = (args.destination.create(&inputs)?, args.destination.output.as_path());
 
     let summary =

@@ -47,7 +47,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         let [file] = &files[..] else { bail!("-o saves the replay of one recording; name just one") };
         save_replay(file, NewFile::create(output, args.batch.replace, &[file])?)?;
     }
-    args.batch.run(&RECORDINGS, &files, None, args.reporting, replay_file)
+    args.batch.run(&RECORDINGS, &files, Vec::new, args.reporting, replay_file)
 }
 
 fn replay_file(path: &Path, progress: &mut Progress<'_>) -> Result<Case> {

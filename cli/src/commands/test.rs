@@ -56,7 +56,12 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let overrides = args.seed.over(args.settings.overrides());
     let files = args.batch.find(&SCENARIOS, &args.paths)?;
-    args.batch.run(&SCENARIOS, &files, args.settings.config.as_deref(), args.reporting, |path, progress| {
+    let files_read = |path: &PathBuf| {
+        Scenario::load(path, &overrides)
+            .map_or_else(|error| error.files().to_vec(), |scenario| scenario.files().to_vec())
+    };
+    let other_inputs = || files.iter().flat_map(files_read).chain(args.settings.files()).collect();
+    args.batch.run(&SCENARIOS, &files, other_inputs, args.reporting, |path, progress| {
         let mut report = Report { file: path.display().to_string(), runs: args.runs, ..Report::default() };
         match report.fill(path, &overrides, progress) {
             Ok(warnings) => {

@@ -59,8 +59,8 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         args.destination.output.is_none() || changes.len() == 1,
         "-o saves a single result; give each --set one value"
     );
-    let inputs: Vec<&Path> =
-        [&args.file].into_iter().chain(&args.settings.config).map(PathBuf::as_path).collect();
+    let settings = args.settings.files();
+    let inputs: Vec<&Path> = [&args.file].into_iter().chain(&settings).map(PathBuf::as_path).collect();
     let saved = args.destination.create(&inputs)?;
 
     if is_trace(&timeline) {

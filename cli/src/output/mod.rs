@@ -3,7 +3,7 @@
 mod new_file;
 
 use std::fmt::Display;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::ops::ControlFlow;
 
 use aggro_replayer::describe::Plain;
@@ -19,28 +19,26 @@ use crate::args::Reporting;
 /// A file is long enough for a progress bar from this many bytes.
 const LONG_FILE: u64 = 2 << 20;
 
-/// Buffered standard output. Flush it, so that an error is not lost.
-pub(crate) fn stdout() -> BufWriter<io::StdoutLock<'static>> {
-    BufWriter::with_capacity(1 << 16, io::stdout().lock())
-}
-
 /// Prints a report as one line of JSON, or as its text.
 pub(crate) fn report(report: &(impl Serialize + Display), reporting: Reporting) -> Result<()> {
     if reporting.json { json(report) } else { text(report) }
 }
 
 pub(crate) fn json(value: &impl Serialize) -> Result<()> {
-    let mut out = stdout();
-    serde_json::to_writer(&mut out, value)?;
-    writeln!(out)?;
-    Ok(out.flush()?)
+    print_line(io::stdout().lock(), serde_json::to_string(value)?.as_str())
 }
 
 /// Prints text with one newline at its end. Its colours are dropped unless a terminal wants them.
 pub(crate) fn text(text: impl Display) -> Result<()> {
-    let mut out = anstream::stdout().lock();
-    out.write_all(format!("{}\n", text.to_string().trim_end_matches('\n')).as_bytes())?;
-    Ok(out.flush()?)
+    print_line(anstream::stdout().lock(), text.to_string().trim_end_matches('\n'))
+}
+
+/// A closed pipe is no error: the command goes on, so that its exit status is still its answer.
+fn print_line(mut out: impl Write, line: &str) -> Result<()> {
+    match out.write_all(format!("{line}\n").as_bytes()).and_then(|()| out.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
 }
 
 /// Says what a command did, when that is not its result.

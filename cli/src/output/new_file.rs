@@ -2,6 +2,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
+use same_file::Handle;
 use tempfile::NamedTempFile;
 
 use crate::args::Replace;
@@ -24,6 +25,7 @@ impl NewFile {
     pub(crate) fn create(path: &Path, replace: Replace, inputs: &[&Path]) -> Result<Self> {
         let shown = path.display();
         let cannot_write = || format!("cannot write {shown}");
+        ensure!(path != Path::new("-"), "`-` is no file to write; name one, or leave the option out");
         match path.metadata() {
             Ok(existing) if existing.is_dir() => bail!("{shown} is a folder; name a file in it"),
             Ok(existing) if !existing.is_file() => {
@@ -33,7 +35,12 @@ impl NewFile {
             Ok(_) => {
                 let is_input =
                     |input: &&Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
-                ensure!(!inputs.iter().any(is_input), "{shown} is also the input; write to another file");
+                let is_standard_input =
+                    Handle::stdin().ok().is_some_and(|stdin| Handle::from_path(path).ok() == Some(stdin));
+                ensure!(
+                    !is_standard_input && !inputs.iter().any(is_input),
+                    "{shown} is also the input; write to another file"
+                );
                 ensure!(replace.force, "{shown} exists; pass --force to replace it");
             }
             Err(_) => {}

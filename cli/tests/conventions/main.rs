@@ -97,12 +97,17 @@ fn a_file_of_the_wrong_kind_is_named_with_the_way_out() {
 fn no_input_is_replaced_and_nothing_else_without_force() {
     let folder = Folder::recorded(FIGHT);
     folder.write("mine", "mine");
+    folder.write("t.xml", r#"<root BTCPP_format="4"><BehaviorTree ID="t"><Patrol/></BehaviorTree></root>"#);
+    folder.write("own.toml", r#"{"duration": 1, "actors": [{"name": "A", "team": "a", "tree": "t.xml"}]}"#);
     folder.write("config.toml", "[threat]\nswitch_threshold = 5");
     for (line, inputs) in [
         ("record fight.toml --config config.toml -o", &["fight.toml", "config.toml"][..]),
         ("whatif fight.aggro --config config.toml -o", &["fight.aggro", "config.toml"]),
         ("test fight.toml --config config.toml --junit", &["fight.toml", "config.toml"]),
-        ("export fight.aggro -o", &["fight.aggro"]),
+        ("test fight.toml --set actors.Guard.tree=t.xml --junit", &["t.xml"]),
+        ("test own.toml --junit", &["t.xml"]),
+        ("whatif fight.aggro --set actors.Guard.tree=t.xml#t -o", &["t.xml"]),
+        ("export fight.aggro --format jsonl -o", &["fight.aggro"]),
         ("recover fight.aggro -o", &["fight.aggro"]),
         ("replay fight.aggro -o", &["fight.aggro"]),
         ("replay fight.aggro --junit", &["fight.aggro"]),
@@ -126,4 +131,49 @@ fn a_closed_pipe_ends_every_command_quietly() {
         let ended = command.stdout(writer).stderr(Stdio::piped()).output().unwrap();
         assert!(ended.status.success() && ended.stderr.is_empty(), "{line}: {ended:?}");
     }
+}
+
+#[test]
+fn a_closed_pipe_does_not_turn_no_into_yes() {
+    let folder = Folder::of_samples();
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    let mut command = folder.command("test guard.toml --set threat.taunt_duration=1 --junit report.xml");
+    let ended = command.stdout(writer).stderr(Stdio::piped()).output().unwrap();
+    assert_eq!((ended.status.code(), &ended.stderr[..]), (Some(1), &[][..]));
+    assert!(folder.path("report.xml").exists());
+}
+
+#[test]
+fn standard_input_is_an_input_too() {
+    let folder = Folder::with("log.jsonl", r#"{"time": 0, "kind": "death", "actor": "Ogre"}"#);
+    let before = folder.read("log.jsonl");
+    let log = std::fs::File::open(folder.path("log.jsonl")).unwrap();
+    let ended = folder.command("import - -o log.jsonl --force").stdin(log).output().unwrap();
+    assert_eq!((ended.status.code(), folder.read("log.jsonl")), (Some(2), before));
+}
+
+#[test]
+fn slips_of_a_first_day_get_the_way_out() {
+    let folder = Folder::recorded(FIGHT);
+    folder.refuses("export fight.aggro -o curve.xlsx", "pass --format");
+    folder.refuses("export fight.aggro -o -", "leave the option out");
+    folder.refuses("state fight.aggro --tick 9999", "tick 9999");
+    folder.write("wide.toml", "duration = 1\n[skills.烈焰]");
+    folder.refuses("record wide.toml -o wide.aggro", "need quotes");
+
+    folder.write("game.json", r#"{"Threat": {"SwitchThreshold": 5}, "Audio": {"Volume": 1}}"#);
+    folder.expect(0, "record fight.toml --config game.json -o game.aggro");
+    folder.write("slip.json", r#"{"Ai": {}, "Threats": {"SwitchThreshold": 5}}"#);
+    folder.refuses("record fight.toml --config slip.json -o slip.aggro", "did you mean");
+}
+
+#[test]
+fn one_tree_of_a_file_can_be_named() {
+    let folder = Folder::recorded(FIGHT);
+    let tree = |id| format!(r#"<BehaviorTree ID="{id}"><Patrol/></BehaviorTree>"#);
+    folder.write("two.xml", format!(r#"<root BTCPP_format="4">{}{}</root>"#, tree("first"), tree("second")));
+    folder.expect(0, "record fight.toml --set actors.Guard.tree=two.xml#second -o second.aggro");
+    assert_eq!(folder.json("state second.aggro")["actors"]["Guard"]["tree"], "second");
+    assert_eq!(folder.json("demo")["switches"][0]["cause"], "acquired");
 }

@@ -130,25 +130,6 @@ fn the_page_on_threat_lists_every_setting_with_its_default() {
 }
 
 #[test]
-fn the_help_of_every_command_has_an_example() {
-    let help = run("aggro --help", root());
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let commands: Vec<_> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
-    assert!(commands.contains(&"record"));
-    for command in commands {
-        let help = run(&format!("aggro {command} --help"), root());
-        assert!(
-            help.split_once("Example").is_some_and(|(_, rest)| rest.contains(&format!("aggro {command}"))),
-            "{help}"
-        );
-    }
-}
-
-#[test]
 fn only_the_dots_stand_for_what_is_left_out() {
     assert!(lines_fit(&["a ... d", "...", "z"], &["a b c d", "x", "y", "z", ""]));
     assert!(!lines_fit(&["a"], &["a", "b"]));

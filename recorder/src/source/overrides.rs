@@ -10,6 +10,7 @@ use super::read::Reader;
 use super::report::{Fault, Opened, Report, Source, Span};
 use super::spelling::same_spelling;
 use super::{Problem, SourceError, builtin, write};
+use super::{did_you_mean, shape};
 
 /// Changes to a scenario or a setup. Configs apply first, then each `set`, then the seed.
 ///
@@ -120,6 +121,7 @@ impl Patches {
     pub(super) fn apply<'a>(&'a self, mut root: Option<Node<'a>>, report: &mut Report) -> Option<Node<'a>> {
         let mut patches: Vec<_> =
             self.configs.iter().filter_map(|file| document::parse(file, report)).collect();
+        patches.iter_mut().for_each(|config| leave_out_other_sections(config, report));
         patches.extend(self.assignments.iter().filter_map(|assignment| assignment.patch(report)));
         for patch in patches {
             let Value::Table(changes) = patch.value else {
@@ -135,6 +137,28 @@ impl Patches {
             }
         }
         root
+    }
+}
+
+/// A game's one config also has sections for its other systems. One that looks like a slip for ours
+/// stays, to be reported, and so do all of them if none is ours.
+fn leave_out_other_sections(config: &mut Node<'_>, report: &mut Report) {
+    let Value::Table(sections) = &mut config.value else { return };
+    let ours = || shape::SCENARIO.iter().map(|key| key.name);
+    let is_ours = |section: &Entry<'_>| ours().any(|key| same_spelling(key, &section.key));
+    if !sections.iter().any(is_ours) {
+        return;
+    }
+    let is_foreign = |section: &mut Entry<'_>| {
+        matches!(section.node.value, Value::Table(_))
+            && !is_ours(section)
+            && did_you_mean(&section.key, ours()).is_none()
+    };
+    for section in sections.extract_if(.., is_foreign) {
+        report.warn(Fault::new(
+            section.key_span,
+            format!("`{}` is no section of aggro's, and is left out", section.key),
+        ));
     }
 }
 

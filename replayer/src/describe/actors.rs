@@ -1,6 +1,7 @@
 use std::fmt;
 
 use aggro_core::{Actor, Name, World};
+use aggro_recorder::source::did_you_mean;
 
 use super::Plain;
 
@@ -24,13 +25,9 @@ pub fn find_actor<'w>(world: &'w World, name: &str) -> Result<&'w Actor, Unknown
     let only_alike = || alike.next().filter(|_| alike.next().is_none());
     world.named(name).or_else(only_alike).ok_or_else(|| {
         let names = || world.actors().iter().map(Actor::name);
-        let likeness = |name: &Name| strsim::jaro_winkler(&wanted, &name.to_lowercase());
-        let nearest = names()
-            .rev()
-            .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
-            .filter(|name| likeness(name) > 0.75);
+        let nearest = did_you_mean(name, names().map(Name::as_str)).map(Name::from);
         let some = names().take(NAMES_LISTED).cloned().collect();
-        UnknownActor { asked: name.to_owned(), nearest: nearest.cloned(), some, count: world.actors().len() }
+        UnknownActor { asked: name.to_owned(), nearest, some, count: world.actors().len() }
     })
 }
 

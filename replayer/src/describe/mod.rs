@@ -14,6 +14,7 @@ mod words;
 pub use actors::{UnknownActor, find_actor};
 pub use event::EventView;
 pub use state::StateView;
+#[doc(hidden)]
 pub use switch::SwitchSentence;
 #[doc(hidden)]
 pub use words::{Clock, Figure, Plain, Table, counted, parse_time, refusal_phrase, threat_phrase};

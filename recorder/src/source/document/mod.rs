@@ -142,6 +142,9 @@ fn syntax_error(file: &Opened, at: std::ops::Range<usize>, message: String) -> F
     let nearby: Vec<char> = (at.start.saturating_sub(NEAR)..at.start + NEAR)
         .filter_map(|index| text.get(index..)?.chars().next())
         .collect();
+    let is_wide_letter = |c: char| c.is_alphabetic() && !c.is_ascii();
+    let starts_with_wide_letter =
+        text.get(at.start..).is_some_and(|rest| rest.starts_with(is_wide_letter)) && !nearby.contains(&'\\');
     let fault = Fault::new(file.span.part(at), message);
     if let Some(wide) = nearby.iter().find(|c| "“”‘’，：＝｛｝［］【】\u{a0}\u{3000}".contains(**c))
     {
@@ -151,6 +154,8 @@ fn syntax_error(file: &Opened, at: std::ops::Range<usize>, message: String) -> F
         ))
     } else if has_decimal_comma(&nearby) {
         fault.help(DECIMAL_COMMA)
+    } else if starts_with_wide_letter {
+        fault.help("text and keys that are not ASCII need quotes, as in [skills.\"烈焰\"]")
     } else if nearby.contains(&'\\') {
         fault.help("in double quotes `\\` starts an escape: write a path with `/`")
     } else {

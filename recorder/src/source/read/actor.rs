@@ -102,15 +102,15 @@ impl Reader {
         found
     }
 
-    /// A tree's name, or the main tree of the file that it names.
+    /// A tree's name; the main tree of the file that it names; or one of a file's, as `FILE#ID`.
     fn tree_name(&mut self, field: Field<'_>) -> Option<Name> {
         let text = self.value(Some(field), Field::text).filter(|text| !text.is_empty())?;
-        if text.to_ascii_lowercase().ends_with(".xml")
-            && !self.library.defines(text)
-            && !self.trees.is_defined(text)
-        {
-            let main = self.library.add_main_of(text, field.span(), &mut self.report)?;
-            return Some(self.trees.mention(&main, field.span()));
+        let is_file = |path: &str| path.to_ascii_lowercase().ends_with(".xml");
+        let in_file = text.rsplit_once('#').filter(|(path, _)| is_file(path));
+        let (path, id) = in_file.map_or((text, None), |(path, id)| (path, Some(id)));
+        if is_file(path) && !self.library.defines(text) && !self.trees.is_defined(text) {
+            let main = self.library.add_main_of(path, field.span(), &mut self.report)?;
+            return Some(self.trees.mention(id.unwrap_or(&main), field.span()));
         }
         Some(self.trees.mention(text, field.span()))
     }
