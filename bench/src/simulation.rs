@@ -16,6 +16,9 @@ use crate::{Bench, commands};
 
 const FRAME: f64 = 1.0 / 60.0;
 
+/// What every enemy must be doing at the end, so that a row measures what it claims.
+type Check = fn(&Actor) -> bool;
+
 pub fn against_baseline(bench: &mut Bench) -> Result<()> {
     let crowd = Crowd::new(bench.scaled(1000), bench.scaled(600));
     let (scenario, file) = (crowd.scenario()?, crowd.write_in(bench.scratch.path())?);
@@ -75,7 +78,7 @@ fn run_baseline(dll: &Path, crowd: Crowd, our_switches: u32) -> Result<f64> {
 
 /// What a tick costs in fights of other sizes and kinds.
 pub fn frames(bench: &mut Bench) -> Result<()> {
-    let fighting: fn(&Actor) -> bool = |guard| guard.state() == State::Attack;
+    let fighting: Check = |guard| guard.state() == State::Attack;
     for (guards, seconds) in [(30, 600), (bench.scaled(1000), 60), (bench.scaled(10_000), 20)] {
         let crowd = Crowd::new(guards, bench.scaled(seconds));
         let tick = per_enemy_tick(bench, crowd, &crowd.json(), fighting)? * f64::from(guards);
@@ -85,7 +88,7 @@ pub fn frames(bench: &mut Bench) -> Result<()> {
 
     let crowd = Crowd::new(bench.scaled(1000), bench.scaled(60));
     let raid = Crowd { players: 40, ..crowd };
-    let kinds: [(_, _, fn(&Actor) -> bool); 6] = [
+    let kinds: [(_, _, Check); 6] = [
         ("guards, fighting", crowd.json(), fighting),
         ("mages, fighting", mages(crowd), |mage| mage.target().is_some()),
         ("40 sources on each table", raid.json(), fighting),
@@ -104,8 +107,7 @@ pub fn frames(bench: &mut Bench) -> Result<()> {
     Ok(())
 }
 
-/// `holds` says what every enemy must be doing at the end, so that a row measures what it claims.
-fn per_enemy_tick(bench: &Bench, crowd: Crowd, json: &Value, holds: fn(&Actor) -> bool) -> Result<f64> {
+fn per_enemy_tick(bench: &Bench, crowd: Crowd, json: &Value, holds: Check) -> Result<f64> {
     let scenario = scenario_of(json)?;
     let [seconds] = medians(bench.rounds(), || {
         let (seconds, fight) = crowd::run(&scenario, |_| {})?;

@@ -140,6 +140,7 @@ impl Extensions {
 
     /// Only those whose name or tag is among `names`: the ones that a recording was made with.
     #[must_use]
+    #[doc(hidden)]
     pub fn only(mut self, names: &[Name]) -> Self {
         self.selectors.retain(|name, _| names.contains(name));
         self.leaves.retain(|tag, _| names.contains(tag));

@@ -31,11 +31,13 @@ macro_rules! keywords {
             }
 
             /// The number for it in recordings.
+            #[doc(hidden)]
             pub const fn code(self) -> u8 {
                 self as u8
             }
 
             /// The value that [`code`](Self::code) stores as `code`.
+            #[doc(hidden)]
             pub const fn from_code(code: u8) -> Option<Self> {
                 match code {
                     $($code => Some(Self::$variant),)+

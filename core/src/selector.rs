@@ -131,15 +131,21 @@ impl Measure {
     #[inline]
     pub(crate) fn mark(self, held: &Candidate, challenger: &Candidate, settings: &ThreatSettings) -> Milli {
         match self {
-            Self::Threat if held.threat == Milli::ZERO => Milli::ZERO,
             Self::Threat => {
                 let far = challenger.squared_distance > Squared::of(settings.melee_range);
                 let ratio = settings.switch_ratio_far.filter(|_| far).unwrap_or(settings.switch_ratio);
-                (held.threat.times(ratio) + settings.switch_threshold).max(held.threat)
+                threat_mark(held.threat, ratio, settings)
             }
             Self::Distance => self.score(held) - settings.switch_distance,
             Self::Hp => self.score(held) - settings.switch_hp,
         }
+    }
+
+    /// A mark that no challenger's is below, wherever it stands.
+    pub(crate) fn lowest_threat_mark(held: Milli, settings: &ThreatSettings) -> Milli {
+        let ratio =
+            settings.switch_ratio_far.map_or(settings.switch_ratio, |far| far.min(settings.switch_ratio));
+        threat_mark(held, ratio, settings)
     }
 
     pub(crate) fn overtakes(
@@ -152,6 +158,12 @@ impl Measure {
         self.is_better(score, self.score(held))
             && !self.is_better(self.mark(held, challenger, settings), score)
     }
+}
+
+/// No margin protects a target with no threat.
+#[inline]
+fn threat_mark(held: Milli, ratio: Milli, settings: &ThreatSettings) -> Milli {
+    if held == Milli::ZERO { held } else { (held.times(ratio) + settings.switch_threshold).max(held) }
 }
 
 impl Selector for Measure {

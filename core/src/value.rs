@@ -19,6 +19,7 @@ pub enum Value {
 
 impl Value {
     /// The value that a tree's attribute spells: `true`, `false`, a number, or else text.
+    #[doc(hidden)]
     pub fn from_attribute(text: &str) -> Self {
         let number = || text.parse().map(Self::Number);
         text.parse().map(Self::Bool).or_else(|_| number()).unwrap_or_else(|_| Self::Text(text.into()))

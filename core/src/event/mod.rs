@@ -2,6 +2,8 @@
 //!
 //! A field marked *derived* follows from the world that the event meets.
 //! [`World::apply`](crate::World::apply) fills it in, and recordings leave it out.
+//!
+//! Later releases add kinds of event. They add no field to a kind that exists.
 
 mod switch;
 mod threat;

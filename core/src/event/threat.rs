@@ -19,6 +19,7 @@ pub struct ThreatChange {
 
 impl ThreatChange {
     /// A change with no label, whose ledger is yet to be filled in.
+    #[doc(hidden)]
     pub fn new(owner: ActorId, source: ActorId, reason: ThreatReason, op: ThreatOp) -> Self {
         Self { owner, source, reason, op, label: None, ledger: Ledger::default() }
     }

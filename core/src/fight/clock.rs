@@ -2,7 +2,7 @@
 
 use super::Fight;
 use crate::event::{Leg, ThreatOp, ThreatReason};
-use crate::world::{Entry, leg_length};
+use crate::world::{Entry, Table, leg_length};
 use crate::{ActorId, Event, Flow, Milli};
 
 impl Fight {
@@ -18,8 +18,10 @@ impl Fight {
             if actor.cast().is_some_and(|cast| cast.span.until <= now) {
                 landing.push(id);
             }
-            let table = self.world.table(actor);
-            if table.may_have_faded() || table.parts().iter().any(|part| part.until <= now) {
+            let has_aged = |table: Table<'_>| {
+                table.may_have_faded() || table.parts().iter().any(|part| part.until <= now)
+            };
+            if actor.is_owner() && has_aged(self.world.table(actor)) {
                 self.age_table(id);
             }
         }

@@ -171,7 +171,7 @@ impl Fight {
     }
 
     fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {
-        (0..self.world.actors().len()).map_while(ActorId::from_index)
+        ActorId::all(self.world.actors().len())
     }
 
     /// Lists some actors, then visits each. A visit may change what the list was made from.

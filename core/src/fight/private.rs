@@ -160,6 +160,7 @@ impl Fight {
     }
 
     /// Appends the [`private_state`](Self::private_state) to a buffer that can be used again.
+    #[doc(hidden)]
     pub fn write_private_state(&self, buffer: &mut Vec<u8>) {
         self.encode_private_state(buffer);
     }

@@ -30,20 +30,15 @@ impl Fight {
         if self.profiles[id.index()].has_leash {
             self.check_leash(id);
         }
-        let former = self.held_target(id);
-        let distance = self.undisputed_target(id).or_else(|| self.reconsider(id));
-        let owner = self.world.actor(id);
-        let skill = self.skills.get(self.profiles[id.index()].first_skill);
-        let range =
-            if owner.in_range() && owner.target() == former { skill.range_with_slack } else { skill.range };
-        let state = match distance {
-            None if owner.is_dead() => State::Dead,
-            None => State::Patrol,
-            Some(distance) if distance <= range => State::Attack,
-            Some(_) => State::Chase,
-        };
-        if state != owner.chosen_state() {
-            self.emit(Event::State { actor: id, state });
+        let (owner, profile, former) =
+            (self.world.actor(id), &self.profiles[id.index()], self.held_target(id));
+        let by_threat = matches!(profile.chooser, Some(Chooser::BuiltIn(Measure::Threat)));
+        let distance = former.filter(|_| by_threat).and_then(|target| self.undisputed_target(owner, target));
+        let fights_on = distance
+            .is_some_and(|distance| distance <= self.skills.get(profile.first_skill).range_with_slack);
+        if !(fights_on && owner.in_range()) {
+            let distance = distance.or_else(|| self.reconsider(id));
+            self.update_state(id, former, distance);
         }
 
         let mind = self.mind(id);
@@ -55,6 +50,22 @@ impl Fight {
         }
     }
 
+    /// `distance` is that of the target, if there is one, and `former` the target before this choice.
+    fn update_state(&mut self, id: ActorId, former: Option<ActorId>, distance: Option<Squared>) {
+        let (owner, skill) = (self.world.actor(id), self.skills.get(self.profiles[id.index()].first_skill));
+        let range =
+            if owner.in_range() && owner.target() == former { skill.range_with_slack } else { skill.range };
+        let state = match distance {
+            None if owner.is_dead() => State::Dead,
+            None => State::Patrol,
+            Some(distance) if distance <= range => State::Attack,
+            Some(_) => State::Chase,
+        };
+        if state != owner.chosen_state() {
+            self.emit(Event::State { actor: id, state });
+        }
+    }
+
     /// The target, unless it has died or left since the last choice: one that is back has no margin.
     #[inline]
     fn held_target(&self, id: ActorId) -> Option<ActorId> {
@@ -62,27 +73,23 @@ impl Fight {
         self.world.actor(id).target().filter(|_| !(news.target_died || news.target_left))
     }
 
-    /// The usual tick: every source is valid, and none has more threat than the target. Gives the
-    /// target's distance, as [`reconsider`](Self::reconsider) would at more cost.
-    #[inline]
-    fn undisputed_target(&self, id: ActorId) -> Option<Squared> {
-        let owner = self.world.actor(id);
-        let (table, target, here) = (self.world.table(owner), self.held_target(id)?, owner.position()?);
-        let by_threat = matches!(self.profiles[id.index()].chooser, Some(Chooser::BuiltIn(Measure::Threat)));
-        if !by_threat || !table.parts().is_empty() {
+    /// The usual tick: every source is valid, and none is near the mark. Gives the target's
+    /// distance, as [`reconsider`](Self::reconsider) would at more cost.
+    #[inline(never)]
+    fn undisputed_target(&self, owner: &Actor, target: ActorId) -> Option<Squared> {
+        let (table, settings, here) = (self.world.table(owner), owner.settings(), owner.position()?);
+        let (held, top) = table.regular_beside_top(target).filter(|_| table.parts().is_empty())?;
+        if top > held && top >= Measure::lowest_threat_mark(held, settings) {
             return None;
         }
-        let (mut top, mut farthest, mut held) = (Milli::ZERO, Squared::default(), None);
-        for entry in table.entries() {
-            let source = self.world.actor(entry.source());
-            let distance = here.squared_distance(source.position().filter(|_| !source.hides_from_anyone())?);
-            (top, farthest) = (top.max(entry.regular()), farthest.max(distance));
-            if entry.source() == target {
-                held = Some((entry.regular(), distance));
-            }
-        }
-        let (threat, distance) = held?;
-        (threat == top && farthest <= Squared::of(owner.settings().choosing_distance())).then_some(distance)
+        let (actors, limit) = (self.world.actors(), Squared::of(settings.choosing_distance()));
+        let distance_of = |id: ActorId| {
+            let source = actors.get(id.index()).filter(|source| !source.hides_from_anyone())?;
+            Some(here.squared_distance(source.position()?)).filter(|&distance| distance <= limit)
+        };
+        let others_are_valid =
+            table.entries().all(|entry| entry.source() == target || distance_of(entry.source()).is_some());
+        distance_of(target).filter(|_| others_are_valid)
     }
 
     /// Chooses in full, and gives the distance of the target, if there is one.

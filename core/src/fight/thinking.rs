@@ -89,9 +89,12 @@ impl Fight {
     }
 
     /// Ends the cast and the walk of leaves that no longer run.
-    #[inline]
+    #[inline(always)]
     fn end_orphaned_work(&mut self, id: ActorId) {
         let actor = self.world.actor(id);
+        if actor.leg().is_none() && actor.cast().is_none() {
+            return;
+        }
         let is_orphan = |leaf: Option<NodeId>| {
             leaf.zip(actor.tree()).is_some_and(|(leaf, tree)| !tree.results.is_running(leaf))
         };

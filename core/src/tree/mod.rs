@@ -13,6 +13,7 @@ pub(crate) mod run;
 
 use serde::{Deserialize, Serialize};
 
+#[doc(hidden)]
 pub use catalog::{CATALOG, NodeModel, PortModel};
 pub use compile::TreeError;
 pub use condition::{Condition, Whom};
@@ -69,7 +70,7 @@ pub struct NodeSpec {
     pub name: Option<Name>,
     /// How many ancestors it has.
     pub depth: u16,
-    /// For a tag that is not in the [`CATALOG`]: what it is declared to be.
+    /// For a tag that aggro does not know: what it is declared to be.
     pub declared: Option<Category>,
     /// Its other attributes.
     pub ports: Vec<(Name, Name)>,
@@ -143,6 +144,7 @@ impl Tree {
 
     /// Builds a tree to look at, from a trace or a later release. Only its shape is checked: a node
     /// that cannot be understood is [`NodeKind::Opaque`].
+    #[doc(hidden)]
     pub fn observed(name: impl Into<Name>, nodes: Vec<NodeSpec>) -> Result<Self, TreeError> {
         Ok(Self::of(name.into(), compile::compile(nodes)?.0))
     }

@@ -53,24 +53,26 @@ const RUNNING: usize = NodeResult::Running as usize;
 const HALTED: usize = NodeResult::Halted as usize;
 
 /// The result of every node of a tree on one tick. Up to 64 nodes need no allocation.
-///
-/// Each block holds 64 nodes as four bit masks: success, failure, running and halted.
+// Each block holds 64 nodes as four bit masks: success, failure, running and halted.
 #[derive(Debug, Default, Eq, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct NodeResults(SmallVec<[[u64; 4]; 1]>);
 
 impl NodeResults {
     /// Results for a tree of `nodes` nodes, all idle.
+    #[doc(hidden)]
     pub fn idle(nodes: usize) -> Self {
         Self(SmallVec::from_elem([0; 4], nodes.div_ceil(64)))
     }
 
     /// Results from their [`blocks`](Self::blocks).
+    #[doc(hidden)]
     pub fn from_blocks(blocks: impl IntoIterator<Item = [u64; 4]>) -> Self {
         Self(blocks.into_iter().collect())
     }
 
     /// The bit masks, as recordings store them. Node `n` is bit `n % 64` of block `n / 64`.
+    #[doc(hidden)]
     pub fn blocks(&self) -> &[[u64; 4]] {
         &self.0
     }
@@ -83,6 +85,7 @@ impl NodeResults {
     }
 
     /// Gives `node` a result, unless it is past the tree's last block.
+    #[doc(hidden)]
     pub fn set(&mut self, node: NodeId, result: NodeResult) {
         let (block, bit) = locate(node);
         for (index, mask) in self.0.get_mut(block).into_iter().flatten().enumerate() {
@@ -91,16 +94,23 @@ impl NodeResults {
     }
 
     /// Makes these the idle results of a tree of `nodes` nodes, keeping their memory, to be filled in.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn tally(&mut self, nodes: usize) -> Tally<'_> {
-        if self.0.len() != nodes.div_ceil(64) {
-            self.0.resize(nodes.div_ceil(64), [0; 4]);
-        }
         match &mut self.0[..] {
-            [block] => *block = [0; 4],
-            blocks => blocks.fill([0; 4]),
+            [block] if nodes <= 64 => *block = [0; 4],
+            _ => self.clear_for(nodes),
         }
         Tally(&mut self.0)
+    }
+
+    #[inline(never)]
+    fn copy_blocks(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+
+    fn clear_for(&mut self, nodes: usize) {
+        self.0.clear();
+        self.0.resize(nodes.div_ceil(64), [0; 4]);
     }
 
     #[inline]
@@ -169,11 +179,11 @@ impl Clone for NodeResults {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn clone_from(&mut self, source: &Self) {
         match (&mut self.0[..], &source.0[..]) {
             ([block], [from]) => *block = *from,
-            _ => self.0.clone_from(&source.0),
+            _ => self.copy_blocks(source),
         }
     }
 }

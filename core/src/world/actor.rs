@@ -26,6 +26,12 @@ impl ActorId {
         (index < World::MAX_ACTORS).then(|| Self(NonZeroU32::MIN.saturating_add(index as u32)))
     }
 
+    /// The ids of a world that has `count` actors.
+    #[inline]
+    pub(crate) fn all(count: usize) -> impl Iterator<Item = Self> {
+        (0..count as u32).map(|index| Self(NonZeroU32::MIN.saturating_add(index)))
+    }
+
     /// Its place in [`World::actors`].
     #[inline]
     pub const fn index(self) -> usize {

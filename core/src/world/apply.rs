@@ -283,7 +283,7 @@ impl World {
         (owner.owner, owner.target, owner.details.last_switch) = (true, switch.to, Some(last));
     }
 
-    #[inline]
+    #[inline(always)]
     fn tick_tree(&mut self, event: &mut TreeTick) {
         let TreeTick { actor, tree, leaf, far, .. } = *event;
         let tick = self.tick();

@@ -141,6 +141,7 @@ impl World {
     }
 
     /// The slot that a spawn of this name takes, unless the world is full.
+    #[doc(hidden)]
     pub fn slot_for(&self, name: &Name) -> Option<ActorId> {
         // Two ticks on, no event can still mean the actor that despawned.
         let settled = |&id: &ActorId| self.tick().since(self.actor(id).life_changed()) >= 2;

@@ -64,6 +64,7 @@ impl World {
         for actor in &mut state.actors {
             actor.settings = index.settings_for(&actor.spec);
             actor.team.clone_from(&actor.spec.team);
+            actor.table.find_extremes();
             index.by_name.insert(actor.name().clone(), actor.id);
             index.grid.relocate(actor, None, Grid::cell_of(actor));
             actor.table.sources().for_each(|source| index.listed_by[source.index()].insert(actor.id));

@@ -45,7 +45,7 @@ impl<'w> Table<'w> {
     }
 
     /// Whether `source` has a taunt running, be it the newest or not.
-    pub fn is_taunted_by(self, source: ActorId) -> bool {
+    pub(crate) fn is_taunted_by(self, source: ActorId) -> bool {
         self.parts().iter().any(|part| part.taunt && part.source == source)
     }
 
@@ -57,6 +57,14 @@ impl<'w> Table<'w> {
     /// Whether any threat was ever entered. A trace may log targets and no threat.
     pub fn is_used(self) -> bool {
         self.entries().len() > 0 || !self.departures().is_empty()
+    }
+
+    /// The regular threat of `source`, and the table's highest.
+    #[inline]
+    pub(crate) fn regular_beside_top(self, source: ActorId) -> Option<(Milli, Milli)> {
+        let Entries { rows, top, .. } = &self.owner.table;
+        let own = rows.iter().find(|row| row.source == source)?.regular_at(self.decay_so_far);
+        Some((own, rows.get(*top)?.regular_at(self.decay_so_far)))
     }
 
     /// Whether decay has taken the last regular threat of some entry.
@@ -183,6 +191,9 @@ pub(super) struct Entries {
     parts: Vec<Part>,
     /// The total decay at which the first entry loses the last of its regular threat.
     fades_at: Option<Milli>,
+    /// The row with the most regular threat. Decay takes from all alike, so only a change moves it.
+    #[serde(skip)]
+    top: usize,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -302,10 +313,23 @@ impl Entries {
             Some(_) => Membership::Same,
             None => Membership::Joined,
         };
-        let decaying = self.rows.iter().filter(|row| row.regular > Milli::ZERO);
-        self.fades_at =
-            decaying.map(|row| row.regular + row.decay_then).min().map(|total| total - NEGLIGIBLE);
+        self.find_extremes();
         membership
+    }
+
+    /// Brings `fades_at` and `top` up to date.
+    #[inline]
+    pub(super) fn find_extremes(&mut self) {
+        let (mut lowest, mut highest) = (Milli::MAX, Milli::ZERO);
+        self.top = 0;
+        for (place, row) in self.rows.iter().enumerate().filter(|(_, row)| row.regular > Milli::ZERO) {
+            let decay_to_zero = row.regular + row.decay_then;
+            lowest = lowest.min(decay_to_zero);
+            if decay_to_zero > highest {
+                (highest, self.top) = (decay_to_zero, place);
+            }
+        }
+        self.fades_at = (highest > Milli::ZERO).then(|| lowest - NEGLIGIBLE);
     }
 
     #[cold]
