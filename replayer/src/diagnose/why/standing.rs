@@ -163,7 +163,9 @@ fn against_mark(owner: &Actor, contender: &Contender<'_>) -> String {
     match short_by.cmp(&Milli::ZERO) {
         Ordering::Greater => format!("{} short of its mark of {}", figure(short_by), figure(mark)),
         Ordering::Equal => format!("level with its mark of {}", figure(mark)),
-        Ordering::Less => format!("{} past its mark of {}", figure(-short_by), figure(mark)),
+        Ordering::Less => {
+            format!("{} past its mark of {}, and due to take over", figure(-short_by), figure(mark))
+        }
     }
 }
 
