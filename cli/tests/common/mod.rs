@@ -45,10 +45,16 @@ impl Folder {
 
     /// With a copy of the samples.
     pub(crate) fn of_samples() -> Self {
+        Self::with_samples_in("")
+    }
+
+    /// With a copy of the samples in a folder of that name.
+    pub(crate) fn with_samples_in(name: &str) -> Self {
         let (folder, samples) = (Self::empty(), samples());
         let entries = walkdir::WalkDir::new(&samples).into_iter().map(Result::unwrap);
         for file in entries.filter(|entry| entry.file_type().is_file()) {
-            folder.write(file.path().strip_prefix(&samples).unwrap(), fs::read(file.path()).unwrap());
+            let copy = Path::new(name).join(file.path().strip_prefix(&samples).unwrap());
+            folder.write(copy, fs::read(file.path()).unwrap());
         }
         folder
     }

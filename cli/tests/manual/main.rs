@@ -5,11 +5,14 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers")]
 
+#[path = "../common/mod.rs"]
+mod common;
+
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
-use walkdir::WalkDir;
+use common::Folder;
 
 fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
@@ -38,33 +41,14 @@ fn examples(page: &str) -> Vec<(&str, Vec<&str>)> {
     examples
 }
 
-fn scratch_with_samples() -> tempfile::TempDir {
-    let scratch = tempfile::tempdir().unwrap();
-    let entries =
-        WalkDir::new(root().join("samples")).into_iter().filter_entry(|entry| entry.file_name() != "target");
-    for entry in entries.map(Result::unwrap).filter(|entry| entry.file_type().is_file()) {
-        let copy = scratch.path().join(entry.path().strip_prefix(root()).unwrap());
-        fs::create_dir_all(copy.parent().unwrap()).unwrap();
-        fs::copy(entry.path(), copy).unwrap();
-    }
-    scratch
-}
-
 /// What a command prints on both streams, as a terminal would show it.
-fn run(command: &str, folder: &Path) -> String {
-    let words = shlex::split(command).unwrap();
-    assert_eq!(words[0], "aggro", "only aggro runs in a console block: {command}");
+fn run(command: &str, folder: &Folder) -> String {
+    let Some(arguments) = command.strip_prefix("aggro ") else {
+        panic!("only aggro runs in a console block: {command}")
+    };
     let printed = tempfile::NamedTempFile::new().unwrap();
     let stream = || File::options().append(true).open(printed.path()).unwrap();
-    let mut aggro = Command::new(env!("CARGO_BIN_EXE_aggro"));
-    aggro
-        .args(&words[1..])
-        .current_dir(folder)
-        .stdin(Stdio::null())
-        .stdout(stream())
-        .stderr(stream())
-        .status()
-        .unwrap();
+    folder.command(arguments).stdin(Stdio::null()).stdout(stream()).stderr(stream()).status().unwrap();
     fs::read_to_string(printed.path()).unwrap()
 }
 
@@ -93,9 +77,9 @@ fn lines_fit(shown: &[&str], found: &[&str]) -> bool {
 fn every_command_prints_what_its_page_shows() {
     let (mut commands, mut faults) = (0, Vec::new());
     for path in pages() {
-        let (page, scratch) = (fs::read_to_string(&path).unwrap(), scratch_with_samples());
+        let (page, scratch) = (fs::read_to_string(&path).unwrap(), Folder::with_samples_in("samples"));
         for (command, shown) in examples(&page) {
-            let printed = run(command, scratch.path());
+            let printed = run(command, &scratch);
             commands += 1;
             if !lines_fit(&shown, &printed.lines().collect::<Vec<_>>()) {
                 faults.push(format!(
