@@ -24,12 +24,12 @@ static void wound(AggroGame game, uint64_t source, uint64_t target, double amoun
 }
 
 int main(int argc, char **argv) {
-    AggroConfig config;
+    AggroBuilder builder;
     AggroGame game;
-    check(aggro_config_new(&config));
-    check(aggro_config_text(config, CONFIG));
-    check(aggro_config_record(config, argc > 1 ? argv[1] : "fight.aggro"));
-    check(aggro_start(config, &game));
+    check(aggro_builder_new(AGGRO_INTERFACE_VERSION, &builder));
+    check(aggro_builder_config_text(builder, CONFIG));
+    check(aggro_builder_record(builder, argc > 1 ? argv[1] : "fight.aggro"));
+    check(aggro_start(builder, &game));
     check(aggro_spawn(game, GUARD, "Guard", x[GUARD], y[GUARD], 0, NULL, NULL, NULL));
     check(aggro_spawn(game, TANK, "Player", x[TANK], y[TANK], 0, "Tank", NULL, &hp[TANK]));
     check(aggro_spawn(game, MAGE, "Player", x[MAGE], y[MAGE], 0.5, "法师", NULL, &hp[MAGE]));

@@ -5,6 +5,8 @@
 // - A pointer may be NULL only where that is said. Any other NULL is refused.
 // - A handle is never given out twice, so one that is 0, made up or closed is refused.
 // - Any thread may call any function. Calls on one handle take turns.
+// - A later library serves a program built with this header. Codes, intents and cues may gain
+//   kinds, so give each switch a default.
 // - Actors go by the game's own ids. Times are in seconds. A position is in metres: two
 //   coordinates on the ground, then the height.
 
@@ -15,6 +17,9 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+
+// The version of this interface. A release that adds to it raises the number.
+#define AGGRO_INTERFACE_VERSION 1
 
 // A flow: everything runs.
 #define AGGRO_FLOW_BATTLE 0
@@ -34,13 +39,17 @@
 // A status for `aggro_answer`: the action cannot be done.
 #define AGGRO_STATUS_FAILURE 1
 
-// How a call went.
-typedef enum {
+// How a call went. Later releases may add failures.
+enum AggroResult
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
   // It did what it says.
   AGGRO_OK = 0,
   // The handle is 0, made up, or closed.
   AGGRO_BAD_HANDLE = 1,
-  // A pointer is NULL, text is not UTF-8, or a number is NaN or out of its range.
+  // A pointer is NULL, text is not UTF-8, a number is NaN, or something is past its limit.
   AGGRO_BAD_ARGUMENT = 2,
   // No actor has the id.
   AGGRO_UNKNOWN_ACTOR = 3,
@@ -54,10 +63,23 @@ typedef enum {
   AGGRO_CANNOT_TELL = 7,
   // A bug in aggro. The handle can now only be closed.
   AGGRO_INTERNAL_ERROR = 8,
-} AggroResult;
+  // The library is older than the header that the caller was built with.
+  AGGRO_BAD_VERSION = 9,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroResult AggroResult;
+#else
+typedef uint32_t AggroResult;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
-// What an actor's body is to be doing. Later releases may add kinds.
-typedef enum {
+// What an actor's body is to be doing. Later releases may add kinds: pass over those that you do not know.
+enum AggroIntentKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
   // Nothing.
   AGGRO_INTENT_IDLE = 0,
   // Walk its round, or else stay at home.
@@ -78,10 +100,21 @@ typedef enum {
   AGGRO_INTENT_DIE = 8,
   // It has passed its leash: walk to within 0.5 m of `home`.
   AGGRO_INTENT_RETURN_HOME = 9,
-} AggroIntentKind;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroIntentKind AggroIntentKind;
+#else
+typedef uint32_t AggroIntentKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
-// What a cue says. Later releases may add kinds.
-typedef enum {
+// What a cue says. Later releases may add kinds: pass over those that you do not know.
+enum AggroCueKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
   // The frame has no more cues.
   AGGRO_CUE_NONE = 0,
   // A cast of the skill `name` begins, on `target` if there is one. An instant one lands in the next cue.
@@ -94,12 +127,19 @@ typedef enum {
   AGGRO_CUE_HOST_STARTED = 4,
   // The tree no longer wants that action: stop it.
   AGGRO_CUE_HOST_HALTED = 5,
-  // The actor has a new `target`, or none.
+  // The actor has a new `target`, or none, for `reason`.
   AGGRO_CUE_SWITCHED = 6,
-} AggroCueKind;
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroCueKind AggroCueKind;
+#else
+typedef uint32_t AggroCueKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
 
-// The handle of a config that is being put together.
-typedef uint64_t AggroConfig;
+// The handle of what a game will start from.
+typedef uint64_t AggroBuilder;
 
 // The handle of a running game.
 typedef uint64_t AggroGame;
@@ -134,7 +174,7 @@ typedef struct {
   AggroTarget target;
   // A skill or a leaf. The text is valid until the game is finished.
   const char *name;
-  // A word such as `hit` or `dead`, valid for as long.
+  // A word such as `hit` or `taunted`, valid for as long.
   const char *reason;
   // What it is.
   AggroCueKind kind;
@@ -147,39 +187,51 @@ extern "C" {
 // The message of this thread's latest failed call, valid until its next one. Never NULL.
 const char *aggro_last_error(void);
 
-// Makes an empty config. Nothing in it is read until `aggro_start`.
-AggroResult aggro_config_new(AggroConfig *config);
+// Makes an empty builder. Nothing that it is given is read until `aggro_start`.
+//
+// Pass `AGGRO_INTERFACE_VERSION`. An older library answers `AGGRO_BAD_VERSION`. A newer one keeps to that
+// version of each struct.
+AggroResult aggro_builder_new(uint32_t version,
+                              AggroBuilder *builder);
 
-// Closes a config that is not going to be started.
-AggroResult aggro_config_discard(AggroConfig config);
+// Closes a builder that is not going to be started.
+AggroResult aggro_builder_discard(AggroBuilder builder);
 
-// Adds a TOML or JSON file. The first has the shape of a scenario, and its `actors` are the kinds
+// Adds a config in TOML or JSON. The first has the shape of a scenario, and its `actors` are the kinds
 // that can be spawned. Later ones are laid over it.
-AggroResult aggro_config_file(AggroConfig config, const char *path);
+AggroResult aggro_builder_config_file(AggroBuilder builder,
+                                      const char *path);
 
-// Adds the text of such a file.
-AggroResult aggro_config_text(AggroConfig config, const char *text);
+// Adds the text of a config.
+AggroResult aggro_builder_config_text(AggroBuilder builder, const char *text);
 
 // Changes one value, as in `threat.switch_threshold=40`.
-AggroResult aggro_config_set(AggroConfig config, const char *assignment);
+AggroResult aggro_builder_set(AggroBuilder builder, const char *assignment);
 
 // Adds the trees of an XML file. Each replaces any earlier tree of its name.
-AggroResult aggro_config_tree_file(AggroConfig config, const char *path);
+AggroResult aggro_builder_tree_file(AggroBuilder builder, const char *path);
 
 // Adds the trees of such a file's text.
-AggroResult aggro_config_tree_text(AggroConfig config, const char *xml);
+AggroResult aggro_builder_tree_text(AggroBuilder builder, const char *xml);
 
-// Records to a file, which is created or replaced.
-AggroResult aggro_config_record(AggroConfig config, const char *path);
+// Records to a file, which is created or replaced. No other running game may have it.
+AggroResult aggro_builder_record(AggroBuilder builder, const char *path);
 
 // Puts a note in the recording's header, such as the level or the build.
-AggroResult aggro_config_tag(AggroConfig config, const char *key, const char *value);
+AggroResult aggro_builder_tag(AggroBuilder builder, const char *key, const char *value);
 
 // Caps the recording's size. When it would pass that, its older half is dropped.
-AggroResult aggro_config_max_size(AggroConfig config, uint64_t bytes);
+AggroResult aggro_builder_max_size(AggroBuilder builder, uint64_t bytes);
+
+// The longest that a tick waits to be written, and so the most that a crash loses: by default 0.25 s.
+AggroResult aggro_builder_flush_interval(AggroBuilder builder,
+                                         double seconds);
+
+// Has each flush wait for the disk, so that a power cut loses no more than a crash.
+AggroResult aggro_builder_sync(AggroBuilder builder);
 
 // The most time that one frame counts for: by default 0.25 s, and never less than a tick.
-AggroResult aggro_config_max_catch_up(AggroConfig config, double seconds);
+AggroResult aggro_builder_max_catch_up(AggroBuilder builder, double seconds);
 
 // Damage was dealt. It brings threat and a flinch; hit points change only by `aggro_set_hp`.
 //
@@ -228,12 +280,17 @@ AggroResult aggro_set_flow(AggroGame game, uint32_t flow);
 // Puts a note on the timeline.
 AggroResult aggro_mark(AggroGame game, const char *label);
 
-// Reads the config and starts a game. The config is closed, whether or not that succeeds.
-AggroResult aggro_start(AggroConfig config, AggroGame *game);
+// Reads the config and starts a game. The builder is closed, whether or not that succeeds.
+// After a failure, `game` is 0.
+AggroResult aggro_start(AggroBuilder builder, AggroGame *game);
 
 // What is probably a mistake in the config or the trees; empty if nothing is.
 // The text is valid until the game is finished.
 AggroResult aggro_warnings(AggroGame game, const char **result);
+
+// What the actor is called in the recording, or NULL if it is not spawned. The text is valid until
+// this thread's next call of this function.
+AggroResult aggro_name(AggroGame game, uint64_t id, const char **result);
 
 // Lets a frame's time pass, and runs the ticks that fall in it. Cues that were not read are dropped.
 //

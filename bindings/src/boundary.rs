@@ -7,8 +7,8 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use aggro_recorder::game::GameError;
 
-/// How a call went.
-#[repr(C)]
+/// How a call went. Later releases may add failures.
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use]
@@ -17,7 +17,7 @@ pub enum AggroResult {
     AggroOk = 0,
     /// The handle is 0, made up, or closed.
     AggroBadHandle = 1,
-    /// A pointer is NULL, text is not UTF-8, or a number is NaN or out of its range.
+    /// A pointer is NULL, text is not UTF-8, a number is NaN, or something is past its limit.
     AggroBadArgument = 2,
     /// No actor has the id.
     AggroUnknownActor = 3,
@@ -31,6 +31,8 @@ pub enum AggroResult {
     AggroCannotTell = 7,
     /// A bug in aggro. The handle can now only be closed.
     AggroInternalError = 8,
+    /// The library is older than the header that the caller was built with.
+    AggroBadVersion = 9,
 }
 
 #[derive(Debug)]
@@ -49,7 +51,7 @@ impl From<GameError> for Failure {
     fn from(error: GameError) -> Self {
         let code = match error {
             GameError::UnknownActor(_) => AggroResult::AggroUnknownActor,
-            GameError::Recording { .. } => AggroResult::AggroRecordingFailed,
+            GameError::Recording { .. } | GameError::AlreadyRecording(_) => AggroResult::AggroRecordingFailed,
             GameError::Source(_) | GameError::Setup(_) | GameError::UnknownKind { .. } => {
                 AggroResult::AggroBadConfig
             }

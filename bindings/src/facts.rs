@@ -119,5 +119,5 @@ pub extern "C" fn aggro_set_flow(game: AggroGame, flow: u32) -> AggroResult {
 /// Puts a note on the timeline.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_mark(game: AggroGame, label: *const c_char) -> AggroResult {
-    tell(game, |game| unsafe { text(label, "label") }.map(|label| game.mark(label)))
+    tell::<Failure>(game, |game| Ok(game.mark(unsafe { text(label, "label") }?)?))
 }

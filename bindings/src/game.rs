@@ -1,13 +1,15 @@
 //! A running game: its start, its frames and its end.
 
+use std::cell::RefCell;
 use std::ffi::{CString, c_char};
 use std::mem::MaybeUninit;
+use std::ptr::null;
 
 use aggro_recorder::game::Game;
 use rustc_hash::FxHashMap;
 
 use crate::boundary::{AggroResult, Failure, c_string, guard, out};
-use crate::config::{AggroConfig, CONFIGS, Config};
+use crate::builder::{AggroBuilder, BUILDERS, Draft};
 use crate::handles::Handles;
 
 /// The handle of a running game.
@@ -49,12 +51,17 @@ pub(crate) fn ask<T>(
     })
 }
 
-/// Reads the config and starts a game. The config is closed, whether or not that succeeds.
+/// Reads the config and starts a game. The builder is closed, whether or not that succeeds.
+/// After a failure, `game` is 0.
 #[unsafe(no_mangle)]
-pub extern "C" fn aggro_start(config: AggroConfig, game: Option<&mut MaybeUninit<AggroGame>>) -> AggroResult {
+pub extern "C" fn aggro_start(
+    builder: AggroBuilder,
+    game: Option<&mut MaybeUninit<AggroGame>>,
+) -> AggroResult {
     guard(|| {
-        let Config { builder, options } = CONFIGS.close(config)?;
+        let draft = BUILDERS.close(builder);
         let game = out(game, "game")?.write(0);
+        let Draft { builder, options } = draft?;
         *game = GAMES.open((builder.options(options).start()?, Texts::default()));
         Ok(())
     })
@@ -70,6 +77,29 @@ pub extern "C" fn aggro_warnings(
     ask(game, result, |game, texts| {
         let warnings: Vec<_> = game.warnings().iter().map(ToString::to_string).collect();
         Ok(texts.pointer(&warnings.join("\n")))
+    })
+}
+
+/// What the actor is called in the recording, or NULL if it is not spawned. The text is valid until
+/// this thread's next call of this function.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_name(
+    game: AggroGame,
+    id: u64,
+    result: Option<&mut MaybeUninit<*const c_char>>,
+) -> AggroResult {
+    // Not among the game's texts, which would grow with every spawn.
+    thread_local! {
+        static NAME: RefCell<CString> = RefCell::default();
+    }
+    ask(game, result, |game, _| {
+        let kept = |name: &str| {
+            NAME.try_with(|kept| {
+                kept.replace(c_string(name));
+                kept.borrow().as_ptr()
+            })
+        };
+        Ok(game.name(id).and_then(|name| kept(name).ok()).unwrap_or(null()))
     })
 }
 

@@ -3,6 +3,13 @@
 //! Every function runs inside `boundary::guard`, so no panic crosses into C and every failure
 //! has a code and a message. A handle is a number in a table, never a pointer.
 //!
+//! A Rust game uses `aggro_recorder::game` instead: only the header is promised, not these items.
+//!
+//! # Growing
+//!
+//! Whatever is added raises [`AGGRO_INTERFACE_VERSION`]. No function changes. A struct gains fields
+//! only at its end, and they are written only for a caller whose builder asked for that version.
+//!
 //! # Safety
 //!
 //! One rule holds for every function. A pointer is null, which is refused unless it is optional,
@@ -12,7 +19,7 @@
 #![allow(clippy::missing_safety_doc, reason = "the one rule is stated above")]
 
 mod boundary;
-mod config;
+mod builder;
 mod facts;
 mod game;
 mod handles;
@@ -21,7 +28,7 @@ mod minds;
 mod verify;
 
 pub use boundary::{AggroResult, aggro_last_error};
-pub use config::*;
+pub use builder::*;
 pub use facts::*;
 pub use game::*;
 pub use lives::*;

@@ -27,8 +27,8 @@ impl From<Option<u64>> for AggroTarget {
     }
 }
 
-/// What an actor's body is to be doing. Later releases may add kinds.
-#[repr(C)]
+/// What an actor's body is to be doing. Later releases may add kinds: pass over those that you do not know.
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AggroIntentKind {
@@ -70,8 +70,8 @@ pub struct AggroIntent {
     pub kind: AggroIntentKind,
 }
 
-/// What a cue says. Later releases may add kinds.
-#[repr(C)]
+/// What a cue says. Later releases may add kinds: pass over those that you do not know.
+#[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AggroCueKind {
@@ -87,7 +87,7 @@ pub enum AggroCueKind {
     AggroCueHostStarted = 4,
     /// The tree no longer wants that action: stop it.
     AggroCueHostHalted = 5,
-    /// The actor has a new `target`, or none.
+    /// The actor has a new `target`, or none, for `reason`.
     AggroCueSwitched = 6,
 }
 
@@ -101,7 +101,7 @@ pub struct AggroCue {
     pub target: AggroTarget,
     /// A skill or a leaf. The text is valid until the game is finished.
     pub name: *const c_char,
-    /// A word such as `hit` or `dead`, valid for as long.
+    /// A word such as `hit` or `taunted`, valid for as long.
     pub reason: *const c_char,
     /// What it is.
     pub kind: AggroCueKind,
@@ -198,18 +198,18 @@ fn flat_cue(cue: &Cue, texts: &mut Texts) -> Option<AggroCue> {
         CueKind::CastBegan { skill, target } => (AggroCueCastBegan, Some(skill), *target, None),
         CueKind::CastLanded { skill, target } => (AggroCueCastLanded, Some(skill), *target, None),
         CueKind::CastInterrupted { skill, reason } => {
-            (AggroCueCastInterrupted, Some(skill), None, Some(reason))
+            (AggroCueCastInterrupted, Some(skill), None, Some(reason.as_str()))
         }
         CueKind::HostStarted { leaf } => (AggroCueHostStarted, Some(leaf), None, None),
         CueKind::HostHalted { leaf } => (AggroCueHostHalted, Some(leaf), None, None),
-        CueKind::Switched { target } => (AggroCueSwitched, None, *target, None),
+        CueKind::Switched { target, cause } => (AggroCueSwitched, None, *target, Some(cause.as_str())),
         _ => return None,
     };
     Some(AggroCue {
         actor: cue.actor,
         target: target.into(),
         name: name.map_or(null(), |name| texts.pointer(name)),
-        reason: reason.map_or(null(), |reason| texts.pointer(reason.as_str())),
+        reason: reason.map_or(null(), |reason| texts.pointer(reason)),
         kind,
     })
 }

@@ -24,14 +24,18 @@ fn c_path(file: &tempfile::NamedTempFile) -> CString {
     CString::new(file.path().to_string_lossy().as_bytes()).expect("a path has no NUL")
 }
 
+fn new_builder() -> AggroBuilder {
+    result_of(|builder| aggro_builder_new(AGGRO_INTERFACE_VERSION, builder))
+}
+
 /// A guard with the id 0, and a tank with the id 1.
 fn start(recording: Option<&CStr>) -> AggroGame {
-    let config = result_of(|config| aggro_config_new(config));
-    assert_eq!(unsafe { aggro_config_text(config, CONFIG.as_ptr()) }, AggroOk);
+    let builder = new_builder();
+    assert_eq!(unsafe { aggro_builder_config_text(builder, CONFIG.as_ptr()) }, AggroOk);
     if let Some(path) = recording {
-        assert_eq!(unsafe { aggro_config_record(config, path.as_ptr()) }, AggroOk);
+        assert_eq!(unsafe { aggro_builder_record(builder, path.as_ptr()) }, AggroOk);
     }
-    let game = result_of(|game| aggro_start(config, game));
+    let game = result_of(|game| aggro_start(builder, game));
     for (id, kind) in [(0, c"Guard"), (1, c"Tank")] {
         assert_eq!(
             unsafe { aggro_spawn(game, id, kind.as_ptr(), 0.0, 0.0, 0.0, null(), null(), None) },
@@ -43,15 +47,15 @@ fn start(recording: Option<&CStr>) -> AggroGame {
 
 #[test]
 fn null_stale_and_foreign_handles_are_refused() {
-    let (closed, config) = (start(None), result_of(|config| aggro_config_new(config)));
+    let (closed, builder) = (start(None), new_builder());
     assert_eq!(aggro_finish(closed), AggroOk);
     let open = start(None);
-    for handle in [0, closed, config, u64::MAX] {
+    for handle in [0, closed, builder, u64::MAX] {
         assert_eq!([aggro_advance(handle, 0.1), aggro_finish(handle)], [AggroBadHandle; 2]);
         assert_eq!(last_error(), format!("{handle} is not the handle of an open game"));
     }
-    assert_eq!(aggro_config_discard(open), AggroBadHandle);
-    assert_eq!([aggro_config_discard(config), aggro_advance(open, 0.1)], [AggroOk; 2]);
+    assert_eq!(aggro_builder_discard(open), AggroBadHandle);
+    assert_eq!([aggro_builder_discard(builder), aggro_advance(open, 0.1)], [AggroOk; 2]);
 }
 
 #[test]
@@ -59,7 +63,7 @@ fn null_pointers_and_other_encodings_are_refused() {
     let game = start(None);
     let refused =
         |code, message: &str| assert_eq!((code, last_error()), (AggroBadArgument, message.to_owned()));
-    refused(aggro_config_new(None), "`config` is null");
+    refused(aggro_builder_new(AGGRO_INTERFACE_VERSION, None), "`builder` is null");
     refused(aggro_target(game, 0, None), "`result` is null");
     refused(unsafe { aggro_mark(game, null()) }, "`label` is null");
     refused(unsafe { aggro_replay(null()) }, "`path` is null");
@@ -71,12 +75,34 @@ fn null_pointers_and_other_encodings_are_refused() {
 }
 
 #[test]
-fn a_failed_start_closes_the_config_and_gives_the_null_handle() {
-    let (config, mut game) = (result_of(|config| aggro_config_new(config)), MaybeUninit::new(77));
-    assert_eq!(unsafe { aggro_config_text(config, c"tick_rate = 0".as_ptr()) }, AggroOk);
-    assert_eq!(aggro_start(config, Some(&mut game)), AggroBadConfig);
+fn a_failed_start_closes_the_builder_and_gives_the_null_handle() {
+    let (builder, mut game) = (new_builder(), MaybeUninit::new(77));
+    assert_eq!(unsafe { aggro_builder_config_text(builder, c"tick_rate = 0".as_ptr()) }, AggroOk);
+    assert_eq!(aggro_start(builder, Some(&mut game)), AggroBadConfig);
     assert!(last_error().contains("tick_rate"));
-    assert_eq!((unsafe { game.assume_init() }, aggro_config_discard(config)), (0, AggroBadHandle));
+    assert_eq!((unsafe { game.assume_init() }, aggro_builder_discard(builder)), (0, AggroBadHandle));
+}
+
+#[test]
+fn a_caller_from_a_later_release_is_refused() {
+    let mut builder = MaybeUninit::new(77);
+    assert_eq!(aggro_builder_new(AGGRO_INTERFACE_VERSION + 1, Some(&mut builder)), AggroBadVersion);
+    assert!(last_error().contains(env!("CARGO_PKG_VERSION")));
+    assert_eq!(unsafe { builder.assume_init() }, 0);
+}
+
+/// Programs that are already built have room for this much, and look for each field here.
+#[test]
+#[cfg(target_pointer_width = "64")]
+fn the_structs_of_version_1_keep_their_layout() {
+    macro_rules! layout {
+        ($struct:ty: $($field:ident),+) => {
+            [$(std::mem::offset_of!($struct, $field),)+ size_of::<$struct>()]
+        };
+    }
+    assert_eq!(layout!(AggroTarget: id, exists), [0, 8, 16]);
+    assert_eq!(layout!(AggroIntent: target, distance, home, name, kind), [0, 16, 24, 48, 56, 64]);
+    assert_eq!(layout!(AggroCue: actor, target, name, reason, kind), [0, 8, 24, 32, 40, 48]);
 }
 
 #[test]

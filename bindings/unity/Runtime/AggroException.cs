@@ -2,14 +2,14 @@ using System;
 
 namespace Aggro
 {
-    /// <summary>Why a call failed.</summary>
+    /// <summary>Why a call failed. Later releases may add codes.</summary>
     public enum ErrorCode
     {
         /// <summary>It did not.</summary>
-        None = 0,
+        Ok = 0,
         /// <summary>The native game is closed.</summary>
         BadHandle = 1,
-        /// <summary>Text is null, or a number is NaN or out of its range.</summary>
+        /// <summary>Text is null, a number is NaN, or something is past its limit.</summary>
         BadArgument = 2,
         /// <summary>No actor has the id.</summary>
         UnknownActor = 3,
@@ -23,6 +23,8 @@ namespace Aggro
         CannotTell = 7,
         /// <summary>A bug in aggro. The game can now only be disposed of.</summary>
         InternalError = 8,
+        /// <summary>The native library is older than this package.</summary>
+        BadVersion = 9,
     }
 
     /// <summary>A failed call or assertion. The message says what is wrong, and where.</summary>

@@ -34,6 +34,14 @@ namespace Aggro
             }
         }
 
+        /// <summary>What an actor is called in the recording, or null if it is not spawned. Each call makes a new string.</summary>
+        public string Name(long id)
+        {
+            IntPtr text;
+            Check(Native.aggro_name(Handle, id, out text));
+            return Native.Read(text);
+        }
+
         /// <summary>
         /// Lets a frame's time pass, and runs the ticks that fall in it. Cues that were not read are dropped.
         /// If recording fails, it throws once, after the frame has run; the fight then goes on unrecorded.
@@ -145,8 +153,12 @@ namespace Aggro
         /// <summary>Writes a number on the blackboard.</summary>
         public void Set(long id, string key, double value) { Check(Native.aggro_set_number(Handle, id, First(key), value)); }
 
-        /// <summary>Writes text on the blackboard.</summary>
-        public void Set(long id, string key, string value) { Check(Native.aggro_set_text(Handle, id, First(key), Second(value))); }
+        /// <summary>Writes text on the blackboard. Null removes the key.</summary>
+        public void Set(long id, string key, string value)
+        {
+            if (value == null) Unset(id, key);
+            else Check(Native.aggro_set_text(Handle, id, First(key), Second(value)));
+        }
 
         /// <summary>Removes a key from the blackboard.</summary>
         public void Unset(long id, string key) { Check(Native.aggro_unset(Handle, id, First(key))); }
@@ -202,7 +214,7 @@ namespace Aggro
         /// <summary>Returns once every tick so far is in the recording. Call it from OnApplicationPause.</summary>
         public void Flush() { Check(Native.aggro_flush(Handle)); }
 
-        /// <summary>Closes the recording and the game. It throws if the recording is incomplete.</summary>
+        /// <summary>Closes the recording and the game. It throws if the recording is incomplete. Calling it again does nothing.</summary>
         public void Dispose()
         {
             if (handle == 0) return;
@@ -221,6 +233,7 @@ namespace Aggro
             }
         }
 
+        // Or the finalizer could close the game in the middle of its last call.
         void Check(ErrorCode code)
         {
             GC.KeepAlive(this);
@@ -241,6 +254,7 @@ namespace Aggro
             if (pointer == IntPtr.Zero) return null;
             string text;
             if (!texts.TryGetValue(pointer.ToInt64(), out text)) texts[pointer.ToInt64()] = text = Native.Read(pointer);
+            GC.KeepAlive(this);
             return text;
         }
     }

@@ -5,7 +5,7 @@ namespace Aggro
     /// <summary>What a <see cref="Game"/> starts from. Nothing is read or created until <see cref="Start"/>.</summary>
     public sealed class GameBuilder
     {
-        delegate ErrorCode Step(ulong config);
+        delegate ErrorCode Step(ulong builder);
 
         readonly List<Step> steps = new List<Step>();
 
@@ -13,50 +13,61 @@ namespace Aggro
         /// Adds a TOML or JSON file. The first config has the shape of a scenario, and its actors are the
         /// kinds that can be spawned. Later ones are laid over it.
         /// </summary>
-        public GameBuilder ConfigFile(string path) { return Add(c => Native.aggro_config_file(c, Native.Utf8(path))); }
+        public GameBuilder ConfigFile(string path) { return Add(b => Native.aggro_builder_config_file(b, Native.Utf8(path))); }
 
         /// <summary>Adds the text of such a file, as from a TextAsset.</summary>
-        public GameBuilder ConfigText(string text) { return Add(c => Native.aggro_config_text(c, Native.Utf8(text))); }
+        public GameBuilder ConfigText(string text) { return Add(b => Native.aggro_builder_config_text(b, Native.Utf8(text))); }
 
         /// <summary>Changes one value, as in "threat.switch_threshold=40".</summary>
-        public GameBuilder Set(string assignment) { return Add(c => Native.aggro_config_set(c, Native.Utf8(assignment))); }
+        public GameBuilder Set(string assignment) { return Add(b => Native.aggro_builder_set(b, Native.Utf8(assignment))); }
 
         /// <summary>Adds the trees of an XML file. Each replaces any earlier tree of its name.</summary>
-        public GameBuilder TreeFile(string path) { return Add(c => Native.aggro_config_tree_file(c, Native.Utf8(path))); }
+        public GameBuilder TreeFile(string path) { return Add(b => Native.aggro_builder_tree_file(b, Native.Utf8(path))); }
 
         /// <summary>Adds the trees of such a file's text.</summary>
-        public GameBuilder TreeText(string xml) { return Add(c => Native.aggro_config_tree_text(c, Native.Utf8(xml))); }
+        public GameBuilder TreeText(string xml) { return Add(b => Native.aggro_builder_tree_text(b, Native.Utf8(xml))); }
 
-        /// <summary>Records to a file, which is created or replaced.</summary>
-        public GameBuilder Record(string path) { return Add(c => Native.aggro_config_record(c, Native.Utf8(path))); }
+        /// <summary>Records to a file, which is created or replaced. No other running game may have it.</summary>
+        public GameBuilder Record(string path) { return Add(b => Native.aggro_builder_record(b, Native.Utf8(path))); }
 
         /// <summary>Puts a note in the recording's header, such as the level or the build.</summary>
         public GameBuilder Tag(string key, string value)
         {
-            return Add(c => Native.aggro_config_tag(c, Native.Utf8(key), Native.Utf8(value)));
+            return Add(b => Native.aggro_builder_tag(b, Native.Utf8(key), Native.Utf8(value)));
         }
 
         /// <summary>Caps the recording's size. When it would pass that, its older half is dropped.</summary>
-        public GameBuilder MaxSize(ulong bytes) { return Add(c => Native.aggro_config_max_size(c, bytes)); }
+        public GameBuilder MaxSize(long bytes)
+        {
+            if (bytes < 0) throw new AggroException(ErrorCode.BadArgument, "`bytes` is " + bytes + "; expected 0 or more");
+            return Add(b => Native.aggro_builder_max_size(b, (ulong)bytes));
+        }
+
+        /// <summary>The longest that a tick waits to be written, and so the most that a crash loses: by default 0.25 s.</summary>
+        public GameBuilder FlushInterval(double seconds) { return Add(b => Native.aggro_builder_flush_interval(b, seconds)); }
+
+        /// <summary>Has each flush wait for the disk, so that a power cut loses no more than a crash.</summary>
+        public GameBuilder Sync() { return Add(b => Native.aggro_builder_sync(b)); }
 
         /// <summary>The most time that one frame counts for: by default 0.25 s, and never less than a tick.</summary>
-        public GameBuilder MaxCatchUp(double seconds) { return Add(c => Native.aggro_config_max_catch_up(c, seconds)); }
+        public GameBuilder MaxCatchUp(double seconds) { return Add(b => Native.aggro_builder_max_catch_up(b, seconds)); }
 
         /// <summary>Reads everything, creates the recording, and starts a game. It can be called again.</summary>
         public Game Start()
         {
-            ulong config, game;
-            Native.Check(Native.aggro_config_new(out config));
+            Native.Load();
+            ulong builder, game;
+            Native.Check(Native.aggro_builder_new(Native.InterfaceVersion, out builder));
             try
             {
-                foreach (Step step in steps) Native.Check(step(config));
+                foreach (Step step in steps) Native.Check(step(builder));
             }
             catch
             {
-                Native.aggro_config_discard(config);
+                Native.aggro_builder_discard(builder);
                 throw;
             }
-            Native.Check(Native.aggro_start(config, out game));
+            Native.Check(Native.aggro_start(builder, out game));
             return new Game(game);
         }
 

@@ -1,6 +1,6 @@
 namespace Aggro
 {
-    /// <summary>What an actor's body is to be doing. Later releases may add kinds.</summary>
+    /// <summary>What an actor's body is to be doing. Later releases may add kinds: pass over those that you do not know.</summary>
     public enum IntentKind
     {
         /// <summary>Nothing.</summary>
@@ -44,7 +44,7 @@ namespace Aggro
         public float HomeZ { get; internal set; }
     }
 
-    /// <summary>What a cue says. Later releases may add kinds.</summary>
+    /// <summary>What a cue says. Later releases may add kinds: pass over those that you do not know.</summary>
     public enum CueKind
     {
         /// <summary>The frame has no more cues.</summary>
@@ -59,7 +59,7 @@ namespace Aggro
         HostStarted = 4,
         /// <summary>The tree no longer wants that action: stop it.</summary>
         HostHalted = 5,
-        /// <summary>The actor has a new Target, or none.</summary>
+        /// <summary>The actor has a new Target, or none, for Reason.</summary>
         Switched = 6,
     }
 
@@ -74,7 +74,7 @@ namespace Aggro
         public long? Target { get; internal set; }
         /// <summary>A skill or a leaf, or null.</summary>
         public string Name { get; internal set; }
-        /// <summary>For CastInterrupted: a word such as "hit" or "dead".</summary>
+        /// <summary>For CastInterrupted: a word such as "hit". For Switched: its cause, such as "taunted".</summary>
         public string Reason { get; internal set; }
     }
 

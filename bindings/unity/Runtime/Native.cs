@@ -15,6 +15,8 @@ namespace Aggro
 #endif
         const CallingConvention C = CallingConvention.Cdecl;
 
+        public const uint InterfaceVersion = 1;
+
         [StructLayout(LayoutKind.Sequential)]
         public struct Target
         {
@@ -42,13 +44,26 @@ namespace Aggro
             public CueKind Kind;
         }
 
+        // The runtime's own message is only the library's name.
+        public static void Load()
+        {
+            try { aggro_last_error(); }
+            catch (DllNotFoundException error)
+            {
+                throw new DllNotFoundException(
+                    "aggro's native library, aggro_ffi, cannot be loaded. Put the one for this platform and CPU " +
+                    "in the package's Plugins folder or in Assets/Plugins; see the package's README.", error);
+            }
+        }
+
         public static void Check(ErrorCode code)
         {
-            if (code != ErrorCode.None) throw new AggroException(code, Read(aggro_last_error()));
+            if (code != ErrorCode.Ok) throw new AggroException(code, Read(aggro_last_error()));
         }
 
         public static string Read(IntPtr text)
         {
+            if (text == IntPtr.Zero) return null;
             int length = 0;
             while (Marshal.ReadByte(text, length) != 0) length++;
             var bytes = new byte[length];
@@ -83,31 +98,37 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)]
         public static extern IntPtr aggro_last_error();
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_new(out ulong config);
+        public static extern ErrorCode aggro_builder_new(uint version, out ulong builder);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_discard(ulong config);
+        public static extern ErrorCode aggro_builder_discard(ulong builder);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_file(ulong config, byte[] path);
+        public static extern ErrorCode aggro_builder_config_file(ulong builder, byte[] path);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_text(ulong config, byte[] text);
+        public static extern ErrorCode aggro_builder_config_text(ulong builder, byte[] text);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_set(ulong config, byte[] assignment);
+        public static extern ErrorCode aggro_builder_set(ulong builder, byte[] assignment);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_tree_file(ulong config, byte[] path);
+        public static extern ErrorCode aggro_builder_tree_file(ulong builder, byte[] path);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_tree_text(ulong config, byte[] xml);
+        public static extern ErrorCode aggro_builder_tree_text(ulong builder, byte[] xml);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_record(ulong config, byte[] path);
+        public static extern ErrorCode aggro_builder_record(ulong builder, byte[] path);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_tag(ulong config, byte[] key, byte[] value);
+        public static extern ErrorCode aggro_builder_tag(ulong builder, byte[] key, byte[] value);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_max_size(ulong config, ulong bytes);
+        public static extern ErrorCode aggro_builder_max_size(ulong builder, ulong bytes);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_config_max_catch_up(ulong config, double seconds);
+        public static extern ErrorCode aggro_builder_flush_interval(ulong builder, double seconds);
         [DllImport(Library, CallingConvention = C)]
-        public static extern ErrorCode aggro_start(ulong config, out ulong game);
+        public static extern ErrorCode aggro_builder_sync(ulong builder);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern ErrorCode aggro_builder_max_catch_up(ulong builder, double seconds);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern ErrorCode aggro_start(ulong builder, out ulong game);
         [DllImport(Library, CallingConvention = C)]
         public static extern ErrorCode aggro_warnings(ulong game, out IntPtr result);
+        [DllImport(Library, CallingConvention = C)]
+        public static extern ErrorCode aggro_name(ulong game, long id, out IntPtr result);
         [DllImport(Library, CallingConvention = C)]
         public static extern ErrorCode aggro_advance(ulong game, double seconds);
         [DllImport(Library, CallingConvention = C)]

@@ -23,7 +23,7 @@ namespace Aggro
         readonly List<string> lastLeaf = new List<string>();
         readonly Lines lines = new Lines();
         Stream stream;
-        IOException failure;
+        Exception failure;
         double time, flushedAt;
         TraceActor treeOwner;
         TraceStatus lastLeafStatus;
@@ -113,11 +113,11 @@ namespace Aggro
         /// <summary>The actor dropped its table and its target.</summary>
         public void Reset(TraceActor actor) { End(Begin("reset").Actor("actor", actor)); }
 
-        /// <summary>The actor can no longer be chosen.</summary>
-        public void Hide(TraceActor actor) { End(Begin("hide").Actor("actor", actor)); }
+        /// <summary>The actor can no longer be chosen by one owner, or with none by anyone.</summary>
+        public void Hide(TraceActor actor, TraceActor owner = default(TraceActor)) { Hiding("hide", actor, owner); }
 
-        /// <summary>The actor can be chosen again.</summary>
-        public void Reveal(TraceActor actor) { End(Begin("reveal").Actor("actor", actor)); }
+        /// <summary>Undoes the <see cref="Hide"/> of the same form.</summary>
+        public void Reveal(TraceActor actor, TraceActor owner = default(TraceActor)) { Hiding("reveal", actor, owner); }
 
         /// <summary>The actor is there, in metres. As in Unity, y is up.</summary>
         public void Place(TraceActor actor, double x, double y, double z)
@@ -215,6 +215,12 @@ namespace Aggro
             return Begin(kind).Actor("source", source).Actor("target", target);
         }
 
+        void Hiding(string kind, TraceActor actor, TraceActor owner)
+        {
+            Begin(kind).Actor("actor", actor);
+            End(owner.Equals(TraceActor.None) ? lines : lines.Actor("target", owner));
+        }
+
         Lines BeginSet(TraceActor actor, string key) { return Begin("set").Actor("actor", actor).Text("key", key).Key("value"); }
 
         void End(Lines line)
@@ -234,7 +240,7 @@ namespace Aggro
                 stream.Write(lines.Bytes, 0, lines.Length);
                 stream.Flush();
             }
-            catch (IOException error) { failure = error; }
+            catch (Exception error) { failure = error; }
             finally { lines.Length = 0; }
         }
 

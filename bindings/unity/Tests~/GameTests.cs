@@ -3,6 +3,7 @@ using System.Collections.Generic;
 using System.IO;
 using System.Reflection;
 using System.Text;
+using System.Threading;
 using Aggro.Samples.Guard;
 using NUnit.Framework;
 using UnityEngine;
@@ -57,6 +58,8 @@ namespace Aggro.Tests
             Assert.AreEqual("KeepDistance 0 ", IntentAfter(() => game.Set(Boss, "mood", "怕")));
             Assert.AreEqual(9.5f, game.Intent(Boss).Distance);
             Assert.AreEqual("Attack 0 ", IntentAfter(() => game.Unset(Boss, "mood")));
+            Assert.AreEqual("KeepDistance 0 ", IntentAfter(() => game.Set(Boss, "mood", "怕")));
+            Assert.AreEqual("Attack 0 ", IntentAfter(() => game.Set(Boss, "mood", null)));
             Assert.AreEqual("ReturnHome  ", IntentAfter(() => game.Place(Boss, 1, 2, 30)));
             Intent home = game.Intent(Boss);
             Assert.AreEqual(new[] { 1f, 2f, 3f }, new[] { home.HomeX, home.HomeY, home.HomeZ });
@@ -67,7 +70,7 @@ namespace Aggro.Tests
         [Test]
         public void EveryCueCrossesWithItsFields()
         {
-            Assert.AreEqual(new[] { "Switched 0  ", "CastBegan 0 slam " }, CuesAfter(() => game.Damage(Tank, Boss, 90)));
+            Assert.AreEqual(new[] { "Switched 0  acquired", "CastBegan 0 slam " }, CuesAfter(() => game.Damage(Tank, Boss, 90)));
             Assert.AreEqual(new[] { "CastInterrupted  slam hit" }, CuesAfter(() => game.Control(Tank, Boss, 0.05)));
             Assert.AreEqual(new[] { "HostStarted  怒吼 ", "HostStarted  glow " }, CuesAfter(() => game.Set(Boss, "Enraged", true)));
             Assert.AreEqual("glow", game.Intent(Boss, 1).Name);
@@ -96,6 +99,24 @@ namespace Aggro.Tests
         }
 
         [Test]
+        public void AnActorHasTheNameThatTheRecordingShows()
+        {
+            Assert.AreEqual(new[] { "首领", "Player#7", null }, new[] { game.Name(Boss), game.Name(Rogue), game.Name(99) });
+        }
+
+        [Test]
+        public void AForgottenGameIsFinishedWhenItIsCollected()
+        {
+            // On a thread of its own, whose stack is gone before the collector looks.
+            var session = new Thread(() => new GameBuilder().ConfigText(GuardFight.Config).Record("forgotten.aggro").Start().Advance(1));
+            session.Start();
+            session.Join();
+            GC.Collect();
+            GC.WaitForPendingFinalizers();
+            AggroAssert.Replays("forgotten.aggro");
+        }
+
+        [Test]
         public void AnActorOffScreenThinksLessOften()
         {
             game.OffScreen(Boss);
@@ -116,6 +137,9 @@ namespace Aggro.Tests
             Fails(ErrorCode.BadConfig, "switch_threshold", () => new GameBuilder().Set("threat.swich_threshold=1").Start());
             Fails(ErrorCode.BadArgument, "`seconds` is -1", () => new GameBuilder().MaxCatchUp(-1).Start());
             Fails(ErrorCode.RecordingFailed, "nowhere", () => new GameBuilder().Record("nowhere/x.aggro").Start());
+            Fails(ErrorCode.RecordingFailed, "still recording to test.aggro", () => new GameBuilder().Record("test.aggro").Start());
+            Fails(ErrorCode.BadArgument, "`seconds` is NaN", () => new GameBuilder().FlushInterval(double.NaN).Start());
+            Fails(ErrorCode.BadArgument, "`bytes` is -1", () => new GameBuilder().MaxSize(-1));
             game.Dispose();
             Assert.Throws<ObjectDisposedException>(() => game.Advance(0.1));
         }
@@ -126,7 +150,7 @@ namespace Aggro.Tests
             File.WriteAllText("配置.toml", Config + "\r\nduration = 1\r\ncommands = [{ at = 2, do = 'mark', label = 'x' }]", Encoding.Unicode);
             File.WriteAllText("树.xml", Tree, Encoding.UTF8);
             var builder = new GameBuilder().ConfigFile("配置.toml").TreeFile("树.xml").ConfigText("{\"Threat\": {\"DecayPerSecond\": 1.0}}");
-            using (Game other = builder.MaxCatchUp(2).Tag("level", "地牢").MaxSize(1 << 24).Record("tagged.aggro").Start())
+            using (Game other = builder.MaxCatchUp(2).Tag("level", "地牢").MaxSize(1 << 24).FlushInterval(1).Sync().Record("tagged.aggro").Start())
             {
                 StringAssert.Contains("after the fight's end", other.Warnings);
                 other.Spawn(Boss, "首领", 0, 0, 0);

@@ -75,6 +75,24 @@ namespace Aggro.Tests
             Assert.Throws<IOException>(trace.Dispose);
         }
 
+        [Test]
+        public void AStreamThatWasClosedIsReportedTheSameWay()
+        {
+            var stream = new MemoryStream();
+            var trace = new TraceWriter(stream);
+            stream.Close();
+            for (int i = 0; i < 2000; i++) trace.Death(i);
+            Assert.Throws<IOException>(trace.Flush);
+        }
+
+        [Test]
+        public void HidingIsFromOneOwnerOrFromAll()
+        {
+            Assert.AreEqual(
+                "{'time':0,'kind':'hide','actor':2}\n{'time':0,'kind':'reveal','actor':2,'target':0}\n",
+                Log(trace => { trace.Hide(2); trace.Reveal(2, 0); }).Replace('"', '\''));
+        }
+
         // bindings/check imports the file.
         [Test]
         public void EveryKindOfLineIsWritten()
@@ -93,6 +111,8 @@ namespace Aggro.Tests
                 trace.Transfer(2, 3, 0.3);
                 trace.Hide(2);
                 trace.Reveal(2);
+                trace.Hide(2, 1);
+                trace.Reveal(2, 1);
                 trace.Set(1, "angry", true);
                 trace.Set(1, "phase", 2);
                 trace.Set(1, "mood", "grim");

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use aggro_core::{Action, Authority, Effect, Extensions, Fight, Setup};
 
-use super::{Clock, Era, Game, GameError, Inbox, Roster, Words};
+use super::{Claim, Clock, Era, Game, GameError, Inbox, Roster, Words};
 use crate::format::{Options, Output};
 use crate::session::Session;
 use crate::source::{Overrides, Problem, Scenario, TreeFile};
@@ -84,7 +84,7 @@ impl Builder {
         Self { extensions, ..self }
     }
 
-    /// Records to a file, which is created or replaced.
+    /// Records to a file, which is created or replaced. No other running game may have it.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
         Self { destination: Some(Destination::File(path.into())), ..self }
     }
@@ -112,10 +112,12 @@ impl Builder {
         let clock = Clock::new(setup.rules.tick_rate, self.max_catch_up.unwrap_or(Self::DEFAULT_CATCH_UP));
         let fight = Fight::with_extensions(setup, self.extensions)?;
         kinds.iter().try_for_each(|kind| fight.check_actor(kind))?;
-        let (path, output) = match self.destination {
-            None => (None, None),
-            Some(Destination::File(path)) => (Some(path.clone()), Some(Output::create(path))),
-            Some(Destination::Output(output)) => (None, Some(Ok(output))),
+        let (claim, output, path) = match self.destination {
+            None => (None, None, None),
+            Some(Destination::File(path)) => {
+                (Some(Claim::new(&path)?), Some(Output::create(&path)), Some(path))
+            }
+            Some(Destination::Output(output)) => (None, Some(Ok(output)), None),
         };
         let session = match output {
             None => Session::unrecorded(fight),
@@ -124,6 +126,7 @@ impl Builder {
         };
         Ok(Game {
             session,
+            _claim: claim,
             path,
             kinds: kinds.into_iter().map(|kind| (kind.name.to_string(), kind)).collect(),
             warnings,

@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use aggro_core::event::{Refusal, TreeTick};
+use aggro_core::event::{Cause, Refusal, TreeTick};
 use aggro_core::tree::NodeResult;
 use aggro_core::{Action, ActorId, Event, Fight, Name};
 
@@ -60,6 +60,8 @@ pub enum CueKind {
     Switched {
         /// Whom, if anyone.
         target: Option<u64>,
+        /// Why.
+        cause: Cause,
     },
 }
 
@@ -87,7 +89,7 @@ impl Game {
             }
             CueKind::CastBegan { target, .. }
             | CueKind::CastLanded { target, .. }
-            | CueKind::Switched { target } => {
+            | CueKind::Switched { target, .. } => {
                 *target = target.filter(|&id| self.roster.is_unchanged_since(id, self.cued));
             }
             _ => {}
@@ -116,7 +118,7 @@ impl Gatherer<'_> {
             Event::Spawn { actor, .. } => self.roster.get_mut(self.id(*actor)?).ok()?.news.is_unborn = false,
             Event::Switch(switch) => {
                 let target = switch.to.and_then(|to| self.id(to));
-                self.cue(self.born(switch.owner)?, CueKind::Switched { target });
+                self.cue(self.born(switch.owner)?, CueKind::Switched { target, cause: switch.cause? });
             }
             Event::Cast { actor, skill, target, lands, .. } => {
                 let (actor, world) = (self.born(*actor)?, self.fight.world());

@@ -6,6 +6,7 @@ use aggro_core::{Milli, Name, Position, Seconds, Value};
 use rustc_hash::FxHashMap;
 
 use super::GameError;
+use crate::source::limits::MAX_TEXT_BYTES;
 
 /// Damage or a heal. A bare number will do for one.
 ///
@@ -129,27 +130,45 @@ pub(super) fn position(coordinates: [f64; 3]) -> Result<Position, GameError> {
 }
 
 /// The labels, keys and leaves seen so far, so that using one again allocates nothing.
+///
+/// They keep to a scenario's limits, so that any recording can be exported as one.
 #[derive(Debug, Default)]
 pub(super) struct Words(FxHashMap<Box<str>, Name>);
 
 impl Words {
     const MAX_KEPT: usize = 4096;
 
-    pub(super) fn name(&mut self, text: &str) -> Name {
+    pub(super) fn name(&mut self, what: &'static str, text: &str) -> Result<Name, GameError> {
+        self.optional(what, Some(text))?.ok_or(GameError::EmptyName(what))
+    }
+
+    /// Blank text is none, as an engine's field that was never filled in.
+    pub(super) fn optional(
+        &mut self,
+        what: &'static str,
+        text: Option<&str>,
+    ) -> Result<Option<Name>, GameError> {
+        text.filter(|text| !text.trim().is_empty()).map(|text| self.text(what, text)).transpose()
+    }
+
+    pub(super) fn text(&mut self, what: &'static str, text: &str) -> Result<Name, GameError> {
         if let Some(name) = self.0.get(text) {
-            return name.clone();
+            return Ok(name.clone());
+        }
+        if text.len() > MAX_TEXT_BYTES {
+            return Err(GameError::TextTooLong { what, bytes: text.len() });
         }
         if self.0.len() >= Self::MAX_KEPT {
             self.0.clear();
         }
-        self.0.entry(text.into()).or_insert_with(|| text.into()).clone()
+        Ok(self.0.entry(text.into()).or_insert_with(|| text.into()).clone())
     }
 
     pub(super) fn value(&mut self, value: KeyValue<'_>) -> Result<Value, GameError> {
         Ok(match value {
             KeyValue::Bool(flag) => Value::Bool(flag),
             KeyValue::Number(value) => Value::Number(number("a key's value", value, SIGNED)?),
-            KeyValue::Text(text) => Value::Text(self.name(text)),
+            KeyValue::Text(text) => Value::Text(self.text("a key's value", text)?),
         })
     }
 }

@@ -1,3 +1,5 @@
+//! What a game can get wrong, and what can go wrong for it.
+
 use std::path::{Path, PathBuf};
 
 use aggro_core::{SetupError, World};
@@ -5,6 +7,7 @@ use aggro_core::{SetupError, World};
 use super::inbox::MAX_HELD;
 use crate::format::WriteError;
 use crate::source::SourceError;
+use crate::source::limits::MAX_TEXT_BYTES;
 
 /// Why a call on a [`Game`](super::Game) failed.
 #[derive(Debug, thiserror::Error)]
@@ -25,6 +28,9 @@ pub enum GameError {
         /// Why not.
         error: WriteError,
     },
+    /// Another game of this process has the file.
+    #[error("an earlier game is still recording to {}; finish or dispose of it first", .0.display())]
+    AlreadyRecording(PathBuf),
     /// No actor has this id.
     #[error("no actor has the id {}: it was never spawned, or it was despawned", *.0 as i64)]
     UnknownActor(u64),
@@ -47,6 +53,18 @@ pub enum GameError {
         value: f64,
         /// What it can be.
         expected: &'static str,
+    },
+    /// A key or a leaf's name is empty.
+    #[error("{0} is empty; expected a name")]
+    EmptyName(&'static str),
+    /// Text is longer than a scenario's can be.
+    #[error("{what} has {bytes} bytes; expected at most {MAX_TEXT_BYTES}")]
+    #[non_exhaustive]
+    TextTooLong {
+        /// What the text is for.
+        what: &'static str,
+        /// Its length.
+        bytes: usize,
     },
     /// Aggro fills this blackboard key itself.
     #[error("aggro fills the blackboard key `{0}` itself; use another name")]

@@ -1,6 +1,6 @@
 //! What a game says has happened between actors, and to the fight.
 
-use aggro_core::{Action, Amount, Command, Flow, Milli, Name, Targets};
+use aggro_core::{Action, Amount, Command, Flow, Milli, Targets};
 
 use super::door::{self, AMOUNT, SHARE, SIGNED};
 use super::roster::Trickle;
@@ -45,11 +45,12 @@ impl Game {
     ) -> Result<(), GameError> {
         let exact = door::number("an amount", hit.amount, AMOUNT)?;
         let threat_factor = door::number("a threat factor", hit.threat_factor, AMOUNT)?;
+        let label = self.words.optional("a label", hit.label)?;
         let whole = self.roster.get_mut(target)?.whole_points(trickle, exact);
         if whole == 0 && exact != Milli::ZERO {
             return Ok(());
         }
-        let (amount, label) = (Amount::exactly(whole), hit.label.map(|label| self.words.name(label)));
+        let amount = Amount::exactly(whole);
         let mut command = Command::anonymous(match trickle {
             Trickle::Damage(_) => Action::Damage { amount, threat_factor, label },
             Trickle::Heal(_) => Action::Heal { amount, threat_factor, label },
@@ -119,7 +120,8 @@ impl Game {
     }
 
     /// Puts a note on the timeline.
-    pub fn mark(&mut self, label: &str) {
-        self.inbox.send(Command::anonymous(Action::Mark(Name::from(label))));
+    pub fn mark(&mut self, label: &str) -> Result<(), GameError> {
+        self.inbox.send(Command::anonymous(Action::Mark(self.words.text("a label", label)?)));
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 
 use aggro_core::tree::Status;
 use aggro_core::world::Blackboard;
-use aggro_core::{Action, Actor, ActorSpec, Command, Name, Targets, Value, World};
+use aggro_core::{Action, Actor, ActorSpec, Command, Targets, Value, World};
 
 use super::door::{self, FULL_HP, SIGNED};
 use super::roster::Topic;
@@ -66,9 +66,9 @@ impl Game {
         let mut spec = self.kind(spawn.kind)?.clone();
         spec.position = Some(position);
         spec.hp = spawn.hp.map(|hp| door::hit_points(hp, FULL_HP)).transpose()?.or(spec.hp);
-        spec.team = spawn.team.map(|team| self.words.name(team)).or(spec.team);
-        let own_name = spawn.name.filter(|name| !name.trim().is_empty());
-        spec.name = self.roster.free_name(id, own_name.map_or(spec.name, Name::from));
+        spec.team = self.words.optional("a team", spawn.team)?.or(spec.team);
+        let own_name = self.words.optional("a name", spawn.name)?;
+        spec.name = self.roster.free_name(id, own_name.unwrap_or(spec.name));
 
         match self.roster.remove(id) {
             Some(former) if former != spec.name => {
@@ -153,14 +153,14 @@ impl Game {
         }
     }
 
-    /// The actor cannot be chosen by the owner `from`, or with `None` by anyone.
-    pub fn hide(&mut self, id: u64, from: impl Into<Option<u64>>) -> Result<(), GameError> {
-        self.change_hiding(id, from.into(), Action::Hide)
+    /// The actor cannot be chosen by `owner`, or with `None` by anyone.
+    pub fn hide(&mut self, id: u64, owner: impl Into<Option<u64>>) -> Result<(), GameError> {
+        self.change_hiding(id, owner.into(), Action::Hide)
     }
 
     /// Undoes the [`hide`](Self::hide) of the same form.
-    pub fn reveal(&mut self, id: u64, to: impl Into<Option<u64>>) -> Result<(), GameError> {
-        self.change_hiding(id, to.into(), Action::Reveal)
+    pub fn reveal(&mut self, id: u64, owner: impl Into<Option<u64>>) -> Result<(), GameError> {
+        self.change_hiding(id, owner.into(), Action::Reveal)
     }
 
     fn change_hiding(&mut self, id: u64, owner: Option<u64>, action: Action) -> Result<(), GameError> {
@@ -205,7 +205,7 @@ impl Game {
         if Blackboard::BUILT_IN.contains(&key) {
             return Err(GameError::ReservedKey(key.to_owned()));
         }
-        let key = self.words.name(key);
+        let key = self.words.name("a key", key)?;
         let action = Action::Set { key: key.clone(), value: value.cloned() };
         self.restate(id, Topic::Key(key.clone()), action, |actor| {
             actor.keys().iter().find(|(name, _)| *name == key).map(|(_, held)| held) == value
@@ -214,7 +214,7 @@ impl Game {
 
     /// Says how an action of the game's own has gone. Until then its leaf is running.
     pub fn answer(&mut self, id: u64, leaf: &str, status: Status) -> Result<(), GameError> {
-        let leaf = self.words.name(leaf);
+        let leaf = self.words.name("a leaf", leaf)?;
         let action = Action::Answer { leaf: leaf.clone(), status };
         // There is no leaf to answer in a fight that is over.
         if self.inbox.is_holding() {

@@ -10,6 +10,7 @@
 //! - Every fact that reaches the fight is recorded, so the recording replays without the game.
 
 mod builder;
+mod claim;
 mod clock;
 mod cue;
 mod door;
@@ -27,6 +28,7 @@ use aggro_core::{ActorSpec, Name, Tick, World};
 use rustc_hash::FxHashMap;
 
 pub use self::builder::Builder;
+use self::claim::Claim;
 use self::clock::Clock;
 pub use self::cue::{Cue, CueKind};
 use self::door::Words;
@@ -69,6 +71,8 @@ use crate::source::Problem;
 #[derive(Debug)]
 pub struct Game {
     session: Session,
+    /// After the session, so that the file is closed before it is free.
+    _claim: Option<Claim>,
     path: Option<PathBuf>,
     kinds: FxHashMap<String, ActorSpec>,
     warnings: Vec<Problem>,

@@ -52,3 +52,18 @@ fn a_bad_config_is_refused_before_the_last_recording_is_replaced() {
     }
     assert_eq!(fs::read_to_string(&file).unwrap(), "yesterday's fight");
 }
+
+#[test]
+fn a_file_takes_one_game_at_a_time() {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    let start = || builder().record(file.path()).start();
+    let mut first = start().unwrap();
+    first.advance(0).and(first.flush()).unwrap();
+    let written = fs::read(&file).unwrap();
+
+    assert!(start().unwrap_err().to_string().starts_with("an earlier game is still recording to"));
+    assert_eq!(fs::read(&file).unwrap(), written);
+    first.finish().unwrap();
+    drop(start().unwrap());
+    start().expect("a game that is only dropped frees its file too");
+}

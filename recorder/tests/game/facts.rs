@@ -1,5 +1,5 @@
 use aggro_core::{Milli, Position};
-use aggro_recorder::game::{GameError, Hit};
+use aggro_recorder::game::{GameError, Hit, Spawn};
 
 use super::*;
 
@@ -111,6 +111,16 @@ fn an_arrow_outlives_its_archer() {
 }
 
 #[test]
+fn a_blank_name_team_or_label_is_none() {
+    let (mut game, memory) = fight("Guard");
+    game.spawn(ROGUE, Spawn::new("Rogue").name("").team(" "), ORIGIN).unwrap();
+    game.damage(ROGUE, GUARD, Hit::new(5).label("")).unwrap();
+    game.advance(TICK).unwrap();
+    assert_eq!(game.world().named("Rogue").unwrap().spec().team.as_deref(), Some("party"));
+    assert_eq!(commands(game, &memory)[1].1, Command::new("Rogue", Action::damage(5)).on("Guard"));
+}
+
+#[test]
 fn what_is_refused_says_why_and_changes_nothing() {
     let (mut game, memory) = fight("Guard");
     let refusals = [
@@ -130,6 +140,8 @@ fn what_is_refused_says_why_and_changes_nothing() {
         (game.spawn(TANK, "Gaurd", ORIGIN), "the config has no actor called `Gaurd`; did you mean `Guard`?"),
         (game.kill(-7_i64 as u64), "no actor has the id -7: it was never spawned, or it was despawned"),
         (game.set(GUARD, "is_hit", true), "aggro fills the blackboard key `is_hit` itself; use another name"),
+        (game.set(GUARD, " ", true), "a key is empty; expected a name"),
+        (game.mark(&"长".repeat(342)), "a label has 1026 bytes; expected at most 1024"),
     ];
     for (outcome, message) in refusals {
         assert_eq!(outcome.unwrap_err().to_string(), message);

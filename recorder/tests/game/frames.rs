@@ -64,7 +64,7 @@ fn nothing_decays_in_a_pause() {
 #[test]
 fn finishing_records_the_facts_that_wait() {
     let (mut game, memory) = fight("Guard");
-    game.mark("the end");
+    game.mark("the end").unwrap();
     assert_eq!(verbs(&commands(game, &memory)), [(1, "mark")]);
 }
 

@@ -1,4 +1,4 @@
-use aggro_core::event::Refusal;
+use aggro_core::event::{Cause, Refusal};
 use aggro_core::tree::Status;
 use aggro_core::{Extensions, Leaf, LeafContext};
 use aggro_recorder::game::Intent;
@@ -15,7 +15,7 @@ fn slamming() -> Game {
     game.damage(TANK, GUARD, 90).expect("both are spawned");
     game.advance(TICK).expect("memory takes a recording");
     let began = CueKind::CastBegan { skill: "slam".into(), target: Some(TANK) };
-    let switched = CueKind::Switched { target: Some(TANK) };
+    let switched = CueKind::Switched { target: Some(TANK), cause: Cause::Acquired };
     assert_eq!(cues(&mut game), [switched, CueKind::HostHalted { leaf: "doze".into() }, began]);
     assert_eq!(game.intent(GUARD), Intent::Cast { skill: "slam".into(), target: Some(TANK) });
     game.advance(0.25).and(game.advance(0.2)).expect("memory takes a recording");
@@ -140,8 +140,10 @@ fn a_cue_allows_for_what_earlier_cues_of_the_frame_came_to() {
     game.spawn(13, "Guard", ORIGIN).unwrap();
 
     let skill = || "attack".into();
-    let (switched, began) =
-        (CueKind::Switched { target: None }, CueKind::CastBegan { skill: skill(), target: None });
+    let (switched, began) = (
+        CueKind::Switched { target: None, cause: Cause::Acquired },
+        CueKind::CastBegan { skill: skill(), target: None },
+    );
     let landed = CueKind::CastLanded { skill: skill(), target: None };
     let interrupted = CueKind::CastInterrupted { skill: skill(), reason: Refusal::Dead };
     assert_eq!(cues(&mut game), [switched.clone(), switched, began.clone(), landed, began, interrupted]);

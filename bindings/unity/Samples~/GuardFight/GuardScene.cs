@@ -35,7 +35,7 @@ namespace Aggro.Samples.Guard
             Cue cue;
             while (game.NextCue(out cue))
             {
-                if (cue.Kind == CueKind.CastLanded) game.Damage(cue.Actor, PlayerId, 10, cue.Name);
+                if (cue.Kind == CueKind.CastLanded && cue.Target.HasValue) game.Damage(cue.Actor, cue.Target.Value, 10, cue.Name);
             }
         }
 
