@@ -1,8 +1,9 @@
 mod live;
+mod strangers;
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
@@ -16,6 +17,7 @@ use indicatif::ProgressBar;
 use serde::Serialize;
 
 use self::live::LiveInput;
+use self::strangers::Strangers;
 use crate::args::{Destination, Reporting, Seed, Settings};
 use crate::{Answer, output};
 
@@ -28,7 +30,7 @@ Examples:
 /// Below this, a cap would leave room for little but the header.
 const SMALLEST_CAP: u64 = 16_000;
 
-/// Set by Ctrl-C, and by a request to terminate.
+/// Set by Ctrl+C, and by a request to terminate.
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
 
 /// Run a scenario, and record the fight
@@ -82,7 +84,9 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let session = session.with_context(|| format!("cannot write {}", path.display()))?;
     file.commit()?;
 
-    let run = Run { session, script: scenario.script(), events: 0, progress: ProgressBar::hidden() };
+    let strangers = live.as_ref().map(|live| Strangers::of(&live.name));
+    let run =
+        Run { session, script: scenario.script(), strangers, events: 0, progress: ProgressBar::hidden() };
     let report = run.complete(&scenario, live, args).with_context(|| {
         format!("cannot go on writing {}, which keeps the fight as far as it got", path.display())
     })?;
@@ -92,10 +96,8 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
             path.display()
         ));
     }
-    if path.is_file() && !is_standard_output(path) {
-        output::report(&report, args.reporting)?;
-    }
-    // Ctrl-C is one way to end a live recording. A scenario that it cuts short has not been recorded.
+    output::report(&report, args.reporting)?;
+    // Ctrl+C is one way to end a live recording. A scenario that it cuts short has not been recorded.
     Ok(if report.interrupted && args.commands.is_none() { Answer::CannotTell } else { Answer::Yes })
 }
 
@@ -114,15 +116,12 @@ impl Args {
     }
 }
 
-fn is_standard_output(path: &Path) -> bool {
-    same_file::Handle::stdout()
-        .is_ok_and(|stdout| same_file::Handle::from_path(path).is_ok_and(|file| file == stdout))
-}
-
 /// A fight that is being recorded.
 struct Run {
     session: Session,
     script: Script,
+    /// Only with live commands: a scenario's names are checked when it is read.
+    strangers: Option<Strangers>,
     events: u64,
     progress: ProgressBar,
 }
@@ -167,6 +166,11 @@ impl Run {
     fn step(&mut self) -> Result<(), WriteError> {
         let tick = self.next_tick();
         self.events += self.session.step(self.script.due(tick))?.events.len() as u64;
+        for warning in
+            self.strangers.iter_mut().flat_map(|strangers| strangers.warnings(self.session.fight()))
+        {
+            self.progress.suspend(|| output::warn(warning));
+        }
         if tick.0.is_multiple_of(256) {
             self.progress.set_position(tick.0.into());
         }

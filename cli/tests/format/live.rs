@@ -55,6 +55,29 @@ fn a_bad_line_is_reported_with_its_number_and_skipped() {
 }
 
 #[test]
+fn a_mistyped_actor_is_warned_of_once_and_one_that_has_spawned_is_not() {
+    let folder = Folder::empty();
+    let mut recorder = start(&folder, "--flush-interval 60");
+    let spawn = json!({ "at": 4, "actor": "Wolf", "do": "spawn", "team": "party" }).to_string();
+    let slip = |at, right, wrong| blow(at).replace(right, wrong);
+    let lines = [
+        slip(1.0, "Tank", "Tnak"),
+        slip(2.0, "Tank", "Tnak"),
+        slip(3.0, "Guard", "guard"),
+        spawn,
+        slip(4.0, "Tank", "Wolf"),
+    ];
+    send(&mut recorder, &lines);
+    let ended = Run::from(recorder.wait_with_output().unwrap());
+    assert_eq!(
+        ended.stderr,
+        "warning: standard input:1: `damage` at 1s is rejected: no actor is called `Tnak`; did you mean `Tank`?\n\
+         warning: standard input:3: `damage` at 3s is rejected: no actor is called `guard`; did you mean `Guard`?\n"
+    );
+    assert_eq!((ended.status, guard_hp(&folder)), (Some(0), json!(990)));
+}
+
+#[test]
 fn a_scenario_with_a_duration_runs_on_to_it_and_lines_may_pass_it() {
     for (at, last_tick) in [(1.0, 100), (9.0, 180)] {
         let folder = Folder::with("fight.toml", SCENARIO);

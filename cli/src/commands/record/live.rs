@@ -24,13 +24,13 @@ const LATE_LINES_LISTED: u64 = 10;
 
 enum Message {
     Line(usize, Result<Scheduled, SourceError>),
-    /// The input has ended, or the user has pressed Ctrl-C.
+    /// The input has ended, or the user has pressed Ctrl+C.
     End,
 }
 
 /// Lines that a thread of their own reads, so that waiting for one can time out or be interrupted.
 pub(super) struct LiveInput {
-    name: String,
+    pub(super) name: String,
     sender: SyncSender<Message>,
     messages: Receiver<Message>,
     late_lines: u64,
@@ -122,6 +122,9 @@ impl LiveInput {
             }
         }
         run.run_until(tick)?;
+        if let Some(strangers) = &mut run.strangers {
+            strangers.note(entry.command(), line);
+        }
         run.script.add(entry);
         Ok(())
     }
