@@ -176,7 +176,7 @@ impl OptionalDestination {
 /// `--force`.
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct Replace {
-    /// Replace the file if it exists
+    /// Replace an output file that exists
     #[arg(long)]
     pub(crate) force: bool,
 }
@@ -184,7 +184,7 @@ pub(crate) struct Replace {
 /// `--json`.
 #[derive(Clone, Copy, clap::Args)]
 pub(crate) struct Reporting {
-    /// Print JSON
+    /// Print the result as JSON
     #[arg(long)]
     pub(crate) json: bool,
 }

@@ -25,7 +25,12 @@ Examples:
   aggro record fight.toml -o fight.aggro
   aggro why fight.aggro --actor Guard --at 12.4
 
-Exit status: 0 yes; 1 no (different, findings, a failed expectation); 2 cannot tell (bad usage or input).";
+Exit status:
+  0  yes
+  1  no: a difference, a finding or a failed expectation
+  2  cannot tell: bad usage or input
+
+`aggro help COMMAND` says more of each.";
 
 /// A flight recorder for combat AI: record a fight, replay it, and see why each target was chosen
 #[derive(Parser)]
@@ -60,4 +65,38 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
         cause.downcast_ref::<io::Error>().map(io::Error::kind).or_else(from_json)
             == Some(io::ErrorKind::BrokenPipe)
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use clap::CommandFactory;
+
+    use super::*;
+
+    #[test]
+    fn every_command_has_examples_that_it_accepts() {
+        for command in Cli::command().get_subcommands() {
+            let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+            let lines = help.lines().filter(|line| line.starts_with("  "));
+            let stages = lines.flat_map(|line| line.split(['|', '>'])).map(str::trim);
+            let examples: Vec<_> = stages.filter(|stage| stage.starts_with("aggro ")).collect();
+            assert!(!examples.is_empty(), "{}", command.get_name());
+            for example in examples {
+                let parsed = Cli::command().try_get_matches_from(example.split(' '));
+                let parsed = parsed.unwrap_or_else(|error| panic!("{example}: {error}"));
+                assert_eq!(parsed.subcommand_name(), Some(command.get_name()));
+            }
+        }
+    }
+
+    #[test]
+    fn a_flag_has_one_form_in_every_command() {
+        let (cli, mut forms) = (Cli::command(), std::collections::HashMap::new());
+        for flag in cli.get_subcommands().flat_map(clap::Command::get_arguments) {
+            let (Some(name), form) = (flag.get_long(), (flag.get_short(), flag.get_value_names())) else {
+                continue;
+            };
+            assert_eq!(*forms.entry(name).or_insert(form), form, "--{name}");
+        }
+    }
 }

@@ -111,7 +111,7 @@ pub(crate) struct Batch {
     /// Run only one share of the files, such as the second of eight: 2/8
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// How many to run at once; by default, one for each core
+    /// How many to run at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }

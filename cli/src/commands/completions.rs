@@ -6,7 +6,13 @@ use crate::{Answer, Cli, output};
 
 /// Print a script that completes aggro's commands in a shell
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  aggro completions powershell >> $PROFILE")]
+#[command(after_help = "\
+Examples:
+  aggro completions bash > ~/.local/share/bash-completion/completions/aggro
+  aggro completions fish > ~/.config/fish/completions/aggro.fish
+  aggro completions powershell | Out-String | Invoke-Expression
+
+For PowerShell, put that line in $PROFILE.")]
 pub(crate) struct Args {
     /// The shell
     shell: Shell,

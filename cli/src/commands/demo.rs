@@ -36,7 +36,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let (report, name) = (replay(&timeline, &Extensions::default()), &timeline.setup().name);
     let (table, switches) = switches(&timeline)?;
     if args.reporting.json {
-        output::json(&json!({ "name": name, "switches": switches, "verdict": report.verdict() }))?;
+        output::json(&json!({ "name": name, "switch_events": switches, "verdict": report.verdict() }))?;
     } else {
         let hint = "In a terminal, `aggro demo` opens the viewer on this fight.";
         output::text(format!("{name}\n\n{table}\nReplay: {}\n\n{hint}", report.summary()))?;

@@ -14,7 +14,10 @@ Examples:
   aggro diff before.aggro after.aggro --only switch,death --actor Guard
   aggro diff pc.aggro phone.aggro --tolerance 0.01
 
-Exit status: 0 the same; 1 different; 2 one is cut or damaged.";
+Exit status:
+  0  they are the same
+  1  they are different
+  2  one is cut or damaged, or cannot be read";
 
 /// Find the first difference between two recordings, and what came of it
 #[derive(clap::Args)]

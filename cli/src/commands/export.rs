@@ -14,13 +14,16 @@ const BYTE_ORDER_MARK: &str = "\u{feff}";
 
 /// Write a recording as JSON Lines, a text log, a CSV curve, an SVG chart or a scenario
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "\
+Examples:
   aggro export fight.aggro --format text --actor Guard --from 10 --to 15
-  aggro export fight.aggro --format svg -o fight.svg")]
+  aggro export fight.aggro --format svg -o fight.svg
+
+Without -o, it writes to standard output.")]
 pub(crate) struct Args {
     /// The recording
     file: PathBuf,
-    /// What to write. By default, what the extension of -o says, else jsonl
+    /// What to write [default: what the extension of -o says, else jsonl]
     #[arg(long, value_enum, ignore_case = true)]
     format: Option<Kind>,
     /// For csv: the seconds between samples [default: 1]

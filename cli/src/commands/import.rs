@@ -61,9 +61,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         .iter()
         .for_each(|bad| output::warn(format!("{name}: skipped {}", Plain(&bad.to_string()))));
     summary.warnings.iter().for_each(|warning| output::warn(format!("{name}: {warning}")));
-    if path.is_file() {
-        output::report(&Report { file: path.to_string_lossy(), summary }, args.reporting)?;
-    }
+    output::report(&Report { file: path.to_string_lossy(), summary }, args.reporting)?;
     Ok(Answer::Yes)
 }
 

@@ -17,7 +17,10 @@ Examples:
   aggro replay fight.aggro
   aggro replay recordings --junit replay.xml --shard 2/8
 
-Exit status: 0 all are the same; 1 one is different; 2 one is cut or damaged, or cannot be re-executed.";
+Exit status:
+  0  all are the same
+  1  one is different
+  2  one is cut or damaged, or cannot be re-executed";
 
 const RECORDINGS: Corpus = Corpus {
     command: "replay",

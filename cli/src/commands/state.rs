@@ -6,9 +6,14 @@ use anyhow::{Context, Result};
 use crate::args::{Reporting, When};
 use crate::{Answer, output, recording};
 
-/// Show the world at one moment: by default, the last
+/// Show the world at one moment
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  aggro state fight.aggro --at 12.4 --json")]
+#[command(after_help = "\
+Examples:
+  aggro state fight.aggro --at 12.4
+  aggro state fight.aggro --tick 248 --actor Guard --json
+
+With neither --at nor --tick, it shows the last tick.")]
 pub(crate) struct Args {
     /// The recording
     file: PathBuf,

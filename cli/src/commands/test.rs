@@ -21,7 +21,10 @@ Examples:
   aggro test scenarios --junit tests.xml --shard 2/8
   aggro test fight.toml --runs 200
 
-Exit status: 0 all pass; 1 an expectation fails; 2 a scenario cannot run, or there is nothing to check.";
+Exit status:
+  0  all pass
+  1  an expectation fails
+  2  a scenario cannot run, or there is nothing to check";
 
 const SCENARIOS: Corpus = Corpus {
     command: "test",

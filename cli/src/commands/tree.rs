@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use aggro_core::tree::{CATALOG, NodeId, NodeModel, Tree};
 use aggro_recorder::source::{Reuse, TreeFile, builtin, editor_model, suggestion, tree_to_xml};
-use aggro_replayer::describe::Plain;
+use aggro_replayer::describe::{Plain, counted};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
@@ -88,7 +88,7 @@ fn way_out(name: &str, trees: &[Arc<Tree>]) -> String {
 }
 
 fn outline(tree: &Tree) -> (String, Value) {
-    let mut lines = vec![format!("{}: {} nodes", Plain(tree.name()), tree.nodes().len())];
+    let mut lines = vec![format!("{}: {}", Plain(tree.name()), counted(tree.nodes().len() as u64, "node"))];
     draw(tree, NodeId::ROOT, ["", ""], &mut lines);
     let nodes = tree.nodes().iter().map(|node| {
         let spec = node.spec();
@@ -116,7 +116,7 @@ fn draw(tree: &Tree, id: NodeId, [prefix, below]: [&str; 2], lines: &mut Vec<Str
 fn comparison(first: &Tree, second: &Tree) -> (String, Value) {
     let reuse = Reuse::of(first, second);
     let branches: Vec<_> = reuse.branches.iter().map(|&id| second.node(id).name().as_str()).collect();
-    let counted = |nodes: &BTreeMap<String, usize>| {
+    let listed = |nodes: &BTreeMap<String, usize>| {
         let each = nodes
             .iter()
             .map(|(node, &count)| if count > 1 { format!("{node} x{count}") } else { node.clone() });
@@ -129,16 +129,16 @@ fn comparison(first: &Tree, second: &Tree) -> (String, Value) {
         ("Reuse rate".to_owned(), format!("{:.0}% of {other} comes from {one}", rate * 100.0)),
         ("Nodes".to_owned(), format!("{one_size} in {one}, {other_size} in {other}, {count} in both")),
         ("Shared branches".to_owned(), branches.join(", ")),
-        ("Shared nodes".to_owned(), counted(&reuse.shared)),
-        (format!("Only in {one}"), counted(&reuse.only_in_first)),
-        (format!("Only in {other}"), counted(&reuse.only_in_second)),
+        ("Shared nodes".to_owned(), listed(&reuse.shared)),
+        (format!("Only in {one}"), listed(&reuse.only_in_first)),
+        (format!("Only in {other}"), listed(&reuse.only_in_second)),
     ];
     let lines = rows.map(|(title, row)| {
         format!("{}: {}", Plain(&title), Plain(if row.is_empty() { "none" } else { &row }))
     });
     let json = json!({
-        "first": { "name": one, "nodes": one_size, "only": reuse.only_in_first },
-        "second": { "name": other, "nodes": other_size, "only": reuse.only_in_second },
+        "first": { "name": one, "node_count": one_size, "only": reuse.only_in_first },
+        "second": { "name": other, "node_count": other_size, "only": reuse.only_in_second },
         "shared": count,
         "shared_nodes": reuse.shared,
         "shared_branches": branches,

@@ -22,7 +22,7 @@ Examples:
   aggro whatif imported.aggro --set actors.Tank.threat_factor=1,3,5
 
 Values with commas between them are tried in turn; with several such lists, every combination is.
-On an imported trace, it shows how far aggro's rules under those settings agree with the game's targets.";
+On an imported trace, it shows how far aggro's rules would agree with the game's targets.";
 
 /// The most combinations of values in one run.
 const MAX_CHANGES: usize = 1000;

@@ -10,15 +10,18 @@ use crate::{Answer, output, recording};
 
 const OWNERS_LISTED: usize = 8;
 
-/// Explain whom an actor attacks and which node it runs, at one moment: by default, the last
+/// Explain whom an actor attacks and which node it runs
 #[derive(clap::Args)]
-#[command(after_help = "Examples:
+#[command(after_help = "\
+Examples:
   aggro why fight.aggro --actor Guard --at 12.4
-  aggro why fight.aggro --actor Guard --at 12.4 --not Tank")]
+  aggro why fight.aggro --actor Guard --at 12.4 --not Tank
+
+With neither --at nor --tick, it explains the last tick.")]
 pub(crate) struct Args {
     /// The recording
     file: PathBuf,
-    /// Whom to explain. It may be left out if only one actor has a threat table
+    /// Whom to explain [default: the only actor that has a threat table]
     #[arg(long, value_name = "NAME")]
     actor: Option<String>,
     #[command(flatten)]

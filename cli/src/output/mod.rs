@@ -5,6 +5,7 @@ mod new_file;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 use aggro_replayer::describe::Plain;
 use aggro_replayer::diagnose::Progress;
@@ -18,6 +19,9 @@ use crate::args::Reporting;
 
 /// A file is long enough for a progress bar from this many bytes.
 const LONG_FILE: u64 = 2 << 20;
+
+/// Set when a [`NewFile`] is standard output itself, as in `-o /dev/stdout`. A report would spoil it.
+static HOLDS_A_FILE: AtomicBool = AtomicBool::new(false);
 
 /// Prints a report as one line of JSON, or as its text.
 pub(crate) fn report(report: &(impl Serialize + Display), reporting: Reporting) -> Result<()> {
@@ -35,6 +39,9 @@ pub(crate) fn text(text: impl Display) -> Result<()> {
 
 /// A closed pipe is no error: the command goes on, so that its exit status is still its answer.
 fn print_line(mut out: impl Write, line: &str) -> Result<()> {
+    if HOLDS_A_FILE.load(Ordering::Relaxed) {
+        return Ok(());
+    }
     match out.write_all(format!("{line}\n").as_bytes()).and_then(|()| out.flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),

@@ -1,10 +1,13 @@
 use std::fs::File;
+use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
 
 use anyhow::{Context, Result, bail, ensure};
 use same_file::Handle;
 use tempfile::NamedTempFile;
 
+use super::HOLDS_A_FILE;
 use crate::args::Replace;
 
 /// An output file that appears whole or not at all: it is written beside its place, and moved
@@ -30,13 +33,15 @@ impl NewFile {
             Ok(existing) if existing.is_dir() => bail!("{shown} is a folder; name a file in it"),
             Ok(existing) if !existing.is_file() => {
                 let device = File::options().write(true).open(path).with_context(cannot_write)?;
+                if is_stream(Handle::stdout(), device.try_clone().and_then(Handle::from_file)) {
+                    HOLDS_A_FILE.store(true, Ordering::Relaxed);
+                }
                 return Ok(Self { draft: Draft::Direct(device), path: path.to_owned() });
             }
             Ok(_) => {
                 let is_input =
                     |input: &&Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
-                let is_standard_input =
-                    Handle::stdin().ok().is_some_and(|stdin| Handle::from_path(path).ok() == Some(stdin));
+                let is_standard_input = is_stream(Handle::stdin(), Handle::from_path(path));
                 ensure!(
                     !is_standard_input && !inputs.iter().any(is_input),
                     "{shown} is also the input; write to another file"
@@ -80,4 +85,8 @@ impl NewFile {
         }
         Ok(())
     }
+}
+
+fn is_stream(stream: io::Result<Handle>, file: io::Result<Handle>) -> bool {
+    matches!((stream, file), (Ok(stream), Ok(file)) if stream == file)
 }

@@ -38,17 +38,40 @@ const REPORTS: [&str; 9] = [
 ];
 
 #[test]
-fn every_command_has_an_example() {
-    let folder = Folder::empty();
-    let help = folder.expect(0, "--help").stdout;
-    let listed =
-        help.lines().skip_while(|line| *line != "Commands:").skip(1).take_while(|line| !line.is_empty());
-    let names = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next());
-    let commands: Vec<_> = names.filter(|name| !["", "help"].contains(name)).collect();
-    assert!(commands.len() > 15, "{help}");
-    for command in commands {
-        let help = folder.expect(0, &format!("{command} --help")).stdout;
-        assert!(help.contains(&format!("\n  aggro {command}")), "{help}");
+fn a_mistyped_actor_gets_the_nearest_name_everywhere() {
+    let folder = Folder::recorded(FIGHT);
+    for line in [
+        "state FILE --actor Gaurd",
+        "why FILE --actor Gaurd",
+        "why FILE --not Gaurd",
+        "stats FILE --actor Gaurd",
+        "export FILE --actor Gaurd",
+        "view FILE --actor Gaurd",
+        "diff FILE FILE --actor Gaurd",
+        "whatif FILE --set actors.Gaurd.hp=1",
+        "test fight.toml --set actors.Gaurd.hp=1",
+        "record fight.toml -o new.aggro --set actors.Gaurd.hp=1",
+    ] {
+        folder.refuses(&line.replace("FILE", "fight.aggro"), "did you mean `Guard`?");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_file_on_standard_output_has_no_report_in_it_and_another_device_has_one() {
+    let folder = Folder::recorded(FIGHT);
+    folder.write("trace.jsonl", r#"{"time": 0, "kind": "death", "actor": "Ogre"}"#);
+    for line in [
+        "record fight.toml",
+        "import trace.jsonl",
+        "recover fight.aggro",
+        "replay fight.aggro",
+        "whatif fight.aggro --seed 9",
+    ] {
+        folder
+            .write("piped.aggro", folder.command(&format!("{line} -o /dev/stdout")).output().unwrap().stdout);
+        assert_eq!(folder.json("info piped.aggro")["complete"], true, "{line}");
+        assert!(folder.json(&format!("{line} -o /dev/null")).is_object(), "{line}");
     }
 }
 
@@ -175,5 +198,5 @@ fn one_tree_of_a_file_can_be_named() {
     folder.write("two.xml", format!(r#"<root BTCPP_format="4">{}{}</root>"#, tree("first"), tree("second")));
     folder.expect(0, "record fight.toml --set actors.Guard.tree=two.xml#second -o second.aggro");
     assert_eq!(folder.json("state second.aggro")["actors"]["Guard"]["tree"], "second");
-    assert_eq!(folder.json("demo")["switches"][0]["cause"], "acquired");
+    assert_eq!(folder.json("demo")["switch_events"][0]["cause"], "acquired");
 }
