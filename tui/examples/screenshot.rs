@@ -28,10 +28,14 @@ struct Theme {
 const DARK: Theme = Theme { ink: "#dde1e6", paper: "#14171c" };
 const LIGHT: Theme = Theme { ink: "#1f2328", paper: "#ffffff" };
 
-fn main() -> Result<(), Box<dyn Error>> {
-    let args: Vec<_> = std::env::args().skip(1).collect();
+fn main() -> Result<(), Box<dyn Error + Send + Sync>> {
+    print!("{}", picture(&std::env::args().skip(1).collect::<Vec<_>>())?);
+    Ok(())
+}
+
+fn picture(args: &[String]) -> Result<String, Box<dyn Error + Send + Sync>> {
     let arg = |place: usize, usual| args.get(place).map_or(usual, String::as_str);
-    let file = arg(0, "samples/guard.toml");
+    let file = arg(0, concat!(env!("CARGO_MANIFEST_DIR"), "/../samples/guard.toml"));
     let viewer = if file.ends_with(".toml") {
         Viewer::of_scenario(file, Overrides::default())?
     } else {
@@ -40,8 +44,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     let (width, height) = arg(1, "120x36").split_once('x').ok_or("expected a size such as 120x36")?;
     let mut viewer = Headless::new(viewer, width.parse()?, height.parse()?);
     let theme = if arg(3, "dark") == "light" { LIGHT } else { DARK };
-    print!("{}", svg(viewer.press(arg(2, "")).frame(), &theme)?);
-    Ok(())
+    Ok(svg(viewer.press(arg(2, "")).frame(), &theme)?)
 }
 
 fn svg(buffer: &Buffer, theme: &Theme) -> Result<String, fmt::Error> {
@@ -80,7 +83,7 @@ fn svg(buffer: &Buffer, theme: &Theme) -> Result<String, fmt::Error> {
 /// A word in one style, or one glyph repeated along the row.
 fn belong_together(left: &Cell, right: &Cell) -> bool {
     let is_letter = |cell: &Cell| cell.symbol().chars().all(|c| c.is_ascii_graphic());
-    let repeats = left.symbol() == right.symbol() && " ─═█▒░".contains(left.symbol());
+    let repeats = left.symbol() == right.symbol() && " ─═█▓▒░".contains(left.symbol());
     left.style() == right.style() && (repeats || (is_letter(left) && is_letter(right)))
 }
 
@@ -89,7 +92,7 @@ fn draw_run(svg: &mut String, run: &[Cell], (x, y): (usize, usize), ink: &str) -
     let (glyph, width, modifier) = (run[0].symbol(), run.len() * CELL.0, run[0].modifier);
     let opacity = if modifier.contains(Modifier::DIM) { 0.6 } else { 1.0 };
     let has = |glyphs: &str| glyphs.contains(glyph);
-    if let Some(density) = [("█", 1.0), ("▒", 0.5), ("░", 0.25)]
+    if let Some(density) = [("█", 1.0), ("▓", 0.75), ("▒", 0.5), ("░", 0.25)]
         .into_iter()
         .find_map(|(block, density)| has(block).then_some(density))
     {
@@ -135,4 +138,13 @@ fn colour(colour: Color, theme: &Theme) -> String {
     let [red, green, blue] =
         [36, 6, 1].map(|place| [0, 95, 135, 175, 215, 255][usize::from((index - 16) / place % 6)]);
     format!("#{red:02x}{green:02x}{blue:02x}")
+}
+
+#[test]
+fn the_manual_has_this_picture() {
+    let shown = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../docs/viewer.svg")).unwrap();
+    assert!(
+        shown == picture(&[]).unwrap(),
+        "the viewer has changed; run `cargo run -p aggro-tui --example screenshot > docs/viewer.svg`"
+    );
 }

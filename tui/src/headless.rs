@@ -1,4 +1,4 @@
-//! The viewer without a terminal, for tests, benchmarks and pictures.
+//! The viewer without a terminal, for aggro's own tests, benchmarks and pictures. It is not API.
 
 use std::fmt;
 use std::sync::Arc;
@@ -8,11 +8,11 @@ use std::time::Duration;
 use aggro_core::Tick;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
-use unicode_width::UnicodeWidthStr;
 
 use crate::Viewer;
 use crate::app::{App, Input, Pointer, Request};
 use crate::keys::{self, Way};
+use crate::paint::measure;
 use crate::work::Waker;
 
 /// A viewer that draws into memory. Nothing but [`seek`](Self::seek) and
@@ -81,6 +81,12 @@ impl Headless {
         self.point(Pointer::Wheel(Way::Forward), x, y)
     }
 
+    /// As under `NO_COLOR`.
+    pub fn drop_colour(&mut self) -> &mut Self {
+        self.app.colour = false;
+        self
+    }
+
     /// Changes the window's size.
     pub fn resize(&mut self, width: u16, height: u16) -> &mut Self {
         self.buffer = Buffer::empty(Rect::new(0, 0, width, height));
@@ -137,7 +143,7 @@ impl Headless {
             let (mut line, mut column) = (String::new(), 0);
             while let Some(cell) = row.get(column) {
                 line += cell.symbol();
-                column += cell.symbol().width().max(1);
+                column += measure(cell.symbol()).max(1);
             }
             screen += line.trim_end();
             screen.push('\n');

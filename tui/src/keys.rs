@@ -125,7 +125,8 @@ const INSPECT: &[Binding] = &[
 
 const FIND: &[Binding] = &[
     bind(&["/"], &[Action::Ask(Question::Search)], "search the events"),
-    bind(&["Shift+F3", "F3", "N", "n"], both_ways!(Match), "match"),
+    // Most Unix terminals send Shift+F3 as a cursor report, so the footer must not offer it.
+    bind(&["N", "n", "Shift+F3", "F3"], both_ways!(Match), "match"),
     bind(&["F9", "s"], &[Action::Breakpoint], "stop playback at matches"),
     bind(&["F4", "f"], &[Action::Ask(Question::Filter)], "filter the log"),
     bind(&["*", "m"], &[Action::Bookmark], "set or clear a bookmark"),
@@ -144,8 +145,24 @@ pub(crate) fn bindings() -> impl Iterator<Item = &'static Binding> {
     GROUPS.into_iter().flat_map(|(_, bindings)| bindings)
 }
 
+/// The character on the key with which a Chinese or Japanese input method types this one.
+pub(crate) fn as_on_the_key(typed: char) -> char {
+    match typed {
+        // The full-width forms are in the order of ASCII.
+        '！'..='～' => char::from(b'!' + (u32::from(typed) - u32::from('！')) as u8),
+        '。' => '.',
+        '、' => '/',
+        '【' | '「' => '[',
+        '】' | '」' => ']',
+        '《' => '<',
+        '》' => '>',
+        _ => typed,
+    }
+}
+
 /// What the key of this name does.
 pub(crate) fn action(key: &str) -> Option<Action> {
+    let key: String = key.chars().map(as_on_the_key).collect();
     let mut pairs = bindings().flat_map(|binding| binding.keys.iter().zip(binding.actions.iter().cycle()));
     pairs.find(|&(&name, _)| name == key).map(|(_, &action)| action)
 }

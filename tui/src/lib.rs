@@ -37,6 +37,7 @@ use aggro_replayer::timeline::Timeline;
 #[doc(hidden)]
 pub use self::headless::Headless;
 use self::tuning::ScenarioFile;
+use self::work::Fault;
 
 /// What to show, and how. [`run`](Self::run) shows it.
 #[derive(Debug)]
@@ -51,13 +52,7 @@ pub struct Viewer {
     actor: Option<Name>,
     follow: bool,
     ascii: bool,
-    colour: bool,
 }
-
-/// A scenario cannot be read or run. It displays as every fault, each with its place.
-#[derive(Debug, thiserror::Error)]
-#[error(transparent)]
-pub struct ScenarioError(work::Fault);
 
 impl Viewer {
     /// Of a recording. It opens on the most interesting enemy, at its first switch.
@@ -71,19 +66,20 @@ impl Viewer {
             actor: None,
             follow: false,
             ascii: false,
-            colour: true,
         }
     }
 
     /// Of a scenario, which it runs now, and again whenever one of its files is saved.
-    pub fn of_scenario(path: impl Into<PathBuf>, overrides: Overrides) -> Result<Self, ScenarioError> {
+    #[doc(hidden)]
+    pub fn of_scenario(path: impl Into<PathBuf>, overrides: Overrides) -> Result<Self, Fault> {
         let path = path.into();
         let mut scenario = ScenarioFile::new(path.clone(), overrides);
-        let timeline = scenario.run().map_err(ScenarioError)?;
+        let timeline = scenario.run()?;
         Ok(Self { path: Some(path), scenario: Some(scenario), ..Self::new(timeline) })
     }
 
     /// The recording that it opens with.
+    #[doc(hidden)]
     pub fn timeline(&self) -> &Timeline {
         &self.timeline
     }
@@ -113,17 +109,16 @@ impl Viewer {
         Self { ascii: true, ..self }
     }
 
-    /// Uses no colour. [`run`](Self::run) also does so when `NO_COLOR` is set.
-    pub fn without_colour(self) -> Self {
-        Self { colour: false, ..self }
-    }
-
-    /// Takes over the terminal until the user quits or a signal comes, and then restores it.
+    /// Takes over the terminal until the user quits or a signal comes, and then restores it. It
+    /// uses no colour if `NO_COLOR` is set.
     ///
     /// Call it once, as the last thing that a program does: it keeps the process's handler of
     /// Ctrl+C, its panic hook, and a thread that reads the terminal.
+    ///
+    /// # Panics
+    ///
+    /// If any thread panics while it runs. The terminal is restored first.
     pub fn run(self) -> io::Result<()> {
-        let no_colour = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty());
-        terminal::run(if no_colour { self.without_colour() } else { self })
+        terminal::run(self)
     }
 }

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use aggro_core::{Name, Tick};
 use aggro_recorder::session::record_in_memory;
-use aggro_recorder::source::Scenario;
+use aggro_recorder::source::{Overrides, Scenario};
 use aggro_replayer::describe::find_actor;
 use aggro_replayer::diagnose::resolve_actor;
 use aggro_replayer::timeline::{ReadError, Timeline};
 use aggro_tui::Viewer;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::args::{Settings, When};
+use crate::args::{Seed, Settings, When};
 use crate::{Answer, output, recording};
 
 const EXAMPLES: &str = "\
@@ -21,8 +21,9 @@ Examples:
   aggro view before.aggro after.aggro
   aggro view game.aggro --follow
   aggro view fight.toml
+  aggro view fight.toml fight.toml --set threat.switch_threshold=40
 
-In the viewer, ? shows the keys and q quits.";
+--config, --set and --seed change only the first file. In the viewer, ? shows the keys and q quits.";
 
 /// Explore a recording in the terminal, compare two, or watch one being written
 #[derive(clap::Args)]
@@ -34,7 +35,7 @@ pub(crate) struct Args {
     other: Option<PathBuf>,
     #[command(flatten)]
     when: When,
-    /// Watch this actor; by default, the most interesting enemy
+    /// Watch this actor [default: the most interesting enemy]
     #[arg(long, value_name = "NAME")]
     actor: Option<String>,
     /// Keep up with a file that a game is still writing
@@ -44,6 +45,8 @@ pub(crate) struct Args {
     glyphs: Glyphs,
     #[command(flatten)]
     settings: Settings,
+    #[command(flatten)]
+    seed: Seed,
 }
 
 /// `--ascii`.
@@ -99,13 +102,13 @@ fn is_scenario(path: &Path) -> bool {
 fn open(args: &Args) -> Result<Viewer> {
     if is_scenario(&args.file) {
         ensure!(!args.follow, "--follow is for a recording; a scenario runs again whenever it is saved");
-        return Ok(Viewer::of_scenario(&args.file, args.settings.overrides())?);
+        let overrides = args.seed.over(args.settings.overrides());
+        return Viewer::of_scenario(&args.file, overrides).map_err(|error| anyhow!(error));
     }
-    if args.settings.config.is_some() || !args.settings.set.is_empty() {
-        bail!(
-            "--config and --set are for a scenario; to run a recording under other settings, use `aggro whatif`"
-        );
-    }
+    ensure!(
+        args.settings.config.is_none() && args.settings.set.is_empty() && args.seed.value.is_none(),
+        "--config, --set and --seed change the first file, which must be a scenario; to run a recording under other settings, use `aggro whatif`"
+    );
     if args.follow && is_yet_to_come(&args.file) {
         ensure_terminal()?;
         output::note(format!("Waiting for a game to write {}. Ctrl+C gives up.", args.file.display()));
@@ -129,7 +132,7 @@ fn open_other(path: &Path) -> Result<Timeline> {
     if !is_scenario(path) {
         return recording::open(path);
     }
-    Ok(Timeline::from_bytes(record_in_memory(&Scenario::load(path, &Default::default())?)?)?)
+    Ok(Timeline::from_bytes(record_in_memory(&Scenario::load(path, &Overrides::default())?)?)?)
 }
 
 /// The name of the actor that `asked` means, whenever it is in the fight.

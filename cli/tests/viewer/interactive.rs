@@ -1,9 +1,12 @@
 //! The viewer in a terminal.
 
-use std::fs;
 use std::io::Write;
+use std::path::Path;
 use std::process::{Command, Stdio};
+use std::{env, fs, thread};
 
+use aggro_replayer::timeline::Timeline;
+use aggro_tui::Viewer;
 use anyhow::{Context, Result};
 
 use crate::terminal::Terminal;
@@ -51,6 +54,52 @@ fn a_signal_restores_the_terminal() -> Result<()> {
         assert!(Command::new("sh").args(["-c", &format!("kill -{signal} {process}")]).status()?.success());
         terminal.finish()?;
     }
+    Ok(())
+}
+
+/// Nothing makes `aggro` panic, so this test runs itself in the terminal, as a program that does.
+#[test]
+fn a_panic_restores_the_terminal_before_its_message_and_ends_the_viewer() -> Result<()> {
+    const IN_TERMINAL: &str = "AGGRO_TEST_IN_TERMINAL";
+    if env::var_os(IN_TERMINAL).is_some() {
+        thread::spawn(|| {
+            // Opening a named pipe waits for its writer.
+            drop(fs::read("cue"));
+            panic!("a planted fault");
+        });
+        return Ok(Viewer::new(Timeline::open("fight.aggro")?).run()?);
+    }
+    let folder = Folder::recorded(FIGHT);
+    assert!(Command::new("mkfifo").arg(folder.path("cue")).status()?.success());
+    let args = ["a_panic_restores_the_terminal", "--nocapture"];
+    let environment = [(IN_TERMINAL, "1"), ("RUST_BACKTRACE", "0")];
+    let mut terminal = Terminal::run_program(&env::current_exe()?, folder.root(), &args, &environment)?;
+    assert!(terminal.expect("replay matches")?.parser.screen().alternate_screen());
+    fs::write(folder.path("cue"), "")?;
+    assert_eq!(terminal.finish()?, 101);
+    assert!(terminal.parser.screen().contents().contains("\na planted fault\n"));
+    Ok(())
+}
+
+#[test]
+fn keys_come_from_the_terminal_when_standard_input_is_redirected() -> Result<()> {
+    let folder = Folder::recorded(FIGHT);
+    let args = ["-c", "exec \"$0\" view fight.aggro < fight.toml", env!("CARGO_BIN_EXE_aggro")];
+    let mut terminal = Terminal::run_program(Path::new("sh"), folder.root(), &args, &[])?;
+    terminal.expect("tick 80")?.send("l")?.expect("tick 81")?;
+    assert_eq!(terminal.send("q")?.finish()?, 0);
+    Ok(())
+}
+
+#[test]
+fn a_prompt_has_the_cursor_where_an_input_method_should_open() -> Result<()> {
+    let folder = Folder::recorded(FIGHT);
+    let mut terminal = Terminal::run(folder.root(), &["view", "fight.aggro"], &[])?;
+    terminal.expect("replay matches")?.send("、坦克")?.expect("Search: 坦克")?;
+    let caret = (35, " Search: ".len() as u16 + 4);
+    terminal.wait_for("the caret", |screen| !screen.hide_cursor() && screen.cursor_position() == caret)?;
+    terminal.send("\r")?.wait_for("a hidden cursor", vt100::Screen::hide_cursor)?;
+    assert_eq!(terminal.send("q")?.finish()?, 0);
     Ok(())
 }
 

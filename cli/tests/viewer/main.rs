@@ -47,6 +47,7 @@ fn what_cannot_be_viewed_is_refused_with_the_way_out() {
         ("fight.aggro --actor Gaurd", "did you mean `Guard`?"),
         ("fight.aggro --at 11", "runs from 0s to 10s"),
         ("fight.aggro --set seed=1", "aggro whatif"),
+        ("fight.aggro --seed 1", "aggro whatif"),
         ("fight.toml --follow", "--follow is for a recording"),
     ];
     for (args, message) in cases {

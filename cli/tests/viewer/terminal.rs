@@ -26,8 +26,17 @@ pub(crate) struct Terminal {
 
 impl Terminal {
     pub(crate) fn run(folder: &Path, args: &[&str], environment: &[(&str, &str)]) -> Result<Self> {
+        Self::run_program(Path::new(env!("CARGO_BIN_EXE_aggro")), folder, args, environment)
+    }
+
+    pub(crate) fn run_program(
+        program: &Path,
+        folder: &Path,
+        args: &[&str],
+        environment: &[(&str, &str)],
+    ) -> Result<Self> {
         let pair = native_pty_system().openpty(PtySize { cols: 120, rows: 36, ..PtySize::default() })?;
-        let mut command = CommandBuilder::new(env!("CARGO_BIN_EXE_aggro"));
+        let mut command = CommandBuilder::new(program);
         command.args(args);
         command.cwd(folder);
         command.env("TERM", "xterm-256color");
@@ -59,10 +68,18 @@ impl Terminal {
 
     /// Waits until the screen has `text`.
     pub(crate) fn expect(&mut self, text: &str) -> Result<&mut Self> {
+        self.wait_for(&format!("`{text}`"), |screen| screen.contents().contains(text))
+    }
+
+    pub(crate) fn wait_for(
+        &mut self,
+        what: &str,
+        holds: impl Fn(&vt100::Screen) -> bool,
+    ) -> Result<&mut Self> {
         let deadline = Instant::now() + PATIENCE;
-        while !self.parser.screen().contents().contains(text) {
+        while !holds(self.parser.screen()) {
             if !self.read(deadline) {
-                bail!("no `{text}` in\n{}", self.parser.screen().contents());
+                bail!("waited for {what} in\n{}", self.parser.screen().contents());
             }
         }
         Ok(self)

@@ -259,9 +259,12 @@ impl App {
     }
 
     fn toggle_mouse(&mut self) -> Request {
-        self.mouse = !self.mouse;
-        let (request, holder) =
-            if self.mouse { (Request::CaptureMouse, "viewer") } else { (Request::ReleaseMouse, "terminal") };
+        self.has_mouse = !self.has_mouse;
+        let (request, holder) = if self.has_mouse {
+            (Request::CaptureMouse, "viewer")
+        } else {
+            (Request::ReleaseMouse, "terminal")
+        };
         self.notice = Some(format!("The {holder} has the mouse."));
         request
     }

@@ -17,7 +17,7 @@ use aggro_core::{Name, Tick, TickRate};
 use aggro_replayer::compare::{Difference, Report};
 use aggro_replayer::timeline::SeekError;
 use ratatui::buffer::Buffer;
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::{Position, Rect, Size};
 
 pub(crate) use self::input::{Input, Pointer, Prompt, Request};
 use self::opening::Opening;
@@ -77,9 +77,9 @@ pub(crate) struct App {
     spots: Vec<(Rect, Spot)>,
     /// The left edge and the scale of what the mouse is dragging along.
     drag: Option<(u16, Scale)>,
-    mouse: bool,
+    pub(crate) has_mouse: bool,
     ascii: bool,
-    colour: bool,
+    pub(crate) colour: bool,
 
     pub(crate) scene: Result<Scene, SeekError>,
     pub(crate) other_scene: Option<Scene>,
@@ -162,9 +162,9 @@ impl App {
             size,
             spots: Vec::new(),
             drag: None,
-            mouse: true,
+            has_mouse: true,
             ascii: viewer.ascii,
-            colour: viewer.colour,
+            colour: true,
             other_scene: None,
             scene_basis: None,
             log: Reading::new(waker),
@@ -198,6 +198,11 @@ impl App {
         if !self.colour {
             theme::drop_colour(buffer);
         }
+    }
+
+    /// Where the next character of a prompt goes. An input method opens its window at the terminal's cursor.
+    pub(crate) fn caret(&self) -> Option<Position> {
+        self.spots.iter().find(|(_, spot)| matches!(spot, Spot::Caret)).map(|(area, _)| area.as_position())
     }
 
     /// Whether any job is under way.

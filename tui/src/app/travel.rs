@@ -9,7 +9,7 @@ use aggro_replayer::timeline::Moment;
 
 use super::App;
 use super::playback::offset;
-use crate::keys::{Stride, Way};
+use crate::keys::{Stride, Way, as_on_the_key};
 use crate::panels::{Panel, Pick};
 use crate::scale::stamp;
 use crate::scan::find::{Found, Goal, Probe, Sought, find};
@@ -165,9 +165,10 @@ impl App {
 
     /// A time as `--at` takes it, or a tick after `#` or `t`.
     pub(super) fn go_to(&mut self, text: &str) -> Result<(), Fault> {
+        let text: String = text.chars().map(as_on_the_key).collect();
         let tick = match text.trim().strip_prefix(['#', 't']) {
             Some(tick) => tick.trim_start_matches("ick").trim().parse().ok().map(Tick),
-            None => parse_time(text).ok().map(|time| self.rate().tick_at(time)),
+            None => parse_time(&text).ok().map(|time| self.rate().tick_at(time)),
         };
         let tick = tick.ok_or("Expected a time such as 12.4 or 1:02.5, or a tick such as #248.")?;
         self.jump_to(tick);

@@ -3,21 +3,21 @@
 pub(crate) mod theme;
 
 use aggro_replayer::describe::Plain;
-use ratatui::buffer::Buffer;
+use ratatui::buffer::{Buffer, CellWidth};
 use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier, Style};
-use unicode_width::UnicodeWidthStr;
 
 use self::theme::Palette;
 use crate::panels::{Panel, Pick};
 use crate::scale::Scale;
 
-/// What a click lands on.
+/// What is at a place on the screen, for the mouse and the terminal's cursor.
 #[derive(Clone, Debug)]
 pub(crate) enum Spot {
     Panel(Panel),
     Row(Pick),
     Time(Scale),
+    Caret,
 }
 
 /// A part of the screen, with coordinates of its own.
@@ -64,8 +64,10 @@ impl<'a> Sheet<'a> {
     /// Writes `text`, ending it with `…` if it is cut off. Returns the column after it.
     pub(crate) fn put(&mut self, x: usize, y: usize, text: &str, style: Style) -> usize {
         let (text, room) = (Plain(text).to_string(), self.width().saturating_sub(x));
-        if y < self.height() && room > 0 {
-            let (column, row, cut) = (self.area.x + x as u16, self.area.y + y as u16, text.width() > room);
+        let width = measure(&text);
+        if y < self.height() && room > 0 && width > 0 {
+            let (column, row, cut) = (self.area.x + x as u16, self.area.y + y as u16, width > room);
+            self.uncover(column, row);
             // A cell keeps the weight of what was drawn on it before, unless that is taken off.
             let style =
                 Style::new().fg(Color::Reset).remove_modifier(Modifier::BOLD | Modifier::DIM).patch(style);
@@ -74,18 +76,18 @@ impl<'a> Sheet<'a> {
                 self.buffer.set_string(end, row, "…", style);
             }
         }
-        x + text.width()
+        x + width
     }
 
     /// Writes a name from column `x`. One that is too long loses its middle, since its end tells it
     /// from its fellows.
     pub(crate) fn name(&mut self, x: usize, y: usize, name: &str, style: Style) -> usize {
         let (name, room) = (Plain(name).to_string(), self.width().saturating_sub(x));
-        if name.width() <= room || room < 3 {
+        if measure(&name) <= room || room < 3 {
             return self.put(x, y, &name, style);
         }
         let mut tails = name.char_indices().map(|(start, _)| &name[start..]);
-        let tail = tails.find(|tail| tail.width() <= (room / 2).min(4)).unwrap_or("");
+        let tail = tails.find(|tail| measure(tail) <= (room / 2).min(4)).unwrap_or("");
         let middle = self.put_before(self.width(), y, tail, style);
         self.part(0, y, middle, 1).put(x, 0, &name, style);
         self.width()
@@ -142,12 +144,16 @@ impl<'a> Sheet<'a> {
         for position in self.area.positions() {
             self.buffer[position].reset();
         }
-        // A wide character just to the left would cover the first column.
-        for row in self.area.rows().filter(|row| row.x > 0) {
-            let cell = &mut self.buffer[(row.x - 1, row.y)];
-            if cell.symbol().width() > 1 {
-                cell.set_symbol(" ");
-            }
+        for row in self.area.rows() {
+            self.uncover(row.x, row.y);
+        }
+    }
+
+    /// Blanks a wide character just to the left of that cell of the screen, which would hide it.
+    fn uncover(&mut self, column: u16, row: u16) {
+        let left = column.checked_sub(1).and_then(|left| self.buffer.cell_mut((left, row)));
+        if let Some(cell) = left.filter(|cell| measure(cell.symbol()) > 1) {
+            cell.set_symbol(" ");
         }
     }
 
@@ -159,7 +165,12 @@ impl<'a> Sheet<'a> {
 
 /// How many cells [`Sheet::put`] takes for `text`.
 pub(crate) fn cells(text: &str) -> usize {
-    Plain(text).to_string().width()
+    measure(&Plain(text).to_string())
+}
+
+/// As ratatui counts them, which for half-width kana is not as Unicode does.
+pub(crate) fn measure(plain: &str) -> usize {
+    plain.cell_width().into()
 }
 
 /// A name in brief: `T` for `Tank`, and `W12` for `Wolf 12`.
@@ -184,5 +195,30 @@ pub(crate) fn share(part: f64, whole: f64, width: usize) -> usize {
         ((part / whole * width as f64).round() as usize).max(1).min(width)
     } else {
         0
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn painted(paint: impl FnOnce(&mut Sheet)) -> Vec<String> {
+        let mut buffer = Buffer::empty(Rect::new(0, 0, 4, 1));
+        paint(&mut Sheet::new(&mut buffer, &mut Vec::new()));
+        buffer.content.iter().map(|cell| cell.symbol().to_owned()).collect()
+    }
+
+    #[test]
+    fn text_is_not_hidden_by_a_wide_character_to_its_left() {
+        let overlapping = painted(|sheet| {
+            sheet.put(0, 0, "坦", Style::new());
+            sheet.put(1, 0, "T", Style::new());
+        });
+        assert_eq!(overlapping, [" ", "T", " ", " "]);
+        let following = painted(|sheet| {
+            let end = sheet.put(0, 0, "ｶﾞ", Style::new());
+            sheet.put(end, 0, "T", Style::new());
+        });
+        assert_eq!(following[usize::from("ｶﾞ".cell_width())], "T");
     }
 }

@@ -1,5 +1,7 @@
 //! The ground from above, around the watched actor and those it fights.
 
+use std::ops::Range;
+
 use aggro_core::Actor;
 
 use super::Pick;
@@ -10,12 +12,15 @@ use crate::scale::round_up;
 use crate::scene::Scene;
 
 pub(super) const ABOUT: &str = "The ground from above, with y upwards. The watched actor is inverted, and a dotted line joins it to its target. \
-    The hidden are faint, and × is a corpse. Click an actor to watch it.";
+    The hidden are faint, and × is a corpse. Those who stand close are drawn a little apart, and +3 counts any with no room. Click an actor to watch it.";
 
 /// The closest that it zooms.
 const LEAST_METRES_PER_ROW: f64 = 0.5;
 /// From this width, actors have their names and not only their initials.
 const WIDE: usize = 40;
+
+/// How far from its place a label may go to find room, in columns. A row counts as two.
+const NUDGE: isize = 5;
 
 /// A cell is about twice as tall as it is wide.
 struct Map {
@@ -55,6 +60,40 @@ impl Map {
     }
 }
 
+/// The cells that labels have taken.
+struct Floor {
+    taken: Vec<Vec<bool>>,
+    /// The nearest first.
+    nudges: Vec<(isize, isize)>,
+}
+
+impl Floor {
+    fn new([columns, rows]: [usize; 2]) -> Self {
+        let mut nudges: Vec<_> = (-1..=1).flat_map(|y| (-NUDGE..=NUDGE).map(move |x| (x, y))).collect();
+        nudges.sort_by_key(|&(x, y)| (x * x + 4 * y * y, y.abs(), -x));
+        Self { taken: vec![vec![false; columns]; rows], nudges }
+    }
+
+    /// Whether `cells` of row `y` are on the floor and free, as is the cell after them.
+    fn has_room(&self, cells: Range<usize>, y: usize) -> bool {
+        let row = self.taken.get(y).filter(|row| cells.end <= row.len());
+        row.is_some_and(|row| !row[cells.start..row.len().min(cells.end + 1)].contains(&true))
+    }
+
+    fn take(&mut self, cells: Range<usize>, y: usize) {
+        self.taken.get_mut(y).and_then(|row| row.get_mut(cells)).unwrap_or_default().fill(true);
+    }
+
+    /// Takes the nearest place for a label that has a free cell on each side.
+    fn place(&mut self, (x, y): (usize, usize), width: usize) -> Option<(usize, usize)> {
+        let nudged = |&(right, down)| x.checked_add_signed(right).zip(y.checked_add_signed(down));
+        let mut places = self.nudges.iter().filter_map(nudged);
+        let (x, y) = places.find(|&(x, y)| self.has_room(x.saturating_sub(1)..x + width, y))?;
+        self.take(x..x + width, y);
+        Some((x, y))
+    }
+}
+
 pub(super) fn draw(scene: &Scene, sheet: &mut Sheet) {
     let (party, watched) = (scene.party(), scene.actor());
     let present = || scene.world.actors().iter().filter(|actor| actor.is_present());
@@ -69,7 +108,9 @@ pub(super) fn draw(scene: &Scene, sheet: &mut Sheet) {
     }
     let map = Map::fitting(&points, [sheet.width().saturating_sub(1), sheet.height()]);
     let ruler = format!("└{:─^7}┘", format!("{:.0}m", map.metres_per_row * 4.0));
-    sheet.put_before(map.size[0], map.size[1].saturating_sub(1), &ruler, FAINT);
+    let (mut floor, bottom) = (Floor::new(map.size), map.size[1].saturating_sub(1));
+    let ruler_start = sheet.put_before(map.size[0], bottom, &ruler, FAINT);
+    floor.take(ruler_start.saturating_sub(cells("+999 "))..map.size[0], bottom);
     if let Some((from, to)) = watched.and_then(|actor| ground(actor).zip(ground(scene.target_of(actor)?))) {
         let steps = sheet.width().max(1);
         let between = (0..steps)
@@ -84,21 +125,18 @@ pub(super) fn draw(scene: &Scene, sheet: &mut Sheet) {
         .copied()
         .filter(|actor| actor.is_present())
         .chain(present().filter(|actor| !is_in_party(actor)));
-    let mut placed: Vec<_> = everyone.filter_map(|actor| Some((actor, map.cell(ground(actor)?)?))).collect();
-    let mut taken = vec![false; map.size[0] * map.size[1]];
-    let mut claim = |x: usize, y: usize, width: usize| {
-        let cells = taken[y * map.size[0]..][..map.size[0]].get_mut(x..x + width);
-        cells.filter(|cells| !cells.contains(&true)).map(|cells| cells.fill(true)).is_some()
-    };
+    let in_view: Vec<_> = everyone.filter_map(|actor| Some((actor, map.cell(ground(actor)?)?))).collect();
     let brief = |actor: &Actor| if actor.is_dead() { "×".to_owned() } else { initial(actor.name()) };
-    // Those who share a cell stand side by side, while there is room.
-    placed.retain_mut(|(actor, (x, y))| {
-        (*x..*x + 3).find(|&x| claim(x, *y, cells(&brief(actor)))).map(|free| *x = free).is_some()
-    });
+    let place = |&(actor, cell)| Some((actor, floor.place(cell, cells(&brief(actor)))?));
+    let placed: Vec<_> = in_view.iter().filter_map(place).collect();
+    if placed.len() < in_view.len() {
+        sheet.put_before(ruler_start, bottom, &format!("+{} ", in_view.len() - placed.len()), FAINT);
+    }
     for (actor, (x, y)) in placed {
         let mut label = brief(actor);
-        let rest = cells(actor.name()).saturating_sub(cells(&label));
-        if sheet.width() >= WIDE && !actor.is_dead() && claim(x + cells(&label), y, rest + 1) {
+        let rest = x + cells(&label)..x + cells(actor.name());
+        if sheet.width() >= WIDE && !actor.is_dead() && floor.has_room(rest.clone(), y) {
+            floor.take(rest, y);
             label = actor.name().to_string();
         }
         let weight = if actor.is_dead() || actor.hidden_since().is_some() { FAINT } else { STRONG };

@@ -3,8 +3,8 @@
 use super::Panel;
 use crate::app::App;
 use crate::keys::{self, Action, Question, Stride, Way};
-use crate::paint::theme::{ACCENT, FAINT, INVERSE, NOTICE, PLAIN, STRONG};
-use crate::paint::{Sheet, cells};
+use crate::paint::theme::{ACCENT, FAINT, NOTICE, PLAIN, STRONG};
+use crate::paint::{Sheet, Spot, cells};
 
 const GAP: usize = 3;
 
@@ -19,9 +19,9 @@ pub(super) fn draw(app: &App, row: &mut Sheet) {
         let x = row.put(1, 0, &format!("{label}: "), ACCENT.patch(STRONG));
         let mut tails = prompt.answer.char_indices().map(|(start, _)| &prompt.answer[start..]);
         let x = row.put(x, 0, tails.find(|tail| x + cells(tail) < row.width()).unwrap_or(""), PLAIN);
-        let x = row.put(x, 0, " ", INVERSE);
+        row.cut(x, 1).offer(Spot::Caret);
         if prompt.answer.is_empty() {
-            row.put(x + 1, 0, example, FAINT);
+            row.put(x + 2, 0, example, FAINT);
         }
     } else if let Some(notice) = &app.notice {
         row.put(1, 0, notice, NOTICE.patch(STRONG));

@@ -9,6 +9,7 @@ mod footer;
 mod header;
 pub(crate) mod help;
 mod layout;
+mod targets;
 mod threat;
 mod timeline;
 pub(crate) mod tree;

@@ -5,16 +5,16 @@ use std::collections::BTreeSet;
 use aggro_core::{Flow, Name, Tick};
 use ratatui::style::Style;
 
-use super::{List, Panel, Pick};
+use super::{List, Panel, Pick, targets};
 use crate::app::App;
-use crate::paint::theme::{self, ACCENT, BAD, FAINT, INVERSE, NOTICE, PLAIN, STRONG};
-use crate::paint::{Sheet, Spot, cells, initial, share, widest};
+use crate::paint::theme::{ACCENT, BAD, FAINT, INVERSE, NOTICE, PLAIN, STRONG};
+use crate::paint::{Sheet, Spot, cells, share, widest};
 use crate::recording::Recording;
-use crate::scale::{Extent, Scale, same_time, stamp};
+use crate::scale::{Extent, Scale, stamp};
 use crate::scan::survey::{History, Sign};
 
-pub(super) const ABOUT: &str = "Whom the watched actor targeted when, and marks for what happened. The shading is how many hits and heals \
-    there were. Enlarged, it has a lane for every enemy. Click or drag to move in time.";
+pub(super) const ABOUT: &str = "Whom the watched actor targeted when, and marks for what happened. ▓ is switching too quick to show: zoom in on it. \
+    The shading above is how many hits and heals there were. Enlarged, it has a lane for every enemy. Click or drag to move in time.";
 
 /// The lane, the marks and the axis.
 pub(super) const LINES: u16 = 3;
@@ -42,7 +42,7 @@ impl Lane<'_> {
     fn draw(self, app: &App, scale: Scale, lane: &mut Sheet) {
         match self {
             Self::Activity => draw_activity(app, scale, lane),
-            Self::Targets(_, recording) => draw_targets(app, recording, app.watched.as_ref(), scale, lane),
+            Self::Targets(_, recording) => targets::draw(app, recording, app.watched.as_ref(), scale, lane),
             Self::Marks => draw_signs(app, scale, lane),
             Self::Axis => draw_axis(app, scale, lane),
         }
@@ -150,35 +150,10 @@ pub(super) fn draw(app: &App, sheet: &mut Sheet) {
                 name,
                 if app.watched.as_ref() == Some(name) { INVERSE } else { PLAIN },
             );
-            draw_targets(app, &app.shown, Some(name), scale, &mut row.cut(left, scale.columns));
+            targets::draw(app, &app.shown, Some(name), scale, &mut row.cut(left, scale.columns));
         });
     }
     sheet.part(left, 0, scale.columns, usize::MAX).offer(Spot::Time(scale));
-}
-
-fn draw_targets(app: &App, recording: &Recording, owner: Option<&Name>, scale: Scale, lane: &mut Sheet) {
-    let Some(history) = owner.and_then(|owner| recording.survey.histories.get(owner)) else { return };
-    let tick_at = |column| same_time(scale.tick_at(column), app.rate(), recording.timeline.tick_rate());
-    let target_at = |column: usize| {
-        let (before, tick) = (tick_at(column.saturating_sub(1)), tick_at(column));
-        let is_lost = recording.survey.gaps.iter().any(|gap| (gap.first..=gap.last).contains(&tick));
-        history
-            .target_at(tick)
-            .or_else(|| history.chosen_on(before.after(1)..tick))
-            .filter(|_| Some(tick) <= recording.survey.through && !is_lost)
-    };
-    let mut x = 0;
-    for run in (0..scale.columns).map(target_at).collect::<Vec<_>>().chunk_by(PartialEq::eq) {
-        if let Some(who) = run[0] {
-            let (mut block, style) = (lane.cut(x, run.len()), theme::actor(who.id).patch(INVERSE));
-            block.restyle(style);
-            let brief = Some(initial(&who.name)).filter(|brief| cells(brief) < run.len()).unwrap_or_default();
-            let is_legible = run.len() > cells(&who.name).min(7);
-            block.put(0, 0, "[", style);
-            block.name(1, 0, if is_legible { &who.name } else { &brief }, style);
-        }
-        x += run.len();
-    }
 }
 
 fn draw_signs(app: &App, scale: Scale, lane: &mut Sheet) {

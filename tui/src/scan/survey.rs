@@ -5,7 +5,6 @@
 
 use std::collections::{HashMap, HashSet};
 use std::hash::Hash;
-use std::ops::Range;
 
 use aggro_core::event::{LifeChange, Switch, ThreatChange, ThreatReason};
 use aggro_core::{ActorId, Event, Flow, Name, Tick, World};
@@ -203,9 +202,13 @@ impl Survey {
         }
     }
 
+    pub(crate) fn is_thinned(&self) -> bool {
+        self.grain_bits > 0
+    }
+
     /// Which of its owner's switches the latest by `tick` is, and of how many, while all are kept.
     pub(crate) fn count_switches(&self, owner: &Name, tick: Tick) -> Option<(usize, usize)> {
-        let signs = &self.histories.get(owner).filter(|_| self.grain_bits == 0)?.signs;
+        let signs = &self.histories.get(owner).filter(|_| !self.is_thinned())?.signs;
         let switches = || signs.iter().filter(|(_, sign)| *sign == Sign::Switch);
         Some((switches().take_while(|(at, _)| *at <= tick).count(), switches().count()))
     }
@@ -245,11 +248,10 @@ impl History {
         later.engaged.into_iter().for_each(|extent| self.engage(extent));
     }
 
-    /// The last target that it chose on `ticks`, however briefly.
-    pub(crate) fn chosen_on(&self, ticks: Range<Tick>) -> Option<&Who> {
-        let [start, end] =
-            [ticks.start, ticks.end].map(|tick| self.targets.partition_point(|&(at, _)| at < tick));
-        self.targets.get(start..end)?.iter().rev().find_map(|(_, target)| target.as_ref())
+    /// Each target that it chose after `before` and by `last`, however briefly.
+    pub(crate) fn chosen_between(&self, before: Tick, last: Tick) -> impl DoubleEndedIterator<Item = &Who> {
+        let [start, end] = [before, last].map(|tick| self.targets.partition_point(|&(at, _)| at <= tick));
+        self.targets[start.min(end)..end].iter().filter_map(|(_, target)| target.as_ref())
     }
 
     pub(crate) fn target_at(&self, tick: Tick) -> Option<&Who> {

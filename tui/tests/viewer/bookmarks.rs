@@ -78,3 +78,19 @@ fn a_file_that_cannot_be_understood_is_never_written() {
         assert_eq!(fs::read_to_string(folder.file()).unwrap(), text);
     }
 }
+
+/// The fixture is never made again: every later release has to open it.
+#[test]
+fn a_file_of_version_1_opens_and_keeps_what_it_held() {
+    const VERSION_1: &str = include_str!("fixtures/version-1.bookmarks.json");
+    let folder = Folder::new();
+    fs::write(folder.file(), VERSION_1).unwrap();
+    let mut viewer = folder.view();
+    viewer.press("Home");
+    for (tick, watched) in [(1, "Guard"), (60, "Rat"), (248, "Guard")] {
+        assert_eq!(viewer.press("b").cursor(), Tick(tick));
+        assert_shows(&viewer, &format!("Threat on {watched}"));
+    }
+    viewer.press("End m m");
+    assert_eq!(folder.stored()["bookmarks"], VERSION_1.parse::<Value>().unwrap()["bookmarks"]);
+}

@@ -171,3 +171,23 @@ fn findings_are_marked_and_stepped_to() {
     assert_lacks(&viewer, "flapping");
     assert_shows(viewer.press(")"), "! flapping: ");
 }
+
+#[test]
+fn punctuation_from_an_input_method_works_as_its_key_does() {
+    for (typed, plain) in [
+        ("】", "]"),
+        ("【", "["),
+        ("。", "."),
+        ("，", ","),
+        ("》", ">"),
+        ("？", "?"),
+        ("、", "/"),
+        ("４", "4"),
+    ] {
+        let screen = fight().press(typed).screen();
+        assert_eq!(screen, fight().press(plain).screen(), "{typed}");
+        assert_ne!(screen, fight().screen(), "{typed}");
+    }
+    assert_eq!(fight().answer("：", "0：12。4").cursor(), Tick(248));
+    assert_shows(fight().answer("f", "火球（大）"), "Events: 火球（大）");
+}

@@ -48,7 +48,8 @@ fn chinese_names_line_up_and_ascii_leaves_only_them() {
 
 #[test]
 fn without_colour_the_same_text_shows() {
-    let mut plain = open(Viewer::new(recorded(FIGHT, &[])).without_colour());
+    let mut plain = fight();
+    plain.drop_colour();
     assert!(plain.frame().content.iter().all(|cell| (cell.fg, cell.bg) == (Color::Reset, Color::Reset)));
     assert!(fight().frame().content.iter().any(|cell| cell.fg != Color::Reset));
     assert_eq!(plain.screen(), fight().screen());
@@ -136,4 +137,53 @@ fn the_first_frame_needs_no_scan() {
     viewer.frame();
     assert_shows(&viewer, "Guard switched from Tank to Rogue");
     assert_shows(&viewer, "reading… 0%");
+}
+
+/// From 10 s to 20 s the target changes ten times a second.
+const FLAPPING: &str = r#"
+    duration = 40
+    actors = [
+      { name = "Guard", team = "a", hp = 90000, selector = "highest_threat" },
+      { name = "Tank", team = "b" },
+      { name = "Rogue", team = "b" },
+    ]
+    commands = [
+      { at = 1, actor = "Tank", do = "damage", target = "Guard", amount = 100 },
+      { at = 10, every = 0.2, until = 19.9, actor = "Rogue", do = "damage", target = "Guard", amount = 200 },
+      { at = 10.1, every = 0.2, until = 19.9, actor = "Tank", do = "damage", target = "Guard", amount = 200 },
+    ]"#;
+
+#[test]
+fn switching_too_quick_to_show_is_one_stretch_that_says_among_whom() {
+    let mut viewer = open(Viewer::new(recorded(FLAPPING, &[])));
+    assert_shows(&viewer, "▓ Rogue/Tank ×100 ▓");
+    // At a width of 110 each column spans eight ticks, and so ends on the same target as the one before.
+    for width in [40, 72, 80, 110, 250] {
+        let screen = viewer.resize(width, 24).screen();
+        // The last switch may have a column to itself, and so begin the spell that follows.
+        assert!(screen.contains("×100") || screen.contains("×99"), "{screen}");
+        assert_lacks(&viewer, "[[");
+    }
+    viewer.resize(120, 36).answer("g", "15").press("z z z z z z");
+    assert_shows(&viewer, "[Rogue");
+    assert_lacks(&viewer, "▓");
+}
+
+#[test]
+fn neighbours_in_the_arena_stay_apart_and_none_goes_uncounted() {
+    let arena = |wolves| {
+        let wolf = |number| format!("{{ name = 'Wolf {number}', team = 'a', position = [0.0{number}, 0] }}");
+        let actors: Vec<_> = (1..=wolves).map(wolf).collect();
+        let scenario = format!("duration = 1\nactors = [{}]", actors.join(", "));
+        let screen = open(Viewer::new(recorded(&scenario, &[]))).press("7").screen();
+        let words = screen.lines().skip(4).take(26).flat_map(str::split_whitespace);
+        words.map(str::to_owned).collect::<Vec<_>>()
+    };
+    for wolves in [4, 40] {
+        let words = arena(wolves);
+        let labels: Vec<_> = words.iter().filter(|word| word.contains('W')).collect();
+        assert!(labels.len() >= 4 && labels.iter().all(|label| label.matches('W').count() == 1), "{words:?}");
+        let unplaced = words.iter().find_map(|word| word.strip_prefix('+')?.parse().ok()).unwrap_or(0);
+        assert_eq!(labels.len() + unplaced, wolves, "{words:?}");
+    }
 }
