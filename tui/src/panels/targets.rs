@@ -50,7 +50,10 @@ pub(super) fn draw(app: &App, recording: &Recording, owner: Option<&Name>, scale
     let Some(history) = owner.and_then(|owner| recording.survey.histories.get(owner)) else { return };
     let tick_at = |column| same_time(scale.tick_at(column), app.rate(), recording.timeline.tick_rate());
     let lane = Lane { recording, history, ticks: (0..scale.columns).map(tick_at).collect() };
-    for group in lane.spells().chunk_by(|one, next| one.is_short() && next.is_short()) {
+    let mut spells = lane.spells();
+    // The lane's end, and not a switch, is what makes the last one short.
+    spells.pop_if(|last| !last.is_mixed).iter().for_each(|last| draw_spell(last, row));
+    for group in spells.chunk_by(|one, next| one.is_short() && next.is_short()) {
         if group.len() < MANY && group.iter().all(Spell::is_legible) {
             group.iter().for_each(|spell| draw_spell(spell, row));
         } else {
