@@ -43,7 +43,7 @@ fn a_tree_prints_the_same_from_its_own_xml() {
 #[test]
 fn the_mage_reuses_all_of_the_guard() {
     let comparison = Folder::empty().json("tree guard mage");
-    assert_eq!(comparison["first"], json!({ "name": "guard", "nodes": 15, "only": {} }));
+    assert_eq!(comparison["first"], json!({ "name": "guard", "node_count": 15, "only": {} }));
     assert_eq!(comparison["shared_branches"], json!(["dead", "hit", "attack", "chase"]));
     assert_eq!(comparison["reuse_rate"], 0.536);
     assert_eq!(Folder::empty().json("tree mage guard")["reuse_rate"], 1.0);
