@@ -40,7 +40,7 @@ impl Fields {
             let plain = plain_json(text).map_err(|problem| {
                 refusal(&[problem.message()].into_iter().chain(problem.help()).collect::<Vec<_>>().join("; "))
             })?;
-            serde_json::from_str(&plain).map_err(|_| refusal("expected an object"))
+            serde_json::from_str(&plain).map_err(|_| refusal("a number is too large, or this is no object"))
         })
     }
 

@@ -1,27 +1,30 @@
 //! From bytes to lines that have a time and a kind.
 
-use std::io::{self, BufRead, BufReader, Read};
+use std::io::{BufReader, Read};
 
 use aggro_core::{Name, Tick};
+use serde::Deserialize;
+use serde_json::Value;
 
 use super::fields::{self, Fields};
 use super::outcome::Rejects;
+use super::values::FromField;
 use super::{ImportError, TraceTime};
 use crate::source::limits::MAX_LINE_BYTES;
-use crate::source::text::{TextReader, UNDECODABLE};
+use crate::source::text::{TextReader, UNDECODABLE, line_too_long, unpadded};
 
+/// It waits to be sorted as text: its parsed fields would take many times the room.
 pub(super) struct Line {
     pub(super) number: u64,
-    pub(super) bytes: usize,
     pub(super) time: TraceTime,
     pub(super) kind: Name,
-    pub(super) fields: Fields,
+    pub(super) text: Box<str>,
 }
 
 impl Line {
     /// The game's own `tick`, if it logs one.
     pub(super) fn tick(&self) -> Option<Tick> {
-        self.fields.peek("tick")?.as_u64()?.try_into().ok().map(Tick)
+        Fields::parse(&self.text).ok()?.peek("tick")?.as_u64()?.try_into().ok().map(Tick)
     }
 }
 
@@ -41,7 +44,8 @@ impl<R: Read> Lines<R> {
 
     /// The next good line.
     pub(super) fn next(&mut self, rejects: &mut Rejects) -> Result<Option<Line>, ImportError> {
-        while self.read_line()? {
+        while self.input.read_limited_line(&mut self.buffer)? {
+            self.number += 1;
             let text = trimmed(&self.buffer);
             if matches!(text, [] | [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]) {
                 continue;
@@ -50,8 +54,7 @@ impl<R: Read> Lines<R> {
                 rejects.add(cut, "the JSON stops short; put each whole object on one line".to_owned())?;
             }
             if self.buffer.len() > MAX_LINE_BYTES {
-                let message = format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
-                rejects.add(self.number, message)?;
+                rejects.add(self.number, line_too_long())?;
                 continue;
             }
             match parse(self.number, text) {
@@ -69,26 +72,11 @@ impl<R: Read> Lines<R> {
         let gbk = "the trace is not UTF-8, and was read as GBK; if names look wrong, save it as UTF-8";
         cut.into_iter().chain(self.input.guessed_gbk().then(|| gbk.to_owned()))
     }
-
-    /// Fills the buffer with the next line, cut one byte past the limit. False at the end.
-    fn read_line(&mut self) -> io::Result<bool> {
-        self.buffer.clear();
-        if (&mut self.input).take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut self.buffer)? == 0 {
-            return Ok(false);
-        }
-        self.number += 1;
-        if self.buffer.pop_if(|last| *last == b'\n').is_none() && self.buffer.len() > MAX_LINE_BYTES {
-            self.input.skip_until(b'\n')?;
-        }
-        Ok(true)
-    }
 }
 
-/// Files that were joined have byte-order marks inside, and a power cut can leave zeros at the end.
+/// Files that were joined have byte-order marks inside.
 fn trimmed(line: &[u8]) -> &[u8] {
-    let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line);
-    let end = line.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1);
-    line[..end].trim_ascii()
+    unpadded(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).trim_ascii()
 }
 
 fn parse(number: u64, bytes: &[u8]) -> fields::Read<Line> {
@@ -99,13 +87,30 @@ fn parse(number: u64, bytes: &[u8]) -> fields::Read<Line> {
             r#"this is {found}; a trace has one object a line, as in {{"time": 0, "kind": ...}}"#
         ));
     }
-    let fields = Fields::parse(text)?;
-    Ok(Line { number, bytes: bytes.len(), time: fields.need("time")?, kind: fields.need("kind")?, fields })
+    let (time, kind) = match plain_heading(text) {
+        Some(heading) => heading,
+        None => {
+            let fields = Fields::parse(text)?;
+            (fields.need("time")?, fields.need("kind")?)
+        }
+    };
+    Ok(Line { number, time, kind, text: text.into() })
+}
+
+/// The time and the kind of a line in strict JSON and our own spelling, without building its other fields.
+fn plain_heading(text: &str) -> Option<(TraceTime, Name)> {
+    #[derive(Deserialize)]
+    struct Heading {
+        time: Value,
+        kind: Value,
+    }
+
+    let Heading { time, kind } = serde_json::from_str(text).ok()?;
+    Some((TraceTime::from_field(&time).ok()?, Name::from_field(&kind).ok()?))
 }
 
 /// Whether it is the start of an object, cut anywhere: within a character too.
 fn stops_short(bytes: &[u8]) -> bool {
     let text = String::from_utf8_lossy(bytes);
-    text.starts_with('{')
-        && serde_json::from_str::<serde_json::Value>(&text).is_err_and(|error| error.is_eof())
+    text.starts_with('{') && serde_json::from_str::<Value>(&text).is_err_and(|error| error.is_eof())
 }

@@ -36,6 +36,7 @@ use std::io::Read;
 
 use aggro_core::{Authority, Setup, TickRate};
 
+use self::fields::Fields;
 use self::fold::Fold;
 use self::lines::{Line, Lines};
 use self::order::InOrder;
@@ -134,15 +135,15 @@ fn take(
     fold: &mut Fold,
     writer: &mut Writer,
 ) -> Result<fields::Read<()>, ImportError> {
-    let tick = match clock.tick_at(line.time) {
-        Ok(tick) => tick,
-        Err(message) => return Ok(Err(message)),
+    let (fields, tick) = match (Fields::parse(&line.text), clock.tick_at(line.time)) {
+        (Ok(fields), Ok(tick)) => (fields, tick),
+        (Err(message), _) | (_, Err(message)) => return Ok(Err(message)),
     };
     if tick > fold.tick() {
         writer.write(fold.end_tick(), None)?;
         fold.begin_tick(tick);
     }
-    Ok(fold.take(&line.kind, &line.fields))
+    Ok(fold.take(&line.kind, &fields))
 }
 
 /// The setup of the recording, and any warnings about the overrides.

@@ -34,7 +34,7 @@ impl<R: Read> InOrder<R> {
         let (mut opening, mut bytes) = (Vec::<Line>::new(), 0);
         while let Some(line) = self.next(rejects)? {
             let has_moved = opening.first().is_some_and(|first| first.time < line.time);
-            bytes += line.bytes;
+            bytes += line.text.len();
             opening.push(line);
             if (has_moved && opening.len() >= OPENING_LINES) || is_full(opening.len(), bytes) {
                 break;
@@ -51,7 +51,7 @@ impl<R: Read> InOrder<R> {
             }
         }
         let Some((place, line)) = self.held.pop_first() else { return Ok(None) };
-        self.held_bytes -= line.bytes;
+        self.held_bytes -= line.text.len();
         self.released = Some(place);
         Ok(Some(line))
     }
@@ -82,7 +82,7 @@ impl<R: Read> InOrder<R> {
             );
             return rejects.add(number, message);
         }
-        self.held_bytes += line.bytes;
+        self.held_bytes += line.text.len();
         self.held.insert((time, number), line);
         Ok(())
     }

@@ -1,14 +1,14 @@
 //! Commands that come as JSON Lines while the fight runs.
 
 use std::fmt;
-use std::io::{self, BufRead, Read};
+use std::io::{self, BufRead};
 
 use aggro_core::Setup;
 
 use super::limits::MAX_LINE_BYTES;
 use super::read::Reader;
 use super::report::{Fault, Source, Span};
-use super::text::{TextReader, UNDECODABLE};
+use super::text::{TextReader, UNDECODABLE, line_too_long};
 use super::{Scheduled, SourceError, document};
 
 /// Reads a scenario's commands from JSON Lines, each as soon as its line ends.
@@ -47,19 +47,14 @@ impl<R: BufRead> LiveCommands<R> {
     /// The next line that is neither blank nor a comment, cut one byte past the limit.
     fn next_line(&mut self) -> io::Result<Option<Vec<u8>>> {
         let Some(input) = &mut self.input else { return Ok(None) };
-        loop {
-            let mut line = Vec::new();
-            if input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', &mut line)? == 0 {
-                return Ok(None);
-            }
+        let mut line = Vec::new();
+        while input.read_limited_line(&mut line)? {
             self.line += 1;
-            if line.pop_if(|last| *last == b'\n').is_none() && line.len() > MAX_LINE_BYTES {
-                input.skip_until(b'\n')?;
-            }
             if !matches!(line.trim_ascii(), [] | [b'#', ..] | [b'/', b'/', ..]) {
                 return Ok(Some(line));
             }
         }
+        Ok(None)
     }
 
     fn entry(&mut self, line: &[u8]) -> Option<Scheduled> {
@@ -68,14 +63,13 @@ impl<R: BufRead> LiveCommands<R> {
         let source = Source::new(&self.name, text.trim_start_matches('\u{feff}')).starting_at_line(self.line);
         let opened = report.add(source);
         if line.len() > MAX_LINE_BYTES {
-            let message = format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20);
-            return report.fail(Fault::new(opened.span, message));
+            return report.fail(Fault::new(opened.span, line_too_long()));
         }
         if std::str::from_utf8(line).is_err() {
             return report.fail(Fault::new(opened.span, UNDECODABLE));
         }
         let node = document::parse_json(&opened, report)?;
-        self.reader.live_cue(&node)
+        self.reader.live_command(&node)
     }
 }
 

@@ -11,6 +11,12 @@ pub(crate) fn folded(word: &str) -> String {
     letters(word).collect()
 }
 
+/// What names that a reader would take for one another have in common. Unlike a key's spelling, this
+/// keeps `-`: Unity's ids can be negative.
+pub(crate) fn look(name: &str) -> String {
+    name.to_lowercase().split_whitespace().collect()
+}
+
 fn letters(word: &str) -> impl Iterator<Item = char> {
     let is_filler = |c: char| c.is_whitespace() || matches!(c, '_' | '-' | '\u{200b}' | '\u{feff}');
     word.chars().filter(move |&c| !is_filler(c)).flat_map(char::to_lowercase)

@@ -8,6 +8,8 @@ use std::io::{self, BufRead, Read};
 
 use encoding_rs::{Decoder, DecoderResult, Encoding, GBK, UTF_8, UTF_16BE, UTF_16LE};
 
+use super::limits::MAX_LINE_BYTES;
+
 /// What to say of a line that comes out as invalid UTF-8.
 pub(crate) const UNDECODABLE: &str = "this is not UTF-8, UTF-16 or GBK text; save the file as UTF-8";
 
@@ -15,6 +17,16 @@ pub(crate) const UNDECODABLE: &str = "this is not UTF-8, UTF-16 or GBK text; sav
 const INVALID: u8 = 0xFF;
 /// How much of an unfinished line is enough to tell its encoding.
 const SAMPLE_BYTES: usize = 64 << 10;
+
+/// What to say of a line that was cut at the limit.
+pub(crate) fn line_too_long() -> String {
+    format!("the line is longer than the limit of {} MiB", MAX_LINE_BYTES >> 20)
+}
+
+/// Old editors end a file with Ctrl-Z, and a crash can pad one with zeros.
+pub(crate) fn unpadded(bytes: &[u8]) -> &[u8] {
+    &bytes[..bytes.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1)]
+}
 
 /// Decodes a stream as it comes, never waiting for more than the end of a line.
 pub(crate) struct TextReader<R> {
@@ -44,6 +56,18 @@ impl<R: BufRead> TextReader<R> {
     /// Whether the text so far was read as GBK. That is a guess, which the user should hear of.
     pub(crate) fn guessed_gbk(&self) -> bool {
         self.encoding() == GBK
+    }
+
+    /// Puts the next line in `line`, without its end, and cut one byte past the limit. False at the end.
+    pub(crate) fn read_limited_line(&mut self, line: &mut Vec<u8>) -> io::Result<bool> {
+        line.clear();
+        if self.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', line)? == 0 {
+            return Ok(false);
+        }
+        if line.pop_if(|last| *last == b'\n').is_none() && line.len() > MAX_LINE_BYTES {
+            self.skip_until(b'\n')?;
+        }
+        Ok(true)
     }
 
     fn encoding(&self) -> &'static Encoding {

@@ -1,6 +1,7 @@
-//! A steady tick allocates nothing on the game's thread. Alone in its binary, which counts allocations.
+//! What the caller's thread allocates. In a binary of its own, which counts allocations.
 
 use aggro_core::{Event, Fight, Step};
+use aggro_recorder::import::import_in_memory;
 use aggro_recorder::source::Scenario;
 
 /// Guards that patrol, chase and fight, a mage that casts, and players that hit, heal, taunt and poison.
@@ -41,4 +42,12 @@ fn a_steady_tick_of_the_core_allocates_nothing() {
 
     assert!(warming_up.count_total > 0, "the counter counts");
     assert_eq!(steady.count_total, 0);
+}
+
+#[test]
+fn lines_that_wait_to_be_sorted_take_little_more_room_than_their_text() {
+    let line = format!("{{\"time\": 0, \"kind\": \"terrain\", \"cells\": [{}0]}}\n", "0, ".repeat(100));
+    let trace = line.repeat(3000);
+    let import = allocation_counter::measure(|| assert!(import_in_memory(&trace).is_ok()));
+    assert!(import.bytes_max < 5 * trace.len() as u64, "{import:?}");
 }

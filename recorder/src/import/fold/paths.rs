@@ -90,7 +90,7 @@ impl FromField for Path {
         if names.len() > Tree::MAX_DEPTH.into() {
             return Err(format!("expected at most {} nodes", Tree::MAX_DEPTH));
         }
-        Ok(Self(names))
+        Ok(Path(names))
     }
 }
 

@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use super::{Fold, MAX_DOUBTS};
 use crate::import::fields::{Read, shortened};
 use crate::import::values::Mention;
+use crate::source::spelling::look;
 
 #[derive(Default)]
 pub(super) struct Roster {
@@ -69,11 +70,6 @@ impl Roster {
             self.by_game_id.remove(&game_id);
         }
     }
-}
-
-/// Unlike a key's spelling, this keeps `-`: Unity's ids can be negative.
-fn look(name: &str) -> String {
-    name.to_lowercase().split_whitespace().collect()
 }
 
 impl Fold {

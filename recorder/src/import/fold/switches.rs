@@ -192,7 +192,7 @@ impl FromField for LoggedTip {
             _ => Trigger::Threat(member(value, "what")?),
         };
         let (actor, amount) = (member(value, "actor")?, member(value, "amount")?);
-        Ok(Self {
+        Ok(LoggedTip {
             tick: value["tick"].as_u64(),
             actor,
             trigger,

@@ -18,7 +18,7 @@ use crate::source::write::default_aim;
 
 impl Reader {
     /// A live line's command. What it names must be in the fight's setup already.
-    pub(in crate::source) fn live_cue(&mut self, node: &Node<'_>) -> Option<Scheduled> {
+    pub(in crate::source) fn live_command(&mut self, node: &Node<'_>) -> Option<Scheduled> {
         let entry = self.entry(node);
         self.trees.check(&[], &mut self.report);
         self.skills.check(&[], &mut self.report);
