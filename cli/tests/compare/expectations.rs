@@ -20,6 +20,8 @@ const ENTRIES: &[(&str, &str, &str)] = &[
     ("switches = 3", "3", "2"),
     ("from = 2, to = 4, switches = { max = 1 }", "from = 2", "from = 1"),
     ("rejected = 0", "0", "1"),
+    ("casts_landed = { attack = { min = 1 } }", "min", "max"),
+    ("to = 1, casts_landed = { attack = 0 }", "1", "2"),
     ("at = 10, hp = 4000", "10", "11"),
 ];
 

@@ -31,6 +31,20 @@ fn a_new_scenario_passes_its_own_test_and_replaces_nothing() {
 }
 
 #[test]
+fn the_config_that_a_scenario_names_is_used_and_never_replaced() {
+    let folder = Folder::with("Assets/threat.json", r#"{"Threat": {"DecayPerSecond": 10}}"#);
+    let scenario = r#"duration = 1
+        config = "../Assets/threat.json"
+        actors = [{ name = "Guard", team = "keep", tree = "guard" }, { name = "Tank", team = "party" }]
+        commands = [{ actor = "Tank", do = "damage", target = "Guard", amount = 50 }]
+        expect = [{ at = 1, actor = "Guard", threat = { Tank = 40 } }]"#;
+    folder.write("fights/pull.toml", scenario);
+    folder.expect(0, "test .");
+    folder.refuses("record fights/pull.toml -o Assets/threat.json --force", "input");
+    folder.refuses("test fights --junit Assets/threat.json --force", "input");
+}
+
+#[test]
 fn a_tree_prints_the_same_from_its_own_xml() {
     let folder = Folder::of_samples();
     let print = |arguments: &str| folder.expect(0, &format!("tree {arguments}")).stdout;

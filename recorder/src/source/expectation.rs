@@ -23,7 +23,7 @@ pub struct Expectation {
     pub line: usize,
 }
 
-/// One thing that an [`Expectation`] asks. The last three are about its stretch as a whole; the
+/// One thing that an [`Expectation`] asks. The last four are about its stretch as a whole; the
 /// others hold on every tick of it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Check {
@@ -49,6 +49,8 @@ pub enum Check {
     Switches(Bounds),
     /// The number of rejected commands.
     Rejected(Bounds),
+    /// The number of casts of this skill that land.
+    CastsLanded(Name, Bounds),
 }
 
 /// A number, or `{ min, max }`. Both ends are included.

@@ -1,8 +1,9 @@
 //! The files that people write: scenarios, configs and behaviour trees.
 //!
-//! A file is decoded (`text`), parsed into a **document** whose every value knows its place
-//! (`document`), patched by [`Overrides`], and read into the core's types (`read`). `shape` lists
-//! every key once, for the reader and the JSON Schema, and `write` is the reader's inverse.
+//! A file is decoded (`file`, `text`), parsed into a **document** whose every value knows its place
+//! (`document`), joined with its config and any [`Overrides`] (`patch`), and read into the core's
+//! types (`read`). `shape` lists every key once, for the reader and the JSON Schema, and `write` is
+//! the reader's inverse.
 //!
 //! - Reading goes on after a fault, so one [`SourceError`] holds all of a file's [`Problem`]s.
 //! - A number is read as the decimal that it spells, never through a float.
@@ -30,10 +31,12 @@
 pub mod builtin;
 mod document;
 mod expectation;
+mod file;
 #[doc(hidden)]
 pub mod limits;
 mod live;
 mod overrides;
+mod patch;
 mod problem;
 mod read;
 mod report;

@@ -1,15 +1,12 @@
 //! The texts being read, places in them, and the problems found so far.
 
-use std::fs::File;
-use std::io::{self, Read};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use super::limits::{MAX_FILE_BYTES, MAX_PROBLEMS};
+use super::limits::MAX_PROBLEMS;
 use super::problem::{Place, Problem, SourceError};
 use super::spelling::suggestion;
-use super::text::{TextReader, UNDECODABLE};
 
 /// A decoded file, or other text that is read like one.
 #[derive(Debug)]
@@ -18,7 +15,7 @@ pub(super) struct Source {
     pub(super) name: String,
     /// Where the paths in it start from.
     pub(super) folder: PathBuf,
-    pub(super) text: String,
+    text: String,
     first_line: usize,
     line_starts: OnceLock<Vec<usize>>,
 }
@@ -27,6 +24,10 @@ impl Source {
     pub(super) fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let (name, text) = (name.into(), text.into());
         Self { name, folder: PathBuf::new(), text, first_line: 1, line_starts: OnceLock::new() }
+    }
+
+    pub(super) fn with_text(self, text: String) -> Self {
+        Self { text, ..self }
     }
 
     pub(super) fn in_folder(self, folder: &Path) -> Self {
@@ -157,65 +158,6 @@ impl Report {
         Opened { source, span }
     }
 
-    /// Reads and decodes the file that is named at `named_at`.
-    pub(super) fn open(&mut self, path: &Path, named_at: Span) -> Option<Opened> {
-        self.files.push(path.to_owned());
-        match read_limited(path) {
-            Ok(bytes) => {
-                let folder = path.parent().unwrap_or(path);
-                self.decode(Source::new(path.display().to_string(), "").in_folder(folder), &bytes)
-            }
-            Err(error) => self.fail(Fault::new(named_at, format!("cannot read {}: {error}", path.display()))),
-        }
-    }
-
-    /// Adds `source`, with the text that `bytes` hold.
-    pub(super) fn decode(&mut self, source: Source, bytes: &[u8]) -> Option<Opened> {
-        if bytes.starts_with(crate::format::MARKER) {
-            let fault =
-                Fault::new(Span::default(), format!("{} is a recording, not a text file", source.name));
-            return self.fail(
-                fault.help(
-                    "`aggro view` opens it, and `aggro export --format scenario` makes a scenario of it",
-                ),
-            );
-        }
-        let mut reader = TextReader::new(bytes);
-        let mut decoded = Vec::with_capacity(bytes.len());
-        if let Err(error) = reader.read_to_end(&mut decoded) {
-            return self.fail(Fault::new(Span::default(), format!("cannot read {}: {error}", source.name)));
-        }
-        // Old editors end a file with Ctrl-Z, and a crash can pad one with zeros.
-        decoded
-            .truncate(decoded.iter().rposition(|byte| !matches!(byte, 0 | 0x1A)).map_or(0, |last| last + 1));
-        if decoded.contains(&0) {
-            let fault = Fault::new(Span::default(), format!("{} is not a text file", source.name));
-            return self.fail(fault.help("scenarios, configs and trees are text, in UTF-8, UTF-16 or GBK"));
-        }
-        match String::from_utf8(decoded) {
-            Ok(text) => {
-                let opened =
-                    self.add(Source { text: unfenced(text.trim_start_matches('\u{feff}')), ..source });
-                if let Some(at) =
-                    reader.guessed_gbk().then(|| opened.text().find(|c: char| !c.is_ascii())).flatten()
-                {
-                    let fault = Fault::new(
-                        opened.span.part(at..at + 1),
-                        "the file is not UTF-8, and was read as GBK",
-                    );
-                    self.warn(fault.help("if this line looks wrong, save the file as UTF-8"));
-                }
-                Some(opened)
-            }
-            Err(error) => {
-                let at = error.utf8_error().valid_up_to();
-                let opened =
-                    self.add(Source { text: String::from_utf8_lossy(error.as_bytes()).into(), ..source });
-                self.fail(Fault::new(opened.span.part(at..at + 1), UNDECODABLE))
-            }
-        }
-    }
-
     /// The text at `span`, unless that is nowhere.
     pub(super) fn at(&self, span: Span) -> Option<Opened> {
         let source = self.sources.get((span.source as usize).checked_sub(1)?)?;
@@ -283,15 +225,6 @@ impl Report {
     }
 }
 
-/// Text without the Markdown fence that it was pasted in, if any. Its lines keep their numbers.
-fn unfenced(text: &str) -> String {
-    let fenced = || {
-        let (before, rest) = text.trim_end().strip_suffix("```")?.split_once("```")?;
-        before.trim().is_empty().then_some(format!("{before}{}", &rest[rest.find('\n')?..]))
-    };
-    fenced().unwrap_or_else(|| text.to_owned())
-}
-
 fn note(faults: &mut Vec<Fault>, fault: Fault) {
     // A subtree's fault is found again in each tree that uses it.
     if faults.len() < MAX_PROBLEMS && !faults.contains(&fault) {
@@ -309,21 +242,4 @@ fn abridged(message: &str) -> String {
         }
         _ => printable(message),
     }
-}
-
-fn read_limited(path: &Path) -> io::Result<Vec<u8>> {
-    let too_large =
-        || io::Error::other(format!("it is larger than the limit of {} MiB", MAX_FILE_BYTES >> 20));
-    if path.is_dir() {
-        return Err(io::Error::other("it is a folder"));
-    }
-    let file = File::open(path)?;
-    let length = file.metadata()?.len();
-    if length > MAX_FILE_BYTES {
-        return Err(too_large());
-    }
-    // A pipe or a device does not know its length.
-    let mut bytes = Vec::with_capacity(length as usize + 1);
-    file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-    if bytes.len() as u64 > MAX_FILE_BYTES { Err(too_large()) } else { Ok(bytes) }
 }

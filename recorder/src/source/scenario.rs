@@ -4,6 +4,8 @@ use std::path::{Path, PathBuf};
 
 use aggro_core::{Seconds, Setup, Tick};
 
+use super::document::Layer;
+use super::patch::{Patch, open_named_config};
 use super::read::Reader;
 use super::report::{Opened, Report, Source, Span};
 use super::{Expectation, Overrides, Problem, Scheduled, Script, SourceError, document};
@@ -12,6 +14,7 @@ use super::{Expectation, Overrides, Problem, Scheduled, Script, SourceError, doc
 #[derive(Clone, Debug)]
 pub struct Scenario {
     pub(super) setup: Setup,
+    /// A live one may leave this open. It then runs to its last command whose time is known.
     pub(super) duration: Option<Seconds>,
     pub(super) last_tick: Tick,
     pub(super) scheduled: Vec<Scheduled>,
@@ -21,7 +24,7 @@ pub struct Scenario {
 }
 
 impl Scenario {
-    /// Reads a file, and the trees that it names.
+    /// Reads a file, and the config and the trees that it names.
     pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, SourceError> {
         let (path, mut report) = (path.as_ref(), Report::default());
         let file = report.open(path, Span::default());
@@ -47,9 +50,16 @@ impl Scenario {
         overrides: &Overrides,
         mut report: Report,
     ) -> Result<Self, SourceError> {
-        let patches = overrides.open(&mut report);
-        let root = file.and_then(|file| document::parse(file, &mut report));
-        let root = patches.apply(root, &mut report);
+        let texts = overrides.open(&mut report);
+        let mut root = file.and_then(|file| document::parse(file, &mut report));
+        let patches = texts.patches(&mut report);
+        let config = root.as_ref().and_then(|root| open_named_config(root, &patches, &mut report));
+        if let Some(root) = &mut root {
+            if let Some(config) = config.as_ref().and_then(|file| Patch::parse(file, &mut report)) {
+                config.lay(Layer::Under, root, &mut report);
+            }
+            patches.into_iter().for_each(|patch| patch.lay(Layer::Over, root, &mut report));
+        }
         let mut reader = Reader::new(report, overrides);
         let scenario = root.and_then(|root| reader.scenario(&root, title));
         let (scenario, warnings) = reader.report.finish(scenario)?;
@@ -68,12 +78,7 @@ impl Scenario {
         self
     }
 
-    /// How long the fight lasts. Only a [live](Overrides::live) one may leave that open.
-    pub fn duration(&self) -> Option<Seconds> {
-        self.duration
-    }
-
-    /// The last tick to run. With no duration, that of the last command whose time is known.
+    /// The last tick to run: that of its `duration`.
     pub fn last_tick(&self) -> Tick {
         self.last_tick
     }

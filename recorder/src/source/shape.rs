@@ -74,6 +74,11 @@ pub(super) const SCENARIO: &[Key] = &[
     optional("threat", Kind::Threat, "How threat is gained and lost, and what it takes to change a target."),
     optional("ai", Kind::Ai, "How often trees tick."),
     optional("skills", Kind::NamesTo(&Kind::Skill), "What actors cast, by name."),
+    optional(
+        "config",
+        Kind::Text,
+        "A file of settings: its path from this file. The scenario's own values win.",
+    ),
 ];
 
 const TEAM: Key = required("team", Kind::Text, "Actors of different teams are hostile.");
@@ -164,6 +169,7 @@ pub(super) const EXPECTATION: &[Key] = &[
     optional("switch", Kind::Cause, "The cause of a switch of its target; \"\" for no switch."),
     optional("switches", Kind::Bounds, "How often its target changes."),
     optional("rejected", Kind::Bounds, "How many of its commands are rejected."),
+    optional("casts_landed", Kind::NamesTo(&Kind::Bounds), "How many of its casts land, by skill."),
 ];
 
 /// A value of `do`.

@@ -99,10 +99,25 @@ fn expectations_keep_their_stretch_and_their_line() {
 }
 
 #[test]
+fn commands_share_the_rosters_names_so_that_looking_one_up_compares_a_pointer() {
+    let text = "commands = [{ actor = 'Tank', do = 'damage', targets = ['Guard'], amount = 1 }]";
+    let scenario = with_roster(text).unwrap();
+    let (command, roster) = (&commands(&scenario)[0].1, &scenario.setup().actors);
+    assert_eq!(command.targets.names()[0].as_ptr(), roster[0].name.as_ptr());
+    assert_eq!(command.actor.as_ref().unwrap().as_ptr(), roster[1].name.as_ptr());
+}
+
+#[test]
+fn an_expectation_adds_no_skill_to_the_fight() {
+    let scenario = with_roster("expect = [{ actor = 'Guard', casts_landed = { blink = 0 } }]").unwrap();
+    assert_eq!(scenario.setup(), with_roster("").unwrap().setup());
+}
+
+#[test]
 fn a_live_scenario_needs_no_duration_and_has_what_is_built_in() {
     let text = r#"commands = [{ at = 2, actor = "Latecomer", do = "hide" }]"#;
     let scenario = Scenario::parse_with(text, &Overrides::default().live()).unwrap();
-    assert_eq!((scenario.duration(), scenario.last_tick()), (None, Tick(40)));
+    assert_eq!(scenario.last_tick(), Tick(40));
 
     let line = r#"{"at": 3, "actor": "Latecomer", "do": "spawn", "team": "keep", "tree": "mage"}"#;
     let cue = LiveCommands::new(line.as_bytes(), "input", scenario.setup()).next().unwrap().unwrap();

@@ -85,6 +85,10 @@ fn faults_of_an_expectation() {
         ("at = 1, hp = {}", "needs `min` or `max`"),
         ("at = 1, threat = { Tnak = 0 }", "did you mean `Tank`?"),
         ("at = 1, leaf = 'Atack'", "did you mean `Attack`?"),
+        ("casts_landed = { firebal = 1 }", "did you mean `fireball`?"),
+        ("casts_landed = 1", "a table of names"),
+        ("casts_landed = {}", "checks nothing"),
+        ("casts = { attack = 1 }", "did you mean `casts_landed`?"),
         ("at = 1, switch = 'taunt'", "did you mean `taunted`?"),
     ];
     for (fields, words) in cases {

@@ -6,10 +6,12 @@
 mod common;
 
 mod commands;
+mod config;
 mod errors;
 mod limits;
 mod mutations;
 mod overrides;
+mod paths;
 mod round_trip;
 mod saved;
 mod schema;

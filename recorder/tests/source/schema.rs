@@ -80,11 +80,11 @@ fn what_the_schema_requires_the_reader_does_too() {
 fn every_other_key_is_read() {
     let schema = scenario_schema();
     let of = |name: &str, without| example(&schema["definitions"][name], without);
-    read(example(&schema, &["trees", "actors", "commands", "expect", "skills"]));
+    read(example(&schema, &["config", "trees", "actors", "commands", "expect", "skills"]));
     read(json!({ "actors": [of("actor", &[])], "skills": { "x": of("skill", &["effects"]) } }));
     for times in [&["at"][..], &["from", "to"]] {
         let scenario = read(json!({ "expect": [of("expectation", times)] }));
-        assert_eq!(scenario.expectations()[0].checks.len(), 11);
+        assert_eq!(scenario.expectations()[0].checks.len(), 12);
     }
     for form in schema["definitions"]["effect"]["oneOf"].as_array().unwrap() {
         let scenario = read(json!({ "skills": { "x": { "effects": [example(form, &AIMS[0])] } } }));

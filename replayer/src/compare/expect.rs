@@ -4,8 +4,8 @@ use std::fmt;
 
 use aggro_core::event::Cause;
 use aggro_core::world::Entry;
-use aggro_core::{Actor, Event, Fight, Milli, Name, Seconds, SetupError, Tick, World};
-use aggro_recorder::source::{Check, Expectation, Scenario};
+use aggro_core::{Actor, ActorId, Event, Fight, Milli, Name, Seconds, SetupError, Tick, World};
+use aggro_recorder::source::{Bounds, Check, Expectation, Scenario};
 use serde::Serialize;
 
 use crate::describe::{Clock, Plain};
@@ -87,7 +87,7 @@ struct Watch<'a> {
     place: usize,
     entry: &'a Expectation,
     check: &'a Check,
-    /// The actor's switches or rejections so far, whichever the check is about.
+    /// The actor's switches, rejections or landed casts so far, whichever the check is about.
     count: i64,
     causes: Vec<Cause>,
 }
@@ -114,15 +114,18 @@ impl Watch<'_> {
                 let words = || self.causes.iter().map(|cause| cause.as_str()).collect::<Vec<_>>().join(", ");
                 fails.then(|| if self.causes.is_empty() { "no switch".to_owned() } else { words() })
             }
-            Check::Switches(bounds) | Check::Rejected(bounds) => {
-                let is_refused = |event: &&Event| matches!(event, Event::Rejected { actor: Some(who), .. } if *who == self.entry.actor);
-                let more = if matches!(self.check, Check::Switches(_)) {
-                    switches.count()
-                } else {
-                    step.events.iter().filter(is_refused).count()
+            Check::Switches(bounds) => self.tally(switches.count(), *bounds, step.tick),
+            Check::Rejected(bounds) => {
+                let is_refused = |event: &&Event| match event {
+                    Event::Rejected { actor: Some(refused), .. } => *refused == self.entry.actor,
+                    _ => false,
                 };
-                self.count += more as i64;
-                (is_over && !bounds.contains(Milli::whole(self.count))).then(|| self.count.to_string())
+                self.tally(step.events.iter().filter(is_refused).count(), *bounds, step.tick)
+            }
+            Check::CastsLanded(skill, bounds) => {
+                let landed = step.events.iter().filter_map(|event| landed_cast(event, world));
+                let own = landed.filter(|&cast| actor.is_some_and(|actor| cast == (actor.id(), skill)));
+                self.tally(own.count(), *bounds, step.tick)
             }
             // An entry with no time is about all of a latecomer's life.
             _ if actor.is_none() => {
@@ -130,6 +133,12 @@ impl Watch<'_> {
             }
             check => other_state(check, world, actor?),
         }
+    }
+
+    /// Adds to the count, and gives it if the stretch ends with it out of bounds.
+    fn tally(&mut self, more: usize, bounds: Bounds, tick: Tick) -> Option<String> {
+        self.count += more as i64;
+        (tick == self.entry.to && !bounds.contains(Milli::whole(self.count))).then(|| self.count.to_string())
     }
 
     fn unmet(&self, found: String, world: &World) -> Unmet {
@@ -155,6 +164,15 @@ impl Watch<'_> {
             found,
             explanation,
         }
+    }
+}
+
+/// The caster and the skill, if this event of the world's latest tick lands a cast.
+fn landed_cast<'e>(event: &'e Event, world: &World) -> Option<(ActorId, &'e Name)> {
+    match event {
+        Event::Cast { actor, skill, lands, .. } if *lands <= world.battle_tick() => Some((*actor, skill)),
+        Event::CastEnded { actor, skill, interrupted: None } => Some((*actor, skill)),
+        _ => None,
     }
 }
 
@@ -196,7 +214,7 @@ fn other_state(check: &Check, world: &World, actor: &Actor) -> Option<String> {
                 .all(|(&wanted, found)| wanted.max(found) - wanted.min(found) <= CENTIMETRE);
             (!is_near).then(|| format!("{:?}", &found[..wanted.len().min(found.len())]))
         }
-        Check::Switch(_) | Check::Switches(_) | Check::Rejected(_) => None,
+        Check::Switch(_) | Check::Switches(_) | Check::Rejected(_) | Check::CastsLanded(..) => None,
     }
 }
 
@@ -205,6 +223,7 @@ fn wish(check: &Check) -> (String, String) {
     let (field, expected) = match check {
         Check::Threat(source, bounds) => return (format!("threat.{source}"), bounds.to_string()),
         Check::Node(name, result) => return (format!("nodes.{name}"), result.to_string()),
+        Check::CastsLanded(skill, bounds) => return (format!("casts_landed.{skill}"), bounds.to_string()),
         Check::Target(target) => ("target", or_none(target.as_ref())),
         Check::NotTarget(Some(target)) => ("target", format!("anyone but {target}")),
         Check::NotTarget(None) => ("target", "someone".to_owned()),

@@ -1,4 +1,4 @@
-//! Laying one document over another.
+//! Laying one document over or under another.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -6,32 +6,45 @@ use super::{Entry, Node, Value};
 use crate::source::report::{Fault, Report};
 use crate::source::spelling::folded;
 
-/// Lays `patch` over `base`. A table changes only the keys that it has, or the items of a list that
-/// its keys name or number. Any other value takes the place of what was there.
-pub(in crate::source) fn merge<'a>(base: &mut Node<'a>, patch: Node<'a>, report: &mut Report) {
+/// Where a patch goes. Where both give a value, the upper one wins.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(in crate::source) enum Layer {
+    Over,
+    Under,
+}
+
+/// Joins `patch` to `base`. A table changes only the keys that it has, or the items of a list that
+/// its keys name or number. Any other value wins or loses whole.
+pub(in crate::source) fn merge<'a>(base: &mut Node<'a>, patch: Node<'a>, layer: Layer, report: &mut Report) {
     match (&mut base.value, patch.value) {
-        (Value::Table(entries), Value::Table(changes)) => merge_tables(entries, changes, report),
+        (Value::Table(entries), Value::Table(changes)) => merge_tables(entries, changes, layer, report),
         (Value::List(items), Value::Table(changes)) => {
             for change in changes {
                 if report.is_full() {
                     break;
                 }
                 if let Some(item) = find_item(items, &change, report) {
-                    merge(item, change.node, report);
+                    merge(item, change.node, layer, report);
                 }
             }
         }
-        (_, value) => *base = Node { value, span: patch.span },
+        (_, value) if layer == Layer::Over => *base = Node { value, span: patch.span },
+        _ => {}
     }
 }
 
-fn merge_tables<'a>(entries: &mut Vec<Entry<'a>>, changes: Vec<Entry<'a>>, report: &mut Report) {
+fn merge_tables<'a>(
+    entries: &mut Vec<Entry<'a>>,
+    changes: Vec<Entry<'a>>,
+    layer: Layer,
+    report: &mut Report,
+) {
     let places: FxHashMap<_, _> =
         entries.iter().enumerate().map(|(at, entry)| (folded(&entry.key), at)).collect();
     let mut changed = FxHashSet::default();
     for change in changes {
         match places.get(&folded(&change.key)) {
-            Some(&at) if changed.insert(at) => merge(&mut entries[at].node, change.node, report),
+            Some(&at) if changed.insert(at) => merge(&mut entries[at].node, change.node, layer, report),
             // A key that is given twice is left for the reader to refuse.
             _ => entries.push(change),
         }

@@ -9,9 +9,10 @@ use std::borrow::Cow;
 
 pub(super) use self::json::parse as parse_json;
 pub(crate) use self::json::plain_json;
-pub(super) use self::merge::merge;
+pub(super) use self::merge::{Layer, merge};
 pub(super) use self::print::TomlKey;
 pub(super) use self::toml::parse_value as parse_toml_value;
+use super::file::BACKSLASH;
 use super::limits::MAX_NESTING;
 use super::report::{Fault, Opened, Report, Span};
 use super::spelling::same_spelling;
@@ -157,7 +158,7 @@ fn syntax_error(file: &Opened, at: std::ops::Range<usize>, message: String) -> F
     } else if starts_with_wide_letter {
         fault.help("text and keys that are not ASCII need quotes, as in [skills.\"烈焰\"]")
     } else if nearby.contains(&'\\') {
-        fault.help("in double quotes `\\` starts an escape: write a path with `/`")
+        fault.help(BACKSLASH)
     } else {
         fault
     }

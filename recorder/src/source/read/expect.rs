@@ -12,6 +12,8 @@ use crate::source::shape::{BOUNDS, EXPECTATION};
 use crate::source::{Bounds, Check, Expectation};
 
 const TIMES: [&str; 3] = ["at", "from", "to"];
+/// The keys that hold a check for each of several names.
+const BY_NAME: [&str; 3] = ["threat", "nodes", "casts_landed"];
 
 impl Reader {
     pub(super) fn expectation(
@@ -40,7 +42,7 @@ impl Reader {
 
         let mut checks = Vec::new();
         let asked = || fields.iter().filter(|field| field.key != "actor" && !TIMES.contains(&field.key));
-        let is_empty = |field: Field<'_>| matches!(field.key, "threat" | "nodes") && field.node.is_null();
+        let is_empty = |field: Field<'_>| BY_NAME.contains(&field.key) && field.node.is_null();
         if asked().all(is_empty) && !fields.has_strays {
             let fault = Fault::new(node.span, "this expectation checks nothing");
             self.report.error(fault.help("add `target`, `threat`, `hp`, `state`, `leaf` or `switches`"));
@@ -56,7 +58,7 @@ impl Reader {
     fn require_time(&mut self, fields: &Fields<'_>, field: Field<'_>) {
         let is_bounds = |node: &Node<'_>| matches!(node.value, Value::Table(_));
         let suits_a_whole_fight = match field.key {
-            "switches" | "rejected" | "not_target" => true,
+            "switches" | "rejected" | "casts_landed" | "not_target" => true,
             "hp" => is_bounds(field.node),
             "threat" => field.node.entries().iter().all(|entry| is_bounds(&entry.node)),
             _ => false,
@@ -80,6 +82,12 @@ impl Reader {
                     let result =
                         self.value(Some(value), |value| value.word(NodeResult::ALL, NodeResult::as_str));
                     checks.extend(result.map(|result| Check::Node(node, result)));
+                }
+            }
+            "casts_landed" => {
+                for (entry, value) in self.named(field) {
+                    let skill = self.skills.require(&entry.key, entry.key_span);
+                    checks.extend(self.bounds(value).map(|bounds| Check::CastsLanded(skill, bounds)));
                 }
             }
             _ => checks.extend(self.check(field)),

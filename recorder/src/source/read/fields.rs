@@ -109,7 +109,7 @@ impl Reader {
 
     fn stray(&mut self, entry: &Entry<'_>, keys: impl Iterator<Item = &'static str> + Clone) {
         let belongs_at_top =
-            ["actors", "commands", "expect", "trees", "tick_rate", "seed"].contains(&&*entry.key);
+            ["actors", "commands", "expect", "trees", "config", "tick_rate", "seed"].contains(&&*entry.key);
         if belongs_at_top {
             let fault = Fault::new(entry.key_span, format!("unknown key `{}` in this table", entry.key));
             self.report.error(fault.help("it belongs at the top level: in TOML, above the first [header]"));
@@ -126,7 +126,7 @@ impl Reader {
     /// The entries of a table whose keys are the user's.
     pub(super) fn named<'d>(&mut self, field: Field<'d>) -> Vec<(&'d Entry<'d>, Field<'d>)> {
         let Value::Table(entries) = &field.node.value else {
-            self.report.error(field.expected("a table"));
+            self.report.error(field.expected("a table of names, as in { name = ... }"));
             return Vec::new();
         };
         let mut seen = rustc_hash::FxHashSet::default();

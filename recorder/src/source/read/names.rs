@@ -4,6 +4,7 @@ use aggro_core::Name;
 use rustc_hash::FxHashMap;
 
 use crate::source::report::{Fault, Report, Span};
+use crate::source::spelling::look;
 
 /// The names of one kind of thing. All uses of a name share one [`Name`].
 #[derive(Debug)]
@@ -53,8 +54,13 @@ impl Names {
         if let Some(known) = self.known.get(text).filter(|known| known.is_defined && known.is_used) {
             return known.name.clone();
         }
+        self.known(text).is_used = true;
+        self.require(text, span)
+    }
+
+    /// Asks that a name be defined, without using it: what is built in joins a fight only if it is used.
+    pub(super) fn require(&mut self, text: &str, span: Span) -> Name {
         let known = self.known(text);
-        known.is_used = true;
         let (name, is_defined) = (known.name.clone(), known.is_defined);
         if !is_defined {
             self.early.push((name.clone(), span));
@@ -93,8 +99,7 @@ pub(super) struct Lookalikes {
 impl Lookalikes {
     /// The fault of a name that differs from an earlier one only in letter case or spaces.
     pub(super) fn note(&mut self, name: &str, span: Span) -> Option<Fault> {
-        let plain = name.split_whitespace().collect::<String>().to_lowercase();
-        let first = self.seen.entry(plain).or_insert_with(|| name.into());
+        let first = self.seen.entry(look(name)).or_insert_with(|| name.into());
         (**first != *name)
             .then(|| Fault::new(span, format!("`{first}` and `{name}` differ only in letter case or spaces")))
     }

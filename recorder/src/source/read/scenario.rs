@@ -70,8 +70,9 @@ impl Reader {
     /// The setup that `root` describes. It was written from `original`, less the trees, and patched.
     pub(in crate::source) fn changed_setup(&mut self, root: &Node<'_>, original: &Setup) -> Option<Setup> {
         let fields = self.fields(root, "a setup", &[SCENARIO])?;
-        for field in
-            ["duration", "commands", "expect", "absent"].into_iter().filter_map(|key| fields.get(key))
+        for field in ["duration", "commands", "expect", "absent", "config"]
+            .into_iter()
+            .filter_map(|key| fields.get(key))
         {
             self.report.error(field.fault("cannot be changed here").help("only a scenario has it"));
         }

@@ -72,7 +72,7 @@ impl Library {
     /// Adds the entry of `trees` that is written at `span`: a path, or XML.
     pub(in crate::source) fn add(&mut self, text: &str, span: Span, report: &mut Report) {
         let Some(holder) = report.at(span).filter(|_| text.trim_start().starts_with('<')) else {
-            self.add_file(&path_at(text, span, report), span, report);
+            self.add_file(&report.path_at(text, span), span, report);
             return;
         };
         // XML that needed no escapes is read in place, so that its lines are the scenario's.
@@ -96,7 +96,7 @@ impl Library {
             return report
                 .fail(fault.help("list the file in the scenario's `trees`, and name the tree here"));
         }
-        let main = self.add_file(&path_at(path, span, report), span, report);
+        let main = self.add_file(&report.path_at(path, span), span, report);
         if main.is_none() && self.is_whole() {
             report.error(Fault::new(span, format!("{path} holds no <BehaviorTree>")));
         }
@@ -141,7 +141,7 @@ impl Library {
         }
         self.include_depth += 1;
         for (path, span) in &file.includes {
-            self.add_file(&path_at(path, *span, report), *span, report);
+            self.add_file(&report.path_at(path, *span), *span, report);
         }
         self.include_depth -= 1;
 
@@ -226,11 +226,4 @@ fn mentions(spec: &NodeSpec, span_of: impl Fn(&str) -> Span) -> Vec<(Mention, Sp
 pub(in crate::source) fn actors_named_by(spec: &NodeSpec) -> impl Iterator<Item = Name> + use<> {
     let mentions = mentions(spec, |_| Span::default()).into_iter();
     mentions.filter_map(|(mention, _)| if let Mention::Actor(name) = mention { Some(name) } else { None })
-}
-
-/// The path that is written at `span`, from the folder of that file. One written on Windows works anywhere.
-fn path_at(path: &str, span: Span, report: &Report) -> PathBuf {
-    let folder = report.at(span).map(|holder| holder.source().folder.clone()).unwrap_or_default();
-    let as_written = folder.join(path);
-    if cfg!(windows) || as_written.exists() { as_written } else { folder.join(path.replace('\\', "/")) }
 }

@@ -5,6 +5,7 @@ use aggro_core::tree::{Category, NodeModel, NodeSpec, Tree};
 use roxmltree::{Document, Node, ParsingOptions};
 use rustc_hash::FxHashMap;
 
+use crate::source::file::{BACKSLASH, escape_letter};
 use crate::source::limits::{MAX_ATTRIBUTES, MAX_NODES_IN_ALL, MAX_TEXT_BYTES};
 use crate::source::report::{Fault, Opened, Report, Span};
 
@@ -93,7 +94,11 @@ fn syntax_error(text: &str, span: Span, error: &roxmltree::Error) -> Fault {
         }
         _ => (line_start + column, error.to_string().replace(&format!(" at {position}"), "")),
     };
-    Fault::new(span.part(at..at + 1), format!("cannot read this XML: {message}"))
+    let fault = Fault::new(span.part(at..at + 1), format!("cannot read this XML: {message}"));
+    match error {
+        roxmltree::Error::NonXmlChar(c, _) if escape_letter(*c).is_some() => fault.help(BACKSLASH),
+        _ => fault,
+    }
 }
 
 struct Parser<'r> {
@@ -123,12 +128,7 @@ impl Parser<'_> {
             match element.tag_name().name() {
                 "BehaviorTree" => self.tree(element),
                 "TreeNodesModel" => self.model(element),
-                "include" => {
-                    let path = self.required(element, "path");
-                    self.file
-                        .includes
-                        .extend(path.map(|path| (path.to_owned(), self.span.part(element.range()))));
-                }
+                "include" => self.include(element),
                 tag => {
                     let known = ["BehaviorTree", "TreeNodesModel", "include"];
                     self.report.unknown(self.tag_span(element), "element", tag, known);
@@ -139,6 +139,16 @@ impl Parser<'_> {
             node.spec.declared = self.file.declared.get(&node.spec.tag).copied();
         }
         Some(self.file)
+    }
+
+    fn include(&mut self, element: Node<'_, '_>) {
+        let Some(path) = self.required(element, "path") else { return };
+        // XML within a scenario's double quotes can have `\n` of a path turned into a line break. The
+        // parser makes a space of that, which would hide the cause.
+        let written =
+            element.attribute_node("path").map(|it| &element.document().input_text()[it.range_value()]);
+        let path = written.filter(|written| written.contains(char::is_control)).unwrap_or(path);
+        self.file.includes.push((path.to_owned(), self.span.part(element.range())));
     }
 
     fn model(&mut self, model: Node<'_, '_>) {
