@@ -94,6 +94,9 @@ pub struct ActorSpec {
     pub patrol: Vec<Position>,
     /// Threat settings of its own.
     pub threat: ThreatOverrides,
+    /// The game's own id for it, where that is not its name. The rules do not read it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub game_id: Option<Name>,
 }
 
 impl ActorSpec {
@@ -129,6 +132,7 @@ impl ActorSpec {
             sight: None,
             patrol: Vec::new(),
             threat: ThreatOverrides::default(),
+            game_id: None,
         }
     }
 }
