@@ -41,7 +41,9 @@ impl Row {
             Event::Damage { amount, hp, flinch, .. } => {
                 (2, [*amount, hp.unwrap_or(0), flinch.is_some().into()])
             }
-            Event::TreeTicked(tick) => (3, [0, 1, 2].map(|mask| tick.results.blocks()[0][mask] as i64)),
+            Event::TreeTicked(tick) => {
+                (3, [0, 1, 2].map(|mask| tick.results.blocks().next().map_or(0, |masks| masks[mask] as i64)))
+            }
             _ => (0, [0; 3]),
         };
         Self { tick, kind, actors: [(); 2].map(|()| ids.next().unwrap_or(0)), values }

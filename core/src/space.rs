@@ -40,6 +40,11 @@ impl Position {
         Squared(square(0) + square(1) + square(2))
     }
 
+    /// The millimetres to `other` along the axes, which the distance never exceeds.
+    pub(crate) fn steps_to(self, other: Self) -> u64 {
+        self.0.iter().zip(other.0).map(|(mine, theirs)| u64::from(mine.abs_diff(theirs))).sum()
+    }
+
     /// The place `distance` farther from `other` along the ground; along x if they coincide.
     pub(crate) fn away_from(self, other: Self, distance: Milli) -> Self {
         let [x, y, height] = self.millimetres();

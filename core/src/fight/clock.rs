@@ -12,19 +12,21 @@ impl Fight {
             return;
         }
         let now = self.world.battle_tick();
-        let mut landing = self.scratch.spare_lists.pop().unwrap_or_default();
-        for id in self.ids() {
-            let actor = self.world.actor(id);
+        let [mut landing, mut aging] = [(); 2].map(|()| self.scratch.spare_lists.pop().unwrap_or_default());
+        for actor in self.world.actors().iter() {
             if actor.cast().is_some_and(|cast| cast.span.until <= now) {
-                landing.push(id);
+                landing.push(actor.id());
             }
             let has_aged = |table: Table<'_>| {
                 table.may_have_faded() || table.parts().iter().any(|part| part.until <= now)
             };
             if actor.is_owner() && has_aged(self.world.table(actor)) {
-                self.age_table(id);
+                aging.push(actor.id());
             }
         }
+        aging.drain(..).for_each(|id| self.age_table(id));
+        self.scratch.spare_lists.push(aging);
+
         self.for_each(
             |world, ids| ids.extend(world.walkers().iter().filter(|&&id| world.overshoot(id).is_some())),
             Self::turn_corners,

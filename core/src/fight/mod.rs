@@ -18,12 +18,15 @@ mod commands;
 mod dice;
 mod private;
 mod profile;
+mod settled;
 mod skills;
 mod switching;
 mod targeting;
 mod thinking;
 mod threat;
 
+use std::iter;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 pub use private::RestoreError;
@@ -165,9 +168,11 @@ impl Fight {
 
     /// Makes an event happen, and adds it to the tick's. Inlined, only its own arm of the reducer is left.
     #[inline(always)]
-    fn emit(&mut self, mut event: Event) {
+    fn emit(&mut self, event: Event) {
+        // With nothing to drop in a panic, the event stays in registers until it is written in its place.
+        let mut event = ManuallyDrop::new(event);
         self.world.reduce(&mut event);
-        self.step.events.push(event);
+        self.step.events.extend(iter::once_with(|| ManuallyDrop::into_inner(event)));
     }
 
     fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {

@@ -12,6 +12,7 @@ use super::casting::PendingEffect;
 use super::dice::Dice;
 use super::{Fight, SetupError};
 use crate::tree::{NodeId, Status};
+use crate::world::Leeway;
 use crate::{ActorId, Extensions, Name, Setup, Tick, World};
 
 /// Why a fight cannot go on from a snapshot.
@@ -57,6 +58,9 @@ pub(crate) struct Mind {
     pub(super) woken: bool,
     pub(super) news: News,
     pub(super) memory: Option<Box<Memory>>,
+    /// While it lasts, every source on its table is valid. It only saves work, and so is no state.
+    #[serde(skip)]
+    pub(super) sources_valid: Leeway,
 }
 
 /// What has happened since an owner last chose its target.
@@ -92,6 +96,21 @@ impl Mind {
         self.memory.as_ref()?.answers.iter().rfind(|(name, _)| name == leaf).map(|&(_, status)| status)
     }
 
+    /// Whether anything has happened since its last choice of target that the next should know.
+    #[inline]
+    pub(super) fn has_news(&self) -> bool {
+        self.news != News::default() || self.memory.as_deref().is_some_and(Memory::has_news)
+    }
+
+    pub(super) fn forget_news(&mut self) {
+        self.news = News::default();
+        if let Some(memory) = &mut self.memory {
+            memory.taunters.clear();
+            memory.revealed.clear();
+            memory.changed_late.clear();
+        }
+    }
+
     fn is_blank(&self) -> bool {
         !self.woken && self.news == News::default() && self.memory.as_deref().is_none_or(Memory::is_blank)
     }
@@ -106,14 +125,12 @@ impl Memory {
         slot(&mut self.leaf_states, node)
     }
 
+    fn has_news(&self) -> bool {
+        !(self.taunters.is_empty() && self.revealed.is_empty() && self.changed_late.is_empty())
+    }
+
     fn is_blank(&self) -> bool {
-        let Self { taunters, revealed, changed_late, answers, counters, leaf_states } = self;
-        taunters.is_empty()
-            && revealed.is_empty()
-            && changed_late.is_empty()
-            && answers.is_empty()
-            && counters.is_empty()
-            && leaf_states.is_empty()
+        !self.has_news() && self.answers.is_empty() && self.counters.is_empty() && self.leaf_states.is_empty()
     }
 }
 
@@ -131,7 +148,7 @@ fn store_minds<S: Serializer>(minds: &[Mind], serializer: S) -> Result<S::Ok, S:
     let stored = || (0_u32..).zip(minds).filter(|(_, mind)| !mind.is_blank());
     let count = stored().count();
     let mut sequence = serializer.serialize_seq(Some(count))?;
-    for (slot, Mind { woken, news, memory }) in stored().take(count) {
+    for (slot, Mind { woken, news, memory, .. }) in stored().take(count) {
         // A buffer that is merely allocated is no state, and must not show in the hash.
         sequence.serialize_element(&(
             slot,

@@ -5,8 +5,9 @@ use std::fmt;
 use std::sync::Arc;
 
 use super::{Fight, SkillId};
+use crate::space::Squared;
 use crate::tree::{Condition, NodeKind, Task, TreeId};
-use crate::{Action, ActorSpec, Authority, Measure, Name, Selector, World};
+use crate::{Action, ActorSpec, Authority, Measure, Name, Position, Selector, World};
 
 /// Why a [`Setup`](crate::Setup) cannot run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -53,7 +54,8 @@ pub(super) struct Profile {
     pub(super) skills: Box<[SkillId]>,
     pub(super) flinch_ticks: u32,
     pub(super) flinch_cooldown_ticks: u32,
-    pub(super) has_leash: bool,
+    /// Its home, and how far from there it may go.
+    pub(super) leash: Option<(Position, Squared)>,
 }
 
 pub(super) enum Chooser {
@@ -142,7 +144,7 @@ impl Fight {
             skills: skills.into(),
             flinch_ticks: rate.ticks_in(spec.flinch),
             flinch_cooldown_ticks: rate.ticks_in(spec.flinch_cooldown),
-            has_leash: spec.leash.is_some(),
+            leash: spec.position.zip(spec.leash.map(Squared::of)),
         })
     }
 }

@@ -9,7 +9,7 @@ use super::SetupError;
 use super::profile::check_unique;
 use crate::event::Refusal;
 use crate::space::Squared;
-use crate::{Actor, ActorId, Effect, Milli, Name, Setup, Skill, World};
+use crate::{Actor, ActorId, Authority, Effect, Milli, Name, Setup, Skill, World};
 
 /// How far beyond its range a skill still reaches, so that nobody flickers behind a walking target.
 const RANGE_SLACK: Milli = Milli::from_thousandths(500);
@@ -53,7 +53,9 @@ impl SkillBook {
                 range: Squared::of(skill.range),
                 range_with_slack: Squared::of(skill.range + RANGE_SLACK),
                 threat_factor: skill.threat_factor,
-                needs_target: skill.needs_target(),
+                // A game carries out its own casts, so its skills list no effects, yet they have a range.
+                needs_target: skill.needs_target()
+                    || (skill.effects.is_empty() && setup.rules.authority == Authority::Game),
                 interruptible: skill.interruptible,
                 effects: skill.effects.as_slice().into(),
             });
@@ -85,6 +87,11 @@ impl ReadySkill {
         caster.squared_distance(target) <= self.range_with_slack
     }
 
+    #[inline]
+    pub(crate) fn is_cooling_down(&self, world: &World, caster: &Actor) -> bool {
+        caster.ready_at(&self.name) > world.battle_tick()
+    }
+
     /// Whether a cast can begin now. A skill that needs no target does not mind where one is.
     pub(crate) fn check(
         &self,
@@ -96,7 +103,7 @@ impl ReadySkill {
         match target {
             _ if caster.is_dead() => Err(Refusal::Dead),
             _ if caster.cast().is_some() => Err(Refusal::Casting),
-            _ if caster.ready_at(&self.name) > world.battle_tick() => Err(Refusal::Cooldown),
+            _ if self.is_cooling_down(world, caster) => Err(Refusal::Cooldown),
             _ if !self.needs_target => Ok(()),
             None => Err(Refusal::NoTarget),
             Some(target) if !self.reaches(caster, target) => Err(Refusal::Range),

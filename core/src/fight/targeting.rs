@@ -2,52 +2,46 @@
 //!
 //! In order, an owner checks its leash, forgets sources that are too far, ends the taunts of those
 //! who are not valid, and looks round if it has nobody to choose. Then the newest taunt decides, or
-//! else its selector. Each scans its whole table on every tick: under a ratio, decay alone can cause
-//! a switch, so no flag could tell when a scan is not needed.
+//! else its selector. Those that are `settled` are passed over.
 
 use super::Fight;
-use super::private::News;
 use super::profile::Chooser;
 use crate::event::{State, ThreatOp, ThreatReason};
 use crate::space::Squared;
 use crate::world::{Entry, Validity};
-use crate::{Actor, ActorId, Candidate, Candidates, Event, Measure, Milli, Selector, World};
+use crate::{Actor, ActorId, Candidate, Candidates, Event, Milli, Selector, World};
 
 /// A game's own path finding stops near a place, not on it.
 const HOME_RADIUS_IN_A_GAME: Milli = Milli::from_thousandths(500);
 
 impl Fight {
     pub(super) fn choose_targets(&mut self) {
-        for id in self.ids() {
+        // No owner's choice bears on another's, so all that need to choose can be found first.
+        let mut unsettled = self.scratch.spare_lists.pop().unwrap_or_default();
+        self.list_unsettled(&mut unsettled);
+        if cfg!(debug_assertions) {
+            self.prove_settled(&unsettled);
+        }
+        unsettled.drain(..).for_each(|id| self.choose_target(id));
+        self.scratch.spare_lists.push(unsettled);
+    }
+
+    fn prove_settled(&mut self, unsettled: &[ActorId]) {
+        let events = self.step.events.len();
+        for id in self.ids().filter(|id| unsettled.binary_search(id).is_err()) {
             if self.profiles[id.index()].chooser.is_some() {
                 self.choose_target(id);
             }
         }
+        assert_eq!(self.step.events[events..], [], "an owner was wrongly found settled");
     }
 
-    #[inline]
     fn choose_target(&mut self, id: ActorId) {
-        if self.profiles[id.index()].has_leash {
-            self.check_leash(id);
-        }
-        let (owner, profile, former) =
-            (self.world.actor(id), &self.profiles[id.index()], self.held_target(id));
-        let by_threat = matches!(profile.chooser, Some(Chooser::BuiltIn(Measure::Threat)));
-        let distance = former.filter(|_| by_threat).and_then(|target| self.undisputed_target(owner, target));
-        let fights_on = distance
-            .is_some_and(|distance| distance <= self.skills.get(profile.first_skill).range_with_slack);
-        if !(fights_on && owner.in_range()) {
-            let distance = distance.or_else(|| self.reconsider(id));
-            self.update_state(id, former, distance);
-        }
-
-        let mind = self.mind(id);
-        mind.news = News::default();
-        if let Some(memory) = &mut mind.memory {
-            memory.taunters.clear();
-            memory.revealed.clear();
-            memory.changed_late.clear();
-        }
+        self.check_leash(id);
+        let former = self.held_target(id);
+        let distance = self.reconsider(id);
+        self.update_state(id, former, distance);
+        self.mind(id).forget_news();
     }
 
     /// `distance` is that of the target, if there is one, and `former` the target before this choice.
@@ -56,8 +50,7 @@ impl Fight {
         let range =
             if owner.in_range() && owner.target() == former { skill.range_with_slack } else { skill.range };
         let state = match distance {
-            None if owner.is_dead() => State::Dead,
-            None => State::Patrol,
+            None => idle_state(owner),
             Some(distance) if distance <= range => State::Attack,
             Some(_) => State::Chase,
         };
@@ -73,27 +66,7 @@ impl Fight {
         self.world.actor(id).target().filter(|_| !(news.target_died || news.target_left))
     }
 
-    /// The usual tick: every source is valid, and none is near the mark. Gives the target's
-    /// distance, as [`reconsider`](Self::reconsider) would at more cost.
-    #[inline(never)]
-    fn undisputed_target(&self, owner: &Actor, target: ActorId) -> Option<Squared> {
-        let (table, settings, here) = (self.world.table(owner), owner.settings(), owner.position()?);
-        let (held, top) = table.regular_beside_top(target).filter(|_| table.parts().is_empty())?;
-        if top > held && top >= Measure::lowest_threat_mark(held, settings) {
-            return None;
-        }
-        let (actors, limit) = (self.world.actors(), Squared::of(settings.choosing_distance()));
-        let distance_of = |id: ActorId| {
-            let source = actors.get(id.index()).filter(|source| !source.hides_from_anyone())?;
-            Some(here.squared_distance(source.position()?)).filter(|&distance| distance <= limit)
-        };
-        let others_are_valid =
-            table.entries().all(|entry| entry.source() == target || distance_of(entry.source()).is_some());
-        distance_of(target).filter(|_| others_are_valid)
-    }
-
-    /// Chooses in full, and gives the distance of the target, if there is one.
-    #[inline(never)]
+    /// Chooses, and gives the distance of the target, if there is one.
     fn reconsider(&mut self, id: ActorId) -> Option<Squared> {
         if self.gather_candidates(id).is_none() {
             self.drop_lost_sources(id);
@@ -212,4 +185,9 @@ impl Fight {
         let radius = if self.owns_bodies() { Milli::ZERO } else { HOME_RADIUS_IN_A_GAME };
         owner.position().zip(owner.spec().position).is_none_or(|(here, home)| here.is_within(radius, home))
     }
+}
+
+/// The state of an owner that has no target.
+pub(super) fn idle_state(owner: &Actor) -> State {
+    if owner.is_dead() { State::Dead } else { State::Patrol }
 }

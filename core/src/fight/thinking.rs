@@ -9,60 +9,68 @@ use crate::{ActorId, Event, Name, Value};
 
 impl Fight {
     pub(super) fn tick_trees(&mut self) {
-        let nothing_running = NodeResults::default();
         for id in self.ids() {
             let profile = &self.profiles[id.index()];
             let Some(tree) = profile.tree else { continue };
             let actor = self.world.actor(id);
-            if actor.is_present() && (self.world.is_due(actor) || self.private.minds[id.index()].woken) {
-                let lighter = profile.off_screen_tree.filter(|_| actor.is_off_screen());
-                self.tick_tree(id, lighter.unwrap_or(tree), &nothing_running);
+            let on_schedule = self.world.is_due(actor);
+            if actor.is_present() && (on_schedule || self.private.minds[id.index()].woken) {
+                let tree = profile.off_screen_tree.filter(|_| actor.is_off_screen()).unwrap_or(tree);
+                if actor.tree().is_some_and(|last| last.tree != tree) {
+                    self.halt_tree(id);
+                }
+                self.tick_tree(id, tree, on_schedule);
             }
         }
     }
 
     #[inline]
-    fn tick_tree(&mut self, id: ActorId, tree: TreeId, nothing_running: &NodeResults) {
-        if self.world.actor(id).tree().is_some_and(|last| last.tree != tree) {
-            self.halt_tree(id);
-        }
-        let (world, mind) = (&self.world, &mut self.private.minds[id.index()]);
-        let actor = world.actor(id);
-        let last = actor.tree().filter(|last| last.tree == tree);
-        let leaf = Run {
-            world,
-            skills: &self.skills,
-            extensions: &self.extensions,
-            tree: world.tree(tree),
-            actor,
-            first_skill: self.profiles[id.index()].first_skill,
-            previous: last.map_or(nothing_running, |last| &last.results),
-            mind,
-            results: self.scratch.results.tally(world.tree(tree).nodes().len()),
-            intents: &mut self.scratch.intents,
-            last_leaf: None,
-        }
-        .tick_tree();
+    fn tick_tree(&mut self, id: ActorId, tree_id: TreeId, on_schedule: bool) {
+        let (world, actor, tree) = (&self.world, self.world.actor(id), self.world.tree(tree_id));
+        let first_skill = self.profiles[id.index()].first_skill;
+        let last = actor.tree().filter(|last| last.tree == tree_id);
+        let previous = last.map_or(&NodeResults::NONE, |last| &last.results);
+        let mind = &mut self.private.minds[id.index()];
+
+        let opening = tree.opening(actor, world.battle_tick());
+        let is_cooling_down = || self.skills.get(first_skill).is_cooling_down(world, actor);
+        let (leaf, mut results) = opening.wait(is_cooling_down).unwrap_or_else(|| {
+            let (skills, extensions, intents) = (&self.skills, &self.extensions, &mut self.scratch.intents);
+            let (results, last_leaf) = (&mut self.scratch.results, None);
+            let leaf = Run {
+                world,
+                skills,
+                extensions,
+                tree,
+                actor,
+                first_skill,
+                previous,
+                mind,
+                results,
+                intents,
+                last_leaf,
+            }
+            .tick_from(opening);
+            (leaf, self.scratch.results.clone())
+        });
+        results.halt_passed_over(previous);
         mind.woken = false;
         if let Some(memory) = &mut mind.memory {
             memory.answers.clear();
         }
 
         let far = actor.target().is_none() && !world.has_enemy_within(actor, world.rules().ai.far_distance);
-        let repeats = last.is_some_and(|last| {
-            last.leaf == Some(leaf) && last.far == far && last.results == self.scratch.results
-        });
-        if !(repeats && world.is_due(actor)) {
-            let results = self.scratch.results.clone();
-            self.emit(Event::TreeTicked(TreeTick {
+        let repeats =
+            last.is_some_and(|last| last.leaf == Some(leaf) && last.far == far && last.results == results);
+        if !(repeats && on_schedule) {
+            self.tell_tree_tick(TreeTick {
                 actor: id,
-                tree,
+                tree: tree_id,
                 leaf: Some(leaf),
                 far,
                 results,
                 new_path: false,
-            }));
-            self.end_orphaned_work(id);
+            });
         }
     }
 
@@ -75,26 +83,26 @@ impl Fight {
             memory.answers.clear();
         }
         let Some(last) = self.world.actor(id).tree().filter(|last| last.leaf.is_some()) else { return };
-        let mut results = NodeResults::default();
-        results.tally(self.world.tree(last.tree).nodes().len()).halt_passed_over(&last.results);
-        self.emit(Event::TreeTicked(TreeTick {
-            actor: id,
-            tree: last.tree,
-            leaf: None,
-            far: last.far,
-            results,
-            new_path: false,
-        }));
-        self.end_orphaned_work(id);
+        let mut results = NodeResults::idle(self.world.tree(last.tree).nodes().len());
+        results.halt_passed_over(&last.results);
+        let (tree, far) = (last.tree, last.far);
+        self.tell_tree_tick(TreeTick { actor: id, tree, leaf: None, far, results, new_path: false });
+    }
+
+    #[inline(always)]
+    fn tell_tree_tick(&mut self, tick: TreeTick) {
+        let id = tick.actor;
+        self.emit(Event::TreeTicked(tick));
+        let actor = self.world.actor(id);
+        if actor.leg().is_some() || actor.cast().is_some() {
+            self.end_orphaned_work(id);
+        }
     }
 
     /// Ends the cast and the walk of leaves that no longer run.
-    #[inline(always)]
     fn end_orphaned_work(&mut self, id: ActorId) {
         let actor = self.world.actor(id);
-        if actor.leg().is_none() && actor.cast().is_none() {
-            return;
-        }
+
         let is_orphan = |leaf: Option<NodeId>| {
             leaf.zip(actor.tree()).is_some_and(|(leaf, tree)| !tree.results.is_running(leaf))
         };

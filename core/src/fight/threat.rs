@@ -5,12 +5,12 @@
 
 use super::Fight;
 use crate::event::{Ledger, Refusal, ThreatChange, ThreatOp, ThreatReason};
-use crate::world::Entry;
+use crate::world::{Entry, Leeway};
 use crate::{ActorId, BattleTick, Event, Milli, Name, Seconds};
 
 impl Fight {
     /// Makes a change, unless the source cannot be on that table or the change would do nothing.
-    #[inline]
+    #[inline(always)]
     pub(super) fn offer_threat(
         &mut self,
         owner: ActorId,
@@ -36,6 +36,8 @@ impl Fight {
         op: ThreatOp,
         label: Option<Name>,
     ) {
+        let count_sources = |fight: &Self| fight.world.actor(owner).source_count();
+        let sources = count_sources(self);
         self.emit(Event::Threat(ThreatChange {
             owner,
             source,
@@ -45,7 +47,11 @@ impl Fight {
             ledger: Ledger::default(),
         }));
         let (is_target, acting) = (self.world.actor(owner).target() == Some(source), self.acting);
+        let has_joined = count_sources(self) > sources;
         let mind = self.mind(owner);
+        if has_joined {
+            mind.sources_valid = Leeway::default();
+        }
         match reason {
             ThreatReason::Died => mind.news.target_died |= is_target,
             ThreatReason::Left => mind.news.target_left |= is_target,

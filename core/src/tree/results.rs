@@ -1,7 +1,6 @@
 use std::hash::{Hash, Hasher};
 
-use serde::{Deserialize, Serialize};
-use smallvec::SmallVec;
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use super::NodeId;
 
@@ -52,143 +51,179 @@ impl From<Status> for NodeResult {
 const RUNNING: usize = NodeResult::Running as usize;
 const HALTED: usize = NodeResult::Halted as usize;
 
+/// The results of 64 nodes, as four bit masks: success, failure, running and halted.
+pub(super) type Block = [u64; 4];
+
 /// The result of every node of a tree on one tick. Up to 64 nodes need no allocation.
-// Each block holds 64 nodes as four bit masks: success, failure, running and halted.
-#[derive(Debug, Default, Eq, Serialize, Deserialize)]
-#[serde(transparent)]
-pub struct NodeResults(SmallVec<[[u64; 4]; 1]>);
+#[derive(Clone, Debug, Default, Eq)]
+pub struct NodeResults {
+    first: Block,
+    /// With none, the usual case, a copy or a comparison is a few instructions.
+    rest: Option<Box<[Block]>>,
+}
 
 impl NodeResults {
+    /// Those of a tree that has never ticked.
+    pub(crate) const NONE: Self = Self { first: [0; 4], rest: None };
+
     /// Results for a tree of `nodes` nodes, all idle.
     #[doc(hidden)]
     pub fn idle(nodes: usize) -> Self {
-        Self(SmallVec::from_elem([0; 4], nodes.div_ceil(64)))
+        Self::from_blocks(std::iter::repeat_n([0; 4], nodes.div_ceil(64)))
     }
 
     /// Results from their [`blocks`](Self::blocks).
     #[doc(hidden)]
     pub fn from_blocks(blocks: impl IntoIterator<Item = [u64; 4]>) -> Self {
-        Self(blocks.into_iter().collect())
+        let mut blocks = blocks.into_iter();
+        let first = blocks.next().unwrap_or_default();
+        Self { first, rest: Some(blocks.collect::<Box<[_]>>()).filter(|rest| !rest.is_empty()) }
     }
 
     /// The bit masks, as recordings store them. Node `n` is bit `n % 64` of block `n / 64`.
     #[doc(hidden)]
-    pub fn blocks(&self) -> &[[u64; 4]] {
-        &self.0
+    pub fn blocks(&self) -> impl Iterator<Item = &[u64; 4]> {
+        std::iter::once(&self.first).chain(self.rest())
     }
 
     /// The result of `node`.
+    #[inline]
     pub fn get(&self, node: NodeId) -> NodeResult {
-        let (block, bit) = locate(node);
-        let mask = self.0.get(block).and_then(|masks| masks.iter().position(|mask| mask & bit != 0));
+        let mask = self.block(node).and_then(|masks| masks.iter().position(|mask| mask & bit(node) != 0));
         mask.map_or(NodeResult::Idle, |mask| NodeResult::ALL[mask])
     }
 
     /// Gives `node` a result, unless it is past the tree's last block.
     #[doc(hidden)]
     pub fn set(&mut self, node: NodeId, result: NodeResult) {
-        let (block, bit) = locate(node);
-        for (index, mask) in self.0.get_mut(block).into_iter().flatten().enumerate() {
-            *mask = if index == result as usize { *mask | bit } else { *mask & !bit };
+        for (index, mask) in self.block_mut(node).into_iter().flatten().enumerate() {
+            *mask = if index == result as usize { *mask | bit(node) } else { *mask & !bit(node) };
         }
     }
 
-    /// Makes these the idle results of a tree of `nodes` nodes, keeping their memory, to be filled in.
-    #[inline(always)]
-    pub(crate) fn tally(&mut self, nodes: usize) -> Tally<'_> {
-        match &mut self.0[..] {
-            [block] if nodes <= 64 => *block = [0; 4],
-            _ => self.clear_for(nodes),
-        }
-        Tally(&mut self.0)
+    #[inline]
+    pub(super) const fn of_block(first: Block) -> Self {
+        Self { first, rest: None }
     }
 
-    #[inline(never)]
-    fn copy_blocks(&mut self, source: &Self) {
-        self.0.clone_from(&source.0);
-    }
-
-    fn clear_for(&mut self, nodes: usize) {
-        self.0.clear();
-        self.0.resize(nodes.div_ceil(64), [0; 4]);
+    /// Whether they are as many as a tree of `nodes` nodes has.
+    #[inline]
+    pub(crate) fn fit(&self, nodes: usize) -> bool {
+        1 + self.rest().len() == nodes.div_ceil(64)
     }
 
     #[inline]
     pub(crate) fn is_running(&self, node: NodeId) -> bool {
-        let (block, bit) = locate(node);
-        self.0.get(block).is_some_and(|masks| masks[RUNNING] & bit != 0)
+        self.block(node).is_some_and(|masks| masks[RUNNING] & bit(node) != 0)
     }
-}
 
-/// By hand, because comparing slices makes a call that costs more than the comparison.
-impl PartialEq for NodeResults {
+    /// Whether `node` has the same result in both.
     #[inline]
-    fn eq(&self, other: &Self) -> bool {
-        let differing =
-            |(a, b): (&[u64; 4], &[u64; 4])| (0..4).fold(0, |bits, mask| bits | (a[mask] ^ b[mask]));
-        self.0.len() == other.0.len() && self.0.iter().zip(&other.0).all(|blocks| differing(blocks) == 0)
+    pub(crate) fn agree_on(&self, node: NodeId, other: &Self) -> bool {
+        if node.index() < 64 {
+            differing(&self.first, &other.first) & bit(node) == 0
+        } else {
+            self.get(node) == other.get(node)
+        }
     }
-}
 
-impl Hash for NodeResults {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.0.hash(state);
+    /// Starts a tick of a tree of `nodes` nodes, with `first` as the results so far.
+    #[inline]
+    pub(super) fn start(&mut self, nodes: usize, first: Block) {
+        if nodes > 64 || self.rest.is_some() {
+            self.clear_rest(nodes);
+        }
+        self.first = first;
     }
-}
 
-/// The results of a tick that is under way.
-pub(crate) struct Tally<'a>(&'a mut [[u64; 4]]);
+    #[cold]
+    fn clear_rest(&mut self, nodes: usize) {
+        if self.fit(nodes) {
+            self.rest.iter_mut().for_each(|rest| rest.fill([0; 4]));
+        } else {
+            *self = Self::idle(nodes);
+        }
+    }
 
-impl Tally<'_> {
-    /// Each node is recorded at most once.
+    /// Each node is recorded at most once a tick.
     #[inline]
     pub(super) fn record(&mut self, node: NodeId, status: Status) {
-        let (block, bit) = locate(node);
-        self.0[block][status as usize] |= bit;
+        if let Some(masks) = self.block_mut(node) {
+            masks[status as usize] |= bit(node);
+        }
     }
 
-    /// Records many of the first 64 nodes at once.
+    /// Records that many of the first 64 nodes are running.
     #[inline]
-    pub(super) fn record_all(&mut self, [succeeded, failed]: [u64; 2], running: u64) {
-        let masks = &mut self.0[0];
-        *masks = [masks[0] | succeeded, masks[1] | failed, masks[RUNNING] | running, masks[HALTED]];
-    }
-
-    pub(super) fn halt_if_running(&mut self, node: NodeId) {
-        let (block, bit) = locate(node);
-        let masks = &mut self.0[block];
-        masks[HALTED] |= masks[RUNNING] & bit;
-        masks[RUNNING] &= !bit;
+    pub(super) fn record_running(&mut self, nodes: u64) {
+        self.first[RUNNING] |= nodes;
     }
 
     /// Halts every node that was running in `previous` and is idle here.
     #[inline]
-    pub(crate) fn halt_passed_over(&mut self, previous: &NodeResults) {
-        for (masks, previous) in self.0.iter_mut().zip(&previous.0) {
+    pub(crate) fn halt_passed_over(&mut self, previous: &Self) {
+        let halt = |masks: &mut Block, previous: &Block| {
             masks[HALTED] |= previous[RUNNING] & !(masks[0] | masks[1] | masks[RUNNING]);
+        };
+        halt(&mut self.first, &previous.first);
+        if let Some(rest) = &mut self.rest {
+            rest.iter_mut().zip(previous.rest()).for_each(|(masks, previous)| halt(masks, previous));
+        }
+    }
+
+    #[inline]
+    fn rest(&self) -> &[Block] {
+        self.rest.as_deref().unwrap_or_default()
+    }
+
+    #[inline]
+    fn block(&self, node: NodeId) -> Option<&Block> {
+        (node.index() / 64).checked_sub(1).map_or(Some(&self.first), |place| self.rest().get(place))
+    }
+
+    #[inline]
+    fn block_mut(&mut self, node: NodeId) -> Option<&mut Block> {
+        match (node.index() / 64).checked_sub(1) {
+            None => Some(&mut self.first),
+            Some(place) => self.rest.as_mut()?.get_mut(place),
         }
     }
 }
 
-impl Clone for NodeResults {
-    #[inline]
-    fn clone(&self) -> Self {
-        match self.0[..] {
-            [block] => Self(SmallVec::from_buf([block])),
-            _ => Self(SmallVec::from_slice(&self.0)),
-        }
-    }
-
-    #[inline(always)]
-    fn clone_from(&mut self, source: &Self) {
-        match (&mut self.0[..], &source.0[..]) {
-            ([block], [from]) => *block = *from,
-            _ => self.copy_blocks(source),
-        }
-    }
+/// The nodes whose results differ.
+#[inline]
+fn differing(one: &Block, other: &Block) -> u64 {
+    (0..4).fold(0, |nodes, mask| nodes | (one[mask] ^ other[mask]))
 }
 
 #[inline]
-fn locate(node: NodeId) -> (usize, u64) {
-    (node.index() / 64, 1 << (node.0 % 64))
+fn bit(node: NodeId) -> u64 {
+    1 << (node.0 % 64)
+}
+
+/// By hand, because a comparison of arrays takes the masks out of their registers.
+impl PartialEq for NodeResults {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        differing(&self.first, &other.first) == 0 && self.rest == other.rest
+    }
+}
+
+impl Hash for NodeResults {
+    #[inline]
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.blocks().flatten().for_each(|&mask| state.write_u64(mask));
+    }
+}
+
+impl Serialize for NodeResults {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.blocks())
+    }
+}
+
+impl<'de> Deserialize<'de> for NodeResults {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        Vec::deserialize(deserializer).map(Self::from_blocks)
+    }
 }

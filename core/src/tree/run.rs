@@ -5,9 +5,8 @@
 //! starts afresh, a sequence resumes at the child that was, and whatever was running and is not
 //! ticked now has been halted. No node needs code of its own to halt another.
 
-use super::opening::senses;
-use super::results::Tally;
-use super::{NodeId, NodeKind, NodeResults, Status, Task, Tree, Whom};
+use super::opening::Opening;
+use super::{NodeId, NodeKind, NodeResult, NodeResults, Status, Task, Tree, Whom};
 use crate::event::Refusal;
 use crate::fight::{Memory, Mind, SkillBook, SkillId};
 use crate::{
@@ -45,27 +44,21 @@ pub(crate) struct Run<'a> {
     pub(crate) first_skill: SkillId,
     pub(crate) previous: &'a NodeResults,
     pub(crate) mind: &'a mut Mind,
-    pub(crate) results: Tally<'a>,
+    pub(crate) results: &'a mut NodeResults,
     pub(crate) intents: &'a mut Vec<Intent>,
     pub(crate) last_leaf: Option<NodeId>,
 }
 
 impl Run<'_> {
-    /// Ticks the tree into `results`, and returns where its path ends.
-    #[inline]
-    pub(crate) fn tick_tree(mut self) -> NodeId {
-        let opening = &self.tree.openings[senses(self.actor, self.world.battle_tick())];
+    /// Ticks the tree from the end of its opening, into `results`, and returns where its path ends.
+    pub(crate) fn tick_from(mut self, opening: &Opening) -> NodeId {
+        self.results.start(self.tree.nodes().len(), opening.finished);
         self.last_leaf = opening.last_leaf;
         let first = NodeId(opening.first);
-        let running = match self.tick(first) {
-            Status::Running => opening.ancestors,
-            status => {
-                self.go_on_above(first, status);
-                0
-            }
-        };
-        self.results.record_all(opening.finished, running);
-        self.results.halt_passed_over(self.previous);
+        match self.tick(first) {
+            Status::Running => self.results.record_running(opening.ancestors),
+            status => self.go_on_above(first, status),
+        }
         self.last_leaf.unwrap_or(NodeId::ROOT)
     }
 
@@ -81,7 +74,6 @@ impl Run<'_> {
         }
     }
 
-    #[inline(always)]
     fn tick(&mut self, id: NodeId) -> Status {
         let status = match self.tree.node(id).kind() {
             NodeKind::Task(task) => {
@@ -168,7 +160,11 @@ impl Run<'_> {
             }
             let succeeded = successes >= successes_needed;
             if succeeded || failures >= failures_allowed || count - failures < successes_needed {
-                self.tree.subtree(id).for_each(|node| self.results.halt_if_running(node));
+                for node in self.tree.subtree(id) {
+                    if self.results.is_running(node) {
+                        self.results.set(node, NodeResult::Halted);
+                    }
+                }
                 return Status::of(succeeded);
             }
         }
@@ -176,17 +172,7 @@ impl Run<'_> {
         Status::Running
     }
 
-    /// The tasks that run on most ticks come first, where they cost no call.
-    #[inline(always)]
     fn task(&mut self, id: NodeId, task: &Task) -> Status {
-        match task {
-            Task::Die | Task::Flinch => Status::Running,
-            Task::Attack if self.actor.in_range() && self.is_waiting_to_attack() => Status::Running,
-            _ => self.any_task(id, task),
-        }
-    }
-
-    fn any_task(&mut self, id: NodeId, task: &Task) -> Status {
         match task {
             Task::Always(status) => *status,
             Task::Die | Task::Flinch => Status::Running,
@@ -209,11 +195,6 @@ impl Run<'_> {
         }
     }
 
-    #[inline]
-    fn is_waiting_to_attack(&self) -> bool {
-        self.actor.ready_at(&self.skills.get(self.first_skill).name) > self.world.battle_tick()
-    }
-
     fn attack(&mut self, id: NodeId) -> Status {
         let (actor, skill) = (self.actor, self.skills.get(self.first_skill));
         let refusal = match actor.target() {
@@ -221,7 +202,7 @@ impl Run<'_> {
             _ if actor.cast().is_some() => return Status::Running,
             Some(target) if !skill.reaches(actor, self.world.actor(target)) => Refusal::Range,
             target => {
-                if !self.is_waiting_to_attack() {
+                if !skill.is_cooling_down(self.world, actor) {
                     self.intend(id, Deed::Cast(self.first_skill, target));
                 }
                 return Status::Running;

@@ -337,6 +337,11 @@ impl Actor {
         self.owner
     }
 
+    #[inline]
+    pub(crate) fn source_count(&self) -> usize {
+        self.table.sources().len()
+    }
+
     /// Whom it attacks.
     pub fn target(&self) -> Option<ActorId> {
         self.target

@@ -6,12 +6,13 @@
 use std::sync::Arc;
 
 use super::actor::Hiding;
+use super::drift::Drift;
 use super::grid::Grid;
 use super::table::{Membership, Now};
 use super::{Actor, ActorId, Cast, Departure, IdSet, LastSwitch, Presence, State, Touch, TreeState, World};
 use crate::event::{Event, LifeChange, Switch, ThreatChange, TreeTick};
 use crate::tree::{NodeId, NodeResults, Tree, TreeId};
-use crate::{ActorSpec, Authority, Flow, Name, Span};
+use crate::{ActorSpec, Authority, Flow, Name, Position, Span};
 
 /// Why an event, or a stored world, cannot be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -96,7 +97,7 @@ impl World {
             Event::OffScreen { actor, off_screen } => self.actor_mut(*actor).off_screen = *off_screen,
             Event::Place { actor, position } => {
                 self.stop_walk(*actor);
-                self.change_body(*actor, |actor| actor.position = Some(*position));
+                self.move_body(*actor, *position);
             }
             Event::Walk { actor, leg } => self.start_walk(*actor, *leg),
             Event::Stop { actor } => self.stop_walk(*actor),
@@ -138,8 +139,15 @@ impl World {
         &mut self.state.actors[id.index()]
     }
 
+    /// Puts an actor there, and keeps the index true.
+    pub(super) fn move_body(&mut self, id: ActorId, to: Position) {
+        let way = self.actor(id).position.map_or(Drift::OUT_OF_SIGHT, |from| from.steps_to(to));
+        self.index.drift.note_move(id, way);
+        self.change_body(id, |actor| actor.position = Some(to));
+    }
+
     /// Changes where an actor is, or whether it is active, and keeps the grid true.
-    pub(super) fn change_body(&mut self, id: ActorId, change: impl FnOnce(&mut Actor)) {
+    fn change_body(&mut self, id: ActorId, change: impl FnOnce(&mut Actor)) {
         let actor = &mut self.state.actors[id.index()];
         let from = Grid::cell_of(actor);
         change(actor);
@@ -222,7 +230,7 @@ impl World {
     }
 
     /// Has an actor be hit for `span`. Nothing shortens a hit.
-    #[inline]
+    #[inline(always)]
     fn hold(&mut self, id: ActorId, span: Span) {
         let hit = &mut self.actor_mut(id).hit;
         if span.from <= hit.until {
@@ -233,6 +241,9 @@ impl World {
     }
 
     fn hide(&mut self, id: ActorId, hiding: Hiding, hidden: bool) {
+        if hidden {
+            self.index.drift.note_move(id, Drift::OUT_OF_SIGHT);
+        }
         let owner_spawned = hiding.from.map(|owner| self.actor(owner).spawned());
         let actor = self.actor_mut(id);
         // Hiding from an earlier life of the owner's has lapsed.
@@ -246,7 +257,7 @@ impl World {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn change_threat(&mut self, change: &mut ThreatChange) {
         let (owner, source) = (change.owner, change.source);
         let decay_so_far = self.decay_so_far(self.actor(owner));
@@ -295,7 +306,7 @@ impl World {
             return;
         };
         let moved = (state.tree, state.leaf) != (tree, leaf);
-        event.new_path = moved || leaf.is_some_and(|leaf| state.results.get(leaf) != event.results.get(leaf));
+        event.new_path = moved || leaf.is_some_and(|leaf| !state.results.agree_on(leaf, &event.results));
         if moved {
             state.path_since = tick;
         }
@@ -313,8 +324,7 @@ impl State {
         results: &NodeResults,
     ) -> Result<(), Inconsistent> {
         let nodes = self.trees.get(usize::from(tree.0)).ok_or(Inconsistent::UnknownNode)?.nodes().len();
-        let fits =
-            leaf.is_none_or(|leaf| leaf.index() < nodes) && results.blocks().len() == nodes.div_ceil(64);
+        let fits = leaf.is_none_or(|leaf| leaf.index() < nodes) && results.fit(nodes);
         if fits { Ok(()) } else { Err(Inconsistent::UnknownNode) }
     }
 }

@@ -7,6 +7,7 @@
 mod actor;
 mod apply;
 mod blackboard;
+mod drift;
 mod grid;
 mod query;
 mod stored;
@@ -21,11 +22,13 @@ use serde::{Deserialize, Serialize};
 pub use actor::{Actor, ActorId, Cast, LastSwitch, Presence, Schedule, TreeState};
 pub use apply::Inconsistent;
 pub use blackboard::Blackboard;
+pub(crate) use drift::Leeway;
 pub(crate) use query::Side;
 pub use query::{Contender, Validity};
 pub use table::{Breakdown, Departure, Entry, Part, Table, Touch};
 pub(crate) use walk::leg_length;
 
+use self::drift::Drift;
 use self::grid::Grid;
 use crate::number::mul_div;
 use crate::tree::{Tree, TreeId};
@@ -60,6 +63,7 @@ struct Index {
     walkers: IdSet,
     despawned: IdSet,
     grid: Grid,
+    drift: Drift,
     /// Shared by the actors that have no settings of their own.
     common_settings: Arc<ThreatSettings>,
     /// What decay has taken by now under the common settings.
@@ -153,6 +157,7 @@ impl World {
     pub fn advance_to(&mut self, tick: Tick) {
         let elapsed = tick.since(self.state.tick);
         self.state.tick = self.state.tick.after(elapsed);
+        self.index.drift.start_tick();
         if self.state.flow != Flow::Battle || elapsed == 0 {
             return;
         }

@@ -62,7 +62,7 @@ impl World {
         let candidate = |entry| Candidate::new(owner, self.actor(Entry::source(entry)), entry);
         let held = owner.target.and_then(|target| table.entry(target));
         let held = held
-            .filter(|entry| validity(owner, self.actor(entry.source())) == Validity::Valid)
+            .filter(|entry| self.actor(entry.source()).validity_for(owner) == Validity::Valid)
             .map(candidate);
         let contender = |entry: Entry<'w>| {
             let (source, challenger) = (self.actor(entry.source()), candidate(entry));
@@ -71,7 +71,7 @@ impl World {
                 source,
                 entry,
                 distance: owner.position.zip(source.position).map(|(here, there)| here.distance(there)),
-                validity: validity(owner, source),
+                validity: source.validity_for(owner),
                 score: measure.unwrap_or(Measure::Threat).score(&challenger),
                 mark: measure
                     .zip(rival)
@@ -144,15 +144,11 @@ impl Actor {
     }
 
     pub(crate) fn validity_for(&self, owner: &Self) -> Validity {
-        validity(owner, self)
-    }
-}
-
-fn validity(owner: &Actor, source: &Actor) -> Validity {
-    if owner.settings.reach.is_some_and(|reach| owner.squared_distance(source) > Squared::of(reach)) {
-        Validity::OutOfReach
-    } else {
-        source.hidden_from(owner).map_or(Validity::Valid, Validity::Hidden)
+        if owner.settings.reach.is_some_and(|reach| owner.squared_distance(self) > Squared::of(reach)) {
+            Validity::OutOfReach
+        } else {
+            self.hidden_from(owner).map_or(Validity::Valid, Validity::Hidden)
+        }
     }
 }
 

@@ -62,9 +62,9 @@ impl<'w> Table<'w> {
     /// The regular threat of `source`, and the table's highest.
     #[inline]
     pub(crate) fn regular_beside_top(self, source: ActorId) -> Option<(Milli, Milli)> {
-        let Entries { rows, top, .. } = &self.owner.table;
-        let own = rows.iter().find(|row| row.source == source)?.regular_at(self.decay_so_far);
-        Some((own, rows.get(*top)?.regular_at(self.decay_so_far)))
+        let Entries { rows, highest, .. } = &self.owner.table;
+        let own = rows.iter().find(|row| row.source == source)?.level();
+        Some((regular_at(own, self.decay_so_far), regular_at(*highest, self.decay_so_far)))
     }
 
     /// Whether decay has taken the last regular threat of some entry.
@@ -191,9 +191,9 @@ pub(super) struct Entries {
     parts: Vec<Part>,
     /// The total decay at which the first entry loses the last of its regular threat.
     fades_at: Option<Milli>,
-    /// The row with the most regular threat. Decay takes from all alike, so only a change moves it.
+    /// The highest [level](Row::level).
     #[serde(skip)]
-    top: usize,
+    highest: u64,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -216,11 +216,17 @@ struct History {
 }
 
 impl Row {
+    /// The total decay at which it would reach 0. Decay takes from all rows alike, so their levels
+    /// are in the order of their regular threat, and only a change moves one.
+    #[inline]
+    fn level(&self) -> u64 {
+        // Neither is negative, so the sum fits.
+        self.regular.thousandths().wrapping_add(self.decay_then.thousandths()).cast_unsigned()
+    }
+
     #[inline]
     fn regular_at(&self, decay_so_far: Milli) -> Milli {
-        // Nothing here is negative, so nothing overflows; plain subtraction keeps the scan quick.
-        let decayed = decay_so_far.thousandths().wrapping_sub(self.decay_then.thousandths());
-        significant(Milli::from_thousandths(self.regular.thousandths().wrapping_sub(decayed)))
+        regular_at(self.level(), decay_so_far)
     }
 
     #[inline]
@@ -239,6 +245,17 @@ impl ThreatOp {
             Self::EndTemporary | Self::EndTaunt | Self::Remove => false,
         }
     }
+}
+
+#[inline]
+fn regular_at(level: u64, decay_so_far: Milli) -> Milli {
+    significant(Milli::from_thousandths(level.cast_signed().wrapping_sub(decay_so_far.thousandths())))
+}
+
+/// The total decay at which a row of this level has no regular threat left.
+#[inline]
+fn fades_at(level: u64) -> Milli {
+    Milli::from_thousandths(level.try_into().unwrap_or(i64::MAX)) - NEGLIGIBLE
 }
 
 #[inline]
@@ -262,7 +279,7 @@ pub(super) struct Now {
 }
 
 impl Entries {
-    pub(super) fn sources(&self) -> impl Iterator<Item = ActorId> {
+    pub(super) fn sources(&self) -> impl ExactSizeIterator<Item = ActorId> {
         self.rows.iter().map(|row| row.source)
     }
 
@@ -282,7 +299,7 @@ impl Entries {
         let place = found.unwrap_or_else(|| self.add_row(source, reason, now));
         let row = &mut self.rows[place];
 
-        let regular_before = row.regular_at(now.decay_so_far);
+        let (level_before, regular_before) = (row.level(), row.regular_at(now.decay_so_far));
         let before = row.total(regular_before);
         let decayed = row.total(row.regular) - before;
         let regular = significant(match op {
@@ -308,6 +325,15 @@ impl Entries {
         if !(stays && outweighed) {
             *last = Touch { tick: now.tick, reason, delta, label: change.label.clone() };
         }
+        // The usual change is a gain, by one who is not the next to fade.
+        let level = row.level();
+        if regular_before > Milli::ZERO
+            && level >= level_before
+            && self.fades_at < Some(fades_at(level_before))
+        {
+            self.highest = self.highest.max(level);
+            return Membership::Same;
+        }
         let membership = match found {
             _ if !stays => Membership::Left(self.rows.remove(place).history.last),
             Some(_) => Membership::Same,
@@ -317,19 +343,12 @@ impl Entries {
         membership
     }
 
-    /// Brings `fades_at` and `top` up to date.
-    #[inline]
+    /// Brings `fades_at` and `highest` up to date.
     pub(super) fn find_extremes(&mut self) {
-        let (mut lowest, mut highest) = (Milli::MAX, Milli::ZERO);
-        self.top = 0;
-        for (place, row) in self.rows.iter().enumerate().filter(|(_, row)| row.regular > Milli::ZERO) {
-            let decay_to_zero = row.regular + row.decay_then;
-            lowest = lowest.min(decay_to_zero);
-            if decay_to_zero > highest {
-                (highest, self.top) = (decay_to_zero, place);
-            }
-        }
-        self.fades_at = (highest > Milli::ZERO).then(|| lowest - NEGLIGIBLE);
+        let levels = self.rows.iter().filter(|row| row.regular > Milli::ZERO).map(Row::level);
+        let (lowest, highest) =
+            levels.fold((u64::MAX, 0), |(low, high), level| (low.min(level), high.max(level)));
+        (self.fades_at, self.highest) = ((highest > 0).then(|| fades_at(lowest)), highest);
     }
 
     #[cold]

@@ -79,7 +79,7 @@ impl World {
         let walked = self.walked(id, walk);
         let (position, done) =
             (walk.position_after(walked), walked >= walk.length && walk.leg.waypoint.is_none());
-        self.change_body(id, |actor| actor.position = Some(position));
+        self.move_body(id, position);
         if done {
             self.stop_walk(id);
         }

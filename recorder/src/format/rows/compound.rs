@@ -62,9 +62,8 @@ impl Field<Plain> for Trace {
 /// Four masks for every 64 nodes, in one array.
 impl Field<Plain> for NodeResults {
     fn put(&self, put: &mut Put<'_>) -> Result<(), Fault> {
-        let masks = self.blocks().as_flattened();
-        put.out.array(masks.len());
-        masks.iter().for_each(|&mask| put.out.u64(mask));
+        put.out.array(self.blocks().flatten().count());
+        self.blocks().flatten().for_each(|&mask| put.out.u64(mask));
         Ok(())
     }
 

@@ -1,0 +1,96 @@
+//! Finds the owners that need not choose a target, which on most ticks is nearly all.
+//!
+//! An owner is **settled** if its choice would change nothing. Its target's mark and range are
+//! checked on every tick, because under a ratio decay alone can cause a switch. Its other sources
+//! are measured only when their [`Leeway`] has run out. In doubt an owner is not settled, and a
+//! debug build has every owner choose, to prove that the settled ones need not have.
+
+use super::profile::{Chooser, Profile};
+use super::targeting::idle_state;
+use super::{Fight, Mind, SkillBook};
+use crate::event::State;
+use crate::space::Squared;
+use crate::world::Leeway;
+use crate::{Actor, ActorId, Measure, Position, World};
+
+impl Fight {
+    /// Lists the owners that are not settled, in order.
+    pub(super) fn list_unsettled(&mut self, unsettled: &mut Vec<ActorId>) {
+        let everyone = self.world.actors().iter().zip(&self.profiles).zip(&mut self.private.minds);
+        for ((owner, profile), mind) in everyone {
+            let choice = Choice { world: &self.world, skills: &self.skills, owner, profile };
+            if profile.chooser.is_some() && !choice.is_settled(mind) {
+                unsettled.push(owner.id());
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Choice<'a> {
+    world: &'a World,
+    skills: &'a SkillBook,
+    owner: &'a Actor,
+    profile: &'a Profile,
+}
+
+impl Choice<'_> {
+    #[inline]
+    fn is_settled(self, mind: &mut Mind) -> bool {
+        let Some(here) = self.owner.position() else { return false };
+        let past_leash = self.profile.leash.is_some_and(|(home, leash)| here.squared_distance(home) > leash);
+        if mind.has_news() || past_leash || self.owner.is_returning() {
+            return false;
+        }
+        let Some(target) = self.owner.target() else { return self.stays_idle() };
+        if !(self.keeps_lead(target) && self.keeps_state(here, target)) {
+            return false;
+        }
+        if !self.world.is_within(mind.sources_valid) {
+            let Some(leeway) = self.measure_sources(here) else { return false };
+            mind.sources_valid = leeway;
+        }
+        true
+    }
+
+    fn stays_idle(self) -> bool {
+        self.owner.source_count() == 0
+            && self.owner.spec().sight.is_none()
+            && self.owner.chosen_state() == idle_state(self.owner)
+    }
+
+    /// Whether threat alone decides, and nobody is near the mark.
+    #[inline]
+    fn keeps_lead(self, target: ActorId) -> bool {
+        let table = self.world.table(self.owner);
+        let is_ahead =
+            |(held, top)| top <= held || top < Measure::lowest_threat_mark(held, self.owner.settings());
+        matches!(self.profile.chooser, Some(Chooser::BuiltIn(Measure::Threat)))
+            && table.parts().is_empty()
+            && table.regular_beside_top(target).is_some_and(is_ahead)
+    }
+
+    #[inline]
+    fn keeps_state(self, here: Position, target: ActorId) -> bool {
+        let Some(there) = self.world.actor(target).position() else { return false };
+        let (distance, skill) = (here.squared_distance(there), self.skills.get(self.profile.first_skill));
+        if self.owner.in_range() {
+            distance <= skill.range_with_slack
+        } else {
+            distance > skill.range && self.owner.chosen_state() == State::Chase
+        }
+    }
+
+    /// For how long every source is sure to be valid, if each is now and none hides from anyone.
+    #[inline(never)]
+    fn measure_sources(self, here: Position) -> Option<Leeway> {
+        let mut farthest = Squared::default();
+        for entry in self.world.table(self.owner).entries() {
+            let source =
+                Some(self.world.actor(entry.source())).filter(|source| !source.hides_from_anyone())?;
+            farthest = farthest.max(here.squared_distance(source.position()?));
+        }
+        let limit = self.owner.settings().choosing_distance();
+        (farthest <= Squared::of(limit)).then(|| self.world.leeway(limit - farthest.root()))
+    }
+}
