@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use aggro_recorder::format::Output;
 use aggro_recorder::import::limits::MAX_BAD_LINES;
-use aggro_recorder::import::{BadLine, BadLines, ImportError, Options, Summary, TraceTime, import};
+use aggro_recorder::import::{BadLine, ImportError, OnBadLine, Options, Summary, TraceTime, import};
 use aggro_replayer::describe::{Clock, Plain, counted};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result, anyhow, ensure};
@@ -92,7 +92,7 @@ impl Args {
         let stem = self.trace.file_stem().filter(|&stem| stem != "-");
         options.name = stem.unwrap_or_default().to_string_lossy().into_owned();
         (options.overrides, options.start) = (self.settings.overrides(), self.start);
-        options.bad_lines = if self.skip_bad_lines { BadLines::Skip } else { BadLines::Refuse };
+        options.on_bad_line = if self.skip_bad_lines { OnBadLine::Skip } else { OnBadLine::Refuse };
         options
     }
 

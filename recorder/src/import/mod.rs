@@ -59,13 +59,13 @@ pub struct Options {
     /// keeps its clock, and any other starts at its first line.
     pub start: Option<TraceTime>,
     /// What to do with a line that cannot be read.
-    pub bad_lines: BadLines,
+    pub on_bad_line: OnBadLine,
 }
 
 /// What to do with a line that cannot be read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum BadLines {
+pub enum OnBadLine {
     /// Fail, and list such lines.
     #[default]
     Refuse,
@@ -75,7 +75,7 @@ pub enum BadLines {
 
 /// Reads `trace` to its end, and writes its recording. After an error `output` is not closed.
 pub fn import(trace: impl Read, output: Output, options: &Options) -> Result<Summary, ImportError> {
-    let mut rejects = Rejects::new(options.bad_lines);
+    let mut rejects = Rejects::new(options.on_bad_line);
     let mut lines = InOrder::new(Lines::new(trace));
     let opening = lines.opening(&mut rejects)?;
     let Some(first) = opening.first() else { return Err(rejects.into_error()) };

@@ -7,7 +7,7 @@ use aggro_core::{Seconds, TickRate};
 use serde::Serialize;
 
 use super::limits::MAX_BAD_LINES;
-use super::{BadLines, TraceTime};
+use super::{OnBadLine, TraceTime};
 use crate::format::WriteError;
 use crate::source::SourceError;
 
@@ -72,13 +72,13 @@ pub enum ImportError {
 
 /// The bad lines so far.
 pub(super) struct Rejects {
-    policy: BadLines,
+    policy: OnBadLine,
     count: u64,
     first: Vec<BadLine>,
 }
 
 impl Rejects {
-    pub(super) fn new(policy: BadLines) -> Self {
+    pub(super) fn new(policy: OnBadLine) -> Self {
         Self { policy, count: 0, first: Vec::new() }
     }
 
@@ -95,7 +95,7 @@ impl Rejects {
     }
 
     pub(super) fn are_fatal(&self) -> bool {
-        self.policy == BadLines::Refuse && self.count > 0
+        self.policy == OnBadLine::Refuse && self.count > 0
     }
 
     pub(super) fn into_error(self) -> ImportError {

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::TraceTime;
 use super::fields::Read;
 use crate::source::limits::{MAX_AMOUNT, MAX_TEXT_BYTES};
-use crate::source::same_spelling;
+use crate::source::{DECIMAL_COMMA, is_number_with_comma, same_spelling};
 
 pub(super) trait FromField: Sized {
     /// The error says what was expected.
@@ -62,9 +62,7 @@ impl FromField for Milli {
             Ok(number) if (-Self::whole(MAX_AMOUNT)..=Self::whole(MAX_AMOUNT)).contains(&number) => {
                 Ok(number)
             }
-            Err(_) if text.contains(',') => {
-                Err("write decimals with a point, and thousands with nothing".to_owned())
-            }
+            Err(_) if is_number_with_comma(&text) => Err(DECIMAL_COMMA.to_owned()),
             _ => Err(format!("expected a number, up to {MAX_AMOUNT}")),
         }
     }
@@ -94,7 +92,11 @@ impl FromField for Seconds {
 
 impl FromField for TraceTime {
     fn from_field(value: &Value) -> Read<Self> {
-        spelled(value).unwrap_or_default().parse().map_err(|error: super::ParseTimeError| error.to_string())
+        let text = spelled(value).unwrap_or_default();
+        match text.parse::<Self>() {
+            Err(_) if is_number_with_comma(&text) => Err(DECIMAL_COMMA.to_owned()),
+            time => time.map_err(|error| error.to_string()),
+        }
     }
 }
 

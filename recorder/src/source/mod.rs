@@ -49,7 +49,7 @@ pub(crate) mod text;
 mod tree;
 mod write;
 
-pub(crate) use document::plain_json;
+pub(crate) use document::{DECIMAL_COMMA, is_number_with_comma, plain_json};
 #[doc(hidden)]
 pub use expectation::{Bounds, Check, Expectation};
 #[doc(hidden)]

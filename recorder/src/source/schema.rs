@@ -86,6 +86,10 @@ fn of_kind(kind: Kind) -> Value {
         Kind::Rolled => json!({ "anyOf": [of_kind(Kind::Whole), list(Kind::Whole, 2, 2)] }),
         Kind::Position => list(Kind::SignedNumber, 2, 3),
         Kind::Bounds => json!({ "anyOf": [of_kind(Kind::SignedNumber), table(&[BOUNDS])] }),
+        Kind::Count => {
+            let ends: Vec<_> = BOUNDS.iter().map(|&end| Key { kind: Kind::Whole, ..end }).collect();
+            json!({ "anyOf": [of_kind(Kind::Whole), table(&[&ends])] })
+        }
         Kind::Scalar => {
             json!({ "type": ["boolean", "number", "string", "null", "object"], "maxProperties": 0 })
         }

@@ -21,6 +21,8 @@ pub(super) enum Kind {
     Rolled,
     Position,
     Bounds,
+    /// Bounds in whole numbers.
+    Count,
     Scalar,
     Authority,
     Selector,
@@ -167,9 +169,9 @@ pub(super) const EXPECTATION: &[Key] = &[
     optional("nodes", Kind::NamesTo(&Kind::NodeResult), "The results of its tree's nodes."),
     optional("position", Kind::Position, "Where it is, to a centimetre."),
     optional("switch", Kind::Cause, "The cause of a switch of its target; \"\" for no switch."),
-    optional("switches", Kind::Bounds, "How often its target changes."),
-    optional("rejected", Kind::Bounds, "How many of its commands are rejected."),
-    optional("casts_landed", Kind::NamesTo(&Kind::Bounds), "How many of its casts land, by skill."),
+    optional("switches", Kind::Count, "How often its target changes."),
+    optional("rejected", Kind::Count, "How many of its commands are rejected."),
+    optional("casts_landed", Kind::NamesTo(&Kind::Count), "How many of its casts land, by skill."),
 ];
 
 /// A value of `do`.

@@ -1,7 +1,7 @@
 //! Traces as games, crashes and editors leave them.
 
 use aggro_core::{Event, Tick};
-use aggro_recorder::import::{BadLines, ImportError, Options, limits};
+use aggro_recorder::import::{ImportError, OnBadLine, Options, limits};
 use aggro_recorder::source::Overrides;
 
 use crate::{Imported, imported, refusal, trace, try_import};
@@ -30,7 +30,7 @@ fn ticks(imported: &Imported) -> Vec<(u32, usize)> {
 
 fn skipping() -> Options {
     let mut options = Options::default();
-    options.bad_lines = BadLines::Skip;
+    options.on_bad_line = OnBadLine::Skip;
     options
 }
 
@@ -148,6 +148,7 @@ fn each_bad_line_is_named_and_skipping_it_leaves_no_trace() {
         ),
         (r#"{"time": "2024-01-02 10:00:00", "kind": "x"}"#.to_owned(), "use dates or seconds throughout"),
         (r#"{"time": 1714564800000, "kind": "x"}"#.to_owned(), "divide milliseconds by 1000"),
+        (r#"{"time": "1,5", "kind": "x"}"#.to_owned(), "with a point"),
         (hit(r#""ammount": 1"#), "`amount` is missing; if it is `ammount`, rename that"),
         (hit(r#""amount": -1"#), "not negative"),
         (hit(r#""amount": "1,5""#), "with a point"),

@@ -1,6 +1,6 @@
 //! No trace makes the importer panic, or write a recording that cannot be read whole.
 
-use aggro_recorder::import::{BadLines, Options};
+use aggro_recorder::import::{OnBadLine, Options};
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
@@ -47,7 +47,7 @@ fn value() -> impl Strategy<Value = Value> {
 
 fn survives(bytes: &[u8]) -> Result<(), TestCaseError> {
     let mut options = Options::default();
-    options.bad_lines = BadLines::Skip;
+    options.on_bad_line = OnBadLine::Skip;
     let lenient = try_import(bytes, &options).ok().map(|fight| (fight.summary.skipped_lines, fight.events));
     let strict = try_import(bytes, &Options::default()).ok().map(|fight| (0, fight.events));
     prop_assert_eq!(strict, lenient.filter(|&(skipped, _)| skipped == 0));

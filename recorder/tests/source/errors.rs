@@ -86,6 +86,8 @@ fn faults_of_an_expectation() {
         ("at = 1, threat = { Tnak = 0 }", "did you mean `Tank`?"),
         ("at = 1, leaf = 'Atack'", "did you mean `Attack`?"),
         ("casts_landed = { firebal = 1 }", "did you mean `fireball`?"),
+        ("switches = -1", "negative"),
+        ("casts_landed = { attack = { max = 0.5 } }", "a whole number"),
         ("casts_landed = 1", "a table of names"),
         ("casts_landed = {}", "checks nothing"),
         ("casts = { attack = 1 }", "did you mean `casts_landed`?"),
@@ -108,6 +110,8 @@ fn faults_elsewhere() {
         ("[skills.a]\neffects = [{ do = 'kill', every = 1 }]", 4, "needs `times`"),
         ("trees = [\"C:\\Users\\tree.xml\"]", 3, "write a path with `/`"),
         ("[skills.a]\neffects = [{ do = 'spawn', actor = 'Imp', hp = '?' }]", 4, "must be known"),
+        ("[skills.'']", 3, "is empty"),
+        ("trees = ['<root><BehaviorTree id=\"a\"/></root>']", 3, "XML minds letter case"),
         ("trees = ['missing.xml']", 3, "cannot read missing.xml"),
     ];
     for (text, line, words) in cases {

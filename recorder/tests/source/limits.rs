@@ -10,13 +10,26 @@ fn of_a_scenario() {
     assert_refused(Scenario::parse("duration = 604800.001"), 1, "the limit of 604800");
     let busy = "duration = 604800\ncommands = [{ every = 0.001, do = 'mark', label = 'a' }]";
     assert_refused(Scenario::parse(busy), 2, "the limit of 100000000 commands");
-    assert_refused(with_roster(&format!("name = '{}'", "a".repeat(1025))), 3, "the limit of 1024 bytes");
     assert_refused(with_roster("skills.a.effects = [{ do = 'kill', times = 1e9 }]"), 3, "from 1 to 100000");
+}
+
+#[test]
+fn of_a_name() {
+    let (long, words) = ("a".repeat(1025), "the limit of 1024 bytes");
+    assert_refused(with_roster(&format!("name = '{long}'")), 3, words);
+    assert_refused(with_roster(&format!("[skills.{long}]")), 3, words);
+    for (id, name) in [(&*long, "a"), ("a", &*long)] {
+        let xml = format!("<root><BehaviorTree ID='{id}'><Die name='{name}'/></BehaviorTree></root>");
+        assert_refused(TreeFile::parse(&xml), 1, words);
+    }
 }
 
 #[test]
 fn of_nesting() {
     assert_refused(Scenario::parse(&format!("{{\"a\": {}", "[".repeat(100_000))), 1, "nest deeper");
+    let nested = |depth| Scenario::parse(&format!("a = {}{}", "[".repeat(depth), "]".repeat(depth)));
+    assert_refused(nested(80), 1, "unknown key `a`");
+    assert_refused(nested(81), 1, "nest deeper than the limit of 80");
     assert!(Scenario::parse(&format!("a = {}", "[".repeat(100_000))).is_err());
     assert!(Scenario::parse(&format!("{}a = 1", "a.".repeat(20_000))).is_err());
     assert!(Scenario::parse(&format!("[{}a]", "a.".repeat(20_000))).is_err());

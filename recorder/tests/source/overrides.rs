@@ -48,6 +48,17 @@ fn set_changes_only_what_it_names_of_a_built_in_skill() {
 }
 
 #[test]
+fn set_tells_apart_skills_that_differ_only_in_spelling() {
+    let text = format!("{ROSTER}skills = {{ fire_ball.range = 1, FireBall.range = 1 }}");
+    for name in ["fire_ball", "FireBall"] {
+        let overrides = Overrides::default().set(format!("skills.{name}.range=9"));
+        let scenario = Scenario::parse_with(&text, &overrides).unwrap();
+        let changed = scenario.setup().skills.iter().filter(|skill| skill.range == Milli::whole(9));
+        assert_eq!(changed.map(|skill| skill.name.as_str()).collect::<Vec<_>>(), [name]);
+    }
+}
+
+#[test]
 fn a_slip_in_set_creates_nothing() {
     let cases = [
         ("threat.switch_treshold=1", "did you mean `switch_threshold`?"),

@@ -60,7 +60,9 @@ impl<'a> Parser<'a> {
         let first = self.peek()?;
         let start = self.at;
         let value = match first {
-            Some(b'{' | b'[') if depth == MAX_NESTING => return Err(self.fault(start..start + 1, too_deep())),
+            Some(b'{' | b'[') if depth == MAX_NESTING => {
+                return Err(self.fault(start..start + 1, too_deep(MAX_NESTING)));
+            }
             Some(b'{') => Value::Table(self.items(b'}', |parser| parser.entry(depth + 1))?),
             Some(b'[') => Value::List(self.items(b']', |parser| parser.node(depth + 1))?),
             Some(b'"') => Value::Text(self.string()?),

@@ -39,11 +39,13 @@ fn merge_tables<'a>(
     layer: Layer,
     report: &mut Report,
 ) {
-    let places: FxHashMap<_, _> =
-        entries.iter().enumerate().map(|(at, entry)| (folded(&entry.key), at)).collect();
+    let keys = || entries.iter().enumerate().map(|(at, entry)| (&entry.key, at));
+    // Skills are keys too, and two of them may differ only in spelling.
+    let exact: FxHashMap<_, _> = keys().map(|(key, at)| (key.clone(), at)).collect();
+    let respelled: FxHashMap<_, _> = keys().map(|(key, at)| (folded(key), at)).collect();
     let mut changed = FxHashSet::default();
     for change in changes {
-        match places.get(&folded(&change.key)) {
+        match exact.get(&change.key).or_else(|| respelled.get(&folded(&change.key))) {
             Some(&at) if changed.insert(at) => merge(&mut entries[at].node, change.node, layer, report),
             // A key that is given twice is left for the reader to refuse.
             _ => entries.push(change),

@@ -13,15 +13,14 @@ pub(super) use self::merge::{Layer, merge};
 pub(super) use self::print::TomlKey;
 pub(super) use self::toml::parse_value as parse_toml_value;
 use super::file::BACKSLASH;
-use super::limits::MAX_NESTING;
 use super::report::{Fault, Opened, Report, Span};
 use super::spelling::same_spelling;
 
 /// The way out of `1,5`.
-pub(super) const DECIMAL_COMMA: &str =
+pub(crate) const DECIMAL_COMMA: &str =
     "a comma in a number is ambiguous: write decimals with a point (1.5), and thousands with nothing (1500)";
 
-pub(super) fn is_number_with_comma(text: &str) -> bool {
+pub(crate) fn is_number_with_comma(text: &str) -> bool {
     text.contains(',') && text.trim().replace([',', '.'], "").parse::<f64>().is_ok()
 }
 
@@ -174,6 +173,6 @@ fn has_decimal_comma(text: &[char]) -> bool {
     })
 }
 
-fn too_deep() -> String {
-    format!("lists and tables nest deeper than the limit of {MAX_NESTING}")
+fn too_deep(limit: usize) -> String {
+    format!("lists and tables nest deeper than the limit of {limit}")
 }

@@ -3,7 +3,7 @@
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Error};
 
-use super::{Entry, Node, Value, syntax_error};
+use super::{Entry, Node, Value, syntax_error, too_deep};
 use crate::source::report::{Opened, Report, Span};
 
 pub(super) fn parse<'a>(file: &'a Opened, report: &mut Report) -> Option<Node<'a>> {
@@ -26,10 +26,17 @@ fn is_clean(file: &Opened, mut errors: Vec<Error>, report: &mut Report) -> bool 
         let at = error.span().unwrap_or_default();
         let line = Some(report.line(file.span.part(at.clone())));
         if std::mem::replace(&mut last_line, line) != line && !report.is_full() {
-            report.error(syntax_error(file, at, error.message().to_owned()));
+            report.error(syntax_error(file, at, message(error)));
         }
     }
     errors.is_empty()
+}
+
+fn message(error: &Error) -> String {
+    /// The parser's own limit, which its messages do not give.
+    const MAX_NESTING: usize = 80;
+
+    if error.message().contains("recursion") { too_deep(MAX_NESTING) } else { error.message().to_owned() }
 }
 
 fn node(value: Spanned<DeValue<'_>>, file: Span) -> Node<'_> {

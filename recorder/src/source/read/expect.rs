@@ -2,7 +2,7 @@
 
 use aggro_core::event::{Cause, State};
 use aggro_core::tree::NodeResult;
-use aggro_core::{Name, Tick, TickRate};
+use aggro_core::{Milli, Name, Tick, TickRate};
 
 use super::Reader;
 use super::fields::{Field, Fields};
@@ -73,7 +73,9 @@ impl Reader {
             "threat" => {
                 for (entry, value) in self.named(field) {
                     let source = self.actors.mention(&entry.key, entry.key_span);
-                    checks.extend(self.bounds(value).map(|bounds| Check::Threat(source, bounds)));
+                    checks.extend(
+                        self.bounds(value, Field::signed_number).map(|bounds| Check::Threat(source, bounds)),
+                    );
                 }
             }
             "nodes" => {
@@ -87,7 +89,9 @@ impl Reader {
             "casts_landed" => {
                 for (entry, value) in self.named(field) {
                     let skill = self.skills.require(&entry.key, entry.key_span);
-                    checks.extend(self.bounds(value).map(|bounds| Check::CastsLanded(skill, bounds)));
+                    checks.extend(
+                        self.bounds(value, Field::count).map(|bounds| Check::CastsLanded(skill, bounds)),
+                    );
                 }
             }
             _ => checks.extend(self.check(field)),
@@ -99,13 +103,13 @@ impl Reader {
         Some(match field.key {
             "target" => Check::Target(given.and_then(|field| self.actor_name(field))),
             "not_target" => Check::NotTarget(given.and_then(|field| self.actor_name(field))),
-            "hp" => Check::Hp(self.bounds(field)?),
+            "hp" => Check::Hp(self.bounds(field, Field::signed_number)?),
             "state" => Check::State(self.value(Some(field), |field| field.word(State::ALL, State::as_str))?),
             "leaf" => Check::Leaf(given.and_then(|field| self.node_name(field))),
             "position" => Check::Position(self.value(Some(field), Field::coordinates)?),
             "switch" => Check::Switch(self.value(given, |field| field.word(Cause::ALL, Cause::as_str))),
-            "switches" => Check::Switches(self.bounds(field)?),
-            "rejected" => Check::Rejected(self.bounds(field)?),
+            "switches" => Check::Switches(self.bounds(field, Field::count)?),
+            "rejected" => Check::Rejected(self.bounds(field, Field::count)?),
             key => unreachable!("`{key}` is a key of an expectation, and cannot be read"),
         })
     }
@@ -114,13 +118,17 @@ impl Reader {
         self.value(Some(field), Field::name).map(|name| self.nodes.mention(name, field.span()))
     }
 
-    fn bounds(&mut self, field: Field<'_>) -> Option<Bounds> {
+    fn bounds<'d>(
+        &mut self,
+        field: Field<'d>,
+        number: fn(Field<'d>) -> Result<Milli, Fault>,
+    ) -> Option<Bounds> {
         if !matches!(field.node.value, Value::Table(_)) {
-            let exact = Some(self.value(Some(field), Field::signed_number)?);
+            let exact = Some(self.value(Some(field), number)?);
             return Some(Bounds { min: exact, max: exact });
         }
         let fields = self.fields(field.node, "bounds", &[BOUNDS])?;
-        let [min, max] = ["min", "max"].map(|key| self.value(fields.get(key), Field::signed_number));
+        let [min, max] = ["min", "max"].map(|key| self.value(fields.get(key), number));
         if fields.get("min").or(fields.get("max")).is_none() && !fields.has_strays {
             return self.report.fail(field.fault("needs `min` or `max`"));
         }

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
 use super::fields::{Field, Fields};
-use crate::source::document::Node;
+use crate::source::document::{Node, Value};
 use crate::source::limits::{MAX_COMMANDS, MAX_DURATION, MAX_PROBLEMS, MAX_SKILLS};
 use crate::source::report::{Fault, Span};
 use crate::source::shape::SCENARIO;
@@ -114,6 +114,8 @@ impl Reader {
         setup.actors = self.actor_list(fields.get("actors"), setup.rules.authority);
         self.check_limit(fields.get("actors"), setup.actors.len(), World::MAX_ACTORS);
         for (entry, value) in fields.get("skills").map(|field| self.named(field)).unwrap_or_default() {
+            let key = Node { value: Value::Text(entry.key.clone()), span: entry.key_span };
+            self.value(Some(Field { key: "skill", node: &key }), Field::name);
             let name = self.skills.define(&entry.key);
             setup.skills.extend(self.skill(name, value.node));
         }

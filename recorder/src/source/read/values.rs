@@ -90,6 +90,11 @@ impl<'d> Field<'d> {
         self.whole_in(0..=MAX_AMOUNT)
     }
 
+    /// How often something happens.
+    pub(super) fn count(self) -> Result<Milli, Fault> {
+        self.whole_in(0..=MAX_AMOUNT).map(Milli::whole)
+    }
+
     pub(super) fn seed(self) -> Result<u64, Fault> {
         let exact = self.node.spelled().and_then(|text| text.trim().parse().ok());
         let seed = exact.or_else(|| self.hit_points().ok()?.try_into().ok());

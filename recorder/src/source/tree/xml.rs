@@ -8,6 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::source::file::{BACKSLASH, escape_letter};
 use crate::source::limits::{MAX_ATTRIBUTES, MAX_NODES_IN_ALL, MAX_TEXT_BYTES};
 use crate::source::report::{Fault, Opened, Report, Span};
+use crate::source::spelling::same_spelling;
 
 /// What editors note for themselves, and what asks for the shared blackboard that every subtree has.
 const IGNORED_ATTRIBUTES: [&str; 6] =
@@ -99,6 +100,10 @@ fn syntax_error(text: &str, span: Span, error: &roxmltree::Error) -> Fault {
         roxmltree::Error::NonXmlChar(c, _) if escape_letter(*c).is_some() => fault.help(BACKSLASH),
         _ => fault,
     }
+}
+
+fn too_long(attribute: &str, span: Span) -> Fault {
+    Fault::new(span, format!("`{attribute}` is longer than the limit of {MAX_TEXT_BYTES} bytes"))
 }
 
 struct Parser<'r> {
@@ -211,10 +216,7 @@ impl Parser<'_> {
                 _ if value.is_empty()
                     && name != "value"
                     && (name == "name" || name.starts_with('_') || has_default()) => {}
-                _ if value.len() > MAX_TEXT_BYTES => {
-                    let message = format!("`{name}` is longer than the limit of {MAX_TEXT_BYTES} bytes");
-                    self.report.error(Fault::new(span, message));
-                }
+                _ if value.len() > MAX_TEXT_BYTES => self.report.error(too_long(name, span)),
                 "name" => node.spec.name = Some(value.into()),
                 _ if name.starts_with('_') => {
                     let fault =
@@ -231,10 +233,20 @@ impl Parser<'_> {
     }
 
     fn required<'x>(&mut self, element: Node<'x, '_>, attribute: &str) -> Option<&'x str> {
-        element.attribute(attribute).filter(|value| !value.is_empty()).or_else(|| {
-            let message = format!("<{}> needs the attribute `{attribute}`", element.tag_name().name());
-            self.report.fail(Fault::new(self.tag_span(element), message))
-        })
+        let span = self.tag_span(element);
+        match element.attribute(attribute).unwrap_or_default() {
+            "" => {
+                let tag = element.tag_name().name();
+                let fault = Fault::new(span, format!("<{tag}> needs the attribute `{attribute}`"));
+                let mut written = element.attributes().map(|written| written.name());
+                self.report.fail(match written.find(|&it| it != attribute && same_spelling(it, attribute)) {
+                    Some(written) => fault.help(format!("XML minds letter case, so rename `{written}`")),
+                    None => fault,
+                })
+            }
+            value if value.len() > MAX_TEXT_BYTES => self.report.fail(too_long(attribute, span)),
+            value => Some(value),
+        }
     }
 
     fn tag_span(&self, element: Node<'_, '_>) -> Span {
