@@ -163,3 +163,20 @@ fn a_kind_that_looks_like_a_slip_is_warned_of() {
     };
     assert_eq!(fight.summary.warnings, [("damgae", "damage"), ("ｈｅａｌ", "heal")].map(warning));
 }
+
+#[test]
+fn each_life_keeps_the_id_that_the_game_has_for_it() {
+    let fight = imported(trace(
+        "0 spawn actor=41 name=Troll
+         1 spawn actor=Troll
+         2 spawn actor=41 name=Ogre
+         3 spawn actor=Troll
+         4 spawn actor=7
+         5 spawn actor=Wolf game_id=9",
+    ));
+    let ids = fight.pick(|_, event| match event {
+        Event::Spawn { spec, .. } => Some(spec.game_id.as_deref().unwrap_or("none").to_owned()),
+        _ => None,
+    });
+    assert_eq!(ids, ["41", "41", "41", "none", "none", "9"]);
+}

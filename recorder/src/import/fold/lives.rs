@@ -43,6 +43,14 @@ impl Fold {
         if spec.name != mention.0 {
             self.roster.bind(&mention.0, actor);
         }
+        spec.game_id = match self.roster.game_id(actor) {
+            Some(bound) => {
+                fields.set_aside("game_id");
+                Some(bound.clone())
+            }
+            // Aggro's export calls actors by name, and gives the id beside that.
+            None => fields.get_if_ours("game_id"),
+        };
         self.emit_line(Event::Spawn { actor, spec: Arc::new(spec) }, fields);
         Ok(())
     }
@@ -54,7 +62,7 @@ impl Fold {
         let is_anothers = |name: &Name| {
             self.world
                 .id_of(name)
-                .is_some_and(|holder| Some(holder) != former && self.roster.has_game_id(holder))
+                .is_some_and(|holder| Some(holder) != former && self.roster.game_id(holder).is_some())
         };
         let mut name = given.clone();
         while is_anothers(&name) {

@@ -43,8 +43,8 @@ impl Roster {
         self.game_ids.insert(actor, game_id.clone());
     }
 
-    pub(super) fn has_game_id(&self, actor: ActorId) -> bool {
-        self.game_ids.contains_key(&actor)
+    pub(super) fn game_id(&self, actor: ActorId) -> Option<&Name> {
+        self.game_ids.get(&actor)
     }
 
     /// Notes that `name` is about to spawn in `slot`.
