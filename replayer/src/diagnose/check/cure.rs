@@ -40,7 +40,7 @@ pub fn find_cures(timeline: &Timeline, limits: &Limits, report: &mut CheckReport
     if timeline.obstacle().is_some() || !report.integrity.gaps.is_empty() {
         return;
     }
-    let mut search = Search { timeline, limits, work: 0 };
+    let mut search = Search { trials: Reruns { timeline, limits }, work: 0 };
     let (mut seeker, mut cures) = (timeline.clone(), FxHashMap::default());
     for finding in report.findings.iter_mut().filter(|finding| finding.code == Code::Flapping) {
         let owner = seeker.world_at(finding.tick).ok().and_then(|world| world.named(&finding.actor));
@@ -93,13 +93,18 @@ enum Trial {
     FlapsUpTo(Milli),
 }
 
-struct Search<'a> {
-    timeline: &'a Timeline,
-    limits: &'a Limits,
+/// What a value is tried on.
+trait Trials {
+    /// Adds its cost to `work`. None if it cannot be run, or the work is used up.
+    fn try_value(&self, knob: &Knob, value: Milli, work: &mut u64) -> Option<Trial>;
+}
+
+struct Search<T> {
+    trials: T,
     work: u64,
 }
 
-impl Search<'_> {
+impl<T: Trials> Search<T> {
     fn cure(&mut self, knob: &Knob, recorded: Milli) -> Option<Cure> {
         let (mut flaps, mut cures, mut smallest) = (recorded, None::<Milli>, true);
         while cures.is_none_or(|cures| knob.above(flaps) < cures) {
@@ -114,7 +119,7 @@ impl Search<'_> {
                     .max(next),
             };
             smallest &= value == next;
-            match self.try_value(knob, value) {
+            match self.trials.try_value(knob, value, &mut self.work) {
                 Some(Trial::Cured) => cures = Some(value),
                 Some(Trial::FlapsUpTo(value)) => flaps = value,
                 None => break,
@@ -123,9 +128,16 @@ impl Search<'_> {
         let owner = knob.actor.as_ref().map_or_else(String::new, |actor| format!("actors.{actor}."));
         Some(Cure { setting: format!("{owner}threat.{}", knob.key), value: cures?, smallest })
     }
+}
 
-    /// None if it cannot be run, or the work is used up.
-    fn try_value(&mut self, knob: &Knob, value: Milli) -> Option<Trial> {
+/// A recording's commands, run again for each value.
+struct Reruns<'a> {
+    timeline: &'a Timeline,
+    limits: &'a Limits,
+}
+
+impl Trials for Reruns<'_> {
+    fn try_value(&self, knob: &Knob, value: Milli, work: &mut u64) -> Option<Trial> {
         let mut setup = self.timeline.setup().clone();
         knob.turn(&mut setup, value).ok()?;
         let mut owners = FxHashMap::<Name, Flapping>::default();
@@ -149,8 +161,8 @@ impl Search<'_> {
                     return ControlFlow::Break(());
                 }
             }
-            self.work += world.actors().len() as u64;
-            if self.work > MOST_WORK {
+            *work += world.actors().len() as u64;
+            if *work > MOST_WORK {
                 trial = None;
                 return ControlFlow::Break(());
             }
@@ -168,5 +180,57 @@ fn weighed(event: &Event) -> Option<&Switch> {
             Some(switch)
         }
         _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// A fight that flaps under every margin below `cure`, and lets no value be skipped.
+    struct Fixed {
+        cure: Milli,
+        cost: u64,
+    }
+
+    impl Trials for Fixed {
+        fn try_value(&self, _: &Knob, value: Milli, work: &mut u64) -> Option<Trial> {
+            *work += self.cost;
+            (*work <= MOST_WORK).then_some(if value < self.cure {
+                Trial::FlapsUpTo(value)
+            } else {
+                Trial::Cured
+            })
+        }
+    }
+
+    /// The value found from 0, and whether it is known to be the smallest.
+    fn search(key: &'static str, cure: Milli, cost: u64) -> Option<(Milli, bool)> {
+        let mut search = Search { trials: Fixed { cure, cost }, work: 0 };
+        search.cure(&Knob { key, actor: None }, Milli::ZERO).map(|cure| (cure.value, cure.smallest))
+    }
+
+    #[test]
+    fn a_small_fight_is_tried_under_every_value() {
+        assert_eq!(search("switch_threshold", Milli::whole(700), 1), Some((Milli::whole(700), true)));
+    }
+
+    #[test]
+    fn doubling_and_halving_ends_on_the_step_where_the_flapping_does() {
+        // There is work enough for 25 trials.
+        for steps in 4..=1000 {
+            for (key, step) in [("switch_threshold", 1000), ("switch_distance", 100)] {
+                let cure = Milli::from_thousandths(steps * step);
+                assert_eq!(search(key, cure, THOROUGH_WORK), Some((cure, false)));
+            }
+        }
+    }
+
+    #[test]
+    fn when_the_work_runs_out_only_a_value_that_cured_is_given() {
+        // Trials of 1, 3, 7, 15, 31 and 63 find a cure, and a seventh is the last.
+        let cost = MOST_WORK / 7;
+        assert_eq!(search("switch_threshold", Milli::whole(40), cost), Some((Milli::whole(47), false)));
+        assert_eq!(search("switch_threshold", Milli::whole(400), cost), None);
     }
 }
