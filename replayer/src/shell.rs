@@ -14,3 +14,14 @@ pub fn argument(text: &str) -> String {
         format!("\"{text}\"")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::argument;
+
+    #[test]
+    fn a_name_stays_one_argument_and_runs_nothing() {
+        let names = ["守卫", "Wolf 2", "$(it's)"];
+        assert_eq!(names.map(argument), ["守卫", "\"Wolf 2\"", r"'$(it'\''s)'"]);
+    }
+}

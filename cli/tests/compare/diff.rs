@@ -14,6 +14,17 @@ fn the_exit_status_is_the_verdict() {
 }
 
 #[test]
+fn every_command_counts_the_same_events() {
+    let folder = Folder::of_samples();
+    folder.expect(0, "import troll.jsonl -o troll.aggro");
+    let compared = |command: &str| folder.json(command)["compared"]["events"].take();
+    assert_eq!(compared("replay guard.aggro"), folder.json("info guard.aggro")["events"]);
+    for file in ["guard.aggro", "troll.aggro"] {
+        assert_eq!(compared(&format!("diff {file} {file}")), folder.json(&format!("info {file}"))["events"]);
+    }
+}
+
+#[test]
 fn bad_filters_are_errors() {
     let folder = Folder::recorded(FIGHT);
     for (flag, hint) in

@@ -28,6 +28,19 @@ fn several_values_make_a_table() {
 }
 
 #[test]
+fn time_as_target_leaves_out_pauses_as_it_does_in_stats() {
+    let pauses = "{ at = 2, do = 'flow', state = 'paused' }, { at = 3, do = 'flow', state = 'battle' },
+        { at = 8.5, do = 'flow', state = 'paused' },";
+    let folder = Folder::recorded(&FIGHT.replace("commands = [", &format!("commands = [{pauses}")));
+    let times = folder.json("whatif fight.aggro --seed 2")["recorded"]["time_as_target"].take();
+    let sources = folder.json("stats fight.aggro")["owners"][0]["sources"].take();
+    assert_eq!(times.as_object().unwrap().len(), 2);
+    for source in sources.as_array().unwrap() {
+        assert_eq!(times[source["source"].as_str().unwrap()], source["time_as_target"]);
+    }
+}
+
+#[test]
 fn a_saved_result_is_what_the_changed_scenario_records() {
     let folder = Folder::recorded(FIGHT);
     assert_as_recorded(
@@ -81,7 +94,7 @@ fn a_trace_is_estimated() {
     let run = folder.expect(0, "whatif trace.aggro --set actors.Tank.threat_factor=1,10 --json");
     assert!(run.each("/results/0/share")[0].as_f64().unwrap() > 0.99);
     assert_eq!(run.each("/results/1/first_disagreement"), [4]);
-    assert_eq!(run.each("/results/1/disagreements/0/aggro"), ["Tank"]);
+    assert_eq!(run.each("/results/1/disagreements/0/aggro_target"), ["Tank"]);
     folder.refuses("whatif trace.aggro --set actors.Tnak.threat_factor=3", "did you mean `Tank`?");
 }
 

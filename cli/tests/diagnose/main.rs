@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod json;
 
 use std::fs;
 use std::io::Read;
@@ -57,9 +58,10 @@ fn check_takes_limits_and_allowances_and_goes_on_after_a_bad_file() {
     folder.refuses("check guard.aggro --allow flaping", "did you mean `flapping`");
     folder.refuses("check guard.aggro --limit stuck_time=soon", "expected a time");
 
-    let Run { stdout: reports, stderr: errors, .. } =
-        folder.expect(2, "check none.aggro flapping.aggro guard.aggro --json");
-    assert!(reports.lines().count() == 2 && errors.contains("none.aggro"));
+    let run = folder.expect(2, "check none.aggro flapping.aggro guard.aggro --json");
+    assert_eq!(run.each("/verdict"), ["unknown", "failed", "passed"]);
+    assert_eq!(run.each("/complete"), [false, true, true]);
+    assert!(run.each("/reason")[0].is_string() && run.stderr.contains("none.aggro"));
 
     folder.write("more/a.aggro", folder.read("guard.aggro"));
     folder.write("more/b.aggro", folder.read("flapping.aggro"));
@@ -67,6 +69,24 @@ fn check_takes_limits_and_allowances_and_goes_on_after_a_bad_file() {
         folder.expect(1, "check more --json").each("/findings/0/code"),
         [Value::Null, "flapping".into()]
     );
+}
+
+#[test]
+fn an_allowance_for_an_actor_that_no_recording_has_is_pointed_out() {
+    let folder = recorded(&["flapping", "healer-dies"], "");
+    let check = |status, actor| {
+        folder
+            .expect(status, &format!("check healer-dies.aggro flapping.aggro --allow flapping:{actor}"))
+            .stderr
+    };
+    assert_eq!([check(0, "Guard"), check(0, "guard"), check(1, "Ogre")], [""; 3]);
+    for (slip, meant) in [("Gaurd", "Guard"), ("Orge", "Ogre")] {
+        let warning = check(1, slip);
+        assert!(
+            warning.lines().count() == 1 && warning.contains(&format!("did you mean `{meant}`")),
+            "{warning}"
+        );
+    }
 }
 
 #[test]

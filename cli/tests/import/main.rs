@@ -89,7 +89,7 @@ fn a_recording_does_not_differ_from_its_imported_export() {
     folder.expect(0, "diff s.aggro again.aggro --only damage,switch,threat");
     let report = folder.json("whatif again.aggro");
     let report = &report["results"][0];
-    let counts = [&report["switches"], &report["switches_agreed"], &report["disagreement_count"]];
+    let counts = [&report["game_switches"], &report["agreed_switches"], &report["disagreement_count"]];
     assert_eq!(counts, [5, 5, 1], "{report}");
     // The guard's own blow kills the rogue after it has chosen, so it reacts a tick later than the estimate.
     assert_eq!(

@@ -61,8 +61,7 @@ impl Comparison {
             self.other_commands = Some(time);
         }
         let [expected, found] = sides;
-        self.events +=
-            expected.map_or(0, |side| side.views().filter(|view| filter.keeps(view)).count() as u64);
+        self.events += expected.map_or(0, |side| filter.count(side));
         self.first = first_mismatch(expected, found, filter).map(|mismatch| (time, mismatch));
     }
 }

@@ -86,6 +86,7 @@ fn compare(
         // The commands before a capped recording's start are lost.
         _ => (start == Seconds::ZERO).then_some(Inputs::Same),
     };
+    report.is_narrowed = !filter.keeps_all_events();
     report.compared = Some(Compared { first_tick, last_tick, events: comparison.events });
     if let Some((time, mismatch)) = first {
         let context =

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::Change;
 use super::change::json_of;
-use crate::describe::{Clock, EventView, Plain, Table};
+use crate::describe::{Clock, EventView, Figure, Plain, Table};
 use crate::timeline::{Item, ReadError, Timeline};
 
 /// How many earlier events are shown, and how far back they are looked for, in widening steps.
@@ -188,7 +188,7 @@ pub(super) fn table_of(heading: &str, changes: &[Change]) -> Table {
     table.row([heading, "expected", "found"]);
     changes.iter().take(ROWS).for_each(|change| table.row(change.cells()));
     if changes.len() > ROWS {
-        table.row([format!("and {} more", changes.len() - ROWS)]);
+        table.row([format!("and {} more", Figure::count(changes.len() - ROWS))]);
     }
     table
 }

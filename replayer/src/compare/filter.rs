@@ -5,6 +5,7 @@ use aggro_recorder::source::suggestion;
 use serde_json::Value;
 
 use super::change::{Change, changes, json_of};
+use super::stream::Side;
 use crate::describe::{EventView, Plain};
 use crate::diagnose::resolve_actor;
 use crate::timeline::{Item, ReadError, Timeline};
@@ -76,6 +77,12 @@ impl Filter {
             && (self.actors.is_empty() || view.actors().any(|name| self.keeps_actor(name)))
     }
 
+    /// How many of a tick's events it keeps. If all, they are counted as they are stored, like `aggro info`.
+    pub(super) fn count(&self, side: Side<'_>) -> u64 {
+        let kept = || side.views().filter(|view| self.keeps(view)).count();
+        (if self.keeps_all_events() { side.events.len() } else { kept() }) as u64
+    }
+
     /// The fields of an event that count.
     pub(super) fn fields(&self, view: &EventView<'_>) -> Value {
         let mut json = json_of(view);
@@ -86,11 +93,17 @@ impl Filter {
                 "inferred" => !is_switch,
                 // These are settings. If they matter, a later event shows it.
                 "speed" | "threat_factor" => !matches!(view.event(), Event::Spawn { .. }),
+                // A game hands out its ids anew in each run.
+                "game_id" => !matches!(view.event(), Event::Spawn { .. }),
                 "compared" | "tipped_by" => !(is_switch && self.ignores_margins),
                 // It follows from `before` and `after`, and so can be off by twice the tolerance.
                 "delta" => self.tolerance <= Milli::ZERO || !matches!(view.event(), Event::Threat(_)),
                 _ => true,
             });
+            // A tip comes on its switch's tick or the one before, which is another time at another tick rate.
+            if let Some(Value::Object(tip)) = fields.get_mut("tipped_by").filter(|_| is_switch) {
+                tip.retain(|key, _| !matches!(key.as_str(), "tick" | "time"));
+            }
         }
         json
     }

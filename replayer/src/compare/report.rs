@@ -44,6 +44,8 @@ pub struct Report {
     /// Why the verdict is `Unknown`.
     pub(super) reason: Option<String>,
     pub(super) compared: Option<Compared>,
+    /// Whether a filter chose among the events, so that `compared` counts only some.
+    pub(super) is_narrowed: bool,
     /// `None` if there is no telling, as for a trace.
     pub(super) inputs: Option<Inputs>,
     pub(super) settings: Vec<Change>,
@@ -108,6 +110,7 @@ impl Report {
             files,
             reason: None,
             compared: None,
+            is_narrowed: false,
             inputs: None,
             settings: Vec::new(),
             other_commands: None,
@@ -182,7 +185,8 @@ impl Report {
                 let ticks = counted(u64::from(last_tick.since(first_tick)) + 1, "tick");
                 let start =
                     if first_tick > Tick(0) { format!(" from tick {first_tick}") } else { String::new() };
-                format!("same: {ticks}{start}, {}", counted(events, "event"))
+                let noun = if self.is_narrowed { "selected event" } else { "event" };
+                format!("same: {ticks}{start}, {}", counted(events, noun))
             }
         }
     }

@@ -5,14 +5,15 @@ use std::fmt;
 use std::path::Path;
 
 use aggro_core::event::LifeChange;
-use aggro_core::{Event, Extensions, Fight, Name, Seconds, Tick, World};
+use aggro_core::{BattleTick, Event, Extensions, Fight, Name, Seconds};
 use aggro_recorder::format::{Options, Output};
 use serde::Serialize;
 
 use super::rerun::record_rerun;
 use super::stream::{Extent, Recorded, Stream};
 use super::{Filter, Plan, Report, RerunError, diff};
-use crate::describe::{Clock, Plain, Table};
+use crate::describe::{Clock, Figure, Plain, Table};
+use crate::diagnose::total_time;
 use crate::timeline::Timeline;
 
 /// The most columns of time on a target, and the most deaths named in a row.
@@ -27,7 +28,7 @@ const CAVEAT: &str =
 struct Outcome {
     /// Every change of target, the first and the last too.
     switches: u64,
-    /// How long each actor was a target, summed over all owners.
+    /// How long each actor was a target, summed over all owners. Pauses do not count.
     time_as_target: BTreeMap<Name, Seconds>,
     deaths: u64,
     /// When each actor first died.
@@ -40,14 +41,14 @@ impl Outcome {
         let (mut outcome, rate) = (Self::default(), timeline.tick_rate());
         let Some(last) = Extent::of(timeline)?.last else { return Ok(outcome) };
         let mut stream = Recorded::new(timeline, timeline.first_tick(), last)?;
-        let mut held = BTreeMap::<Name, (Name, Tick)>::new();
+        let mut held = BTreeMap::<Name, (Name, BattleTick)>::new();
         let mut ticks_on = BTreeMap::<Name, u64>::new();
-        let mut release = |(target, since): (Name, Tick), now: Tick| {
+        let mut release = |(target, since): (Name, BattleTick), now: BattleTick| {
             *ticks_on.entry(target).or_default() += u64::from(now.since(since));
         };
         while stream.advance()? {
             let side = stream.side();
-            let (name, now) = (|id| World::actor(side.world, id).name().clone(), side.world.tick());
+            let (name, now) = (|id| side.world.actor(id).name().clone(), side.world.battle_tick());
             for event in side.events {
                 match event {
                     Event::Switch(switch) => {
@@ -63,11 +64,13 @@ impl Outcome {
                 }
             }
         }
-        held.into_values().for_each(|hold| release(hold, last));
-        let seconds =
-            |ticks: u64| Seconds::from_millis(ticks.saturating_mul(1000) / u64::from(rate.per_second()));
+        let mut end = timeline.cursor(last..=last)?;
+        while end.next()?.is_some() {}
+        let mut world = end.world().clone();
+        world.advance_to(last);
+        held.into_values().for_each(|hold| release(hold, world.battle_tick()));
         outcome.time_as_target =
-            ticks_on.into_iter().map(|(target, ticks)| (target, seconds(ticks))).collect();
+            ticks_on.into_iter().map(|(target, ticks)| (target, total_time(ticks, rate))).collect();
         Ok(outcome)
     }
 
@@ -82,7 +85,7 @@ impl Outcome {
         match self.deaths - named.len() as u64 {
             _ if named.is_empty() => named.push("none".to_owned()),
             0 => {}
-            more => named.push(format!("{more} more")),
+            more => named.push(format!("{} more", Figure::count(more))),
         }
         named.join(", ")
     }
@@ -97,7 +100,6 @@ pub struct WhatIf {
     timeline: Timeline,
     recorded: Outcome,
     results: Vec<Variant>,
-    note: &'static str,
 }
 
 #[derive(Debug, Serialize)]
@@ -114,12 +116,7 @@ impl WhatIf {
     /// With no change tried yet.
     pub fn new(timeline: &Timeline) -> Result<Self, RerunError> {
         RerunError::check(timeline, &Extensions::default())?;
-        Ok(Self {
-            timeline: timeline.clone(),
-            recorded: Outcome::of(timeline)?,
-            results: Vec::new(),
-            note: CAVEAT,
-        })
+        Ok(Self { timeline: timeline.clone(), recorded: Outcome::of(timeline)?, results: Vec::new() })
     }
 
     /// Records the recording's commands under a plan, and tells `watch` of the time as it goes.
@@ -169,7 +166,7 @@ impl WhatIf {
                     .to_string()
             };
             let times = targets.chunks(1).chain((!others.is_empty()).then_some(&others[..])).map(time_on);
-            [label.to_owned(), from, outcome.switches.to_string()]
+            [label.to_owned(), from, Figure::count(outcome.switches).to_string()]
                 .into_iter()
                 .chain(times)
                 .chain([outcome.deaths_text()])

@@ -59,7 +59,7 @@ impl EventView<'_> {
             }
             Event::Spawn { spec, .. } => entries!(
                 map, "actor" => spec.name, "team" => spec.team, "hp" => spec.hp, "position" => spec.position,
-                "selector" =>? spec.selector, "tree" =>? spec.tree,
+                "game_id" =>? spec.game_id, "selector" =>? spec.selector, "tree" =>? spec.tree,
                 "speed" =>? Some(spec.speed).filter(|&speed| speed != ActorSpec::DEFAULT_SPEED),
                 "threat_factor" =>? Some(spec.threat_factor).filter(|&factor| factor != Milli::ONE),
             ),
@@ -146,7 +146,10 @@ impl EventView<'_> {
                 Trigger::Hp => "hp",
                 _ => "unknown",
             };
-            json!({ "tick": tip.tick, "actor": self.name(tip.actor), "what": what, "amount": tip.amount, "label": tip.label })
+            json!({
+                "tick": tip.tick, "time": self.world.rules().tick_rate.time_of(tip.tick),
+                "actor": self.name(tip.actor), "what": what, "amount": tip.amount, "label": tip.label,
+            })
         });
         entries!(
             map, "owner" => self.name(switch.owner), "from" => switch.from.map(|id| self.name(id)),

@@ -2,11 +2,15 @@
 
 use std::fmt;
 
-use aggro_core::event::{LifeChange, Refusal, ThreatChange, TreeTick};
-use aggro_core::{ActorId, BattleTick, Command, Event, Name, Position};
+use aggro_core::event::{LifeChange, Refusal, ThreatChange, ThreatReason, TreeTick};
+use aggro_core::{ActorId, BattleTick, Command, Event, Milli, Name};
 use aggro_recorder::source::command_fields;
 
-use super::{Clock, EventView, Figure, Plain, SwitchSentence, counted, refusal_phrase, threat_phrase};
+use super::words::place;
+use super::{
+    Clock, EventView, Figure, Plain, SwitchSentence, clause, counted, path_text, refusal_phrase,
+    threat_phrase,
+};
 
 impl fmt::Display for EventView<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -70,7 +74,7 @@ impl EventView<'_> {
                 format!("{} taunts {} in vain{}", name(source), name(target), because(ignored))
             }
             Event::Transfer { source, target, share } => {
-                let percent = share.times(aggro_core::Milli::whole(100));
+                let percent = share.times(Milli::whole(100));
                 format!("{} hands {percent}% of its threat to {}", name(source), name(target))
             }
             Event::Threat(change) => self.threat_line(change),
@@ -118,21 +122,31 @@ impl EventView<'_> {
 
     fn threat_line(&self, change: &ThreatChange) -> String {
         let (source, owner) = (self.name(change.source), self.name(change.owner));
-        let (delta, after) = (Figure(change.ledger.delta()), Figure(change.ledger.after));
-        let label = clause(": ", change.label.as_ref());
-        format!("{source}'s threat on {owner} {delta:+} to {after} ({}{label})", threat_phrase(change.reason))
+        let (ledger, reason) = (change.ledger, change.reason);
+        if ledger.after == Milli::ZERO && reason == ThreatReason::Decay {
+            return format!("{source}'s threat on {owner} has decayed to nothing");
+        }
+        if let Some(why) = departure_phrase(reason, owner).filter(|_| ledger.after == Milli::ZERO) {
+            return format!(
+                "{source} drops off {owner}'s table with {} threat: {why}",
+                Figure(ledger.before)
+            );
+        }
+        let moves = match ledger.delta() {
+            Milli::ZERO => "stays at".to_owned(),
+            delta => format!("{:+} to", Figure(delta)),
+        };
+        let (after, label) = (Figure(ledger.after), clause(": ", change.label.as_ref()));
+        format!("{source}'s threat on {owner} {moves} {after} ({}{label})", threat_phrase(reason))
     }
 
     fn tree_line(&self, tick: &TreeTick) -> String {
-        let joined = |names: Vec<&Name>, between| {
-            names.into_iter().map(Name::as_str).collect::<Vec<_>>().join(between)
-        };
         let ((path, status), actor) = (self.path(tick), self.name(tick.actor));
         if path.is_empty() {
             return format!("{actor}'s tree is halted");
         }
         let halted = clause(", halting ", self.halted(tick).last());
-        format!("{actor}: {} ({status}){halted}", joined(path, " > "))
+        format!("{actor}: {} ({status}){halted}", path_text(path))
     }
 }
 
@@ -150,6 +164,18 @@ fn command_line(command: &Command) -> String {
     line
 }
 
+/// Why a source left the table of `owner`, if `reason` takes whole entries.
+fn departure_phrase(reason: ThreatReason, owner: &Name) -> Option<String> {
+    Some(match reason {
+        ThreatReason::Died => "it died".to_owned(),
+        ThreatReason::Left => "it left".to_owned(),
+        ThreatReason::Forgotten => "it is beyond the forget_distance".to_owned(),
+        ThreatReason::Wipe => "the table was wiped".to_owned(),
+        ThreatReason::Reset => format!("{owner} is out of the fight"),
+        _ => return None,
+    })
+}
+
 fn life_verb(change: LifeChange) -> &'static str {
     match change {
         LifeChange::Death => "dies",
@@ -159,16 +185,4 @@ fn life_verb(change: LifeChange) -> &'static str {
         LifeChange::Despawn => "despawns",
         other => other.as_str(),
     }
-}
-
-pub(super) fn place(position: Position) -> String {
-    match position.coordinates() {
-        [x, y, aggro_core::Milli::ZERO] => format!("({x}, {y})"),
-        [x, y, height] => format!("({x}, {y}, {height})"),
-    }
-}
-
-/// `lead` and the value, or nothing.
-pub(super) fn clause(lead: &str, value: Option<impl fmt::Display>) -> String {
-    value.map_or_else(String::new, |value| format!("{lead}{value}"))
 }

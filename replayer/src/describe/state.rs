@@ -7,8 +7,8 @@ use aggro_core::world::{Presence, Schedule, Validity};
 use aggro_core::{Actor, Authority, Flow, Measure, Milli, Name, Position, Seconds, Tick, Value, World};
 use serde::{Serialize, Serializer};
 
-use super::event_text::{clause, place};
-use super::{Clock, Figure, Plain, Table};
+use super::words::place;
+use super::{Clock, Figure, Plain, Table, clause, path_text};
 
 /// The world at one moment, as `aggro state` shows it. What a trace does not tell is `null`.
 #[derive(Clone, Copy, Debug)]
@@ -101,7 +101,7 @@ impl<'a> StateView<'a> {
     fn write_details(&self, f: &mut fmt::Formatter<'_>, owner: &Actor) -> fmt::Result {
         let mut contenders = self.world.contenders(owner);
         contenders.sort_by_key(|contender| Reverse(contender.entry.threat()));
-        let path = self.path(owner).into_iter().map(Name::as_str).collect::<Vec<_>>().join(" > ");
+        let path = path_text(self.path(owner));
         if contenders.is_empty() && path.is_empty() && owner.keys().is_empty() {
             return Ok(());
         }

@@ -2,10 +2,9 @@ use std::fmt;
 
 use aggro_core::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
 use aggro_core::world::LastSwitch;
-use aggro_core::{ActorId, Measure, Milli, Tick, World};
+use aggro_core::{ActorId, Milli, Tick, World};
 
-use super::event_text::clause;
-use super::{Figure, Plain, threat_phrase};
+use super::{Figure, Plain, clause, score, threat_phrase};
 
 /// A change of target as a sentence, with its cause and its numbers.
 ///
@@ -132,14 +131,9 @@ impl<'a> SwitchSentence<'a> {
         else {
             return String::new();
         };
-        let unit = match measure {
-            Measure::Distance => " m",
-            Measure::Hp => " hp",
-            _ => "",
-        };
         let (new, old) = (self.name(to), Plain(self.from.unwrap_or("its target")));
-        let (challenger, held, mark) = (Figure(challenger), Figure(held), Figure(mark));
-        format!("; {new} stood at {challenger}{unit} to {old}'s {held}{unit}, and needed {mark}{unit}")
+        let [challenger, held, mark] = [challenger, held, mark].map(|amount| score(Some(measure), amount));
+        format!("; {new} stood at {challenger} to {old}'s {held}, and needed {mark}")
     }
 
     fn name(&self, id: ActorId) -> Plain<'a> {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Write};
 
 use aggro_core::event::{Refusal, ThreatReason};
-use aggro_core::{Milli, Seconds};
+use aggro_core::{Measure, Milli, Name, Position, Seconds};
 use unicode_width::UnicodeWidthStr;
 
 /// Users' text, with whatever could steer a terminal or reorder a line shown as an escape.
@@ -31,6 +31,11 @@ impl Figure {
     /// A whole number.
     pub fn whole(value: i64) -> Self {
         Self(Milli::whole(value))
+    }
+
+    /// How many there are of something. [`counted`] adds the noun.
+    pub fn count(count: impl TryInto<i64>) -> Self {
+        Self::whole(count.try_into().unwrap_or(i64::MAX))
     }
 }
 
@@ -85,7 +90,35 @@ pub fn counted(count: u64, noun: &str) -> String {
         _ if noun.ends_with("ch") || noun.ends_with('s') => "es",
         _ => "s",
     };
-    format!("{} {noun}{ending}", Figure::whole(count.try_into().unwrap_or(i64::MAX)))
+    format!("{} {noun}{ending}", Figure::count(count))
+}
+
+/// The nodes from a root down: `guard > attack > Attack`. It is not yet [`Plain`].
+pub fn path_text<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
+    names.into_iter().map(Name::as_str).collect::<Vec<_>>().join(" > ")
+}
+
+/// What a selector compares, with its unit: `1,240`, `3.5 m`, `80 hp`.
+pub(crate) fn score(measure: Option<Measure>, amount: Milli) -> String {
+    let unit = match measure {
+        Some(Measure::Distance) => " m",
+        Some(Measure::Hp) => " hp",
+        _ => "",
+    };
+    format!("{}{unit}", Figure(amount))
+}
+
+/// `(3, 4)`, with a height only off the ground.
+pub(super) fn place(position: Position) -> String {
+    match position.coordinates() {
+        [x, y, Milli::ZERO] => format!("({x}, {y})"),
+        [x, y, height] => format!("({x}, {y}, {height})"),
+    }
+}
+
+/// `lead` and the value, or nothing.
+pub(crate) fn clause(lead: &str, value: Option<impl fmt::Display>) -> String {
+    value.map_or_else(String::new, |value| format!("{lead}{value}"))
 }
 
 /// Rows of text in columns that line up in a terminal, Chinese names included.
@@ -187,6 +220,14 @@ mod tests {
         assert_eq!(
             ["0", "999.5", "-1000", "1234567.125"].map(figure),
             ["+0", "+999.5", "-1,000", "+1,234,567.125"]
+        );
+    }
+
+    #[test]
+    fn a_count_agrees_with_its_noun() {
+        assert_eq!(
+            [0, 1, 1200].map(|count| counted(count, "switch")),
+            ["0 switches", "1 switch", "1,200 switches"]
         );
     }
 

@@ -10,6 +10,7 @@
 //! names with control characters made harmless, and their wording is not promised to stay the same.
 //! What a trace does not tell is `None`, never 0.
 
+mod casts;
 mod check;
 pub(crate) mod follow;
 pub(crate) mod scan;
@@ -17,7 +18,8 @@ mod stats;
 mod why;
 mod words;
 
-use aggro_core::{Authority, World};
+use aggro_core::{Authority, Seconds, TickRate, World};
+pub use casts::LostCast;
 #[doc(hidden)]
 pub use check::Checker;
 pub use check::{CheckReport, Code, Cure, Finding, LimitError, Limits, check, find_cures};
@@ -35,4 +37,10 @@ pub use why::{
 /// Whether the world is a game's own account, which tells only what its lines say.
 pub(crate) fn is_trace(world: &World) -> bool {
     world.rules().authority == Authority::Trace
+}
+
+/// The time of `ticks` that were summed over actors, and so may be more than any fight has.
+pub(crate) fn total_time(ticks: u64, rate: TickRate) -> Seconds {
+    let nanos = u128::from(ticks) * 1_000_000_000 / u128::from(rate.per_second());
+    Seconds::from_nanos(nanos.try_into().unwrap_or(u64::MAX))
 }

@@ -58,10 +58,18 @@ pub struct Selection {
 }
 
 impl Selection {
-    /// The selected ticks that the recording has.
-    pub(crate) fn ticks_of(&self, timeline: &Timeline) -> RangeInclusive<Tick> {
+    /// The selected ticks that the recording has. It is an error if there are none.
+    pub(crate) fn ticks_of(&self, timeline: &Timeline) -> Result<RangeInclusive<Tick>, ScanError> {
         let (first, last) = (timeline.first_tick(), timeline.last_tick());
-        self.ticks.as_ref().map_or(first..=last, |ticks| first.max(*ticks.start())..=last.min(*ticks.end()))
+        let Some(asked) = &self.ticks else { return Ok(first..=last) };
+        let ticks = first.max(*asked.start())..=last.min(*asked.end());
+        if ticks.is_empty() {
+            let (from, to) = (asked.start(), asked.end());
+            let reason =
+                format!("the recording has no tick from {from} to {to}; it has ticks {first} to {last}");
+            return Err(ScanError::Unanswerable(reason));
+        }
+        Ok(ticks)
     }
 
     /// The selected actor, as the recording spells it.
@@ -80,12 +88,20 @@ pub fn resolve_actor(timeline: &Timeline, asked: &str) -> Result<Name, ScanError
     };
     // One who despawned is forgotten once its slot is used again.
     let mut cursor = timeline.cursor(..)?;
-    let mut found = cursor.world().named(asked).is_some();
-    let spawns = |event: &Event| matches!(event, Event::Spawn { spec, .. } if spec.name == asked);
-    while !found && let Some(item) = cursor.next()? {
-        found = matches!(item, Item::Step(step) if step.events.iter().any(spawns));
+    let mut found = find_actor(cursor.world(), asked).ok().map(|actor| actor.name().clone());
+    while found.as_deref() != Some(asked)
+        && let Some(item) = cursor.next()?
+    {
+        let Item::Step(step) = item else { continue };
+        let meant = step.events.iter().rev().find_map(|event| match event {
+            Event::Spawn { spec, .. } if spec.name == asked || spec.game_id.as_deref() == Some(asked) => {
+                Some(&spec.name)
+            }
+            _ => None,
+        });
+        found = meant.cloned().or(found);
     }
-    if found { Ok(asked.into()) } else { Err(unknown.into()) }
+    found.ok_or_else(|| unknown.into())
 }
 
 /// Shows `visit` each item of `ticks`, and returns the integrity of what it passed.

@@ -1,8 +1,8 @@
 //! Small phrases that explanations and findings share.
 
-use aggro_core::{Actor, ActorId, BattleTick, Measure, Milli, Tick, World};
+use aggro_core::{Actor, ActorId, BattleTick, Milli, Tick, World};
 
-use crate::describe::{Clock, Figure, Plain};
+use crate::describe::{Clock, Plain};
 
 /// Names and times as a world gives them.
 pub(super) trait Words {
@@ -33,16 +33,6 @@ impl Words for World {
 
 pub(super) fn name(actor: &Actor) -> Plain<'_> {
     Plain(actor.name())
-}
-
-/// A score with its unit: `1,240`, `3.5 m`, `80 hp`.
-pub(super) fn score(measure: Option<Measure>, amount: Milli) -> String {
-    let unit = match measure {
-        Some(Measure::Distance) => " m",
-        Some(Measure::Hp) => " hp",
-        _ => "",
-    };
-    format!("{}{unit}", Figure(amount))
 }
 
 pub(super) fn distance(a: &Actor, b: &Actor) -> Option<Milli> {

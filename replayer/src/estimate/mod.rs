@@ -20,7 +20,7 @@
 //!     {"time": 4, "kind": "switch", "owner": "Guard", "to": "Rogue"}
 //! "#)?)?;
 //! let report = agreement(&trace, &trace.setup().rules.threat, None)?;
-//! assert_eq!((report.agreed.to_string(), report.compared.to_string()), ("3.05".into(), "4.05".into()));
+//! assert_eq!((report.agreed_time.to_string(), report.compared_time.to_string()), ("3.05".into(), "4.05".into()));
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
@@ -39,9 +39,9 @@ use aggro_recorder::format::{Output, WriteError};
 use aggro_recorder::source::SourceError;
 
 pub use self::report::{Agreement, Disagreement, OwnerAgreement};
-pub use self::tables::{Estimate, EstimatedTable};
+pub use self::tables::Estimate;
 use crate::compare::Plan;
-use crate::timeline::{ReadError, SeekError, Timeline};
+use crate::timeline::{ReadError, Timeline};
 
 /// The longest trace that is estimated. Unlike reading, running takes time for every tick of a silence.
 pub const MAX_DURATION: Seconds = Seconds::from_millis(24 * 3600 * 1000);
@@ -85,9 +85,6 @@ pub enum EstimateError {
     /// The trace, or the estimate, cannot be read.
     #[error(transparent)]
     Read(#[from] ReadError),
-    /// The estimate has no such moment.
-    #[error(transparent)]
-    Seek(#[from] SeekError),
     /// An actor cannot be changed as planned.
     #[error(transparent)]
     Change(#[from] SourceError),

@@ -19,18 +19,17 @@ const ROWS: usize = 10;
 #[non_exhaustive]
 pub struct Agreement {
     /// The time that was compared.
-    pub compared: Seconds,
+    pub compared_time: Seconds,
     /// The part of it in which the targets were the same.
-    pub agreed: Seconds,
+    pub agreed_time: Seconds,
     /// That part, from 0 to 1 and rounded down. None if the trace logs no target.
     pub share: Option<Milli>,
     /// The game's switches to someone.
-    pub switches: u64,
+    pub game_switches: u64,
     /// Those after which our rules had the same target.
-    pub switches_agreed: u64,
+    pub agreed_switches: u64,
     /// Our rules' switches to someone, those of owners whose targets are not logged included.
-    #[serde(rename = "aggro_switches")]
-    pub our_switches: u64,
+    pub aggro_switches: u64,
     /// Whether rules of distance applied: they do if everyone who fights has a position.
     pub uses_positions: bool,
     /// When the targets first differ.
@@ -50,9 +49,9 @@ pub struct OwnerAgreement {
     /// Who.
     pub owner: Name,
     /// The time that was compared.
-    pub compared: Seconds,
+    pub compared_time: Seconds,
     /// The part of it in which the targets were the same.
-    pub agreed: Seconds,
+    pub agreed_time: Seconds,
     /// That part, from 0 to 1 and rounded down.
     pub share: Milli,
 }
@@ -68,15 +67,13 @@ pub struct Disagreement {
     /// When it was over.
     pub to: Seconds,
     /// The game's target.
-    pub game: Option<Name>,
+    pub game_target: Option<Name>,
     /// Our rules' target.
-    #[serde(rename = "aggro")]
-    pub ours: Option<Name>,
+    pub aggro_target: Option<Name>,
     /// The estimated threat of the game's target as it began, if that was on the table.
     pub game_threat: Option<Milli>,
     /// The same for our rules' target.
-    #[serde(rename = "aggro_threat")]
-    pub our_threat: Option<Milli>,
+    pub aggro_threat: Option<Milli>,
 }
 
 impl Agreement {
@@ -94,10 +91,10 @@ impl Agreement {
         format!(
             "the targets agree {} of the time ({} of {}), and at {} of the game's {}",
             percent(share),
-            Clock(self.agreed),
-            Clock(self.compared),
-            Figure::whole(self.switches_agreed.cast_signed()),
-            counted(self.switches, "switch"),
+            Clock(self.agreed_time),
+            Clock(self.compared_time),
+            Figure::count(self.agreed_switches),
+            counted(self.game_switches, "switch"),
         )
     }
 
@@ -120,8 +117,8 @@ impl Agreement {
                 from,
                 duration,
                 row.owner.to_string(),
-                choice(&row.game, row.game_threat),
-                choice(&row.ours, row.our_threat),
+                choice(&row.game_target, row.game_threat),
+                choice(&row.aggro_target, row.aggro_threat),
             ]);
         }
         let some = if self.disagreement_count > ROWS as u64 {
@@ -137,7 +134,11 @@ impl Agreement {
         let mut table = Table::new("<>>");
         table.row(["owner", "agree", "of"]);
         for owner in self.owners.iter().take(ROWS) {
-            table.row([owner.owner.to_string(), percent(owner.share), Clock(owner.compared).to_string()]);
+            table.row([
+                owner.owner.to_string(),
+                percent(owner.share),
+                Clock(owner.compared_time).to_string(),
+            ]);
         }
         let some = if self.owners.len() > ROWS {
             format!("; the {ROWS} that disagree longest")

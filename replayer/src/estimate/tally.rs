@@ -12,6 +12,7 @@ use aggro_core::{Event, Flow, Milli, Name, Seconds, Tick, TickRate, World};
 
 use super::survey::Survey;
 use super::{Agreement, Disagreement, OwnerAgreement};
+use crate::diagnose::total_time;
 
 /// An owner that no line has mentioned for this long is out of the fight.
 const SILENCE: Seconds = Seconds::from_millis(10_000);
@@ -24,9 +25,9 @@ pub(super) struct Tally {
     ticks: BTreeMap<Name, Ticks>,
     /// The game's switches to someone on this tick, as owner and target.
     switches_now: Vec<(Name, Name)>,
-    switches: u64,
-    switches_agreed: u64,
-    our_switches: u64,
+    game_switches: u64,
+    agreed_switches: u64,
+    aggro_switches: u64,
     ended: Ended,
 }
 
@@ -58,9 +59,9 @@ impl Tally {
             fighting: BTreeMap::new(),
             ticks: BTreeMap::new(),
             switches_now: Vec::new(),
-            switches: 0,
-            switches_agreed: 0,
-            our_switches: 0,
+            game_switches: 0,
+            agreed_switches: 0,
+            aggro_switches: 0,
             ended: Ended::default(),
         }
     }
@@ -91,11 +92,11 @@ impl Tally {
     pub(super) fn note_ours(&mut self, events: &[Event], ours: &World) {
         let target_of = |owner: &Name| Some(ours.actor(ours.named(owner)?.target()?).name());
         for (owner, to) in self.switches_now.drain(..) {
-            self.switches += 1;
-            self.switches_agreed += u64::from(target_of(&owner) == Some(&to));
+            self.game_switches += 1;
+            self.agreed_switches += u64::from(target_of(&owner) == Some(&to));
         }
         let is_switch = |event: &&Event| matches!(event, Event::Switch(Switch { to: Some(_), .. }));
-        self.our_switches += events.iter().filter(is_switch).count() as u64;
+        self.aggro_switches += events.iter().filter(is_switch).count() as u64;
 
         let now = self.rate.time_of(ours.tick());
         self.fighting.retain(|owner, fighter| {
@@ -103,7 +104,7 @@ impl Tally {
             let is_fighting = ours.tick() < fighter.until;
             let is_compared = is_fighting && game.or(our).is_some() && ours.flow() == Flow::Battle;
             let is_over = |open: &mut Disagreement| {
-                !is_compared || (open.game.as_ref(), open.ours.as_ref()) != (game, our)
+                !is_compared || (open.game_target.as_ref(), open.aggro_target.as_ref()) != (game, our)
             };
             self.ended.add(fighter.open.take_if(is_over), now);
             if is_compared {
@@ -124,9 +125,7 @@ impl Tally {
         self.ended.keep_longest();
         self.ended.longest.sort_by_key(|disagreement| disagreement.from);
 
-        let time = |ticks: u64| {
-            Seconds::from_nanos(ticks.saturating_mul(1_000_000_000) / u64::from(self.rate.per_second()))
-        };
+        let time = |ticks| total_time(ticks, self.rate);
         let share = |agreed: u64, compared: u64| {
             Some(Milli::from_thousandths((agreed * 1000).checked_div(compared)?.cast_signed()))
         };
@@ -137,17 +136,17 @@ impl Tally {
         owners.sort_by_key(|(_, ticks)| Reverse(ticks.compared - ticks.agreed));
         let owner = |(name, ticks): (&Name, &Ticks)| OwnerAgreement {
             owner: name.clone(),
-            compared: time(ticks.compared.into()),
-            agreed: time(ticks.agreed.into()),
+            compared_time: time(ticks.compared.into()),
+            agreed_time: time(ticks.agreed.into()),
             share: share(ticks.agreed.into(), ticks.compared.into()).unwrap_or_default(),
         };
         Agreement {
-            compared: time(compared),
-            agreed: time(agreed),
+            compared_time: time(compared),
+            agreed_time: time(agreed),
             share: share(agreed, compared),
-            switches: self.switches,
-            switches_agreed: self.switches_agreed,
-            our_switches: self.our_switches,
+            game_switches: self.game_switches,
+            agreed_switches: self.agreed_switches,
+            aggro_switches: self.aggro_switches,
             uses_positions: self.uses_positions,
             first_disagreement: self.ended.first,
             owners: owners.into_iter().map(owner).collect(),
@@ -167,10 +166,10 @@ fn disagreement(world: &World, owner: &Name, game: Option<&Name>, ours: Option<&
         owner: owner.clone(),
         from: now,
         to: now,
-        game: game.cloned(),
-        ours: ours.cloned(),
+        game_target: game.cloned(),
+        aggro_target: ours.cloned(),
         game_threat: threat(game),
-        our_threat: threat(ours),
+        aggro_threat: threat(ours),
     }
 }
 

@@ -62,7 +62,7 @@ pub fn export(
     mut out: impl Write,
     mut progress: impl Progress,
 ) -> Result<Integrity, ScanError> {
-    let part = Part { timeline, ticks: selection.ticks_of(timeline), actor: selection.actor_of(timeline)? };
+    let part = Part { timeline, ticks: selection.ticks_of(timeline)?, actor: selection.actor_of(timeline)? };
     let (out, progress) = (&mut out, &mut progress);
     match format {
         Format::Jsonl => events::write_json(&part, out, progress),

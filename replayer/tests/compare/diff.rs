@@ -45,7 +45,7 @@ fn a_setting_that_changed_nothing_is_only_noted() {
 #[test]
 fn actors_are_matched_by_name() {
     let mut lines: Vec<_> = FIGHT.lines().collect();
-    lines[3..6].reverse();
+    lines[2..5].reverse();
     let report = diff(&recorded(FIGHT, &[]), &recorded(&lines.join("\n"), &[]), &Filter::default());
     assert_eq!(report.verdict(), Verdict::Same, "{report}");
     assert_eq!(report.settings()[0].field, "actors");
@@ -130,6 +130,14 @@ fn a_trace_lines_up_with_a_recording_by_time() {
     assert_eq!(report.verdict(), Verdict::Same, "{report}");
     assert_eq!(report.settings(), []);
     assert_eq!(parting(&diff(&fight, &logged("3.99"), &switches())).0, 80);
+}
+
+#[test]
+fn another_tick_rate_is_no_difference_in_a_switch_or_what_tipped_it() {
+    let at = |rate| recorded(FIGHT, &["duration=4.5", rate]);
+    let report =
+        diff(&at("tick_rate=20"), &at("tick_rate=40"), &Filter::default().only(["switch", "threat"]));
+    assert_eq!(report.verdict(), Verdict::Same, "{report}");
 }
 
 #[test]

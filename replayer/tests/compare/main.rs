@@ -20,18 +20,7 @@ use aggro_replayer::compare::Report;
 use aggro_replayer::timeline::Timeline;
 
 /// Tank holds the guard until Rogue overtakes at 4 s, on tick 80. The guard kills Rogue later.
-const FIGHT: &str = r#"
-duration = 10
-actors = [
-  { name = "Guard", team = "keep", hp = 5000, tree = "guard" },
-  { name = "Tank", team = "party", hp = 500, position = [1, 0] },
-  { name = "Rogue", team = "party", hp = 20, position = [0, 1] },
-]
-commands = [
-  { at = 1, every = 1, actor = "Tank", do = "damage", target = "Guard", amount = 50 },
-  { at = 4, actor = "Rogue", do = "damage", target = "Guard", amount = 500 },
-]
-"#;
+const FIGHT: &str = include_str!("fight.toml");
 
 fn scenario(text: &str, assignments: &[&str]) -> Scenario {
     let overrides = assignments.iter().copied().fold(Overrides::default(), Overrides::set);

@@ -1,5 +1,5 @@
 use aggro_core::Tick;
-use aggro_replayer::diagnose::{ScanError, Selection};
+use aggro_replayer::diagnose::{ScanError, Selection, stats};
 use aggro_replayer::export::{Format, export};
 use aggro_replayer::timeline::Timeline;
 
@@ -108,4 +108,34 @@ fn an_actor_is_found_after_its_slot_is_used_again() {
 fn a_trace_is_no_scenario() {
     let refusal = exported(&trace("0 switch Tank"), Format::Scenario, &Selection::default());
     assert!(matches!(refusal, Err(ScanError::Unanswerable(_))));
+}
+
+#[test]
+fn the_log_says_how_threat_ended_or_stood_still() {
+    let cases = [
+        ("", "Tank's threat on Guard has decayed to nothing"),
+        ("; 1 Tank kill", "Tank drops off Guard's table with 26 threat: it died"),
+        ("; 1 Tank place position=[50,0]", "with 26 threat: it is beyond the forget_distance"),
+        ("; 1 Guard wipe", "with 26 threat: the table was wiped"),
+    ];
+    for (then, line) in cases {
+        let log = whole(&fight(&script(&format!("0 Tank damage Guard amount=30{then}")), &[]), Format::Text);
+        assert!(log.contains(line) && !log.contains("+0"), "{log}");
+    }
+    let log = whole(&trace("0 threat Tank 50; 1 threat Tank 50"), Format::Text);
+    assert!(log.contains("Tank's threat on Guard stays at 50 (logged)"), "{log}");
+}
+
+#[test]
+fn a_period_that_the_recording_lacks_is_an_error() {
+    let timeline = fight(&script("0 Tank damage Guard amount=500"), &[]);
+    for ticks in [Tick(900)..=Tick(999), Tick(200)..=Tick(100)] {
+        let mut selection = Selection::default();
+        selection.ticks = Some(ticks);
+        let errors =
+            [exported(&timeline, Format::Svg, &selection).err(), stats(&timeline, &selection, ()).err()];
+        for error in errors {
+            assert!(error.unwrap().to_string().ends_with("it has ticks 0 to 400"));
+        }
+    }
 }

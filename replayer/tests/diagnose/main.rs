@@ -2,11 +2,13 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
+mod casts;
 mod check_fights;
 mod check_traces;
 #[path = "../common/mod.rs"]
 mod common;
 mod export;
+mod names;
 mod properties;
 mod stats;
 mod why;

@@ -19,7 +19,8 @@ fn skirmish() -> Timeline {
 fn threat_time_and_switches_are_counted_on_the_battle_clock() {
     let figures = figures(&skirmish(), &Selection::default());
     assert_eq!(figures["battle_time"], 16);
-    assert_eq!(figures["switches"], json!({ "acquired": 1, "taunted": 1, "taunt_ended": 1 }));
+    assert_eq!(figures["switches_by_cause"], json!({ "acquired": 1, "taunted": 1, "taunt_ended": 1 }));
+    assert_eq!(figures["switches"], 3);
     let expected = json!([
         {
             "source": "Tank", "damage": 1000, "threat": 1080, "threat_per_second": 67.5,
@@ -37,7 +38,7 @@ fn threat_time_and_switches_are_counted_on_the_battle_clock() {
 fn a_tree_has_time_for_each_leaf_and_nodes_never_reached() {
     let stats = stats(&skirmish(), &Selection::default(), ()).unwrap();
     let tree = &stats.trees[0];
-    let time = |name| tree.nodes.iter().find(|node| node.name == name).unwrap().time.to_string();
+    let time = |name| tree.nodes.iter().find(|node| node.name == name).unwrap().time_as_leaf.to_string();
     assert_eq!((tree.ticks, time("Flinch").as_str(), time("Attack").as_str()), (321, "2", "14"));
     assert_eq!(
         json!(tree.never_reached),
@@ -83,7 +84,7 @@ fn a_traces_tree_keeps_its_counts_as_it_grows() {
     let mut nodes: Vec<_> = stats.trees[0]
         .nodes
         .iter()
-        .map(|node| format!("{} {} {}", node.name, node.ticks, node.time))
+        .map(|node| format!("{} {} {}", node.name, node.ticks, node.time_as_leaf))
         .collect();
     nodes.sort();
     assert_eq!(nodes, ["Attack 1 5", "Chase 2 10", "Patrol 1 5", "root 4 0"]);

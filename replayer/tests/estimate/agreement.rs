@@ -35,14 +35,20 @@ fn spans(report: &Agreement) -> Vec<String> {
     let name = |name: &Option<Name>| name.as_deref().unwrap_or("nobody").to_owned();
     let spans = report.disagreements.iter();
     spans
-        .map(|span| format!("{}-{} {} for {}", span.from, span.to, name(&span.game), name(&span.ours)))
+        .map(|span| {
+            format!("{}-{} {} for {}", span.from, span.to, name(&span.game_target), name(&span.aggro_target))
+        })
         .collect()
 }
 
+/// Guard's estimated table, highest first.
 fn table(lines: &[Value], seconds: u32) -> Vec<String> {
-    let table =
-        Estimate::new(&imported(lines)).unwrap().table_at(Tick(seconds * 1000), &"Guard".into()).unwrap();
-    table.unwrap().threat.iter().map(|(source, threat)| format!("{source} {threat}")).collect()
+    let estimate = Estimate::watched(&imported(lines), |_| ControlFlow::Continue(())).unwrap();
+    let mut timeline = estimate.timeline().clone();
+    let world = timeline.world_at(Tick(seconds * timeline.tick_rate().per_second())).unwrap();
+    let mut entries: Vec<_> = world.table(world.named("Guard").unwrap()).entries().collect();
+    entries.sort_by_key(|entry| -entry.threat());
+    entries.iter().map(|entry| format!("{} {}", world.actor(entry.source()).name(), entry.threat())).collect()
 }
 
 #[test]
@@ -56,7 +62,7 @@ fn a_switch_without_a_margin_disagrees_until_the_margin_is_set_to_match() {
     ];
     let report = run(&lines, &[]);
     assert_eq!(spans(&report), ["1-4 Rogue for Tank"]);
-    let threats = (report.disagreements[0].game_threat, report.disagreements[0].our_threat);
+    let threats = (report.disagreements[0].game_threat, report.disagreements[0].aggro_threat);
     assert_eq!(threats, (Some(Milli::whole(110)), Some(Milli::whole(96))));
     assert_eq!(
         report.headline(),
@@ -76,7 +82,7 @@ fn a_taunt_with_no_duration_of_its_own_follows_the_setting() {
 #[test]
 fn an_owner_that_has_gone_silent_is_not_compared() {
     let report = run(&[hit(0, "Tank", 100), switch(0, "Tank"), about(100, "death", "Bystander")], &[]);
-    assert_eq!((report.compared.to_string(), report.share), ("10".to_owned(), Some(Milli::ONE)));
+    assert_eq!((report.compared_time.to_string(), report.share), ("10".to_owned(), Some(Milli::ONE)));
 }
 
 #[test]
@@ -149,7 +155,10 @@ fn a_long_run_can_be_stopped_and_too_long_a_one_is_refused() {
     let until = |seconds| imported(&[hit(0, "Tank", 1), hit(seconds, "Tank", 1)]);
     let watch = |tick| if tick < Tick(500) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
     assert!(matches!(Estimate::watched(&until(86_400), watch), Err(EstimateError::Cancelled)));
-    assert!(matches!(Estimate::new(&until(86_401)), Err(EstimateError::TooLong)));
+    assert!(matches!(
+        Estimate::watched(&until(86_401), |_| ControlFlow::Continue(())),
+        Err(EstimateError::TooLong)
+    ));
 }
 
 #[test]

@@ -58,6 +58,6 @@ proptest! {
         let (report, rate) = (agreement(&trace, &fight.setup.rules.threat, None).unwrap(), trace.tick_rate());
         let ticks = |time| rate.ticks_in(time);
         let disagreed: u32 = report.disagreements.iter().map(|span| ticks(span.to) - ticks(span.from)).sum();
-        prop_assert_eq!(ticks(report.agreed) + disagreed, ticks(report.compared));
+        prop_assert_eq!(ticks(report.agreed_time) + disagreed, ticks(report.compared_time));
     }
 }

@@ -118,7 +118,7 @@ pub(super) fn draw_headline(app: &App, sheet: &mut Sheet) {
 fn headline(app: &App, scene: &Scene) -> (String, String) {
     let Some(explanation) = &scene.explanation else { return (format!("  {}", absence(app)), String::new()) };
     let Some(switch) = scene.switch() else {
-        return (format!("  {}", explanation.headline), explanation.gist.clone());
+        return (format!("  {}", explanation.message), explanation.gist.clone());
     };
     let sentence = SwitchSentence::new(switch, &scene.world);
     let link = if switch.cause.is_some() { "because" } else { "but" };

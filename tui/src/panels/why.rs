@@ -77,7 +77,7 @@ fn lines(app: &App, scene: &Scene, width: usize) -> Vec<Line> {
         && let Some(other) = app.other_scene.as_ref().and_then(|scene| scene.explanation.as_ref())
         && other.target != explanation.target
     {
-        say("≠", &format!("In {}: {}", recording.title, other.headline), NOTICE);
+        say("≠", &format!("In {}: {}", recording.title, other.message), NOTICE);
     }
     explanation.reasons.iter().for_each(|reason| say("·", reason, PLAIN));
     let estimate = scene.table.iter().filter(|table| table.estimated).flat_map(|table| &table.standings);
@@ -86,7 +86,7 @@ fn lines(app: &App, scene: &Scene, width: usize) -> Vec<Line> {
         say("·", &format!("By aggro's rules, the estimate expects {}{agreement}.", expected.source), PLAIN);
     }
     if let Some(tree) = &explanation.tree {
-        say("·", &tree.summary, PLAIN);
+        say("·", &tree.message, PLAIN);
         tree.turned_away.iter().for_each(|branch| say("", &branch.to_string(), FAINT));
     }
     findings.iter().for_each(|finding| say("!", &finding.remedy, NOTICE));

@@ -62,6 +62,10 @@ pub fn assert_matches_golden(subject: impl Into<Subject>, golden: impl AsRef<Pat
 /// Asserts that a fight goes the same way when it is snapshotted, restored and run again at every
 /// tick. It is for selectors and leaves of your own: see [`Assert::extensions`].
 ///
+/// ```no_run
+/// aggro_replayer::compare::assert_deterministic("tests/boss.toml");
+/// ```
+///
 /// # Panics
 /// With the report, unless the verdict is `Same`.
 #[track_caller]

@@ -65,6 +65,8 @@ codes! {
     StunLocked = "stun_locked",
     /// The actor is hurt again and again, and takes no target.
     Unanswered = "unanswered",
+    /// A tree's cast is halted or interrupted every time.
+    CastNeverLands = "cast_never_lands",
 }
 
 impl fmt::Display for Code {
@@ -135,7 +137,7 @@ pub(super) struct Findings {
 }
 
 impl Findings {
-    /// A game can spawn new names without end_time, and memory must not follow.
+    /// A game can spawn new names without end, and memory must not follow.
     pub(super) const MAX: usize = 10_000;
 
     pub(super) fn add(&mut self, actor: &Name, ticks: RangeInclusive<Tick>, rate: TickRate, draft: Draft) {

@@ -89,6 +89,8 @@ limits! {
     unanswered_hits: u32 = 5,
     /// Seconds that those hits must span.
     unanswered_time: Seconds = Seconds::from_millis(3000),
+    /// Casts of one skill, lost in a row, that make `cast_never_lands`.
+    lost_casts: u32 = 4,
 }
 
 impl Limits {

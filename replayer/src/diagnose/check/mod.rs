@@ -8,6 +8,7 @@
 //! its line, and a game gets a moment to react; see [`evidence`].
 
 mod acting;
+mod casting;
 mod churn;
 mod cure;
 mod decay;

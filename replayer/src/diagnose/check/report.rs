@@ -1,8 +1,9 @@
 //! The findings of one recording, as JSON and text.
 
 use std::fmt;
+use std::path::Path;
 
-use serde::Serialize;
+use serde::{Serialize, Serializer};
 
 use super::Finding;
 use super::finding::Findings;
@@ -10,8 +11,8 @@ use crate::describe::{Clock, Plain, counted};
 use crate::shell::argument;
 use crate::timeline::{Integrity, Timeline};
 
-/// What [`check`](super::check) found. It displays as the text of `aggro check`.
-#[derive(Clone, Debug, Serialize)]
+/// What [`check`](super::check) found. It displays as the text of `aggro check`, and serializes as its `--json`.
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CheckReport {
     /// The recording, if it is a file.
@@ -21,8 +22,9 @@ pub struct CheckReport {
     /// Whether there were more than the 10,000 that are kept.
     pub truncated: bool,
     /// What was lost of the recording, and so could not be checked.
-    #[serde(skip)]
     pub integrity: Integrity,
+    /// Why nothing could be checked.
+    reason: Option<String>,
 }
 
 impl CheckReport {
@@ -36,7 +38,47 @@ impl CheckReport {
                 .map(|file| format!("aggro view {} --actor {actor} --at {time}", argument(file)))
                 .collect();
         }
-        Self { file, findings, truncated, integrity }
+        Self { file, findings, truncated, integrity, reason: None }
+    }
+
+    /// The report on a file that could not be read.
+    #[doc(hidden)]
+    pub fn unreadable(file: &Path, reason: String) -> Self {
+        Self {
+            file: Some(file.display().to_string()),
+            findings: Vec::new(),
+            truncated: false,
+            integrity: Integrity::default(),
+            reason: Some(reason),
+        }
+    }
+}
+
+impl Serialize for CheckReport {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Json<'a> {
+            file: Option<&'a str>,
+            verdict: &'static str,
+            reason: Option<&'a str>,
+            complete: bool,
+            findings: &'a [Finding],
+            truncated: bool,
+        }
+        let verdict = match (&self.reason, self.findings.is_empty()) {
+            (Some(_), _) => "unknown",
+            (None, true) => "passed",
+            (None, false) => "failed",
+        };
+        let json = Json {
+            file: self.file.as_deref(),
+            verdict,
+            reason: self.reason.as_deref(),
+            complete: self.integrity.is_complete(),
+            findings: &self.findings,
+            truncated: self.truncated,
+        };
+        json.serialize(serializer)
     }
 }
 
@@ -44,6 +86,9 @@ impl fmt::Display for CheckReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
         self.file.iter().try_for_each(|file| write!(f, "{}: ", Plain(file)))?;
+        if let Some(reason) = &self.reason {
+            return writeln!(f, "unknown: {}", Plain(reason));
+        }
         match self.findings.len() as u64 {
             0 => writeln!(f, "no findings"),
             count if self.truncated => {
@@ -65,16 +110,5 @@ impl fmt::Display for Finding {
         }
         writeln!(f, "  {}\n  remedy: {}", self.message, self.remedy)?;
         self.view.iter().try_for_each(|view| writeln!(f, "  see: {view}"))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::argument;
-
-    #[test]
-    fn a_name_stays_one_argument_and_runs_nothing() {
-        let names = ["守卫", "Wolf 2", "$(it's)"];
-        assert_eq!(names.map(argument), ["守卫", "\"Wolf 2\"", r"'$(it'\''s)'"]);
     }
 }

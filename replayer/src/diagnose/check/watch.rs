@@ -7,6 +7,7 @@ use aggro_core::{Actor, ActorId, BattleTick, Event, Flow, Seconds, Tick, World};
 
 use super::Limits;
 use super::acting::{Inversion, Stall, Thrash};
+use super::casting::Casts;
 use super::decay::Stillness;
 use super::evidence::Evidence;
 use super::finding::{Draft, Findings};
@@ -89,6 +90,7 @@ struct Rules {
     stall: Stall,
     thrash: Thrash,
     stuns: Stuns,
+    casts: Casts,
 }
 
 /// Margins do not apply under a taunt, so the two are judged together.
@@ -135,7 +137,8 @@ impl Call<'_> {
 
 impl Rules {
     fn call(&mut self, call: Call<'_>, case: &mut Case<'_>) {
-        let Self { flapping, validity, neglect, choice, stillness, inversion, stall, thrash, stuns } = self;
+        let Self { flapping, validity, neglect, choice, stillness, inversion, stall, thrash, stuns, casts } =
+            self;
         call.on(flapping, case);
         call.on(validity, case);
         call.on(neglect, case);
@@ -145,6 +148,7 @@ impl Rules {
         call.on(stall, case);
         call.on(thrash, case);
         call.on(stuns, case);
+        call.on(casts, case);
     }
 }
 

@@ -33,8 +33,10 @@ pub struct Stats {
     pub damage: i64,
     /// How many hit points were restored.
     pub healing: i64,
-    /// The switches of all the owners, by cause. A trace's that have none are `unknown`.
-    pub switches: BTreeMap<&'static str, u64>,
+    /// How often the owners' targets changed.
+    pub switches: u64,
+    /// Those by cause. A trace's that have none are `unknown`.
+    pub switches_by_cause: BTreeMap<&'static str, u64>,
     /// Each owner that had a source or a target, in order of appearance.
     pub owners: Vec<OwnerStats>,
     /// Each tree that ticked, over all the actors that ran it.
@@ -48,19 +50,38 @@ pub struct Stats {
 ///
 /// A selected actor narrows it to that actor's table and tree, its entries on others' tables, and
 /// the damage and healing that it dealt or took.
+///
+/// ```
+/// use aggro_recorder::{session::record_in_memory, source::Scenario};
+/// use aggro_replayer::diagnose::{Selection, stats};
+/// use aggro_replayer::timeline::Timeline;
+///
+/// let scenario = Scenario::parse(r#"
+///     duration = 2
+///     actors = [{ name = "Guard", team = "keep", tree = "guard" }, { name = "Tank", team = "party" }]
+///     commands = [{ at = 1, actor = "Tank", do = "damage", target = "Guard", amount = 40 }]
+/// "#)?;
+/// let timeline = Timeline::from_bytes(record_in_memory(&scenario)?)?;
+///
+/// let mut selection = Selection::default();
+/// selection.actor = Some("Guard".to_owned());
+/// let figures = stats(&timeline, &selection, ())?;
+/// assert_eq!((figures.switches, figures.owners[0].sources[0].damage), (1, 40));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 pub fn stats(
     timeline: &Timeline,
     selection: &Selection,
     mut progress: impl Progress,
 ) -> Result<Stats, ScanError> {
-    let (ticks, rate) = (selection.ticks_of(timeline), timeline.tick_rate());
+    let (ticks, rate) = (selection.ticks_of(timeline)?, timeline.tick_rate());
     let tally = Tally { actor: selection.actor_of(timeline)?, ..Tally::default() };
     let (tally, integrity) = follow(timeline, ticks.clone(), &mut progress, tally)?;
 
     let owners = tally.owners.into_stats(&timeline.setup().rules, tally.actor.as_ref());
-    let mut switches = BTreeMap::new();
-    for (cause, count) in owners.iter().flat_map(|owner| &owner.switches) {
-        *switches.entry(*cause).or_default() += count;
+    let mut switches_by_cause = BTreeMap::new();
+    for (cause, count) in owners.iter().flat_map(|owner| &owner.switches_by_cause) {
+        *switches_by_cause.entry(*cause).or_default() += count;
     }
     Ok(Stats {
         from: rate.time_of(*ticks.start()),
@@ -69,7 +90,8 @@ pub fn stats(
         hits: tally.hits,
         damage: tally.damage,
         healing: tally.healing,
-        switches,
+        switches: switches_by_cause.values().sum(),
+        switches_by_cause,
         owners,
         trees: tally.trees.into_stats(&timeline.setup().rules),
         integrity,

@@ -19,11 +19,13 @@ pub struct OwnerStats {
     /// Who.
     pub owner: Name,
     /// For how long it had a source or a target.
-    pub engaged: Seconds,
-    /// Its switches by cause.
-    pub switches: BTreeMap<&'static str, u64>,
+    pub engaged_time: Seconds,
+    /// How often its target changed.
+    pub switches: u64,
+    /// Those by cause. A trace's that have none are `unknown`.
+    pub switches_by_cause: BTreeMap<&'static str, u64>,
     /// How many of those causes are guesses.
-    pub inferred: u64,
+    pub inferred_switches: u64,
     /// Whoever wounded it, was on its table or was its target; most threat first.
     pub sources: Vec<SourceStats>,
 }
@@ -197,12 +199,12 @@ impl Owner {
         let mut sources: Vec<_> = self.sources.into_iter().map(describe).collect();
         sources.sort_by_key(|it| (Reverse((it.threat, it.time_as_target, it.damage)), it.source.clone()));
         let is_owner = is_told || self.has_target || sources.iter().any(|source| source.threat.is_some());
-        let engaged = rate.duration_of(self.engaged);
         is_owner.then_some(OwnerStats {
             owner: self.name,
-            engaged,
-            switches: self.switches,
-            inferred: self.inferred,
+            engaged_time: rate.duration_of(self.engaged),
+            switches: self.switches.values().sum(),
+            switches_by_cause: self.switches,
+            inferred_switches: self.inferred,
             sources,
         })
     }

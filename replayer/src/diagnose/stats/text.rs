@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 use std::fmt;
 
-use aggro_core::{Milli, Name, Seconds};
+use aggro_core::{Milli, Seconds};
 
 use super::{OwnerStats, SourceStats, Stats, TreeStats};
-use crate::describe::{Clock, Figure, Plain, Table, counted};
+use crate::describe::{Clock, Figure, Plain, Table, counted, path_text};
 
 const OWNERS_SHOWN: usize = 20;
 const SKILLS_SHOWN: usize = 4;
@@ -29,13 +29,13 @@ impl fmt::Display for Stats {
                 f,
                 "  {}, with {}",
                 counted(self.owners.len() as u64, "owner"),
-                switches(&self.switches)
+                switches(&self.switches_by_cause)
             )?;
         }
 
         let mut owners: Vec<_> = self.owners.iter().collect();
         if owners.len() > OWNERS_SHOWN {
-            owners.sort_by_key(|owner| Reverse((owner.switches.values().sum::<u64>(), owner.engaged)));
+            owners.sort_by_key(|owner| Reverse((owner.switches, owner.engaged_time)));
         }
         owners.iter().take(OWNERS_SHOWN).try_for_each(|owner| write!(f, "\n{owner}"))?;
         if owners.len() > OWNERS_SHOWN {
@@ -50,13 +50,10 @@ impl fmt::Display for Stats {
 fn switches(by_cause: &BTreeMap<&str, u64>) -> String {
     let mut causes: Vec<_> = by_cause.iter().collect();
     causes.sort_by_key(|&(_, count)| Reverse(count));
-    let listed: Vec<_> = causes.iter().map(|(cause, count)| format!("{} {cause}", number(**count))).collect();
+    let listed: Vec<_> =
+        causes.iter().map(|(cause, count)| format!("{} {cause}", Figure::count(**count))).collect();
     let total = counted(by_cause.values().sum(), "switch");
     if listed.is_empty() { total } else { format!("{total}: {}", listed.join(", ")) }
-}
-
-fn number(count: u64) -> String {
-    Figure::whole(count.try_into().unwrap_or(i64::MAX)).to_string()
 }
 
 /// `Stab 900, Ambush 500`, the greatest first.
@@ -64,20 +61,22 @@ fn greatest(amounts: impl Iterator<Item = (String, Milli)>, most: usize) -> Stri
     let mut amounts: Vec<_> = amounts.collect();
     amounts.sort_by_key(|&(_, amount)| Reverse(amount));
     let listed = amounts.iter().take(most).map(|(what, amount)| format!("{what} {}", Figure(*amount)));
-    let more = (amounts.len() > most).then(|| format!("{} more", amounts.len() - most));
+    let more = (amounts.len() > most).then(|| format!("{} more", Figure::count(amounts.len() - most)));
     listed.chain(more).collect::<Vec<_>>().join(", ")
 }
 
 impl fmt::Display for OwnerStats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let inferred =
-            if self.inferred > 0 { format!(" ({} inferred)", self.inferred) } else { String::new() };
+        let inferred = match self.inferred_switches {
+            0 => String::new(),
+            count => format!(" ({} inferred)", Figure::count(count)),
+        };
         writeln!(
             f,
             "{}, engaged for {}, with {}{inferred}",
             Plain(&self.owner),
-            Clock(self.engaged),
-            switches(&self.switches)
+            Clock(self.engaged_time),
+            switches(&self.switches_by_cause)
         )?;
         let has_threat = self.sources.iter().any(|source| !source.by_reason.is_empty());
         let mut table = Table::new("<>>>><<");
@@ -126,21 +125,22 @@ impl fmt::Display for TreeStats {
         let unit = if self.never_reached.is_some() { "tick" } else { "logged tick" };
         writeln!(f, "Tree {}, with {}", Plain(&self.tree), counted(self.ticks, unit))?;
         let mut table = Table::new("<>>>>>>");
-        table.row(["node", "ticks", "success", "failure", "running", "halted", "time"]);
+        table.row(["node", "ticks", "success", "failure", "running", "halted", "as leaf"]);
         for node in &self.nodes {
             let name = format!("{}{}", "  ".repeat(node.depth.into()), node.name);
             let results = [node.success, node.failure, node.running, node.halted]
-                .map(|count| if count > 0 { number(count) } else { String::new() });
-            let time = if node.time > Seconds::ZERO { Clock(node.time).to_string() } else { String::new() };
-            table.row([name, number(node.ticks)].into_iter().chain(results).chain([time]));
+                .map(|count| if count > 0 { Figure::count(count).to_string() } else { String::new() });
+            let time = if node.time_as_leaf > Seconds::ZERO {
+                Clock(node.time_as_leaf).to_string()
+            } else {
+                String::new()
+            };
+            table.row([name, Figure::count(node.ticks).to_string()].into_iter().chain(results).chain([time]));
         }
         write!(f, "{table:2}")?;
-        self.never_reached.iter().flatten().try_for_each(|path| {
-            writeln!(
-                f,
-                "  Never reached: {}",
-                Plain(&path.iter().map(Name::as_str).collect::<Vec<_>>().join(" > "))
-            )
-        })
+        self.never_reached
+            .iter()
+            .flatten()
+            .try_for_each(|path| writeln!(f, "  Never reached: {}", Plain(&path_text(path))))
     }
 }

@@ -12,7 +12,7 @@ use aggro_core::world::Schedule;
 use aggro_core::{Actor, Authority, BattleTick, Event, Flow, Name, Rules, Seconds, World};
 use serde::Serialize;
 
-use crate::diagnose::is_trace;
+use crate::diagnose::{is_trace, total_time};
 
 /// One tree's figures.
 #[derive(Clone, Debug, Serialize)]
@@ -48,7 +48,7 @@ pub struct NodeStats {
     /// How often it was halted.
     pub halted: u64,
     /// For how long paths ended at it, summed over actors.
-    pub time: Seconds,
+    pub time_as_leaf: Seconds,
 }
 
 #[derive(Default)]
@@ -218,18 +218,15 @@ impl Counts {
     fn stats(&self, rules: &Rules) -> TreeStats {
         let describe = |((_, node), counts): ((NodeId, &Node), &NodeCounts)| {
             let [success, failure, running, halted] = counts.results;
-            let nanos = u128::from(counts.time) * 1_000_000_000 / u128::from(rules.tick_rate.per_second());
-            let (time, ticks) =
-                (Seconds::from_nanos(nanos.try_into().unwrap_or(u64::MAX)), success + failure + running);
             NodeStats {
                 name: node.name().clone(),
                 depth: node.spec().depth,
-                ticks,
+                ticks: success + failure + running,
                 success,
                 failure,
                 running,
                 halted,
-                time,
+                time_as_leaf: total_time(counts.time, rules.tick_rate),
             }
         };
         let nodes: Vec<_> = self.tree.iter().zip(&self.nodes).map(describe).collect();

@@ -1,7 +1,7 @@
 //! Why an actor has the target that it has, and runs the node that it runs.
 //!
-//! Nearly all of the answer is in the [`World`]. The recording adds two things: what became of
-//! recent taunts, and the world that the tree saw when it last ticked.
+//! Nearly all of the answer is in the [`World`]. The recording adds what became of recent taunts and
+//! casts, and the world that the tree saw when it last ticked.
 
 mod not;
 mod standing;
@@ -18,10 +18,11 @@ pub use self::standing::{Footing, Share, Standing};
 pub use self::taunts::TauntFate;
 use self::taunts::{Lock, TauntLog};
 pub use self::tree::{TreeExplanation, TurnedAway, node_note};
+use super::casts::{CastLog, LostCast};
 use super::follow::{Observer, follow};
-use super::words::{Words, how_gone, name, score};
+use super::words::{Words, how_gone, name};
 use super::{ScanError, is_trace};
-use crate::describe::{Plain, SwitchSentence, UnknownActor, find_actor};
+use crate::describe::{Plain, SwitchSentence, UnknownActor, find_actor, score};
 use crate::timeline::{SeekError, Timeline};
 
 /// How far back taunts are listed.
@@ -46,12 +47,14 @@ pub struct Explanation {
     /// Whether the cause is a guess, as in a trace.
     pub inferred: bool,
     /// Its target and since when, as a sentence.
-    pub headline: String,
-    /// Why the target is kept and who is closest, as a sentence.
+    pub message: String,
+    /// Why the target is kept and who is closest, as a sentence. In JSON it is only among the `reasons`.
+    #[serde(skip)]
     pub gist: String,
     /// The last switch with its numbers, the gist, and whatever else bears on the target.
     pub reasons: Vec<String>,
-    /// What scores and marks are. None under a user's own selector.
+    /// What scores and marks are. None under a user's own selector. In JSON, `selector`.
+    #[serde(rename = "selector")]
     pub measure: Option<Measure>,
     /// Its table: the target, then the others from best to worst. Empty if a trace logs no threat.
     pub contenders: Vec<Standing>,
@@ -61,6 +64,8 @@ pub struct Explanation {
     pub why_not: Option<WhyNot>,
     /// The last minute's taunts on it or by it, oldest first.
     pub taunts: Vec<TauntFate>,
+    /// The latest cast that it lost in the last minute, unless that skill has landed since.
+    pub lost_cast: Option<LostCast>,
     #[serde(skip)]
     lock: Option<Lock>,
 }
@@ -102,7 +107,7 @@ pub enum ExplainError {
 /// let mut timeline = Timeline::from_bytes(record_in_memory(&scenario)?)?;
 ///
 /// let why = explain(&mut timeline, Tick(10), "Guard", Some("Rogue"))?;
-/// assert_eq!(why.headline, "Guard's target is Tank, since 0s.");
+/// assert_eq!(why.message, "Guard's target is Tank, since 0s.");
 /// assert!(why.why_not.is_some_and(|not| not.message.contains("12 short of its mark")));
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
@@ -121,14 +126,17 @@ pub fn explain(
     let recent = Recent {
         actor: actor.name(),
         taunts: TauntLog::new(actor.name(), timeline.setup()),
+        casts: CastLog::default(),
         tree_from: before(rules.ai.interval.max(rules.ai.far_interval)),
         tree: None,
     };
-    let (recent, _) = follow(timeline, before(RECENT).max(timeline.first_tick())..=tick, &mut (), recent)?;
+    let (mut recent, _) =
+        follow(timeline, before(RECENT).max(timeline.first_tick())..=tick, &mut (), recent)?;
 
     let lock = Lock::of(world, actor).or_else(|| recent.taunts.lock(world, actor));
     let mut explanation = Explanation::under(lock, world, actor);
     explanation.taunts = recent.taunts.into_fates(world, other.map(Actor::name));
+    explanation.lost_cast = recent.casts.take_latest(world.battle_tick());
     if let Some((seen, tree)) =
         recent.tree.zip(explanation.tree.as_mut()).filter(|(seen, tree)| seen.path == tree.path)
     {
@@ -143,6 +151,7 @@ pub fn explain(
 struct Recent<'a> {
     actor: &'a Name,
     taunts: TauntLog<'a>,
+    casts: CastLog,
     /// The tree's latest tick is no earlier, unless the fight is paused.
     tree_from: Tick,
     tree: Option<TreeExplanation>,
@@ -155,6 +164,9 @@ impl Observer for Recent<'_> {
 
     fn event(&mut self, event: &Event, world: &World) {
         self.taunts.event(event, world);
+        if let Some(actor) = world.named(self.actor) {
+            self.casts.event(event, world, actor);
+        }
     }
 
     fn decided(&mut self, world: &World) {
@@ -169,7 +181,7 @@ impl Observer for Recent<'_> {
 impl Explanation {
     /// Explains `actor` from the world alone, which is cheap enough for every frame.
     ///
-    /// It lists no taunts, and leaves out what a condition read if that has changed its answer.
+    /// It has no taunts or lost cast, and leaves out what a condition read if that has changed its answer.
     pub fn of(world: &World, actor: &Actor) -> Self {
         Self::under(Lock::of(world, actor), world, actor)
     }
@@ -191,7 +203,7 @@ impl Explanation {
             since: last.map(|last| rate.time_of(last.tick)),
             cause: last.and_then(|last| last.switch.cause),
             inferred: last.is_some_and(|last| last.switch.inferred),
-            headline: headline(world, actor),
+            message: headline(world, actor),
             gist: String::new(),
             reasons: Vec::new(),
             measure: Measure::of(actor.spec()),
@@ -199,6 +211,7 @@ impl Explanation {
             tree: TreeExplanation::of(world, actor),
             why_not: None,
             taunts: Vec::new(),
+            lost_cast: None,
             lock,
         };
         explanation.gist = match actor.target() {

@@ -6,9 +6,9 @@ use aggro_core::{Actor, Measure, Milli, Name, World};
 use serde::Serialize;
 
 use super::{Explanation, Footing, Standing};
-use crate::describe::{Figure, Plain, threat_phrase};
+use crate::describe::{Figure, Plain, score, threat_phrase};
 use crate::diagnose::is_trace;
-use crate::diagnose::words::{Words, distance, how_gone, name, score};
+use crate::diagnose::words::{Words, distance, how_gone, name};
 
 /// The first thing that keeps an actor from being the target.
 #[derive(Clone, Debug, Serialize)]

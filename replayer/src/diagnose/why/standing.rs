@@ -8,8 +8,9 @@ use aggro_core::{Actor, Measure, Milli, Name, World};
 use serde::{Serialize, Serializer};
 
 use super::taunts::Lock;
+use crate::describe::score;
 use crate::diagnose::is_trace;
-use crate::diagnose::words::{Words, how_gone, score};
+use crate::diagnose::words::{Words, how_gone};
 
 /// One source on the table.
 #[derive(Clone, Debug, Serialize)]

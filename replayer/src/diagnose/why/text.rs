@@ -7,7 +7,7 @@ use crate::describe::{Clock, Figure, Plain, Table};
 
 impl fmt::Display for Explanation {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "At {} (tick {}): {}", Clock(self.time), self.tick, self.headline)?;
+        writeln!(f, "At {} (tick {}): {}", Clock(self.time), self.tick, self.message)?;
         self.reasons.iter().try_for_each(|reason| writeln!(f, "  {reason}"))?;
         if let Some(not) = &self.why_not {
             writeln!(f, "\nWhy not {}?\n  {}", Plain(&not.actor), not.message)?;
@@ -21,10 +21,10 @@ impl fmt::Display for Explanation {
             write!(f, "\nRecent taunts:\n{table:2}")?;
         }
         if let Some(tree) = &self.tree {
-            writeln!(f, "\n{}", tree.summary)?;
+            writeln!(f, "\n{}", tree.message)?;
             tree.turned_away.iter().try_for_each(|branch| writeln!(f, "  {branch}"))?;
         }
-        Ok(())
+        self.lost_cast.iter().try_for_each(|lost| writeln!(f, "\n{}", lost.message))
     }
 }
 

@@ -7,7 +7,7 @@ use aggro_core::world::{Schedule, TreeState};
 use aggro_core::{Actor, Name, Seconds, Value, World};
 use serde::Serialize;
 
-use crate::describe::{Figure, Plain, refusal_phrase};
+use crate::describe::{Figure, Plain, clause, path_text, refusal_phrase};
 use crate::diagnose::is_trace;
 use crate::diagnose::words::{Words, distance, name};
 
@@ -24,7 +24,7 @@ pub struct TreeExplanation {
     /// When the path last changed.
     pub since: Seconds,
     /// All of that as a sentence.
-    pub summary: String,
+    pub message: String,
     /// The branches that come before the path, highest first.
     pub turned_away: Vec<TurnedAway>,
 }
@@ -69,20 +69,17 @@ impl TreeExplanation {
         let path: Vec<_> = ids.iter().map(|&id| tree.node(id).name().clone()).collect();
         let status = state.leaf.map_or(NodeResult::Halted, |leaf| state.results.get(leaf));
 
-        let joined = path.iter().map(Name::as_str).collect::<Vec<_>>().join(" > ");
+        let joined = path_text(&path);
         let (who, since) = (name(actor), world.clock(state.path_since));
-        let note = state
-            .leaf
-            .and_then(|leaf| node_note(world, actor, leaf))
-            .map_or_else(String::new, |note| format!(": {note}"));
-        let mut summary = match status {
+        let note = clause(": ", state.leaf.and_then(|leaf| node_note(world, actor, leaf)));
+        let mut message = match status {
             _ if path.is_empty() => format!("{who}'s tree is halted, since {since}."),
             NodeResult::Running => format!("{who} runs {}, since {since}{note}.", Plain(&joined)),
             _ => format!("{who}'s tree ends at {} in {status}, since {since}{note}.", Plain(&joined)),
         };
         if actor.schedule() != Schedule::Near && !is_trace(world) && !path.is_empty() {
             let why = if actor.is_off_screen() { "it is off screen" } else { "no enemy is near" };
-            summary += &format!(" It ticks only every {}s, as {why}.", world.rules().ai.far_interval);
+            message += &format!(" It ticks only every {}s, as {why}.", world.rules().ai.far_interval);
         }
 
         let higher = ids
@@ -91,7 +88,7 @@ impl TreeExplanation {
             .flat_map(|pair| tree.children(pair[0]).take_while(move |&child| child != pair[1]));
         let turned_away = higher.map(|branch| TurnedAway::of(world, actor, state, branch)).collect();
         let since = world.rules().tick_rate.time_of(state.path_since);
-        Some(Self { tree: tree.name().clone(), path, status, since, summary, turned_away })
+        Some(Self { tree: tree.name().clone(), path, status, since, message, turned_away })
     }
 }
 
@@ -100,7 +97,7 @@ fn is_fallback(tree: &Tree, id: NodeId) -> bool {
 }
 
 impl TurnedAway {
-    fn of(world: &World, actor: &Actor, state: &TreeState, branch: NodeId) -> Self {
+    pub(in crate::diagnose) fn of(world: &World, actor: &Actor, state: &TreeState, branch: NodeId) -> Self {
         let tree = world.tree(state.tree);
         let has_finished =
             |&id: &NodeId| matches!(state.results.get(id), NodeResult::Success | NodeResult::Failure);

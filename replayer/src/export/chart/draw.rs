@@ -258,7 +258,7 @@ impl<'a> Drawing<'a> {
             self.markup.text(
                 (LEFT, y),
                 FAINT,
-                &format!("And {more} more. Narrow the chart with --from and --to."),
+                &format!("And {} more. Narrow the chart with --from and --to.", Figure::count(more)),
             );
         }
         y

@@ -1,0 +1,36 @@
+//! Whom a user means by a name.
+
+use aggro_core::{Action, ActorSpec, Command, Fight, Setup, Tick};
+use aggro_recorder::format::{Memory, Options};
+use aggro_recorder::session::Session;
+use aggro_replayer::describe::find_actor;
+use aggro_replayer::diagnose::resolve_actor;
+use aggro_replayer::timeline::Timeline;
+
+fn spawn(name: &str, game_id: &str) -> Command {
+    let mut spec = ActorSpec::new(name, "wild");
+    spec.game_id = Some(game_id.into());
+    Command::spawn(spec)
+}
+
+#[test]
+fn a_games_id_means_its_living_holder_or_else_its_latest() {
+    let ticks = [
+        vec![spawn("Wolf", "7"), spawn("Bat", "8"), spawn("9", "1")],
+        vec![Command::new("Wolf", Action::Kill), Command::new("Bat", Action::Despawn)],
+        vec![spawn("Bear", "7"), spawn("Boar", "9")],
+        vec![Command::new("Bear", Action::Kill)],
+    ];
+    let memory = Memory::default();
+    let mut session =
+        Session::new(Fight::new(Setup::default()).unwrap(), memory.output(), &Options::default()).unwrap();
+    for commands in &ticks {
+        session.step(commands).unwrap();
+    }
+    session.finish().unwrap();
+    let mut timeline = Timeline::from_bytes(memory.bytes()).unwrap();
+
+    let holder = |tick| find_actor(timeline.world_at(Tick(tick)).unwrap(), "7").unwrap().name().clone();
+    assert_eq!([1, 2, 3].map(holder), ["Wolf", "Bear", "Bear"]);
+    assert_eq!(["8", "9"].map(|asked| resolve_actor(&timeline, asked).unwrap()), ["Bat", "9"]);
+}
