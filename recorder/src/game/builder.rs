@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use aggro_core::{Action, Authority, Effect, Extensions, Fight, Setup};
+use aggro_core::{Authority, Extensions, Fight, Setup};
 
 use super::{Claim, Clock, Era, Game, GameError, Inbox, Roster, Words};
 use crate::format::{Options, Output};
@@ -164,11 +164,6 @@ impl Builder {
         for tree in trees() {
             setup.trees.retain(|earlier| earlier.name() != tree.name());
             setup.trees.push(Arc::clone(tree));
-        }
-        // The core minds a skill's range only if an effect is on its target. A game's skills need
-        // no effects, since it carries them out itself: this one is never applied.
-        for skill in setup.skills.iter_mut().filter(|skill| skill.effects.is_empty()) {
-            skill.effects.push(Effect::new(Action::damage(0)));
         }
         let warnings = files.iter().flat_map(TreeFile::warnings).chain(scenario.warnings());
         Ok((setup, warnings.cloned().collect()))
