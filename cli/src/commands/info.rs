@@ -144,7 +144,6 @@ impl fmt::Display for Info<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut table = Table::new("<<");
         let mut row = |label: &str, text: &dyn fmt::Display| table.row([label, &text.to_string()]);
-        let figure = |count: u64| Figure::whole(count.try_into().unwrap_or(i64::MAX));
 
         row("Fight", &self.name);
         row("Condition", &self.condition());
@@ -154,7 +153,7 @@ impl fmt::Display for Info<'_> {
         }
         self.gaps.iter().for_each(|gap| row("Lost", gap));
         row("Tick rate", &format_args!("{} a second", self.tick_rate.per_second()));
-        row("Events", &figure(self.events));
+        row("Events", &Figure::count(self.events));
         row("Authority", &self.authority);
         row("Seed", &self.seed);
         self.extensions.iter().for_each(|name| row("Extension", name));
