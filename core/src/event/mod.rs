@@ -357,7 +357,12 @@ impl Event {
     ///
     /// A command and a rejection have none here: they name theirs.
     pub fn actor_ids(&self) -> impl Iterator<Item = ActorId> + use<> {
-        let ids = match *self {
+        self.actor_slots().into_iter().flatten()
+    }
+
+    #[inline(always)]
+    pub(crate) fn actor_slots(&self) -> [Option<ActorId>; 3] {
+        match *self {
             Self::Spawn { actor, .. }
             | Self::Life { actor, .. }
             | Self::Hp { actor, .. }
@@ -388,7 +393,6 @@ impl Event {
             | Self::TreeDefined { .. }
             | Self::Flow(_)
             | Self::Foreign { .. } => [None; 3],
-        };
-        ids.into_iter().flatten()
+        }
     }
 }

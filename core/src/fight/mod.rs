@@ -25,8 +25,6 @@ mod targeting;
 mod thinking;
 mod threat;
 
-use std::iter;
-use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 pub use private::RestoreError;
@@ -166,13 +164,10 @@ impl Fight {
         }
     }
 
-    /// Makes an event happen, and adds it to the tick's. Inlined, only its own arm of the reducer is left.
+    /// Makes an event happen, and adds it to the tick's.
     #[inline(always)]
     fn emit(&mut self, event: Event) {
-        // With nothing to drop in a panic, the event stays in registers until it is written in its place.
-        let mut event = ManuallyDrop::new(event);
-        self.world.reduce(&mut event);
-        self.step.events.extend(iter::once_with(|| ManuallyDrop::into_inner(event)));
+        self.world.reduce_and_push(event, &mut self.step.events);
     }
 
     fn ids(&self) -> impl Iterator<Item = ActorId> + use<> {

@@ -63,11 +63,10 @@ impl Choice<'_> {
     #[inline]
     fn keeps_lead(self, target: ActorId) -> bool {
         let table = self.world.table(self.owner);
-        let is_ahead =
-            |(held, top)| top <= held || top < Measure::lowest_threat_mark(held, self.owner.settings());
+        let Some((held, top)) = table.regular_beside_top(target) else { return false };
         matches!(self.profile.chooser, Some(Chooser::BuiltIn(Measure::Threat)))
             && table.parts().is_empty()
-            && table.regular_beside_top(target).is_some_and(is_ahead)
+            && (top <= held || top < Measure::lowest_threat_mark(held, self.owner.settings()))
     }
 
     #[inline]

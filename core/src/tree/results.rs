@@ -118,7 +118,7 @@ impl NodeResults {
     }
 
     /// Whether `node` has the same result in both.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn agree_on(&self, node: NodeId, other: &Self) -> bool {
         if node.index() < 64 {
             differing(&self.first, &other.first) & bit(node) == 0

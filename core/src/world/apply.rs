@@ -3,6 +3,8 @@
 //! It holds no rule of combat, only what events mean, so that it shows what happened in any
 //! recording: one from an older build, from another game, or one that no longer replays.
 
+use std::iter;
+use std::mem::ManuallyDrop;
 use std::sync::Arc;
 
 use super::actor::Hiding;
@@ -36,16 +38,35 @@ impl World {
     /// Makes `event` happen on the current tick, and fills in its derived fields.
     ///
     /// On an error the world is unchanged.
-    #[inline]
     pub fn apply(&mut self, event: &mut Event) -> Result<(), Inconsistent> {
         self.check(event)?;
         self.reduce(event);
         Ok(())
     }
 
-    #[inline]
+    /// [`apply`](Self::apply), then adds `event` to `events`. It is for a caller that has just made
+    /// the event: inlined there, only that event's own checks and arm of the reducer are left.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn apply_and_push(&mut self, event: Event, events: &mut Vec<Event>) -> Result<(), Inconsistent> {
+        self.check(&event)?;
+        self.reduce_and_push(event, events);
+        Ok(())
+    }
+
+    /// [`apply_and_push`](Self::apply_and_push), for an event that is known to be consistent.
+    #[inline(always)]
+    pub(crate) fn reduce_and_push(&mut self, event: Event, events: &mut Vec<Event>) {
+        // With nothing to drop in a panic, the event stays in registers until it is written in its place.
+        let mut event = ManuallyDrop::new(event);
+        self.reduce(&mut event);
+        events.extend(iter::once_with(|| ManuallyDrop::into_inner(event)));
+    }
+
+    #[inline(always)]
     fn check(&self, event: &Event) -> Result<(), Inconsistent> {
         let known = |id: ActorId| id.index() < self.actors().len();
+
         let require = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
         match event {
             Event::Spawn { actor, spec } => {
@@ -62,12 +83,12 @@ impl World {
             }
             _ => {}
         }
-        require(event.actor_ids().all(known), Inconsistent::UnknownActor)
+        let [first, second, third] = event.actor_slots();
+        require(first.max(second).max(third).is_none_or(known), Inconsistent::UnknownActor)
     }
 
-    /// [`apply`](Self::apply), for an event that is known to be consistent.
     #[inline(always)]
-    pub(crate) fn reduce(&mut self, event: &mut Event) {
+    fn reduce(&mut self, event: &mut Event) {
         let (tick, now) = (self.tick(), self.battle_tick());
         match event {
             Event::TreeDefined { id, tree } => self.define_tree(*id, tree),
@@ -219,7 +240,7 @@ impl World {
     }
 
     /// Returns the hit points afterwards. When a game is in charge, only it changes them.
-    #[inline]
+    #[inline(always)]
     fn change_hp(&mut self, id: ActorId, by: i64) -> Option<i64> {
         let ours = self.rules().authority == Authority::Aggro;
         let actor = self.actor_mut(id);
@@ -311,7 +332,7 @@ impl World {
             state.path_since = tick;
         }
         (state.tree, state.leaf, state.far, state.recorded) = (tree, leaf, far, tick);
-        state.results.clone_from(&event.results);
+        state.results = event.results.clone();
     }
 }
 

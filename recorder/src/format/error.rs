@@ -82,24 +82,27 @@ pub enum RecoverError {
 }
 
 /// What is wrong with a value, before it is known where the value is.
+///
+/// It is one word long, so that the result of reading a field fits in registers.
 #[derive(Debug)]
-pub(super) struct Fault(Box<str>);
+#[expect(clippy::redundant_allocation, reason = "a thin pointer")]
+pub(super) struct Fault(Box<Box<str>>);
 
 impl Fault {
     #[cold]
     pub(super) fn new(reason: impl Display) -> Self {
-        Self(reason.to_string().into())
+        Self(Box::new(reason.to_string().into()))
     }
 
     pub(super) fn in_frame_at(self, offset: u64) -> ReadError {
-        ReadError::Malformed { offset, reason: self.0 }
+        ReadError::Malformed { offset, reason: *self.0 }
     }
 
     pub(super) fn on(self, tick: Tick) -> WriteError {
-        WriteError::Unstorable { tick, reason: self.0 }
+        WriteError::Unstorable { tick, reason: *self.0 }
     }
 
     pub(super) fn into_reason(self) -> String {
-        self.0.into()
+        (*self.0).into()
     }
 }

@@ -37,16 +37,27 @@ pub(super) fn encode(
 }
 
 /// The snapshot in `raw`, the body of the keyframe that comes before the tick `next`.
-pub(super) fn decode(raw: &[u8], next: Tick) -> Result<Snapshot, Fault> {
+///
+/// Encoding is several times quicker than decoding, so a `likely` world is tried first.
+pub(super) fn decode(raw: &[u8], next: Tick, likely: Option<&World>) -> Result<Snapshot, Fault> {
     let mut values = Unpacker(raw);
     if values.array()? < 3 {
         return Err(expected("a hash, a private state and a world"));
     }
     let hash = if values.nil() { None } else { Some(values.u64()?) };
     let private_state = if values.nil() { None } else { Some(values.bin()?.to_vec()) };
-    let world: World = values.named()?;
+    let world = match likely.filter(|world| encodes_as(world, values.0)) {
+        Some(world) => world.clone(),
+        None => values.named()?,
+    };
     if world.tick().0.checked_add(1) != Some(next.0) {
         return Err(Fault::new("its world is of another tick"));
     }
     Ok(Snapshot { world, private_state, hash })
+}
+
+fn encodes_as(world: &World, bytes: &[u8]) -> bool {
+    let mut packer = Packer::default();
+    packer.bytes().reserve(bytes.len());
+    packer.named(world).is_ok() && packer.bytes() == bytes
 }

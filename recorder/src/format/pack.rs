@@ -110,6 +110,7 @@ impl<'a> Unpacker<'a> {
         }
     }
 
+    #[cold]
     fn wide_int(&mut self) -> Result<i64, Fault> {
         rmp::decode::read_int(&mut self.0).map_err(|_| expected("an integer"))
     }
@@ -146,6 +147,7 @@ impl<'a> Unpacker<'a> {
         }
     }
 
+    #[cold]
     fn long_array(&mut self) -> Result<usize, Fault> {
         let len = rmp::decode::read_array_len(&mut self.0).map_err(|_| expected("an array"))? as usize;
         if len <= self.0.len() { Ok(len) } else { Err(too_short()) }

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 use std::sync::mpsc;
-use std::{mem, thread};
+use std::thread;
 
 use aggro_core::{Command, Event, Tick};
 use aggro_recorder::format::Snapshot;
@@ -53,9 +53,10 @@ pub(super) fn for_each_tick<B>(
 ) -> Result<ControlFlow<B>, Stop> {
     thread::scope(|scope| {
         let (sender, batches) = mpsc::sync_channel(BATCHES_WAITING);
+        let (give_back, spares) = mpsc::channel();
         let timeline_there = timeline.clone();
         let reader = thread::Builder::new().name("aggro-read-ahead".to_owned());
-        let reader = reader.spawn_scoped(scope, move || read(&timeline_there, last, &sender))?;
+        let reader = reader.spawn_scoped(scope, move || read(&timeline_there, last, &sender, &spares))?;
 
         let mut next = timeline.first_tick();
         let mut hash = None;
@@ -78,6 +79,8 @@ pub(super) fn for_each_tick<B>(
                 }
                 (next, hash) = (step.tick.after(1), step.hash);
             }
+            // Emptied by the thread that filled it, it costs less, and keeps its memory.
+            drop(give_back.send(batch));
         }
         reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
         Ok(ControlFlow::Continue(()))
@@ -85,7 +88,12 @@ pub(super) fn for_each_tick<B>(
 }
 
 /// Every keyframe, and the last tick, gets a step. It ends early once nobody listens.
-fn read(timeline: &Timeline, last: Tick, sender: &mpsc::SyncSender<Batch>) -> Result<(), Stop> {
+fn read(
+    timeline: &Timeline,
+    last: Tick,
+    sender: &mpsc::SyncSender<Batch>,
+    spares: &mpsc::Receiver<Batch>,
+) -> Result<(), Stop> {
     let mut cursor = timeline.cursor(..=last)?;
     let mut batch = Batch::default();
     let mut hash = None;
@@ -97,14 +105,18 @@ fn read(timeline: &Timeline, last: Tick, sender: &mpsc::SyncSender<Batch>) -> Re
             Item::Gap(_) => break,
         };
         let is_full = batch.keyframe.is_some() || batch.events.len() + batch.steps.len() >= BATCH_SIZE;
-        if is_full && !batch.reaches(tick) && sender.send(batch.take()).is_err() {
-            return Ok(());
+        if is_full && !batch.reaches(tick) {
+            if sender.send(batch).is_err() {
+                return Ok(());
+            }
+            batch = spares.try_recv().map(Batch::emptied).unwrap_or_default();
         }
         match item {
             Item::Step(step) => {
                 RerunError::check_step(&step)?;
+                let decided = step.decided;
                 hash = step.hash;
-                batch.push(tick, step.events, step.decided, hash);
+                batch.push(tick, decided, hash, |events| cursor.move_events(events));
             }
             Item::Keyframe(keyframe) => {
                 let snapshot = keyframe.load()?;
@@ -124,15 +136,11 @@ fn read(timeline: &Timeline, last: Tick, sender: &mpsc::SyncSender<Batch>) -> Re
 }
 
 impl Batch {
-    /// Leaves an empty batch with room for as much again.
-    fn take(&mut self) -> Self {
-        let next = Self {
-            steps: Vec::with_capacity(self.steps.capacity()),
-            commands: Vec::with_capacity(self.commands.capacity()),
-            events: Vec::with_capacity(self.events.capacity()),
-            keyframe: None,
-        };
-        mem::replace(self, next)
+    fn emptied(mut self) -> Self {
+        self.steps.clear();
+        self.commands.clear();
+        self.events.clear();
+        Self { keyframe: None, ..self }
     }
 
     fn reaches(&self, tick: Tick) -> bool {
@@ -141,14 +149,20 @@ impl Batch {
 
     fn reach(&mut self, tick: Tick, hash: Option<u64>) {
         if !self.reaches(tick) {
-            self.push(tick, &[], 0, hash);
+            self.push(tick, 0, hash, |_| {});
         }
     }
 
-    fn push(&mut self, tick: Tick, events: &[Event], decided: usize, hash: Option<u64>) {
+    fn push(
+        &mut self,
+        tick: Tick,
+        decided: usize,
+        hash: Option<u64>,
+        add_events: impl FnOnce(&mut Vec<Event>),
+    ) {
         let starts = (self.commands.len(), self.events.len());
-        self.commands.extend(commands(events).cloned());
-        self.events.extend_from_slice(events);
+        add_events(&mut self.events);
+        self.commands.extend(commands(&self.events[starts.1..]).cloned());
         let (commands, events) = (starts.0..self.commands.len(), starts.1..self.events.len());
         self.steps.push(Step { tick, commands, events, decided, hash });
     }

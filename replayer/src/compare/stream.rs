@@ -55,7 +55,8 @@ impl Stream for Recorded {
             if let Item::Step(step) = item
                 && !step.events.is_empty()
             {
-                step.events.clone_into(&mut self.events);
+                self.events.clear();
+                self.cursor.move_events(&mut self.events);
                 return Ok(true);
             }
         }

@@ -44,6 +44,8 @@ pub struct StoredStep<'a> {
 pub struct Keyframe<'a> {
     source: &'a Source,
     frame: Frame,
+    /// What the cursor's world is there.
+    folded: Option<&'a World>,
 }
 
 impl Keyframe<'_> {
@@ -56,7 +58,8 @@ impl Keyframe<'_> {
     #[doc(hidden)]
     pub fn load(&self) -> Result<Snapshot, ReadError> {
         let raw = Frames::new(self.source.clone()).raw(&self.frame)?;
-        keyframe::decode(&raw, self.frame.head.end).map_err(|fault| fault.in_frame_at(self.frame.offset))
+        keyframe::decode(&raw, self.frame.head.end, self.folded)
+            .map_err(|fault| fault.in_frame_at(self.frame.offset))
     }
 }
 
@@ -150,11 +153,20 @@ impl Cursor {
         };
         Ok(reached.map(|reached| match reached {
             Reached::Step(tick) => Item::Step(self.stored_step(tick)),
-            Reached::Keyframe(frame) => {
-                Item::Keyframe(Keyframe { source: self.chain.frames.source(), frame })
-            }
+            Reached::Keyframe(frame) => Item::Keyframe(Keyframe {
+                source: self.chain.frames.source(),
+                frame,
+                folded: Some(&self.world),
+            }),
             Reached::Gap(gap) => Item::Gap(gap),
         }))
+    }
+
+    /// Moves the events of the last step to the end of `events`, which costs less than a copy.
+    #[doc(hidden)]
+    pub fn move_events(&mut self, events: &mut Vec<Event>) {
+        events.append(&mut self.decoder.events);
+        self.step_tick = None;
     }
 
     /// The world as of the last item. Before the first it is the world before the range, and after
@@ -267,7 +279,7 @@ impl Cursor {
                 frame
             }
             Link::Resume(frame) => {
-                let snapshot = Keyframe { source: self.chain.frames.source(), frame }.load()?;
+                let snapshot = Keyframe { source: self.chain.frames.source(), frame, folded: None }.load()?;
                 (self.world, self.decoder.hash) = (snapshot.world, snapshot.hash);
                 frame
             }

@@ -39,24 +39,29 @@ impl Field<Plain> for Trace {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn take(take: &mut Take<'_, '_>) -> Result<Self, Fault> {
-        if !take.values.at_array() {
-            return take.context.traces.get(take.values.narrow::<usize>()?).cloned().ok_or_else(out_of_range);
+        if take.values.at_array() {
+            return take_new_trace(take);
         }
-        let mut record = RecordIn::open(take)?;
-        let trace = Self {
-            tree: record.take::<Plain, _>(take)?,
-            leaf: record.take::<Plain, _>(take)?,
-            far: record.take::<Plain, _>(take)?,
-            results: record.take::<Plain, _>(take)?,
-        };
-        record.close(take)?;
-        if take.context.traces.len() < limits::INTERNED {
-            take.context.traces.push(trace.clone());
-        }
-        Ok(trace)
+        take.context.traces.get(take.values.narrow::<usize>()?).cloned().ok_or_else(out_of_range)
     }
+}
+
+#[cold]
+fn take_new_trace(take: &mut Take<'_, '_>) -> Result<Trace, Fault> {
+    let mut record = RecordIn::open(take)?;
+    let trace = Trace {
+        tree: record.take::<Plain, _>(take)?,
+        leaf: record.take::<Plain, _>(take)?,
+        far: record.take::<Plain, _>(take)?,
+        results: record.take::<Plain, _>(take)?,
+    };
+    record.close(take)?;
+    if take.context.traces.len() < limits::INTERNED {
+        take.context.traces.push(trace.clone());
+    }
+    Ok(trace)
 }
 
 /// Four masks for every 64 nodes, in one array.

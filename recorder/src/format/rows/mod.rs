@@ -83,10 +83,10 @@ struct Put<'a> {
 
 /// Where a row's fields come from.
 struct Take<'a, 'b> {
-    values: &'a mut Unpacker<'b>,
+    values: Unpacker<'b>,
     context: &'a mut TakeContext,
     /// Before the row's event.
-    world: &'a World,
+    world: &'a mut World,
 }
 
 /// What a step holds beside its rows.
@@ -188,17 +188,13 @@ impl Decoder {
     }
 
     fn rows(&mut self, count: usize, values: &mut Unpacker<'_>, world: &mut World) -> Result<(), Fault> {
+        let mut take = Take { values: *values, context: &mut self.context, world };
         for _ in 0..count {
-            match take_row(&mut Take { values, context: &mut self.context, world }, &mut self.events)? {
-                Row::Pushed => {
-                    if let Some(event) = self.events.last_mut() {
-                        world.apply(event).map_err(Fault::new)?;
-                    }
-                }
-                Row::UnknownEvent => {}
-                Row::UnknownCommand(tag) => self.unknown_command = self.unknown_command.or(Some(tag)),
+            if let Row::UnknownCommand(tag) = take_row(&mut take, &mut self.events)? {
+                self.unknown_command.get_or_insert(tag);
             }
         }
+        *values = take.values;
         Ok(())
     }
 }

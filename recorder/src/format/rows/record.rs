@@ -60,7 +60,7 @@ impl RecordIn {
         take.values.array().map(|left| Self { left })
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn take<As, T: Field<As>>(&mut self, take: &mut Take<'_, '_>) -> Result<T, Fault> {
         let Some(left) = self.left.checked_sub(1) else { return T::absent() };
         self.left = left;

@@ -173,7 +173,7 @@ fn threat_factor(damage: &Event, event: &Event, guess: Milli) -> Option<Milli> {
 }
 
 /// The threat that the source of `damage` gains with its target, at `factor` for each point.
-#[inline]
+#[inline(always)]
 fn threat_of_damage(damage: Option<&Event>, factor: Milli) -> Result<ThreatChange, Fault> {
     let Some(Event::Damage { source: Some(source), target, amount, label, .. }) = damage else {
         return Err(expected("damage before its threat"));
@@ -186,37 +186,55 @@ fn threat_of_damage(damage: Option<&Event>, factor: Milli) -> Result<ThreatChang
 
 /// What came of reading a row.
 pub(super) enum Row {
-    Pushed,
+    Applied,
     UnknownEvent,
     /// A command of this tag is unknown, or has more fields than are known.
     UnknownCommand(u32),
 }
 
-/// Reads a row, and adds its event to those of its step.
-#[inline]
+/// Reads a row, applies its event to the world, and adds it to those of its step.
+#[inline(always)]
 pub(super) fn take_row(take: &mut Take<'_, '_>, events: &mut Vec<Event>) -> Result<Row, Fault> {
     let mut record = RecordIn::open(take)?;
     let tag: u32 = record.take::<Plain, _>(take)?;
-    let row = if tag == u32::from(TREE_TICKED) {
+    // The two commonest rows each get a reducer of their own.
+    if tag == u32::from(TREE_TICKED) {
         let actor = record.take::<Subject, _>(take)?;
         let Trace { tree, leaf, far, results } = record.take::<Plain, _>(take)?;
-        events.push(Event::TreeTicked(TreeTick { actor, tree, leaf, far, results, new_path: false }));
-        Row::Pushed
+        let tick = TreeTick { actor, tree, leaf, far, results, new_path: false };
+        take.world.apply_and_push(Event::TreeTicked(tick), events).map_err(Fault::new)?;
     } else if tag == u32::from(THREAT_OF_DAMAGE) {
         let factor: Option<Milli> = record.take::<Plain, _>(take)?;
         take.context.threat_factor = factor.unwrap_or(take.context.threat_factor);
-        events.push(Event::Threat(threat_of_damage(events.last(), take.context.threat_factor)?));
-        Row::Pushed
-    } else if tag < FIRST_COMMAND {
-        events::take(take, &mut record, tag, |event| events.push(event))?
-            .map_or(Row::UnknownEvent, |()| Row::Pushed)
+        let change = threat_of_damage(events.last(), take.context.threat_factor)?;
+        take.world.apply_and_push(Event::Threat(change), events).map_err(Fault::new)?;
+    } else {
+        return take_listed_row(take, record, tag, events);
+    }
+    record.close(take).map(|()| Row::Applied)
+}
+
+/// The rest of a row that is in one of the tables above.
+fn take_listed_row(
+    take: &mut Take<'_, '_>,
+    mut record: RecordIn,
+    tag: u32,
+    events: &mut Vec<Event>,
+) -> Result<Row, Fault> {
+    let row = if tag < FIRST_COMMAND {
+        let pushed = events::take(take, &mut record, tag, |event| events.push(event))?;
+        match pushed.and(events.last_mut()) {
+            Some(event) => take.world.apply(event).map(|()| Row::Applied).map_err(Fault::new)?,
+            None => Row::UnknownEvent,
+        }
     } else {
         let (actor, targets) = (record.take::<Source, _>(take)?, record.take::<Subject, _>(take)?);
         match actions::take(take, &mut record, tag, Command::anonymous)? {
+            // A command changes nothing in the world.
             Some(mut command) if record.left == 0 => {
                 (command.actor, command.targets) = (actor, targets);
                 events.push(Event::Command(command));
-                Row::Pushed
+                Row::Applied
             }
             _ => Row::UnknownCommand(tag),
         }
