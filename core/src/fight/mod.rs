@@ -40,6 +40,7 @@ use crate::{ActorId, Authority, Candidate, Command, Event, Extensions, Flow, Set
 
 /// What happened on one tick.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Step {
     /// The tick.
     pub tick: Tick,
@@ -48,6 +49,14 @@ pub struct Step {
     /// How many of them came before the intents were carried out. The world after that many is the
     /// one that the trees saw.
     pub decided: usize,
+}
+
+impl Step {
+    /// A step that no fight has made.
+    #[doc(hidden)]
+    pub fn new(tick: Tick, events: Vec<Event>, decided: usize) -> Self {
+        Self { tick, events, decided }
+    }
 }
 
 /// A fight: a pure function of its [`Setup`] and the commands of each tick.

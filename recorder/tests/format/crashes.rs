@@ -133,7 +133,7 @@ fn a_stalled_disk_holds_the_game_back_instead_of_filling_memory() {
     let game = std::thread::spawn(move || {
         for tick in (0..300).map(Tick) {
             let events = vec![Event::Mark { actor: None, label: "note".into() }; 1000];
-            writer.write(&Step { tick, events, decided: 0 }, None).unwrap();
+            writer.write(&Step::new(tick, events, 0), None).unwrap();
             progress.send(tick).unwrap();
         }
         writer.finish()
@@ -150,8 +150,8 @@ fn a_step_that_cannot_be_is_refused_and_those_before_it_are_kept() {
     for (tick, events) in [(Tick(9), unknown_actor), (Tick(5), Vec::new()), (Tick(u32::MAX), Vec::new())] {
         let memory = Memory::default();
         let mut writer = Writer::new(memory.output(), trace_header(), &never_by_time()).unwrap();
-        writer.write(&Step { tick: Tick(5), ..Step::default() }, None).unwrap();
-        let _ = writer.write(&Step { tick, events, decided: 0 }, None);
+        writer.write(&Step::new(Tick(5), Vec::new(), 0), None).unwrap();
+        let _ = writer.write(&Step::new(tick, events, 0), None);
         assert!(matches!(writer.finish(), Err(WriteError::Unstorable { tick: named, .. }) if named == tick));
         let reader = Reader::from_bytes(memory.bytes()).unwrap();
         assert_eq!((reader.last_tick(), reader.is_closed()), (Some(Tick(5)), false));

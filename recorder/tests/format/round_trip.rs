@@ -27,7 +27,8 @@ fn assert_trace_survives(steps: Vec<(u32, Vec<Event>)>) -> Reader {
     let mut world = World::new(trace_header().setup.rules);
     let mut written = Vec::new();
     for (tick, events) in steps {
-        let mut step = Step { tick: Tick(tick), decided: events.len(), events };
+        let decided = events.len();
+        let mut step = Step::new(Tick(tick), events, decided);
         writer.write(&step, None).unwrap();
         world.advance_to(step.tick);
         step.events.iter_mut().for_each(|event| world.apply(event).unwrap());
@@ -40,7 +41,7 @@ fn assert_trace_survives(steps: Vec<(u32, Vec<Event>)>) -> Reader {
     while let Some(item) = cursor.next().unwrap() {
         if let Item::Step(step) = item {
             assert_eq!(step.hash, None);
-            read.push(Step { tick: step.tick, events: step.events.to_vec(), decided: step.decided });
+            read.push(Step::new(step.tick, step.events.to_vec(), step.decided));
         }
     }
     assert_eq!((read, cursor.world()), (written, &world));
