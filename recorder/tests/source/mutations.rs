@@ -23,12 +23,16 @@ commands = [
   { at = 0.1, actor = "Tank", do = "cast", skill = "hex", target = "Guard" },
   { at = 0.2, actor = "Wolf", do = "spawn", team = "keep", tree = "mage", sight = 9 },
 ]
-expect = [{ from = 0, to = 1, actor = "Guard", threat = { Tank = { min = 1 } }, nodes = { Cast = "idle" } }]
+expect = [{ from = 0, to = 1, actor = "Guard", threat = { Tank = { min = 1 } }, nodes = { Cast = "idle" }, casts_landed = { hex = 0 } }]
 [skills.hex]
 effects = [{ do = "threat", amount = -5, duration = 1, every = 0.1, times = 3 }, { do = "spawn", actor = "Imp" }]
 "#;
 const JSON: &str = r#"{"Duration": 2, /* 注 */ "actors": [{"name": "A\u00e9", "team": 1, "tree": "guard"}], // note
 "commands": [{"at": 0.5, "actor": "Aé", "do": "set", "key": "k", "value": null},], "Threat": {"DecayPerSecond": 4.0}}"#;
+const CONFIG: &str = r#"decay_per_second = 1
+actors = { Guard = { leash = 9, threat.reach = 1 }, Wolf.hp = 5, Imp.speed = 1 }
+skills = { attack.effects.0.amount = 1, hex.range = 9, roar.id = 1 }
+"#;
 const LINE: &str =
     r#"{"at": 1, "every": 1, "actor": "Tank", "do": "spawn", "team": "a", "tree": "guard", "hp": 5}"#;
 
@@ -115,6 +119,12 @@ fn run(result: Result<Scenario, SourceError>) {
     }
 }
 
+fn over_config(config: &str) -> Result<Scenario, SourceError> {
+    let file = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&file, config).unwrap();
+    Scenario::parse_with(TOML, &Overrides::default().set(format!("config={}", file.path().display())))
+}
+
 fn trees() -> String {
     let read = |name| std::fs::read_to_string(sample(name)).unwrap();
     let common = read("trees/common.xml");
@@ -127,6 +137,7 @@ fn what_is_mutated_starts_sound() {
     assert!(
         Scenario::parse(TOML).is_ok() && Scenario::parse(JSON).is_ok() && TreeFile::parse(&trees()).is_ok()
     );
+    over_config(CONFIG).unwrap();
 }
 
 proptest! {
@@ -141,6 +152,11 @@ proptest! {
     fn of_overrides(set in mutated("actors.Guard.patrol.0 = [1, 2]"), config in mutated(JSON)) {
         run(Scenario::parse_with(TOML, &Overrides::default().set(set)));
         accepted(Overrides::default().config_text(config).apply(&mut Setup::default()));
+    }
+
+    #[test]
+    fn of_a_named_config(config in mutated(CONFIG)) {
+        run(over_config(&config));
     }
 
     #[test]
