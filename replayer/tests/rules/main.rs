@@ -5,3 +5,4 @@ mod common;
 mod distance;
 mod properties;
 mod switches;
+mod wide_trees;
