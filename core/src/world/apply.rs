@@ -44,17 +44,8 @@ impl World {
         Ok(())
     }
 
-    /// [`apply`](Self::apply), then adds `event` to `events`. It is for a caller that has just made
-    /// the event: inlined there, only that event's own checks and arm of the reducer are left.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub fn apply_and_push(&mut self, event: Event, events: &mut Vec<Event>) -> Result<(), Inconsistent> {
-        self.check(&event)?;
-        self.reduce_and_push(event, events);
-        Ok(())
-    }
-
-    /// [`apply_and_push`](Self::apply_and_push), for an event that is known to be consistent.
+    /// [`apply`](Self::apply) for an event that is known to be consistent, which then joins `events`.
+    /// Inlined where the event is made, only its own arm of the reducer is left.
     #[inline(always)]
     pub(crate) fn reduce_and_push(&mut self, event: Event, events: &mut Vec<Event>) {
         // With nothing to drop in a panic, the event stays in registers until it is written in its place.

@@ -13,8 +13,8 @@ use super::stream::commands;
 use crate::timeline::{Item, Timeline};
 
 /// A batch is handed over at this many events and ticks, and this many batches may wait.
-const BATCH_SIZE: usize = 2048;
-const BATCHES_WAITING: usize = 4;
+const BATCH_SIZE: usize = 4096;
+const BATCHES_WAITING: usize = 8;
 
 /// What a recording says of one tick.
 #[derive(Clone, Copy)]

@@ -7,9 +7,9 @@ use rmp::Marker;
 
 use super::field::{Field, Plain, Source, Subject, Text, unstorable};
 use super::record::{RecordIn, RecordOut};
-use super::{Put, Take, Trace};
+use super::{Put, Take};
 use crate::format::error::Fault;
-use crate::format::limits;
+
 use crate::format::pack::{expected, out_of_range};
 
 records! {
@@ -17,51 +17,6 @@ records! {
     Leg { to: Plain, head_start: Plain, leaf: Plain, waypoint: Plain }
     Comparison { measure: Plain, held: Plain, challenger: Plain, mark: Plain }
     Tip { tick: Plain, actor: Source, trigger: Plain, amount: Plain, label: Plain }
-}
-
-/// `[tree, leaf, far, masks]` the first time, and then its place among those.
-impl Field<Plain> for Trace {
-    #[inline]
-    fn put(&self, put: &mut Put<'_>) -> Result<(), Fault> {
-        let traces = &mut put.context.traces;
-        if let Some(&place) = traces.get(self) {
-            return Field::<Plain>::put(&place, put);
-        }
-        if traces.len() < limits::INTERNED {
-            traces.insert(self.clone(), traces.len() as u32);
-        }
-        let mut record = RecordOut::open(put);
-        record.put::<Plain, _>(put, &self.tree)?;
-        record.put::<Plain, _>(put, &self.leaf)?;
-        record.put::<Plain, _>(put, &self.far)?;
-        record.put::<Plain, _>(put, &self.results)?;
-        record.close(put);
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn take(take: &mut Take<'_, '_>) -> Result<Self, Fault> {
-        if take.values.at_array() {
-            return take_new_trace(take);
-        }
-        take.context.traces.get(take.values.narrow::<usize>()?).cloned().ok_or_else(out_of_range)
-    }
-}
-
-#[cold]
-fn take_new_trace(take: &mut Take<'_, '_>) -> Result<Trace, Fault> {
-    let mut record = RecordIn::open(take)?;
-    let trace = Trace {
-        tree: record.take::<Plain, _>(take)?,
-        leaf: record.take::<Plain, _>(take)?,
-        far: record.take::<Plain, _>(take)?,
-        results: record.take::<Plain, _>(take)?,
-    };
-    record.close(take)?;
-    if take.context.traces.len() < limits::INTERNED {
-        take.context.traces.push(trace.clone());
-    }
-    Ok(trace)
 }
 
 /// Four masks for every 64 nodes, in one array.

@@ -9,15 +9,15 @@ mod record;
 mod compound;
 mod field;
 mod table;
+mod trace;
 
-use aggro_core::event::TreeTick;
-use aggro_core::tree::{NodeId, NodeResults, TreeId};
 use aggro_core::{Event, Milli, Name, Position, Tick, World};
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 pub(super) use self::table::kinds;
 use self::table::{Row, put_row, take_row};
+use self::trace::Trace;
 use super::error::Fault;
 use super::limits;
 use super::pack::{Packer, Unpacker, expected, out_of_range};
@@ -55,21 +55,6 @@ impl<Names, Traces> Context<Names, Traces> {
     }
 }
 
-/// How one tick of a tree went, whoever's it was. A fight has few different ones.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-struct Trace {
-    tree: TreeId,
-    leaf: Option<NodeId>,
-    far: bool,
-    results: NodeResults,
-}
-
-impl Trace {
-    fn of(tick: &TreeTick) -> Self {
-        Self { tree: tick.tree, leaf: tick.leaf, far: tick.far, results: tick.results.clone() }
-    }
-}
-
 type PutContext = Context<FxHashMap<Name, u32>, FxHashMap<Trace, u32>>;
 type TakeContext = Context<Vec<Name>, Vec<Trace>>;
 
@@ -83,10 +68,10 @@ struct Put<'a> {
 
 /// Where a row's fields come from.
 struct Take<'a, 'b> {
-    values: Unpacker<'b>,
+    values: &'a mut Unpacker<'b>,
     context: &'a mut TakeContext,
     /// Before the row's event.
-    world: &'a mut World,
+    world: &'a World,
 }
 
 /// What a step holds beside its rows.
@@ -188,13 +173,17 @@ impl Decoder {
     }
 
     fn rows(&mut self, count: usize, values: &mut Unpacker<'_>, world: &mut World) -> Result<(), Fault> {
-        let mut take = Take { values: *values, context: &mut self.context, world };
         for _ in 0..count {
-            if let Row::UnknownCommand(tag) = take_row(&mut take, &mut self.events)? {
-                self.unknown_command.get_or_insert(tag);
+            match take_row(&mut Take { values, context: &mut self.context, world }, &mut self.events)? {
+                Row::Added => {
+                    if let Some(event) = self.events.last_mut() {
+                        world.apply(event).map_err(Fault::new)?;
+                    }
+                }
+                Row::UnknownEvent => {}
+                Row::UnknownCommand(tag) => self.unknown_command = self.unknown_command.or(Some(tag)),
             }
         }
-        *values = take.values;
         Ok(())
     }
 }

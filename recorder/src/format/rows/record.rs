@@ -40,6 +40,19 @@ impl RecordOut {
         Ok(())
     }
 
+    /// A field that `write` stores, and that is never nil.
+    #[inline]
+    pub(super) fn put_with(
+        &mut self,
+        put: &mut Put<'_>,
+        write: impl FnOnce(&mut Put<'_>) -> Result<(), Fault>,
+    ) -> Result<(), Fault> {
+        write(put)?;
+        self.fields += 1;
+        self.kept = (self.fields, put.out.bytes().len());
+        Ok(())
+    }
+
     #[inline]
     pub(super) fn close(self, put: &mut Put<'_>) {
         let (fields, len) = self.kept;
@@ -131,22 +144,26 @@ macro_rules! rows {
                 }
             }
 
-            /// Reads the fields of the row that has this tag, if there is one, and hands its value to `then`.
+            /// Reads the fields of the row that has this tag, if there is one, and adds its event.
             #[inline]
-            pub(super) fn take<T>(
+            pub(super) fn take(
                 take: &mut Take<'_, '_>,
                 record: &mut RecordIn,
                 tag: u32,
-                then: impl FnOnce($type) -> T,
-            ) -> Result<Option<T>, Fault> {
-                Ok(Some(match tag {
+                events: &mut Vec<Event>,
+                event_of: impl FnOnce($type) -> Event,
+            ) -> Result<bool, Fault> {
+                match tag {
                     $($tag => {
                         $(let $field = record.take::<$as, _>(take)?;)*
-                        $(let $derived = Default::default();)?
-                        then($($value)+)
+                        add(events, || {
+                            $(let $derived = Default::default();)?
+                            event_of($($value)+)
+                        });
                     })+
-                    _ => return Ok(None),
-                }))
+                    _ => return Ok(false),
+                }
+                Ok(true)
             }
         }
     };

@@ -3,12 +3,13 @@
 //! Older readers pass over new rows and fields, so those must leave the context alone: they hold no
 //! `Subject`, `Source`, position or interned name. `docs/format.md` lists each row.
 
-use aggro_core::event::{Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
+use aggro_core::event::{Ledger, Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
 use aggro_core::{Action, Command, Event, Milli};
 
 use super::field::{Plain, Source, Subject, Text, unstorable};
 use super::record::{RecordIn, RecordOut};
-use super::{Put, RowKind, Take, Trace};
+use super::trace::{Trace, put_trace, take_trace};
+use super::{Put, RowKind, Take};
 use crate::format::error::Fault;
 use crate::format::pack::{expected, out_of_range};
 
@@ -136,7 +137,7 @@ pub(super) fn put_row(put: &mut Put<'_>, event: &Event, previous: Option<&Event>
         Event::TreeTicked(tick) => {
             let mut record = RecordOut::tagged(put, TREE_TICKED);
             record.put::<Subject, _>(put, &tick.actor)?;
-            record.put::<Plain, _>(put, &Trace::of(tick))?;
+            record.put_with(put, |put| put_trace(put, tick))?;
             record
         }
         _ => {
@@ -155,7 +156,7 @@ pub(super) fn put_row(put: &mut Put<'_>, event: &Event, previous: Option<&Event>
     Ok(())
 }
 
-/// The factor from which [`threat_of_damage`] gives exactly `event`, if any. It is most often `guess`.
+/// The factor from which [`add_threat_of_damage`] gives exactly `event`, if any. It is most often `guess`.
 #[inline]
 fn threat_factor(damage: &Event, event: &Event, guess: Milli) -> Option<Milli> {
     let Event::Threat(change @ ThreatChange { reason: ThreatReason::Damage, op: ThreatOp::Add(added), .. }) =
@@ -172,72 +173,87 @@ fn threat_factor(damage: &Event, event: &Event, guess: Milli) -> Option<Milli> {
     Some(guess).filter(fits).or_else(quotient)
 }
 
-/// The threat that the source of `damage` gains with its target, at `factor` for each point.
-#[inline(always)]
-fn threat_of_damage(damage: Option<&Event>, factor: Milli) -> Result<ThreatChange, Fault> {
-    let Some(Event::Damage { source: Some(source), target, amount, label, .. }) = damage else {
+/// Adds the threat that the source of the last event's damage gains, at `factor` for each point.
+#[inline]
+fn add_threat_of_damage(events: &mut Vec<Event>, factor: Milli) -> Result<(), Fault> {
+    let Some(&Event::Damage { source: Some(source), target: owner, amount, ref label, .. }) = events.last()
+    else {
         return Err(expected("damage before its threat"));
     };
     let added =
-        factor.thousandths().checked_mul(*amount).map(Milli::from_thousandths).ok_or_else(out_of_range)?;
-    let change = ThreatChange::new(*target, *source, ThreatReason::Damage, ThreatOp::Add(added));
-    Ok(ThreatChange { label: label.clone(), ..change })
+        factor.thousandths().checked_mul(amount).map(Milli::from_thousandths).ok_or_else(out_of_range)?;
+    let (reason, label) = (ThreatReason::Damage, label.clone());
+    add(events, || {
+        Event::Threat(ThreatChange {
+            owner,
+            source,
+            reason,
+            op: ThreatOp::Add(added),
+            label,
+            ledger: Ledger::default(),
+        })
+    });
+    Ok(())
 }
 
 /// What came of reading a row.
 pub(super) enum Row {
-    Applied,
+    Added,
     UnknownEvent,
     /// A command of this tag is unknown, or has more fields than are known.
     UnknownCommand(u32),
 }
 
-/// Reads a row, applies its event to the world, and adds it to those of its step.
-#[inline(always)]
+/// Reads a row, and adds its event to those of its step.
+#[inline]
 pub(super) fn take_row(take: &mut Take<'_, '_>, events: &mut Vec<Event>) -> Result<Row, Fault> {
     let mut record = RecordIn::open(take)?;
     let tag: u32 = record.take::<Plain, _>(take)?;
-    // The two commonest rows each get a reducer of their own.
-    if tag == u32::from(TREE_TICKED) {
+    let row = if tag == u32::from(TREE_TICKED) {
         let actor = record.take::<Subject, _>(take)?;
-        let Trace { tree, leaf, far, results } = record.take::<Plain, _>(take)?;
-        let tick = TreeTick { actor, tree, leaf, far, results, new_path: false };
-        take.world.apply_and_push(Event::TreeTicked(tick), events).map_err(Fault::new)?;
+        let &Trace { tree, leaf, far, ref results } = take_trace(take, &mut record)?;
+        add(events, || {
+            Event::TreeTicked(TreeTick { actor, tree, leaf, far, results: results.clone(), new_path: false })
+        });
+        Row::Added
     } else if tag == u32::from(THREAT_OF_DAMAGE) {
         let factor: Option<Milli> = record.take::<Plain, _>(take)?;
         take.context.threat_factor = factor.unwrap_or(take.context.threat_factor);
-        let change = threat_of_damage(events.last(), take.context.threat_factor)?;
-        take.world.apply_and_push(Event::Threat(change), events).map_err(Fault::new)?;
+        add_threat_of_damage(events, take.context.threat_factor)?;
+        Row::Added
+    } else if tag < FIRST_COMMAND {
+        let is_known = events::take(take, &mut record, tag, events, |event| event)?;
+        if is_known { Row::Added } else { Row::UnknownEvent }
     } else {
-        return take_listed_row(take, record, tag, events);
-    }
-    record.close(take).map(|()| Row::Applied)
+        take_command(take, &mut record, tag, events)?
+    };
+    record.close(take).map(|()| row)
 }
 
-/// The rest of a row that is in one of the tables above.
-fn take_listed_row(
+#[inline(never)]
+fn take_command(
     take: &mut Take<'_, '_>,
-    mut record: RecordIn,
+    record: &mut RecordIn,
     tag: u32,
     events: &mut Vec<Event>,
 ) -> Result<Row, Fault> {
-    let row = if tag < FIRST_COMMAND {
-        let pushed = events::take(take, &mut record, tag, |event| events.push(event))?;
-        match pushed.and(events.last_mut()) {
-            Some(event) => take.world.apply(event).map(|()| Row::Applied).map_err(Fault::new)?,
-            None => Row::UnknownEvent,
-        }
-    } else {
-        let (actor, targets) = (record.take::<Source, _>(take)?, record.take::<Subject, _>(take)?);
-        match actions::take(take, &mut record, tag, Command::anonymous)? {
-            // A command changes nothing in the world.
-            Some(mut command) if record.left == 0 => {
-                (command.actor, command.targets) = (actor, targets);
-                events.push(Event::Command(command));
-                Row::Applied
-            }
-            _ => Row::UnknownCommand(tag),
-        }
-    };
-    record.close(take).map(|()| row)
+    let (actor, targets) = (record.take::<Source, _>(take)?, record.take::<Subject, _>(take)?);
+    let before = events.len();
+    let is_known = actions::take(take, record, tag, events, |action| {
+        let mut command = Command::anonymous(action);
+        (command.actor, command.targets) = (actor, targets);
+        Event::Command(command)
+    })?;
+    if is_known && record.left == 0 {
+        return Ok(Row::Added);
+    }
+    events.truncate(before);
+    Ok(Row::UnknownCommand(tag))
+}
+
+/// Makes an event in its place. `push` would make it elsewhere, and copying what was just written
+/// field by field stalls the processor: that was a third of the time of reading.
+#[inline(always)]
+fn add(events: &mut Vec<Event>, make: impl FnOnce() -> Event) {
+    events.extend(std::iter::once_with(make));
 }
