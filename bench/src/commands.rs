@@ -137,8 +137,10 @@ pub fn peak_memory(bench: &mut Bench) -> Result<()> {
             _ => word.into(),
         };
         let words: Vec<_> = line.split(' ').map(word).collect();
-        run(bench, &words.iter().map(|word| word.as_os_str()).collect::<Vec<_>>())
-            .map(|usage| usage.peak_bytes)
+        let args: Vec<_> = words.iter().map(|word| word.as_os_str()).collect();
+        // How full the queue between two threads gets is a matter of luck, so one run may miss the peak.
+        (0..bench.rounds().min(3))
+            .try_fold(0, |peak, _| run(bench, &args).map(|usage| usage.peak_bytes.max(peak)))
     };
     let mut peaks = Vec::new();
     for line in EVERY_COMMAND {

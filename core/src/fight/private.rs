@@ -10,9 +10,10 @@ use xxhash_rust::xxh3::Xxh3Default;
 
 use super::casting::PendingEffect;
 use super::dice::Dice;
+use super::settled::Notes;
 use super::{Fight, SetupError};
 use crate::tree::{NodeId, Status};
-use crate::world::Leeway;
+
 use crate::{ActorId, Extensions, Name, Setup, Tick, World};
 
 /// Why a fight cannot go on from a snapshot.
@@ -58,9 +59,8 @@ pub(crate) struct Mind {
     pub(super) woken: bool,
     pub(super) news: News,
     pub(super) memory: Option<Box<Memory>>,
-    /// While it lasts, every source on its table is valid. It only saves work, and so is no state.
     #[serde(skip)]
-    pub(super) sources_valid: Leeway,
+    pub(super) notes: Notes,
 }
 
 /// What has happened since an owner last chose its target.

@@ -13,6 +13,14 @@ use crate::space::Squared;
 use crate::world::Leeway;
 use crate::{Actor, ActorId, Measure, Position, World};
 
+/// What an owner's last check found. It only saves work, and so is no state.
+#[derive(Debug, Default)]
+pub(super) struct Notes {
+    /// While it lasts, every source on the table is valid.
+    sources_valid: Leeway,
+    place_of_target: usize,
+}
+
 impl Fight {
     /// Lists the owners that are not settled, in order.
     pub(super) fn list_unsettled(&mut self, unsettled: &mut Vec<ActorId>) {
@@ -43,12 +51,12 @@ impl Choice<'_> {
             return false;
         }
         let Some(target) = self.owner.target() else { return self.stays_idle() };
-        if !(self.keeps_lead(target) && self.keeps_state(here, target)) {
+        if !(self.keeps_lead(target, &mut mind.notes) && self.keeps_state(here, target)) {
             return false;
         }
-        if !self.world.is_within(mind.sources_valid) {
+        if !self.world.is_within(mind.notes.sources_valid) {
             let Some(leeway) = self.measure_sources(here) else { return false };
-            mind.sources_valid = leeway;
+            mind.notes.sources_valid = leeway;
         }
         true
     }
@@ -61,9 +69,11 @@ impl Choice<'_> {
 
     /// Whether threat alone decides, and nobody is near the mark.
     #[inline]
-    fn keeps_lead(self, target: ActorId) -> bool {
+    fn keeps_lead(self, target: ActorId, notes: &mut Notes) -> bool {
         let table = self.world.table(self.owner);
-        let Some((held, top)) = table.regular_beside_top(target) else { return false };
+        let Some((held, top)) = table.regular_beside_top(target, &mut notes.place_of_target) else {
+            return false;
+        };
         matches!(self.profile.chooser, Some(Chooser::BuiltIn(Measure::Threat)))
             && table.parts().is_empty()
             && (top <= held || top < Measure::lowest_threat_mark(held, self.owner.settings()))

@@ -4,8 +4,9 @@
 //! none. Every change is one event, so the ledger always balances.
 
 use super::Fight;
+use super::settled::Notes;
 use crate::event::{Ledger, Refusal, ThreatChange, ThreatOp, ThreatReason};
-use crate::world::{Entry, Leeway};
+use crate::world::Entry;
 use crate::{ActorId, BattleTick, Event, Milli, Name, Seconds};
 
 impl Fight {
@@ -50,7 +51,7 @@ impl Fight {
         let has_joined = count_sources(self) > sources;
         let mind = self.mind(owner);
         if has_joined {
-            mind.sources_valid = Leeway::default();
+            mind.notes = Notes::default();
         }
         match reason {
             ThreatReason::Died => mind.news.target_died |= is_target,

@@ -154,8 +154,10 @@ impl World {
     /// Puts an actor there, and keeps the index true.
     pub(super) fn move_body(&mut self, id: ActorId, to: Position) {
         let way = self.actor(id).position.map_or(Drift::OUT_OF_SIGHT, |from| from.steps_to(to));
-        self.index.drift.note_move(id, way);
-        self.change_body(id, |actor| actor.position = Some(to));
+        if way > 0 {
+            self.index.drift.note_move(id, way);
+            self.change_body(id, |actor| actor.position = Some(to));
+        }
     }
 
     /// Changes where an actor is, or whether it is active, and keeps the grid true.

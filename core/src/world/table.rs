@@ -59,12 +59,15 @@ impl<'w> Table<'w> {
         self.entries().len() > 0 || !self.departures().is_empty()
     }
 
-    /// The regular threat of `source`, and the table's highest.
+    /// The regular threat of `source`, and the table's highest. `place` is a guess at where `source`
+    /// is among the entries, and is put right.
     #[inline]
-    pub(crate) fn regular_beside_top(self, source: ActorId) -> Option<(Milli, Milli)> {
+    pub(crate) fn regular_beside_top(self, source: ActorId, place: &mut usize) -> Option<(Milli, Milli)> {
         let Entries { rows, highest, .. } = &self.owner.table;
-        let own = rows.iter().find(|row| row.source == source)?.level();
-        Some((regular_at(own, self.decay_so_far), regular_at(*highest, self.decay_so_far)))
+        if rows.get(*place).is_none_or(|row| row.source != source) {
+            *place = rows.iter().position(|row| row.source == source)?;
+        }
+        Some((rows[*place].regular_at(self.decay_so_far), regular_at(*highest, self.decay_so_far)))
     }
 
     /// Whether decay has taken the last regular threat of some entry.
