@@ -117,7 +117,7 @@ impl Fight {
     /// Runs the next tick, which at first is tick 0.
     pub fn step(&mut self, commands: &[Command]) -> &Step {
         self.step.tick = self.next_tick;
-        self.step.events.clear();
+        Event::clear_all(&mut self.step.events);
         (self.scratch.chained_casts, self.scratch.effects_run) = (0, 0);
         if self.next_tick == Tick(0) {
             self.begin();

@@ -1,13 +1,11 @@
 //! An actor's spec with its names looked up and its times in ticks, and the checks that this needs.
 
 use std::collections::BTreeSet;
-use std::fmt;
-use std::sync::Arc;
 
 use super::{Fight, SkillId};
-use crate::space::Squared;
+
 use crate::tree::{Condition, NodeKind, Task, TreeId};
-use crate::{Action, ActorSpec, Authority, Measure, Name, Position, Selector, World};
+use crate::{Action, ActorSpec, Authority, Measure, Name, World};
 
 /// Why a [`Setup`](crate::Setup) cannot run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,6 +42,7 @@ pub enum SetupError {
     Trace,
 }
 
+/// Every tick reads all of them, so it is kept small.
 #[derive(Debug)]
 pub(super) struct Profile {
     pub(super) chooser: Option<Chooser>,
@@ -54,22 +53,14 @@ pub(super) struct Profile {
     pub(super) skills: Box<[SkillId]>,
     pub(super) flinch_ticks: u32,
     pub(super) flinch_cooldown_ticks: u32,
-    /// Its home, and how far from there it may go.
-    pub(super) leash: Option<(Position, Squared)>,
+    pub(super) has_leash: bool,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Chooser {
     BuiltIn(Measure),
-    Users(Arc<dyn Selector>),
-}
-
-impl fmt::Debug for Chooser {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::BuiltIn(measure) => measure.fmt(f),
-            Self::Users(_) => f.write_str("Users"),
-        }
-    }
+    /// The selector that its spec names.
+    Users,
 }
 
 impl Fight {
@@ -111,9 +102,9 @@ impl Fight {
 
         let chooser = match (Measure::of(spec), &spec.selector) {
             (_, None) if spec.tree.is_none() => None,
-            (None, Some(name)) => Some(Chooser::Users(Arc::clone(
-                self.extensions.selector(name).ok_or_else(|| missing("selector", name))?,
-            ))),
+            (None, Some(name)) if self.extensions.selector(name).is_some() => Some(Chooser::Users),
+            (None, Some(name)) => return Err(missing("selector", name)),
+
             (measure, _) => measure.map(Chooser::BuiltIn),
         };
         let tree = spec.tree.as_ref().map(find_tree).transpose()?;
@@ -144,7 +135,7 @@ impl Fight {
             skills: skills.into(),
             flinch_ticks: rate.ticks_in(spec.flinch),
             flinch_cooldown_ticks: rate.ticks_in(spec.flinch_cooldown),
-            leash: spec.position.zip(spec.leash.map(Squared::of)),
+            has_leash: spec.leash.is_some(),
         })
     }
 }

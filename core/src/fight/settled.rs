@@ -10,15 +10,16 @@ use super::targeting::idle_state;
 use super::{Fight, Mind, SkillBook};
 use crate::event::State;
 use crate::space::Squared;
-use crate::world::Leeway;
+use crate::world::{Leeway, Level};
 use crate::{Actor, ActorId, Measure, Position, World};
 
 /// What an owner's last check found. It only saves work, and so is no state.
 #[derive(Debug, Default)]
 pub(super) struct Notes {
     /// While it lasts, every source on the table is valid.
-    sources_valid: Leeway,
-    place_of_target: usize,
+    pub(super) sources_valid: Leeway,
+    /// That of the target's entry, which saves a look at the table's rows.
+    pub(super) target_level: Option<Level>,
 }
 
 impl Fight {
@@ -46,8 +47,7 @@ impl Choice<'_> {
     #[inline]
     fn is_settled(self, mind: &mut Mind) -> bool {
         let Some(here) = self.owner.position() else { return false };
-        let past_leash = self.profile.leash.is_some_and(|(home, leash)| here.squared_distance(home) > leash);
-        if mind.has_news() || past_leash || self.owner.is_returning() {
+        if mind.has_news() || (self.profile.has_leash && !self.is_within_leash(here)) {
             return false;
         }
         let Some(target) = self.owner.target() else { return self.stays_idle() };
@@ -61,6 +61,12 @@ impl Choice<'_> {
         true
     }
 
+    fn is_within_leash(self, here: Position) -> bool {
+        let spec = self.owner.spec();
+        !self.owner.is_returning()
+            && spec.leash.zip(spec.position).is_none_or(|(leash, home)| here.is_within(leash, home))
+    }
+
     fn stays_idle(self) -> bool {
         self.owner.source_count() == 0
             && self.owner.spec().sight.is_none()
@@ -71,10 +77,12 @@ impl Choice<'_> {
     #[inline]
     fn keeps_lead(self, target: ActorId, notes: &mut Notes) -> bool {
         let table = self.world.table(self.owner);
-        let Some((held, top)) = table.regular_beside_top(target, &mut notes.place_of_target) else {
+        notes.target_level = notes.target_level.or_else(|| table.level_of(target));
+        let Some((held, top)) = notes.target_level.map(|level| table.regular_beside_top(level)) else {
             return false;
         };
-        matches!(self.profile.chooser, Some(Chooser::BuiltIn(Measure::Threat)))
+
+        self.profile.chooser == Some(Chooser::BuiltIn(Measure::Threat))
             && table.parts().is_empty()
             && (top <= held || top < Measure::lowest_threat_mark(held, self.owner.settings()))
     }

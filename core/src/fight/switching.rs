@@ -46,6 +46,7 @@ impl Fight {
             comparison,
             tip,
         }));
+        self.mind(id).notes.target_level = None;
         self.wake(id);
     }
 }

@@ -137,13 +137,14 @@ impl Fight {
     fn select(&self, id: ActorId) -> Option<Candidate> {
         let (owner, valid) = (self.world.actor(id), &self.scratch.candidates[..]);
         let candidates = Candidates { world: &self.world, owner, valid, current: self.held_target(id) };
-        let chosen =
-            match (self.world.table(owner).forcing_taunt(), self.profiles[id.index()].chooser.as_ref()?) {
-                _ if valid.is_empty() => return None,
-                (Some(taunt), _) => taunt.source,
-                (None, Chooser::BuiltIn(measure)) => measure.choose(&candidates)?,
-                (None, Chooser::Users(selector)) => selector.choose(&candidates)?,
-            };
+        let chosen = match (self.world.table(owner).forcing_taunt(), self.profiles[id.index()].chooser?) {
+            _ if valid.is_empty() => return None,
+            (Some(taunt), _) => taunt.source,
+            (None, Chooser::BuiltIn(measure)) => measure.choose(&candidates)?,
+            (None, Chooser::Users) => {
+                self.extensions.selector(owner.spec().selector.as_ref()?)?.choose(&candidates)?
+            }
+        };
         valid.iter().find(|candidate| candidate.id() == chosen).copied()
     }
 

@@ -4,9 +4,9 @@
 //! none. Every change is one event, so the ledger always balances.
 
 use super::Fight;
-use super::settled::Notes;
+
 use crate::event::{Ledger, Refusal, ThreatChange, ThreatOp, ThreatReason};
-use crate::world::Entry;
+use crate::world::{Entry, Leeway};
 use crate::{ActorId, BattleTick, Event, Milli, Name, Seconds};
 
 impl Fight {
@@ -51,7 +51,10 @@ impl Fight {
         let has_joined = count_sources(self) > sources;
         let mind = self.mind(owner);
         if has_joined {
-            mind.notes = Notes::default();
+            mind.notes.sources_valid = Leeway::default();
+        }
+        if is_target {
+            mind.notes.target_level = None;
         }
         match reason {
             ThreatReason::Died => mind.news.target_died |= is_target,

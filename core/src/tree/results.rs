@@ -106,6 +106,11 @@ impl NodeResults {
         Self { first, rest: None }
     }
 
+    #[inline]
+    pub(crate) fn is_inline(&self) -> bool {
+        self.rest.is_none()
+    }
+
     /// Whether they are as many as a tree of `nodes` nodes has.
     #[inline]
     pub(crate) fn fit(&self, nodes: usize) -> bool {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
-use super::table::Entries;
+use super::entries::Entries;
 use super::walk::Walk;
 use super::{Departure, World};
 use crate::event::{Leg, Refusal, State, Switch};
@@ -60,32 +60,34 @@ impl From<ActorId> for u32 {
 }
 
 /// One who fights.
+// The fields are in the order of the steps that read them, so that each step touches few cache lines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(C, align(64))]
 pub struct Actor {
+    pub(super) cast: Option<Cast>,
+    #[serde(skip)]
+    pub(super) settings: Arc<ThreatSettings>,
     pub(super) id: ActorId,
+    pub(super) target: Option<ActorId>,
+    pub(super) owner: bool,
     pub(super) dead: bool,
     pub(super) presence: Presence,
-    pub(super) hp: Option<i64>,
+    pub(super) off_screen: bool,
+    pub(super) returning: bool,
+    pub(super) state: State,
+    pub(super) table: Entries,
     pub(super) position: Option<Position>,
     pub(super) hit: Span,
     pub(super) last_flinch: Option<BattleTick>,
-    pub(super) hidden: Vec<Hiding>,
-    pub(super) off_screen: bool,
-    pub(super) returning: bool,
-    pub(super) owner: bool,
-    pub(super) state: State,
-    pub(super) target: Option<ActorId>,
-    pub(super) table: Entries,
-    pub(super) tree: Option<TreeState>,
-    pub(super) cast: Option<Cast>,
     pub(super) cooldowns: SmallVec<[(Name, BattleTick); 1]>,
-    pub(super) spec: Arc<ActorSpec>,
-    #[serde(skip)]
-    pub(super) settings: Arc<ThreatSettings>,
     /// The spec's, which every hit would otherwise fetch.
     #[serde(skip)]
     pub(super) team: Option<Name>,
+    pub(super) tree: Option<TreeState>,
     pub(super) walk: Option<Walk>,
+    pub(super) hp: Option<i64>,
+    pub(super) spec: Arc<ActorSpec>,
+    pub(super) hidden: Vec<Hiding>,
     pub(super) details: Box<Details>,
 }
 

@@ -9,8 +9,8 @@ use std::sync::Arc;
 
 use super::actor::Hiding;
 use super::drift::Drift;
+use super::entries::{Membership, Now};
 use super::grid::Grid;
-use super::table::{Membership, Now};
 use super::{Actor, ActorId, Cast, Departure, IdSet, LastSwitch, Presence, State, Touch, TreeState, World};
 use crate::event::{Event, LifeChange, Switch, ThreatChange, TreeTick};
 use crate::tree::{NodeId, NodeResults, Tree, TreeId};

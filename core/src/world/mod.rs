@@ -8,6 +8,7 @@ mod actor;
 mod apply;
 mod blackboard;
 mod drift;
+mod entries;
 mod grid;
 mod query;
 mod stored;
@@ -23,6 +24,7 @@ pub use actor::{Actor, ActorId, Cast, LastSwitch, Presence, Schedule, TreeState}
 pub use apply::Inconsistent;
 pub use blackboard::Blackboard;
 pub(crate) use drift::Leeway;
+pub(crate) use entries::Level;
 pub(crate) use query::Side;
 pub use query::{Contender, Validity};
 pub use table::{Breakdown, Departure, Entry, Part, Table, Touch};

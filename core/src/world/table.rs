@@ -2,17 +2,14 @@
 //!
 //! An **owner** has a table; the actors on it are its **sources**, longest there first. An entry's
 //! **threat** is its **regular** threat plus its temporary **parts**, never below 0. Decay touches
-//! only regular threat, and is not stepped: an entry notes how much had been taken when it last
-//! changed, and loses what has been taken since.
+//! only regular threat.
 
 use serde::{Deserialize, Serialize};
 
+use super::entries::{Level, Row};
 use super::{Actor, ActorId};
-use crate::event::{Ledger, ThreatChange, ThreatOp, ThreatReason};
+use crate::event::ThreatReason;
 use crate::{BattleTick, Milli, Name, Tick};
-
-/// Regular threat of this much or less is 0.
-const NEGLIGIBLE: Milli = Milli::from_thousandths(10);
 
 /// An owner's threat table at one moment.
 #[derive(Clone, Copy, Debug)]
@@ -59,15 +56,15 @@ impl<'w> Table<'w> {
         self.entries().len() > 0 || !self.departures().is_empty()
     }
 
-    /// The regular threat of `source`, and the table's highest. `place` is a guess at where `source`
-    /// is among the entries, and is put right.
+    /// The level of `source`, which holds until its entry next changes.
+    pub(crate) fn level_of(self, source: ActorId) -> Option<Level> {
+        self.entry(source).map(|entry| entry.row.level())
+    }
+
+    /// The regular threat that `level` stands for now, and the table's highest.
     #[inline]
-    pub(crate) fn regular_beside_top(self, source: ActorId, place: &mut usize) -> Option<(Milli, Milli)> {
-        let Entries { rows, highest, .. } = &self.owner.table;
-        if rows.get(*place).is_none_or(|row| row.source != source) {
-            *place = rows.iter().position(|row| row.source == source)?;
-        }
-        Some((rows[*place].regular_at(self.decay_so_far), regular_at(*highest, self.decay_so_far)))
+    pub(crate) fn regular_beside_top(self, level: Level) -> (Milli, Milli) {
+        (level.regular_at(self.decay_so_far), self.owner.table.highest.regular_at(self.decay_so_far))
     }
 
     /// Whether decay has taken the last regular threat of some entry.
@@ -131,7 +128,7 @@ pub struct Breakdown {
 }
 
 impl Breakdown {
-    const REASONS: [ThreatReason; 8] = {
+    pub(super) const REASONS: [ThreatReason; 8] = {
         use ThreatReason::{Adjustment, Control, Damage, Heal, Logged, Sight, Taunt, Transfer};
         [Damage, Heal, Control, Taunt, Transfer, Adjustment, Sight, Logged]
     };
@@ -186,216 +183,4 @@ pub struct Departure {
 
 impl Departure {
     pub(super) const MAX_KEPT: usize = 64;
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Entries {
-    rows: Vec<Row>,
-    parts: Vec<Part>,
-    /// The total decay at which the first entry loses the last of its regular threat.
-    fades_at: Option<Milli>,
-    /// The highest [level](Row::level).
-    #[serde(skip)]
-    highest: u64,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct Row {
-    source: ActorId,
-    /// As of its last change.
-    regular: Milli,
-    /// The total decay at its last change.
-    decay_then: Milli,
-    /// The sum of its parts.
-    temporary: Milli,
-    history: Box<History>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-struct History {
-    since: Tick,
-    gains: [Milli; Breakdown::REASONS.len()],
-    last: Touch,
-}
-
-impl Row {
-    /// The total decay at which it would reach 0. Decay takes from all rows alike, so their levels
-    /// are in the order of their regular threat, and only a change moves one.
-    #[inline]
-    fn level(&self) -> u64 {
-        // Neither is negative, so the sum fits.
-        self.regular.thousandths().wrapping_add(self.decay_then.thousandths()).cast_unsigned()
-    }
-
-    #[inline]
-    fn regular_at(&self, decay_so_far: Milli) -> Milli {
-        regular_at(self.level(), decay_so_far)
-    }
-
-    #[inline]
-    fn total(&self, regular: Milli) -> Milli {
-        (regular + self.temporary).max(Milli::ZERO)
-    }
-}
-
-impl ThreatOp {
-    /// Whether it would put a source on a table.
-    pub(crate) fn makes_entry(self) -> bool {
-        match self {
-            Self::Add(amount) | Self::Set(amount) => amount > NEGLIGIBLE,
-            Self::Temporary { amount, .. } => amount > Milli::ZERO,
-            Self::Taunt { .. } => true,
-            Self::EndTemporary | Self::EndTaunt | Self::Remove => false,
-        }
-    }
-}
-
-#[inline]
-fn regular_at(level: u64, decay_so_far: Milli) -> Milli {
-    significant(Milli::from_thousandths(level.cast_signed().wrapping_sub(decay_so_far.thousandths())))
-}
-
-/// The total decay at which a row of this level has no regular threat left.
-#[inline]
-fn fades_at(level: u64) -> Milli {
-    Milli::from_thousandths(level.try_into().unwrap_or(i64::MAX)) - NEGLIGIBLE
-}
-
-#[inline]
-fn significant(regular: Milli) -> Milli {
-    if regular > NEGLIGIBLE { regular } else { Milli::ZERO }
-}
-
-/// What a change did to a table's membership.
-pub(super) enum Membership {
-    Same,
-    Joined,
-    Left(Touch),
-}
-
-/// The clocks as a change meets them.
-#[derive(Clone, Copy)]
-pub(super) struct Now {
-    pub(super) tick: Tick,
-    pub(super) battle_tick: BattleTick,
-    pub(super) decay_so_far: Milli,
-}
-
-impl Entries {
-    pub(super) fn sources(&self) -> impl ExactSizeIterator<Item = ActorId> {
-        self.rows.iter().map(|row| row.source)
-    }
-
-    /// Whether no source is listed twice, and every part belongs to an entry.
-    pub(super) fn is_sound(&self) -> bool {
-        let mut sources: Vec<_> = self.sources().collect();
-        sources.sort_unstable();
-        sources.is_sorted_by(|a, b| a < b)
-            && self.parts.iter().all(|part| sources.binary_search(&part.source).is_ok())
-    }
-
-    /// Makes the change, and fills in its ledger.
-    #[inline]
-    pub(super) fn apply(&mut self, change: &mut ThreatChange, now: Now) -> Membership {
-        let ThreatChange { source, reason, op, .. } = *change;
-        let found = self.rows.iter().position(|row| row.source == source);
-        let place = found.unwrap_or_else(|| self.add_row(source, reason, now));
-        let row = &mut self.rows[place];
-
-        let (level_before, regular_before) = (row.level(), row.regular_at(now.decay_so_far));
-        let before = row.total(regular_before);
-        let decayed = row.total(row.regular) - before;
-        let regular = significant(match op {
-            ThreatOp::Add(amount) => regular_before + amount,
-            ThreatOp::Set(amount) => amount,
-            ThreatOp::Remove => Milli::ZERO,
-            _ => regular_before,
-        });
-        if !matches!(op, ThreatOp::Add(_) | ThreatOp::Set(_)) {
-            row.temporary = change_parts(&mut self.parts, source, op, now);
-        }
-        (row.regular, row.decay_then) = (regular, now.decay_so_far);
-        change.ledger = Ledger { decayed, before, after: row.total(regular), regular };
-
-        if let Some(gain) = row.history.gains.get_mut(usize::from(reason.code())) {
-            *gain += regular - regular_before;
-        }
-        let stays = regular > Milli::ZERO || self.parts.iter().any(|part| part.source == source);
-        let (last, delta) = (&mut row.history.last, change.ledger.delta());
-        let size = |delta: Milli| delta.thousandths().unsigned_abs();
-        let outweighed =
-            last.tick == now.tick && matches!(op, ThreatOp::Add(_)) && size(delta) < size(last.delta);
-        if !(stays && outweighed) {
-            *last = Touch { tick: now.tick, reason, delta, label: change.label.clone() };
-        }
-        // The usual change is a gain, by one who is not the next to fade.
-        let level = row.level();
-        if regular_before > Milli::ZERO
-            && level >= level_before
-            && self.fades_at < Some(fades_at(level_before))
-        {
-            self.highest = self.highest.max(level);
-            return Membership::Same;
-        }
-        let membership = match found {
-            _ if !stays => Membership::Left(self.rows.remove(place).history.last),
-            Some(_) => Membership::Same,
-            None => Membership::Joined,
-        };
-        self.find_extremes();
-        membership
-    }
-
-    /// Brings `fades_at` and `highest` up to date.
-    pub(super) fn find_extremes(&mut self) {
-        let levels = self.rows.iter().filter(|row| row.regular > Milli::ZERO).map(Row::level);
-        let (lowest, highest) =
-            levels.fold((u64::MAX, 0), |(low, high), level| (low.min(level), high.max(level)));
-        (self.fades_at, self.highest) = ((highest > 0).then(|| fades_at(lowest)), highest);
-    }
-
-    #[cold]
-    fn add_row(&mut self, source: ActorId, reason: ThreatReason, now: Now) -> usize {
-        let last = Touch { tick: now.tick, reason, delta: Milli::ZERO, label: None };
-        let history = Box::new(History { since: now.tick, gains: Default::default(), last });
-        self.rows.push(Row {
-            source,
-            regular: Milli::ZERO,
-            decay_then: now.decay_so_far,
-            temporary: Milli::ZERO,
-            history,
-        });
-        self.rows.len() - 1
-    }
-}
-
-/// Returns the sum of the source's parts afterwards.
-fn change_parts(parts: &mut Vec<Part>, source: ActorId, op: ThreatOp, now: Now) -> Milli {
-    let ends = |part: &Part| match op {
-        ThreatOp::Taunt { .. } | ThreatOp::EndTaunt => part.taunt,
-        ThreatOp::EndTemporary => !part.taunt && part.until <= now.battle_tick,
-        ThreatOp::Remove => true,
-        ThreatOp::Add(_) | ThreatOp::Set(_) | ThreatOp::Temporary { .. } => false,
-    };
-    parts.retain(|part| part.source != source || !ends(part));
-    if let ThreatOp::Temporary { amount, until } | ThreatOp::Taunt { bonus: amount, until } = op {
-        parts.push(Part {
-            source,
-            amount,
-            since: now.tick,
-            until,
-            taunt: matches!(op, ThreatOp::Taunt { .. }),
-        });
-    }
-    parts.iter().filter(|part| part.source == source).map(|part| part.amount).sum()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_gain_is_filed_under_the_code_of_its_reason() {
-        assert!((0..).zip(Breakdown::REASONS).all(|(place, reason)| reason.code() == place));
-    }
 }

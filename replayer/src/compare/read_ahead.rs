@@ -139,7 +139,7 @@ impl Batch {
     fn emptied(mut self) -> Self {
         self.steps.clear();
         self.commands.clear();
-        self.events.clear();
+        Event::clear_all(&mut self.events);
         Self { keyframe: None, ..self }
     }
 

@@ -163,7 +163,7 @@ impl Decoder {
         let rows = values.array()?;
         check_count(rows)?;
 
-        self.events.clear();
+        Event::clear_all(&mut self.events);
         self.unknown_command = None;
         self.rows(rows.checked_sub(intents).ok_or_else(out_of_range)?, values, world)?;
         self.decided = self.events.len();

@@ -61,7 +61,7 @@ impl Batch {
             let private_state = private_state.map(|bytes| &self.private_states[bytes]);
             write(QueuedStep { tick, events: &mut self.events[events], decided, hash, private_state })?;
         }
-        self.events.clear();
+        Event::clear_all(&mut self.events);
         self.private_states.clear();
         Ok(())
     }

@@ -1,0 +1,228 @@
+//! A threat table as it is stored, and what a change does to it.
+//!
+//! Decay is not stepped: an entry notes how much had been taken when it last changed, and loses
+//! what has been taken since.
+
+use serde::{Deserialize, Serialize};
+
+use super::{ActorId, Breakdown, Part, Touch};
+use crate::event::{Ledger, ThreatChange, ThreatOp, ThreatReason};
+use crate::{BattleTick, Milli, Tick};
+
+/// Regular threat of this much or less is 0.
+const NEGLIGIBLE: Milli = Milli::from_thousandths(10);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Entries {
+    pub(super) rows: Vec<Row>,
+    pub(super) parts: Vec<Part>,
+    /// The total decay at which the first entry loses the last of its regular threat.
+    pub(super) fades_at: Option<Milli>,
+    #[serde(skip)]
+    pub(super) highest: Level,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Row {
+    pub(super) source: ActorId,
+    /// As of its last change.
+    regular: Milli,
+    /// The total decay at its last change.
+    decay_then: Milli,
+    /// The sum of its parts.
+    temporary: Milli,
+    pub(super) history: Box<History>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct History {
+    pub(super) since: Tick,
+    pub(super) gains: [Milli; Breakdown::REASONS.len()],
+    pub(super) last: Touch,
+}
+
+impl Row {
+    #[inline]
+    pub(super) fn level(&self) -> Level {
+        // Neither is negative, so the sum fits.
+        Level(self.regular.thousandths().wrapping_add(self.decay_then.thousandths()).cast_unsigned())
+    }
+
+    #[inline]
+    pub(super) fn regular_at(&self, decay_so_far: Milli) -> Milli {
+        self.level().regular_at(decay_so_far)
+    }
+
+    #[inline]
+    pub(super) fn total(&self, regular: Milli) -> Milli {
+        (regular + self.temporary).max(Milli::ZERO)
+    }
+}
+
+impl ThreatOp {
+    /// Whether it would put a source on a table.
+    pub(crate) fn makes_entry(self) -> bool {
+        match self {
+            Self::Add(amount) | Self::Set(amount) => amount > NEGLIGIBLE,
+            Self::Temporary { amount, .. } => amount > Milli::ZERO,
+            Self::Taunt { .. } => true,
+            Self::EndTemporary | Self::EndTaunt | Self::Remove => false,
+        }
+    }
+}
+
+/// The total decay at which an entry's regular threat would reach 0. Decay takes from all entries
+/// alike, so their levels are in the order of their regular threat, and only a change moves one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Level(u64);
+
+impl Level {
+    #[inline]
+    pub(super) fn regular_at(self, decay_so_far: Milli) -> Milli {
+        significant(Milli::from_thousandths(self.0.cast_signed().wrapping_sub(decay_so_far.thousandths())))
+    }
+
+    /// The total decay at which what is left is negligible.
+    #[inline]
+    fn fades_at(self) -> Milli {
+        Milli::from_thousandths(self.0.try_into().unwrap_or(i64::MAX)) - NEGLIGIBLE
+    }
+}
+
+#[inline]
+fn significant(regular: Milli) -> Milli {
+    if regular > NEGLIGIBLE { regular } else { Milli::ZERO }
+}
+
+/// What a change did to a table's membership.
+pub(super) enum Membership {
+    Same,
+    Joined,
+    Left(Touch),
+}
+
+/// The clocks as a change meets them.
+#[derive(Clone, Copy)]
+pub(super) struct Now {
+    pub(super) tick: Tick,
+    pub(super) battle_tick: BattleTick,
+    pub(super) decay_so_far: Milli,
+}
+
+impl Entries {
+    pub(super) fn sources(&self) -> impl ExactSizeIterator<Item = ActorId> {
+        self.rows.iter().map(|row| row.source)
+    }
+
+    /// Whether no source is listed twice, and every part belongs to an entry.
+    pub(super) fn is_sound(&self) -> bool {
+        let mut sources: Vec<_> = self.sources().collect();
+        sources.sort_unstable();
+        sources.is_sorted_by(|a, b| a < b)
+            && self.parts.iter().all(|part| sources.binary_search(&part.source).is_ok())
+    }
+
+    /// Makes the change, and fills in its ledger.
+    #[inline]
+    pub(super) fn apply(&mut self, change: &mut ThreatChange, now: Now) -> Membership {
+        let ThreatChange { source, reason, op, .. } = *change;
+        let found = self.rows.iter().position(|row| row.source == source);
+        let place = found.unwrap_or_else(|| self.add_row(source, reason, now));
+        let row = &mut self.rows[place];
+
+        let (level_before, regular_before) = (row.level(), row.regular_at(now.decay_so_far));
+        let before = row.total(regular_before);
+        let decayed = row.total(row.regular) - before;
+        let regular = significant(match op {
+            ThreatOp::Add(amount) => regular_before + amount,
+            ThreatOp::Set(amount) => amount,
+            ThreatOp::Remove => Milli::ZERO,
+            _ => regular_before,
+        });
+        if !matches!(op, ThreatOp::Add(_) | ThreatOp::Set(_)) {
+            row.temporary = change_parts(&mut self.parts, source, op, now);
+        }
+        (row.regular, row.decay_then) = (regular, now.decay_so_far);
+        change.ledger = Ledger { decayed, before, after: row.total(regular), regular };
+
+        if let Some(gain) = row.history.gains.get_mut(usize::from(reason.code())) {
+            *gain += regular - regular_before;
+        }
+        let stays = regular > Milli::ZERO || self.parts.iter().any(|part| part.source == source);
+        let (last, delta) = (&mut row.history.last, change.ledger.delta());
+        let size = |delta: Milli| delta.thousandths().unsigned_abs();
+        let outweighed =
+            last.tick == now.tick && matches!(op, ThreatOp::Add(_)) && size(delta) < size(last.delta);
+        if !(stays && outweighed) {
+            *last = Touch { tick: now.tick, reason, delta, label: change.label.clone() };
+        }
+        // The usual change is a gain, by one who is not the next to fade.
+        let level = row.level();
+        if regular_before > Milli::ZERO
+            && level >= level_before
+            && self.fades_at < Some(level_before.fades_at())
+        {
+            self.highest = self.highest.max(level);
+            return Membership::Same;
+        }
+        let membership = match found {
+            _ if !stays => Membership::Left(self.rows.remove(place).history.last),
+            Some(_) => Membership::Same,
+            None => Membership::Joined,
+        };
+        self.find_extremes();
+        membership
+    }
+
+    /// Brings `fades_at` and `highest` up to date.
+    pub(super) fn find_extremes(&mut self) {
+        let levels = self.rows.iter().filter(|row| row.regular > Milli::ZERO).map(Row::level);
+        self.fades_at = levels.clone().min().map(Level::fades_at);
+        self.highest = levels.max().unwrap_or_default();
+    }
+
+    #[cold]
+    fn add_row(&mut self, source: ActorId, reason: ThreatReason, now: Now) -> usize {
+        let last = Touch { tick: now.tick, reason, delta: Milli::ZERO, label: None };
+        let history = Box::new(History { since: now.tick, gains: Default::default(), last });
+        self.rows.push(Row {
+            source,
+            regular: Milli::ZERO,
+            decay_then: now.decay_so_far,
+            temporary: Milli::ZERO,
+            history,
+        });
+        self.rows.len() - 1
+    }
+}
+
+/// Returns the sum of the source's parts afterwards.
+fn change_parts(parts: &mut Vec<Part>, source: ActorId, op: ThreatOp, now: Now) -> Milli {
+    let ends = |part: &Part| match op {
+        ThreatOp::Taunt { .. } | ThreatOp::EndTaunt => part.taunt,
+        ThreatOp::EndTemporary => !part.taunt && part.until <= now.battle_tick,
+        ThreatOp::Remove => true,
+        ThreatOp::Add(_) | ThreatOp::Set(_) | ThreatOp::Temporary { .. } => false,
+    };
+    parts.retain(|part| part.source != source || !ends(part));
+    if let ThreatOp::Temporary { amount, until } | ThreatOp::Taunt { bonus: amount, until } = op {
+        parts.push(Part {
+            source,
+            amount,
+            since: now.tick,
+            until,
+            taunt: matches!(op, ThreatOp::Taunt { .. }),
+        });
+    }
+    parts.iter().filter(|part| part.source == source).map(|part| part.amount).sum()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_gain_is_filed_under_the_code_of_its_reason() {
+        assert!((0..).zip(Breakdown::REASONS).all(|(place, reason)| reason.code() == place));
+    }
+}
