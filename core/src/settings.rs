@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Milli, Seconds};
+use crate::{Milli, Seconds, SetupError};
 
 /// Why a setting was not changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -80,6 +80,19 @@ impl SettingValue for bool {
 /// Stores settings as a map from key to text. A key from a later release is skipped.
 macro_rules! store_as_entries {
     ($name:ident) => {
+        impl $name {
+            /// Refuses a value that was put in a field, and that `set` and a recording would not take.
+            pub(crate) fn check(&self) -> Result<(), SetupError> {
+                self.entries().into_iter().try_for_each(|(key, value)| {
+                    Self::default().set(key, &value).map_err(|error| SetupError::Setting {
+                        key,
+                        value,
+                        error,
+                    })
+                })
+            }
+        }
+
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
                 serializer.collect_map(self.entries())
@@ -251,6 +264,21 @@ mod tests {
         own.set("reach", "none").unwrap();
         let stored: ThreatOverrides = rmp_serde::from_slice(&rmp_serde::to_vec(&own).unwrap()).unwrap();
         assert_eq!(stored.over(&fight), ThreatSettings::default());
+    }
+
+    #[test]
+    fn a_fight_refuses_a_setting_that_its_recording_could_not_hold() {
+        let mut setup = crate::Setup::default();
+        setup.actors = vec![crate::ActorSpec::new("Guard", "keep")];
+        let mut of_its_own = setup.clone();
+        of_its_own.actors[0].threat.decay_per_second = Some(Milli::whole(-4));
+        setup.rules.threat.decay_per_second = Milli::whole(-4);
+        for setup in [setup, of_its_own] {
+            assert_eq!(
+                crate::Fight::new(setup).unwrap_err().to_string(),
+                "the setting `decay_per_second` is -4; expected a number from 0 to 1000000000"
+            );
+        }
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{Fight, SkillId};
 
 use crate::tree::{Condition, NodeKind, Task, TreeId};
-use crate::{Action, ActorSpec, Authority, Measure, Name, World};
+use crate::{Action, ActorSpec, Authority, Measure, Name, SettingError, World};
 
 /// Why a [`Setup`](crate::Setup) cannot run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -34,6 +34,17 @@ pub enum SetupError {
     /// An actor has no team, no position, or no hit points.
     #[error("{0} needs a team, a position and at least 1 hit point")]
     Incomplete(Name),
+    /// A setting is out of its range.
+    #[error("the setting `{key}` is {value}; {error}")]
+    #[non_exhaustive]
+    Setting {
+        /// Its key.
+        key: &'static str,
+        /// Its value.
+        value: String,
+        /// What it should be.
+        error: SettingError,
+    },
     /// There are more actors or trees than a fight can hold.
     #[error("a fight can have {} actors and {} trees", World::MAX_ACTORS, u16::MAX)]
     TooLarge,
@@ -77,6 +88,8 @@ impl Fight {
         if setup.actors.len() > World::MAX_ACTORS || setup.trees.len() > u16::MAX.into() {
             return Err(SetupError::TooLarge);
         }
+        setup.rules.threat.check()?;
+        setup.rules.ai.check()?;
         check_unique("actor", setup.actors.iter().map(|actor| &actor.name))?;
         check_unique("tree", setup.trees.iter().map(|tree| tree.name()))?;
         setup.actors.iter().try_for_each(|spec| self.check_actor(spec))?;
@@ -92,6 +105,7 @@ impl Fight {
         if spec.team.is_none() || spec.position.is_none() || spec.hp < Some(1) {
             return Err(SetupError::Incomplete(spec.name.clone()));
         }
+        spec.threat.check()?;
         let missing =
             |kind, name: &Name| SetupError::Missing { actor: spec.name.clone(), kind, name: name.clone() };
         let find_skill = |name: &Name| self.skills.id_of(name).ok_or_else(|| missing("skill", name));
@@ -104,7 +118,6 @@ impl Fight {
             (_, None) if spec.tree.is_none() => None,
             (None, Some(name)) if self.extensions.selector(name).is_some() => Some(Chooser::Users),
             (None, Some(name)) => return Err(missing("selector", name)),
-
             (measure, _) => measure.map(Chooser::BuiltIn),
         };
         let tree = spec.tree.as_ref().map(find_tree).transpose()?;

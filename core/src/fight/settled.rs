@@ -81,7 +81,6 @@ impl Choice<'_> {
         let Some((held, top)) = notes.target_level.map(|level| table.regular_beside_top(level)) else {
             return false;
         };
-
         self.profile.chooser == Some(Chooser::BuiltIn(Measure::Threat))
             && table.parts().is_empty()
             && (top <= held || top < Measure::lowest_threat_mark(held, self.owner.settings()))

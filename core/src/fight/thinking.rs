@@ -4,7 +4,6 @@ use super::Fight;
 use crate::event::{Refusal, TreeTick};
 use crate::tree::run::Run;
 use crate::tree::{NodeId, NodeResults, Status, TreeId};
-
 use crate::{ActorId, Event, Name, Value};
 
 impl Fight {
@@ -102,7 +101,6 @@ impl Fight {
     /// Ends the cast and the walk of leaves that no longer run.
     fn end_orphaned_work(&mut self, id: ActorId) {
         let actor = self.world.actor(id);
-
         let is_orphan = |leaf: Option<NodeId>| {
             leaf.zip(actor.tree()).is_some_and(|(leaf, tree)| !tree.results.is_running(leaf))
         };

@@ -57,7 +57,6 @@ impl World {
     #[inline(always)]
     fn check(&self, event: &Event) -> Result<(), Inconsistent> {
         let known = |id: ActorId| id.index() < self.actors().len();
-
         let require = |holds: bool, fault| if holds { Ok(()) } else { Err(fault) };
         match event {
             Event::Spawn { actor, spec } => {

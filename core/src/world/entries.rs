@@ -114,12 +114,18 @@ impl Entries {
         self.rows.iter().map(|row| row.source)
     }
 
-    /// Whether no source is listed twice, and every part belongs to an entry.
-    pub(super) fn is_sound(&self) -> bool {
+    /// Whether changes could have made it by the time that decay has taken `decay_so_far`.
+    pub(super) fn is_sound(&self, decay_so_far: Milli) -> bool {
         let mut sources: Vec<_> = self.sources().collect();
         sources.sort_unstable();
+        let is_possible = |row: &Row| {
+            row.regular >= Milli::ZERO
+                && (Milli::ZERO..=decay_so_far).contains(&row.decay_then)
+                && (row.temporary == Milli::ZERO || !self.parts.is_empty())
+        };
         sources.is_sorted_by(|a, b| a < b)
             && self.parts.iter().all(|part| sources.binary_search(&part.source).is_ok())
+            && self.rows.iter().all(is_possible)
     }
 
     /// Makes the change, and fills in its ledger.

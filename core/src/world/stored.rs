@@ -5,6 +5,7 @@ use std::sync::Arc;
 use serde::{Serialize, Serializer};
 
 use super::grid::Grid;
+use super::walk::Walk;
 use super::{Actor, IdSet, Inconsistent, Index, Presence, State, World};
 use crate::{ActorSpec, ThreatOverrides, ThreatSettings};
 
@@ -22,11 +23,13 @@ impl TryFrom<State> for World {
             check_actor(&state, slot, actor)?;
         }
         let world = Self::indexed(state);
-        if world.index.by_name.len() == world.actors().len() {
-            Ok(world)
-        } else {
-            Err(Inconsistent::NameTaken)
+        if world.index.by_name.len() != world.actors().len() {
+            return Err(Inconsistent::NameTaken);
         }
+        let is_sound = |actor: &Actor| {
+            actor.table.is_sound(world.decay_so_far(actor)) && actor.walk.as_ref().is_none_or(Walk::is_sound)
+        };
+        if world.actors().iter().all(is_sound) { Ok(world) } else { Err(Inconsistent::ImpossibleValue) }
     }
 }
 
@@ -43,11 +46,7 @@ fn check_actor(state: &State, slot: usize, actor: &Actor) -> Result<(), Inconsis
     if actor.id.index() != slot || mentioned.any(|id| id.index() >= state.actors.len()) {
         return Err(Inconsistent::UnknownActor);
     }
-    if let Some(tree) = &actor.tree {
-        state.check_tree_tick(tree.tree, tree.leaf, &tree.results)?;
-    }
-    let walk_is_sound = actor.walk.as_ref().is_none_or(super::walk::Walk::is_sound);
-    if actor.table.is_sound() && walk_is_sound { Ok(()) } else { Err(Inconsistent::ImpossibleValue) }
+    actor.tree.as_ref().map_or(Ok(()), |tree| state.check_tree_tick(tree.tree, tree.leaf, &tree.results))
 }
 
 impl World {

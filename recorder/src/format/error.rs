@@ -85,7 +85,6 @@ pub enum RecoverError {
 ///
 /// It is one word long, so that the result of reading a field fits in registers.
 #[derive(Debug)]
-#[expect(clippy::redundant_allocation, reason = "a thin pointer")]
 pub(super) struct Fault(Box<Box<str>>);
 
 impl Fault {
