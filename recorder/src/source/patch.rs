@@ -75,24 +75,30 @@ pub(super) fn open_named_config(
     }
 }
 
-/// A game's one config also has sections for its other systems. One that looks like a slip for ours
+/// A game's one config also has keys for its other systems. One that looks like a slip for ours
 /// stays, to be reported, and so do all of them if none is ours.
 fn leave_out_other_sections(sections: &mut Vec<Entry<'_>>, report: &mut Report) {
     // `config` is no section, and `AudioConfig` is no slip for it.
     let ours = || shape::SCENARIO.iter().map(|key| key.name).filter(|&key| key != "config");
-    let is_ours = |section: &Entry<'_>| ours().any(|key| same_spelling(key, &section.key));
-    if !sections.iter().any(is_ours) {
+    if !sections.iter().any(|section| ours().any(|key| same_spelling(key, &section.key))) {
         return;
     }
+    let bare = || {
+        ThreatSettings::KEYS.iter().chain(AiSettings::KEYS).map(|&(key, _)| key).chain(["config", "comment"])
+    };
     let is_foreign = |section: &mut Entry<'_>| {
-        matches!(section.node.value, Value::Table(_))
-            && !is_ours(section)
-            && did_you_mean(&section.key, ours()).is_none()
+        let may_be_bare = || {
+            section.node.is_null()
+                || section.key.starts_with("//")
+                || did_you_mean(&section.key, bare()).is_some()
+        };
+        did_you_mean(&section.key, ours()).is_none()
+            && (matches!(section.node.value, Value::Table(_)) || !may_be_bare())
     };
     for section in sections.extract_if(.., is_foreign) {
         report.warn(Fault::new(
             section.key_span,
-            format!("`{}` is no section of aggro's, and is left out", section.key),
+            format!("`{}` is no key of aggro's, and is left out", section.key),
         ));
     }
 }

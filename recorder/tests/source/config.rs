@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 use aggro_core::{Action, Milli, Setup};
-use aggro_recorder::source::{Overrides, Scenario, SourceError};
+use aggro_recorder::source::{Overrides, Problem, Scenario, SourceError};
 
 use crate::{ROSTER, assert_refused, commands, sample, with_roster};
 
@@ -101,4 +101,37 @@ fn what_names_no_one_config_is_refused() {
     assert_refused(load("config = 'threat.json'", "", &Overrides::default()), 1, "cannot name another");
     let over_a_setup = Overrides::default().set("config=a.json").apply(&mut Setup::default());
     assert_refused(over_a_setup, 1, "only a scenario has it");
+}
+
+#[test]
+fn floats_as_unity_writes_them_are_the_floats_that_were_meant() {
+    let written =
+        r#"{"ai": {"interval": 0.05000000074505806}, "threat": {"tauntDuration": 2.200000047683716}}"#;
+    let typed = r#"{"ai": {"interval": 0.05}, "threat": {"tauntDuration": 2.2}}"#;
+    let [written, typed] = [written, typed].map(|config| load(config, "", &Overrides::default()).unwrap());
+    assert_eq!(written.setup(), typed.setup());
+
+    let tick_of = |at| {
+        commands(&with_roster(&format!("commands = [{{ at = {at}, do = 'mark', label = 'x' }}]")).unwrap())[0]
+            .0
+    };
+    assert_eq!(["2.200000047683716", "2.200000047", "2.2000000477"].map(tick_of), [44, 45, 45]);
+}
+
+#[test]
+fn keys_of_other_systems_are_left_out_and_slips_are_not() {
+    let config =
+        r#"{"version": 3, "_comment": "", "healFactor": 2, "threat": {}, "audioConfig": {"on": true}}"#;
+    let scenario = load(config, "", &Overrides::default()).unwrap();
+    let warnings: Vec<_> = scenario.warnings().iter().map(Problem::message).collect();
+    assert_eq!(
+        warnings,
+        ["version", "audioConfig"].map(|key| format!("`{key}` is no key of aggro's, and is left out"))
+    );
+    assert_eq!(scenario.setup().rules.threat.heal_factor, Milli::whole(2));
+
+    for slip in [r#"{"threat": {}, "healFactr": 2}"#, r#"{"threat": {"gizmos": true}}"#, r#"{"version": 3}"#]
+    {
+        assert_refused(load(slip, "", &Overrides::default()), 1, "unknown key");
+    }
 }

@@ -136,12 +136,11 @@ impl Reader {
         };
         for field in fields.iter() {
             let text = match &field.node.value {
-                Value::Null => "none",
-                Value::Bool(true) => "true",
-                Value::Bool(false) => "false",
-                _ => field.node.spelled().unwrap_or_default().trim(),
+                Value::Null => "none".into(),
+                Value::Bool(flag) => flag.to_string().into(),
+                _ => field.digits().unwrap_or_default(),
             };
-            match set(field.key, text) {
+            match set(field.key, &text) {
                 Ok(()) => {}
                 Err(SettingError::Expected(what)) => self.report.error(field.bad_number(what)),
                 Err(error) => self.report.error(field.fault(format_args!("cannot be set: {error}"))),

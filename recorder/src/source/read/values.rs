@@ -1,5 +1,6 @@
 //! Single values: numbers, times, text and positions.
 
+use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
 use aggro_core::{Amount, Milli, Name, ParseNumberError, Position, Seconds};
@@ -58,8 +59,23 @@ impl<'d> Field<'d> {
         if is_number_with_comma(text) { fault.help(DECIMAL_COMMA) } else { fault }
     }
 
+    /// The number that it spells. Unity writes the float 0.05 as 0.05000000074505806, which as a
+    /// time would round up to a whole tick more; such digits are read as the float that they are.
+    pub(super) fn digits(self) -> Option<Cow<'d, str>> {
+        const DECIMALS_OF_A_NANOSECOND: usize = 9;
+
+        let text = self.node.spelled()?.trim();
+        let is_long =
+            text.split_once('.').is_some_and(|(_, decimals)| decimals.len() > DECIMALS_OF_A_NANOSECOND);
+        let wide = is_long.then(|| text.parse::<f64>().ok()).flatten();
+        let narrow = wide
+            .map(|wide| wide as f32)
+            .filter(|&narrow| Some(f64::from(narrow)) == wide && narrow.fract() != 0.0);
+        Some(narrow.map_or(text.into(), |narrow| narrow.to_string().into()))
+    }
+
     fn parsed<T: std::str::FromStr<Err = ParseNumberError>>(self) -> Option<T> {
-        self.node.spelled()?.trim().parse().ok()
+        self.digits()?.parse().ok()
     }
 
     pub(super) fn number_in(self, range: RangeInclusive<i64>) -> Result<Milli, Fault> {
