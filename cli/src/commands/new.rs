@@ -22,9 +22,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let shown = args.file.display();
-    let is_called = |extension| args.file.extension().is_some_and(|own| own.eq_ignore_ascii_case(extension));
+    // `view` and `test` know a scenario by its ending. A device, such as /dev/stdout, has none.
+    let is_toml = args.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let is_device = args.file.metadata().is_ok_and(|it| !it.is_file());
     ensure!(
-        !["json", "xml", "aggro"].into_iter().any(is_called),
+        is_toml || is_device,
         "a new scenario is TOML, which can hold comments; call it {}",
         args.file.with_extension("toml").display(),
     );

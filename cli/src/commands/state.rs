@@ -30,9 +30,13 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let mut timeline = recording::open_and_warn(&args.file)?;
     let tick = args.when.tick_or_last(&timeline)?;
     let in_file = || args.file.display().to_string();
+    let later = timeline.clone();
     let world = timeline.world_at(tick).with_context(in_file)?;
     let view = match &args.actor {
-        Some(name) => StateView::of(world, find_actor(world, name).with_context(in_file)?),
+        Some(name) => {
+            let actor = find_actor(world, name).map_err(|unknown| unknown.unless_later(&later, tick));
+            StateView::of(world, actor.with_context(in_file)?)
+        }
         None => StateView::new(world),
     };
     output::report(&view, args.reporting)?;

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
 use aggro_recorder::source::{Overrides, Scenario};
-use aggro_replayer::compare::{Unmet, unmet_expectations};
+use aggro_replayer::compare::{Unmet, meets_expectations, unmet_expectations};
 use aggro_replayer::describe::{Plain, counted};
 use anyhow::{Context, Result};
 use rayon::prelude::*;
@@ -145,12 +145,11 @@ impl Report {
         }
 
         let seed_of = |run: u32| scenario.setup().seed.wrapping_add(run.into());
-        let unmet = |seed| {
-            unmet_expectations(&scenario.clone().with_seed(seed)).with_context(|| path.display().to_string())
-        };
+        let seeded = |seed| scenario.clone().with_seed(seed);
+        let in_file = || path.display().to_string();
         let tally = Mutex::new((0, progress));
         let fails = (0..self.runs).into_par_iter().map(|run| {
-            let fails = !unmet(seed_of(run))?.is_empty();
+            let fails = !meets_expectations(&seeded(seed_of(run))).with_context(in_file)?;
             if let Ok((done, progress)) = tally.lock().as_deref_mut() {
                 *done += 1;
                 progress.reached(*done, self.runs);
@@ -161,7 +160,9 @@ impl Report {
         self.failed_seeds =
             (0..self.runs).zip(fails).filter(|(_, fails)| *fails).map(|(run, _)| seed_of(run)).collect();
         // Run again, so that only one seed's explanations are ever kept.
-        self.failures = self.failed_seeds.first().map_or(Ok(Vec::new()), |&seed| unmet(seed))?;
+        if let Some(&seed) = self.failed_seeds.first() {
+            self.failures = unmet_expectations(&seeded(seed)).with_context(in_file)?;
+        }
         self.verdict = if self.failures.is_empty() { Verdict::Passed } else { Verdict::Failed };
         Ok(warnings)
     }

@@ -5,6 +5,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod json;
+mod latecomers;
 
 use std::fs;
 use std::io::Read;

@@ -131,7 +131,7 @@ struct Assignment {
 
 impl Assignment {
     fn open(text: &str, report: &mut Report) -> Option<Self> {
-        let whole = report.add(Source::new("--set", text)).span;
+        let whole = report.add(Source::assignment(text)).span;
         let (mut parts, mut start, mut quote) = (Vec::new(), 0, None);
         for (at, c) in text.char_indices() {
             match (c, quote) {

@@ -15,6 +15,8 @@ pub(super) struct Source {
     pub(super) name: String,
     /// Where the paths in it start from.
     pub(super) folder: PathBuf,
+    /// Whether it is a `--set`.
+    pub(super) is_assignment: bool,
     text: String,
     first_line: usize,
     line_starts: OnceLock<Vec<usize>>,
@@ -23,7 +25,18 @@ pub(super) struct Source {
 impl Source {
     pub(super) fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
         let (name, text) = (name.into(), text.into());
-        Self { name, folder: PathBuf::new(), text, first_line: 1, line_starts: OnceLock::new() }
+        Self {
+            name,
+            folder: PathBuf::new(),
+            is_assignment: false,
+            text,
+            first_line: 1,
+            line_starts: OnceLock::new(),
+        }
+    }
+
+    pub(super) fn assignment(text: &str) -> Self {
+        Self { is_assignment: true, ..Self::new("--set", text) }
     }
 
     pub(super) fn with_text(self, text: String) -> Self {

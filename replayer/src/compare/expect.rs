@@ -5,12 +5,16 @@ use std::fmt;
 use aggro_core::event::Cause;
 use aggro_core::world::Entry;
 use aggro_core::{Actor, ActorId, Event, Fight, Milli, Name, Seconds, SetupError, Tick, World};
+use aggro_recorder::session::record_in_memory;
 use aggro_recorder::source::{Bounds, Check, Expectation, Scenario};
 use serde::Serialize;
 
 use crate::describe::{Clock, Plain};
-use crate::diagnose::Explanation;
+use crate::diagnose::{Explanation, explain};
+use crate::timeline::Timeline;
 
+/// Each takes a scan of the minute before it.
+const EXPLAINED_IN_FULL: usize = 20;
 const CENTIMETRE: Milli = Milli::from_thousandths(10);
 
 /// One check of an `expect` entry that did not hold, at the first moment that it did not.
@@ -33,7 +37,7 @@ pub struct Unmet {
     pub expected: String,
     /// What was there.
     pub found: String,
-    /// Why the actor stood as it did, if it is an owner.
+    /// Why the actor stood as it did, if it is an owner. Past the 20th, it has no taunts or lost cast.
     pub explanation: Option<Explanation>,
 }
 
@@ -51,6 +55,30 @@ impl fmt::Display for Unmet {
 
 /// Runs a scenario, and gives the checks that fail, in the order of their entries.
 pub fn unmet_expectations(scenario: &Scenario) -> Result<Vec<Unmet>, SetupError> {
+    let mut unmet = watch(scenario)?;
+    let mut explained =
+        unmet.iter_mut().filter_map(|unmet| unmet.explanation.as_mut()).take(EXPLAINED_IN_FULL).peekable();
+    // What led up to a moment is in a recording alone. Should none be had, the moment's own facts stand.
+    let recording =
+        explained.peek().and_then(|_| Timeline::from_bytes(record_in_memory(scenario).ok()?).ok());
+    if let Some(mut timeline) = recording {
+        for brief in explained {
+            let not = brief.why_not.as_ref().map(|not| not.actor.as_str());
+            if let Ok(full) = explain(&mut timeline, brief.tick, &brief.actor, not) {
+                *brief = full;
+            }
+        }
+    }
+    Ok(unmet)
+}
+
+/// Whether [`unmet_expectations`] would give none, at less cost.
+#[doc(hidden)]
+pub fn meets_expectations(scenario: &Scenario) -> Result<bool, SetupError> {
+    watch(scenario).map(|unmet| unmet.is_empty())
+}
+
+fn watch(scenario: &Scenario) -> Result<Vec<Unmet>, SetupError> {
     let (mut fight, mut script) = (Fight::new(scenario.setup().clone())?, scenario.script());
     let entries = scenario.expectations().iter().enumerate();
     let watches = entries.flat_map(|(place, entry)| {

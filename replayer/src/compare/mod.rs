@@ -61,6 +61,8 @@ pub use diff::diff;
 pub use diff::diff_watched;
 pub use difference::Difference;
 #[doc(hidden)]
+#[doc(hidden)]
+pub use expect::meets_expectations;
 pub use expect::{Unmet, unmet_expectations};
 pub use filter::Filter;
 #[doc(hidden)]

@@ -82,7 +82,14 @@ impl Names {
     pub(super) fn check(&mut self, others: &[&str], report: &mut Report) {
         for (name, span) in std::mem::take(&mut self.early) {
             if !self.is_defined(&name) {
-                let known = self.defined.iter().map(Name::as_str).chain(others.iter().copied());
+                let (stem, number) = name.split_at(name.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+                let numbered = Some(format!("{stem} {number}")).filter(|spaced| self.is_defined(spaced));
+                let known = self
+                    .defined
+                    .iter()
+                    .map(Name::as_str)
+                    .chain(others.iter().copied())
+                    .chain(numbered.as_deref());
                 report.unknown(span, self.what, &name, known);
             }
         }

@@ -24,6 +24,10 @@ pub(in crate::source) struct Library {
     pub(super) declared: FxHashMap<Name, Category>,
     /// The files that have been read, and the main tree of each.
     files: FxHashMap<PathBuf, Option<Name>>,
+    /// While the file of a `--set` is read: its trees replace those of their names in `trees`.
+    is_replacing: bool,
+    /// How many of `own`, from the first, are from `trees`.
+    listed: usize,
     include_depth: usize,
     has_gaps: bool,
     is_closed: bool,
@@ -71,6 +75,11 @@ impl Library {
 
     /// Adds the entry of `trees` that is written at `span`: a path, or XML.
     pub(in crate::source) fn add(&mut self, text: &str, span: Span, report: &mut Report) {
+        self.add_listed(text, span, report);
+        self.listed = self.own.len();
+    }
+
+    fn add_listed(&mut self, text: &str, span: Span, report: &mut Report) {
         let Some(holder) = report.at(span).filter(|_| text.trim_start().starts_with('<')) else {
             self.add_file(&report.path_at(text, span), span, report);
             return;
@@ -96,7 +105,9 @@ impl Library {
             return report
                 .fail(fault.help("list the file in the scenario's `trees`, and name the tree here"));
         }
+        self.is_replacing = report.at(span).is_some_and(|holder| holder.source().is_assignment);
         let main = self.add_file(&report.path_at(path, span), span, report);
+        self.is_replacing = false;
         if main.is_none() && self.is_whole() {
             report.error(Fault::new(span, format!("{path} holds no <BehaviorTree>")));
         }
@@ -125,16 +136,24 @@ impl Library {
     pub(super) fn add_xml(&mut self, xml: &Opened, report: &mut Report) -> Option<Name> {
         let file = xml::parse(xml, report);
         self.has_gaps |= file.is_none();
-        let (file, first) = (file?, self.own.len());
+        let file = file?;
+        if self.is_replacing {
+            let is_replaced = |old: &mut WrittenTree| file.trees.iter().any(|new| new.name == old.name);
+            self.listed -= self.own.extract_if(..self.listed, is_replaced).count();
+        }
+        let first = self.own.len();
         self.declared.extend(file.declared);
         for tree in file.trees {
             if self.own.len() == MAX_TREES {
                 self.has_gaps = true;
                 return report
                     .fail(Fault::new(tree.span, format!("this passes the limit of {MAX_TREES} trees")));
-            } else if self.defines(&tree.name) {
+            } else if let Some(other) = self.own(&tree.name) {
                 let fault = Fault::new(tree.span, format!("duplicate tree ID `{}`", tree.name));
-                report.error(fault.help("rename one of them"));
+                let place = report.at(other.span).map_or_else(String::new, |it| {
+                    format!(", on line {} of {}", report.line(other.span), it.source().name)
+                });
+                report.error(fault.help(format!("rename it, or the other{place}")));
             } else {
                 self.own.push(tree);
             }
@@ -151,7 +170,7 @@ impl Library {
             }
             report.warn(Fault::new(span, format!("the main tree `{main}` is not in this file")));
         }
-        let added = &self.own[first..];
+        let added = self.own.get(first..).unwrap_or_default();
         let called: FxHashSet<_> =
             added.iter().flat_map(|tree| &tree.nodes).filter_map(|node| subtree_id(&node.spec)).collect();
         added.iter().find(|tree| !called.contains(&tree.name)).or(added.first()).map(|tree| tree.name.clone())

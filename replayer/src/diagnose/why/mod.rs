@@ -118,8 +118,8 @@ pub fn explain(
     not: Option<&str>,
 ) -> Result<Explanation, ExplainError> {
     let world = &timeline.world_at(tick)?.clone();
-    let actor = find_actor(world, actor)?;
-    let other = not.map(|name| find_actor(world, name)).transpose()?;
+    let find = |name| find_actor(world, name).map_err(|unknown| unknown.unless_later(timeline, tick));
+    let (actor, other) = (find(actor)?, not.map(find).transpose()?);
 
     let rules = world.rules();
     let before = |time| Tick(tick.0.saturating_sub(rules.tick_rate.ticks_in(time)));
