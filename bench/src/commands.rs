@@ -130,7 +130,7 @@ pub fn peak_memory(bench: &mut Bench) -> Result<()> {
         std::fs::write(&path, json.to_string()).map(|()| path).context("cannot write a scenario")
     };
     let (short, long) = (scenario(120)?, scenario(1200)?);
-    let peak = |line: &str, scenario: &Path| {
+    let peak = |line: &str, scenario: &Path, runs: u32| {
         let word = |word| match word {
             "SCENARIO" => scenario.to_owned(),
             "RECORDING" | "COPY" | "TRACE" => scenario.with_extension(word.to_lowercase()),
@@ -138,13 +138,13 @@ pub fn peak_memory(bench: &mut Bench) -> Result<()> {
         };
         let words: Vec<_> = line.split(' ').map(word).collect();
         let args: Vec<_> = words.iter().map(|word| word.as_os_str()).collect();
-        // How full the queue between two threads gets is a matter of luck, so one run may miss the peak.
-        (0..bench.rounds().min(3))
-            .try_fold(0, |peak, _| run(bench, &args).map(|usage| usage.peak_bytes.max(peak)))
+        (0..runs).try_fold(0, |peak, _| run(bench, &args).map(|usage| usage.peak_bytes.max(peak)))
     };
+
     let mut peaks = Vec::new();
     for line in EVERY_COMMAND {
-        let (short, long) = (peak(line, &short)?, peak(line, &long)?);
+        // A queue between two threads fills only when one of them stalls, so each side gets as many ticks to do so.
+        let (short, long) = (peak(line, &short, bench.scaled(10))?, peak(line, &long, 1)?);
         eprintln!("{:>8} {:>8}  {line}", megabytes(short), megabytes(long));
         peaks.push((long as f64 / short as f64, line.split(' ').next().unwrap_or(line), short, long));
     }
