@@ -46,6 +46,14 @@ fn format_1_replays_for_as_long_as_its_rules_are_ours() {
 }
 
 #[test]
+fn the_scenario_of_format_1_gives_the_same_commands() {
+    let folder = Folder::with("fight.toml", fixture("fight.toml"));
+    folder.write("old.aggro", fixture("fight.aggro"));
+    folder.expect(0, "record fight.toml -o new.aggro");
+    folder.expect(0, "diff old.aggro new.aggro --only command");
+}
+
+#[test]
 fn the_fixture_has_every_event_and_command_of_format_1() {
     let events = lines(&fixture("fight.events.jsonl"));
     let distinct = |key| events.iter().filter_map(|event| event[key].as_str()).collect::<BTreeSet<_>>().len();
