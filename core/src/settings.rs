@@ -268,8 +268,8 @@ mod tests {
 
     #[test]
     fn a_fight_refuses_a_setting_that_its_recording_could_not_hold() {
-        let mut setup = crate::Setup::default();
-        setup.actors = vec![crate::ActorSpec::new("Guard", "keep")];
+        let mut setup =
+            crate::Setup { actors: vec![crate::ActorSpec::new("Guard", "keep")], ..Default::default() };
         let mut of_its_own = setup.clone();
         of_its_own.actors[0].threat.decay_per_second = Some(Milli::whole(-4));
         setup.rules.threat.decay_per_second = Milli::whole(-4);
