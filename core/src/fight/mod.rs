@@ -81,7 +81,8 @@ pub struct Fight {
 struct Scratch {
     candidates: Vec<Candidate>,
     intents: Vec<Intent>,
-    results: NodeResults,
+    /// For a tree of more than 64 nodes.
+    spare_results: NodeResults,
     spare_lists: Vec<Vec<ActorId>>,
     /// How deep in effects that cast skills this moment is, and how many such casts the tick has had.
     cast_depth: u32,

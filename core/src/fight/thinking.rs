@@ -35,7 +35,7 @@ impl Fight {
         let is_cooling_down = || self.skills.get(first_skill).is_cooling_down(world, actor);
         let (leaf, mut results) = opening.wait(is_cooling_down).unwrap_or_else(|| {
             let (skills, extensions, intents) = (&self.skills, &self.extensions, &mut self.scratch.intents);
-            let (results, last_leaf) = (&mut self.scratch.results, None);
+            let mut results = self.scratch.spare_results.take_for(tree.nodes().len());
             let leaf = Run {
                 world,
                 skills,
@@ -45,12 +45,12 @@ impl Fight {
                 first_skill,
                 previous,
                 mind,
-                results,
+                results: &mut results,
                 intents,
-                last_leaf,
+                last_leaf: None,
             }
             .tick_from(opening);
-            (leaf, self.scratch.results.clone())
+            (leaf, results)
         });
         results.halt_passed_over(previous);
         mind.woken = false;
@@ -70,6 +70,8 @@ impl Fight {
                 results,
                 new_path: false,
             });
+        } else if !results.is_inline() {
+            self.scratch.spare_results = results;
         }
     }
 

@@ -132,22 +132,25 @@ impl NodeResults {
         }
     }
 
-    /// Starts a tick of a tree of `nodes` nodes, with `first` as the results so far.
+    /// Idle results for a tree of `nodes` nodes, in the memory of these if they need some and it fits.
     #[inline]
-    pub(super) fn start(&mut self, nodes: usize, first: Block) {
-        if nodes > 64 || self.rest.is_some() {
-            self.clear_rest(nodes);
-        }
-        self.first = first;
+    pub(crate) fn take_for(&mut self, nodes: usize) -> Self {
+        if nodes <= 64 { Self::NONE } else { self.take_cleared(nodes) }
     }
 
     #[cold]
-    fn clear_rest(&mut self, nodes: usize) {
-        if self.fit(nodes) {
-            self.rest.iter_mut().for_each(|rest| rest.fill([0; 4]));
-        } else {
-            *self = Self::idle(nodes);
+    fn take_cleared(&mut self, nodes: usize) -> Self {
+        if !self.fit(nodes) {
+            return Self::idle(nodes);
         }
+        self.rest.iter_mut().for_each(|rest| rest.fill([0; 4]));
+        Self { first: [0; 4], rest: self.rest.take() }
+    }
+
+    /// Starts a tick, with `first` as the results so far.
+    #[inline]
+    pub(super) fn start(&mut self, first: Block) {
+        self.first = first;
     }
 
     /// Each node is recorded at most once a tick.

@@ -52,7 +52,7 @@ pub(crate) struct Run<'a> {
 impl Run<'_> {
     /// Ticks the tree from the end of its opening, into `results`, and returns where its path ends.
     pub(crate) fn tick_from(mut self, opening: &Opening) -> NodeId {
-        self.results.start(self.tree.nodes().len(), opening.finished);
+        self.results.start(opening.finished);
         self.last_leaf = opening.last_leaf;
         let first = NodeId(opening.first);
         match self.tick(first) {

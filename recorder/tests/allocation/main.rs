@@ -51,3 +51,23 @@ fn lines_that_wait_to_be_sorted_take_little_more_room_than_their_text() {
     let import = allocation_counter::measure(|| assert!(import_in_memory(&trace).is_ok()));
     assert!(import.bytes_max < 5 * trace.len() as u64, "{import:?}");
 }
+
+#[test]
+fn nor_does_a_large_tree_whose_tick_repeats_the_last() {
+    let branches = "<AlwaysFailure/>".repeat(70);
+    let scenario = Scenario::parse(&format!(
+        r#"duration = 10
+        trees = ["<root><BehaviorTree ID='large'><ReactiveFallback>{branches}<Patrol/></ReactiveFallback></BehaviorTree></root>"]
+        actors = [
+          {{ name = "Boss", team = "keep", tree = "large" }},
+          {{ name = "Guard", team = "keep", tree = "guard" }},
+          {{ name = "Tank", team = "party" }},
+        ]"#
+    ))
+    .unwrap();
+    let mut fight = Fight::new(scenario.setup().clone()).unwrap();
+    let mut run = || (0..50).for_each(|_| _ = fight.step(&[]));
+
+    assert!(allocation_counter::measure(&mut run).count_total > 0, "the counter counts");
+    assert_eq!(allocation_counter::measure(run).count_total, 0);
+}
