@@ -188,3 +188,8 @@ pub(crate) struct Reporting {
     #[arg(long)]
     pub(crate) json: bool,
 }
+
+/// Whether `path` has this extension, in any letter case.
+pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}

@@ -12,7 +12,7 @@ use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
-use crate::args::{Destination, Reporting, Settings};
+use crate::args::{Destination, Reporting, Settings, has_ending};
 use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
@@ -76,7 +76,7 @@ fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
     }
     let name = path.display().to_string();
     ensure!(!path.is_dir(), "{name} is a folder; name a trace in it");
-    let is_toml = path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let is_toml = has_ending(path, "toml");
     ensure!(!is_toml, "{name} is TOML, and a trace is JSON Lines; `aggro record` runs a scenario");
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
     let is_recording = path.is_file() && Timeline::open(path).is_ok();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use aggro_replayer::shell::argument;
 use anyhow::{Context, Result, ensure};
 
-use crate::args::Replace;
+use crate::args::{Replace, has_ending};
 use crate::output::NewFile;
 use crate::{Answer, output};
 
@@ -23,7 +23,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let shown = args.file.display();
     // `view` and `test` know a scenario by its ending. A device, such as /dev/stdout, has none.
-    let is_toml = args.file.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("toml"));
+    let is_toml = has_ending(&args.file, "toml");
     let is_device = args.file.metadata().is_ok_and(|it| !it.is_file());
     ensure!(
         is_toml || is_device,

@@ -12,7 +12,7 @@ use aggro_replayer::timeline::{ReadError, Timeline};
 use aggro_tui::Viewer;
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::args::{Seed, Settings, When};
+use crate::args::{Seed, Settings, When, has_ending};
 use crate::{Answer, output, recording};
 
 const EXAMPLES: &str = "\
@@ -95,8 +95,7 @@ fn ensure_terminal() -> Result<()> {
 }
 
 fn is_scenario(path: &Path) -> bool {
-    path.extension()
-        .is_some_and(|ending| ending.eq_ignore_ascii_case("toml") || ending.eq_ignore_ascii_case("json"))
+    has_ending(path, "toml") || has_ending(path, "json")
 }
 
 fn open(args: &Args) -> Result<Viewer> {

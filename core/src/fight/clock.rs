@@ -13,7 +13,7 @@ impl Fight {
         }
         let now = self.world.battle_tick();
         let [mut landing, mut aging] = [(); 2].map(|()| self.scratch.spare_lists.pop().unwrap_or_default());
-        for actor in self.world.actors().iter() {
+        for actor in self.world.actors() {
             if actor.cast().is_some_and(|cast| cast.span.until <= now) {
                 landing.push(actor.id());
             }

@@ -13,7 +13,6 @@ use super::dice::Dice;
 use super::settled::Notes;
 use super::{Fight, SetupError};
 use crate::tree::{NodeId, Status};
-
 use crate::{ActorId, Extensions, Name, Setup, Tick, World};
 
 /// Why a fight cannot go on from a snapshot.

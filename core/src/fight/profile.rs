@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 
 use super::{Fight, SkillId};
-
 use crate::tree::{Condition, NodeKind, Task, TreeId};
 use crate::{Action, ActorSpec, Authority, Measure, Name, SettingError, World};
 

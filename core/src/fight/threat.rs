@@ -4,7 +4,6 @@
 //! none. Every change is one event, so the ledger always balances.
 
 use super::Fight;
-
 use crate::event::{Ledger, Refusal, ThreatChange, ThreatOp, ThreatReason};
 use crate::world::{Entry, Leeway};
 use crate::{ActorId, BattleTick, Event, Milli, Name, Seconds};

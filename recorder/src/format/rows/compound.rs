@@ -9,7 +9,6 @@ use super::field::{Field, Plain, Source, Subject, Text, unstorable};
 use super::record::{RecordIn, RecordOut};
 use super::{Put, Take};
 use crate::format::error::Fault;
-
 use crate::format::pack::{expected, out_of_range};
 
 records! {

@@ -252,7 +252,7 @@ fn take_command(
 }
 
 /// Makes an event in its place. `push` would make it elsewhere, and copying what was just written
-/// field by field stalls the processor: that was a third of the time of reading.
+/// field by field stalls the processor.
 #[inline(always)]
 fn add(events: &mut Vec<Event>, make: impl FnOnce() -> Event) {
     events.extend(std::iter::once_with(make));
