@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::entries::Entries;
+use super::logged::LoggedState;
 use super::walk::Walk;
 use super::{Departure, World};
 use crate::event::{Leg, Refusal, State, Switch};
@@ -103,6 +104,8 @@ pub(super) struct Details {
     pub(super) departures: Vec<Departure>,
     pub(super) cast_failures: Vec<(Name, Refusal)>,
     pub(super) interrupted: Option<Refusal>,
+    #[serde(default, skip_serializing_if = "LoggedState::is_empty")]
+    pub(super) logged: LoggedState,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -12,7 +12,7 @@ use super::drift::Drift;
 use super::entries::{Membership, Now};
 use super::grid::Grid;
 use super::{Actor, ActorId, Cast, Departure, IdSet, LastSwitch, Presence, State, Touch, TreeState, World};
-use crate::event::{Event, LifeChange, Switch, ThreatChange, TreeTick};
+use crate::event::{Cause, Event, LifeChange, Switch, ThreatChange, TreeTick};
 use crate::tree::{NodeId, NodeResults, Tree, TreeId};
 use crate::{ActorSpec, Authority, Flow, Name, Position, Span};
 
@@ -98,6 +98,11 @@ impl World {
             }
             Event::Heal { target, amount, hp, .. } => *hp = self.change_hp(*target, *amount),
             Event::Control { target, span, .. } => self.hold(*target, *span),
+            &mut Event::Taunt { source, target, until, ignored: None }
+                if self.rules().authority == Authority::Trace =>
+            {
+                self.actor_mut(target).details.logged.add_taunt(source, tick, until);
+            }
             Event::Threat(change) => self.change_threat(change),
             Event::Switch(switch) => self.switch(switch),
             Event::State { actor, state } => self.actor_mut(*actor).state = *state,
@@ -275,6 +280,7 @@ impl World {
         let (owner, source) = (change.owner, change.source);
         let decay_so_far = self.decay_so_far(self.actor(owner));
         let now = Now { tick: self.tick(), battle_tick: self.battle_tick(), decay_so_far };
+        self.actor_mut(owner).details.logged.note_reason(source, change.reason, now.battle_tick);
         match self.actor_mut(owner).table.apply(change, now) {
             Membership::Same => {}
             Membership::Joined => self.change_membership(owner, source, None),
@@ -305,6 +311,9 @@ impl World {
         let last = LastSwitch { tick: self.tick(), switch: switch.clone(), from };
         let owner = self.actor_mut(switch.owner);
         (owner.owner, owner.target, owner.details.last_switch) = (true, switch.to, Some(last));
+        if (switch.cause, switch.to) == (Some(Cause::Reset), None) {
+            owner.details.logged.reset();
+        }
     }
 
     #[inline(always)]

@@ -10,6 +10,7 @@ mod blackboard;
 mod drift;
 mod entries;
 mod grid;
+mod logged;
 mod query;
 mod stored;
 mod table;

@@ -42,7 +42,8 @@ fn check_actor(state: &State, slot: usize, actor: &Actor) -> Result<(), Inconsis
         .chain(in_switch)
         .chain(actor.hidden.iter().map(|hiding| hiding.from))
         .flatten()
-        .chain(actor.table.sources());
+        .chain(actor.table.sources())
+        .chain(actor.details.logged.actor_ids());
     if actor.id.index() != slot || mentioned.any(|id| id.index() >= state.actors.len()) {
         return Err(Inconsistent::UnknownActor);
     }

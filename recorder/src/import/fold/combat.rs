@@ -67,12 +67,9 @@ impl Fold {
 
     pub(super) fn taunt(&mut self, fields: &Fields) -> Read<()> {
         let duration = fields.get("duration")?.unwrap_or(self.world.rules().threat.taunt_duration);
-        let (span, ignored) = (self.span_of(duration), fields.get_if_ours("ignored"));
+        let (until, ignored) = (self.end_of(duration), fields.get_if_ours("ignored"));
         let (source, target) = self.source_and_target(fields)?;
-        if ignored.is_none() {
-            self.taunts.insert((target, source), (self.tick(), span));
-        }
-        self.emit_line(Event::Taunt { source, target, until: span.until, ignored }, fields);
+        self.emit_line(Event::Taunt { source, target, until, ignored }, fields);
         Ok(())
     }
 

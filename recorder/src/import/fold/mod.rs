@@ -15,7 +15,6 @@ mod trees;
 use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_core::{ActorId, BattleTick, Event, Name, Rules, Seconds, Span, Step, Tick, World};
-use rustc_hash::FxHashMap;
 
 use self::roster::Roster;
 use self::trees::Trees;
@@ -77,8 +76,6 @@ pub(super) struct Fold {
     step: Step,
     roster: Roster,
     trees: Trees,
-    /// The latest taunt on each owner by each source, with the tick of its line.
-    taunts: FxHashMap<(ActorId, ActorId), (Tick, Span)>,
     /// Those who died or left on this tick.
     departed: Vec<ActorId>,
     /// The owners that lose their target at the end of this tick, unless the game logs a switch.
@@ -95,7 +92,6 @@ impl Fold {
             step: Step::default(),
             roster: Roster::default(),
             trees: Trees::default(),
-            taunts: FxHashMap::default(),
             departed: Vec::new(),
             reset: BTreeSet::new(),
             rounded_amounts: 0,

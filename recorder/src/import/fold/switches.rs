@@ -1,8 +1,8 @@
 //! Changes of target. A cause that the game leaves out is inferred from what it did log, or stays unknown.
 
 use aggro_core::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
-use aggro_core::world::Entry;
-use aggro_core::{Actor, ActorId, Event, Measure, Milli, Name, Seconds, Span, Tick};
+use aggro_core::world::{Entry, Part};
+use aggro_core::{Actor, ActorId, Event, Measure, Milli, Name, Seconds, Tick};
 use serde_json::Value;
 
 use super::Fold;
@@ -87,10 +87,11 @@ impl Scene<'_> {
     fn cause(&self, from: Option<ActorId>, to: Option<ActorId>) -> Option<Cause> {
         let (world, now) = (&self.fold.world, self.fold.world.battle_tick());
         // An older taunt that outlasts the old target's is no new one.
-        let is_newest =
-            |taunt: Span| from.and_then(|from| self.taunt_by(from)).is_none_or(|old| old.from <= taunt.from);
+        let is_newest = |taunt: &Part| {
+            from.and_then(|from| self.taunt_by(from)).is_none_or(|old| old.since <= taunt.since)
+        };
         let has_taunted =
-            |source| self.taunt_by(source).is_some_and(|taunt| taunt.contains(now) && is_newest(taunt));
+            |source| self.taunt_by(source).is_some_and(|taunt| now < taunt.until && is_newest(taunt));
         let old = match from {
             _ if to.is_none() && (!self.owner.is_active() || world.flow().is_over()) => {
                 return Some(Cause::Reset);
@@ -116,10 +117,8 @@ impl Scene<'_> {
         }
     }
 
-    /// The latest taunt by `source` on this life of the owner's.
-    fn taunt_by(&self, source: ActorId) -> Option<Span> {
-        let &(tick, span) = self.fold.taunts.get(&(self.owner.id(), source))?;
-        (tick >= self.owner.spawned().max(self.fold.world.actor(source).spawned())).then_some(span)
+    fn taunt_by(&self, source: ActorId) -> Option<&Part> {
+        self.fold.world.taunts(self.owner).find(|taunt| taunt.source == source)
     }
 
     fn taunt_just_ended(&self, source: ActorId) -> bool {
