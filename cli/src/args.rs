@@ -98,7 +98,7 @@ fn ensure_covered(timeline: &Timeline, tick: Tick, allowed: RangeInclusive<Tick>
 }
 
 /// `--config` and `--set`.
-#[derive(clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub(crate) struct Settings {
     /// A TOML or JSON file of settings, in aggro's spelling or Unity's
     #[arg(long, value_name = "FILE")]
@@ -128,7 +128,7 @@ impl Settings {
 }
 
 /// `--seed`.
-#[derive(Clone, Copy, clap::Args)]
+#[derive(Clone, Copy, Default, clap::Args)]
 pub(crate) struct Seed {
     /// Roll amounts from this seed, in place of the fight's own
     #[arg(long = "seed", id = "seed", value_name = "N", allow_negative_numbers = true)]
@@ -152,8 +152,8 @@ pub(crate) struct Destination {
 }
 
 impl Destination {
-    pub(crate) fn create(&self, inputs: &[&Path]) -> Result<NewFile> {
-        NewFile::create(&self.output, self.replace, inputs)
+    pub(crate) fn create(&self, inputs: &[impl AsRef<Path>]) -> Result<NewFile> {
+        NewFile::create(&self.output, self.replace, &inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>())
     }
 }
 
@@ -168,8 +168,11 @@ pub(crate) struct OptionalDestination {
 }
 
 impl OptionalDestination {
-    pub(crate) fn create(&self, inputs: &[&Path]) -> Result<Option<NewFile>> {
-        self.output.as_deref().map(|path| NewFile::create(path, self.replace, inputs)).transpose()
+    pub(crate) fn create(&self, inputs: &[impl AsRef<Path>]) -> Result<Option<NewFile>> {
+        self.output
+            .clone()
+            .map(|output| Destination { output, replace: self.replace }.create(inputs))
+            .transpose()
     }
 }
 

@@ -3,8 +3,8 @@
 mod args;
 mod batch;
 mod commands;
+mod input;
 mod output;
-mod recording;
 
 use std::io;
 use std::process::ExitCode;

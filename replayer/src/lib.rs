@@ -37,6 +37,8 @@ pub mod diagnose;
 pub mod estimate;
 pub mod export;
 #[doc(hidden)]
+pub mod input;
+#[doc(hidden)]
 pub mod shell;
 pub mod timeline;
 

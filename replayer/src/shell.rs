@@ -5,7 +5,7 @@ use crate::describe::Plain;
 /// `text` as one argument. Double quotes work in every shell, but do not stop expansion.
 pub fn argument(text: &str) -> String {
     let text = Plain(text).to_string();
-    let is_bare = |c: char| c.is_alphanumeric() || "._-/:+".contains(c) || c == std::path::MAIN_SEPARATOR;
+    let is_bare = |c: char| c.is_alphanumeric() || "._-/:+=".contains(c) || c == std::path::MAIN_SEPARATOR;
     if !text.is_empty() && text.chars().all(is_bare) {
         text
     } else if text.contains(['$', '`', '"', '!']) || text.ends_with('\\') {

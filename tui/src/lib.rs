@@ -31,7 +31,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use aggro_core::{Name, Tick};
-use aggro_recorder::source::Overrides;
+use aggro_replayer::input::Opener;
 use aggro_replayer::timeline::Timeline;
 
 #[doc(hidden)]
@@ -71,9 +71,9 @@ impl Viewer {
 
     /// Of a scenario, which it runs now, and again whenever one of its files is saved.
     #[doc(hidden)]
-    pub fn of_scenario(path: impl Into<PathBuf>, overrides: Overrides) -> Result<Self, Fault> {
+    pub fn of_scenario(path: impl Into<PathBuf>, opener: impl Into<Opener>) -> Result<Self, Fault> {
         let path = path.into();
-        let mut scenario = ScenarioFile::new(path.clone(), overrides);
+        let mut scenario = ScenarioFile::new(path.clone(), opener.into());
         let timeline = scenario.run()?;
         Ok(Self { path: Some(path), scenario: Some(scenario), ..Self::new(timeline) })
     }

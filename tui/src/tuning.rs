@@ -3,11 +3,9 @@
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use aggro_recorder::format::{Options, Output};
-use aggro_recorder::session::record;
-use aggro_recorder::source::{Overrides, Scenario, SourceError};
+use aggro_recorder::source::{Scenario, SourceError};
+use aggro_replayer::input::Opener;
 use aggro_replayer::timeline::Timeline;
-use tempfile::NamedTempFile;
 
 use crate::work::{Fault, Job, Waker};
 
@@ -21,7 +19,7 @@ fn stamp(path: &Path) -> Stamp {
 #[derive(Clone, Debug)]
 pub(crate) struct ScenarioFile {
     path: PathBuf,
-    overrides: Overrides,
+    opener: Opener,
     /// Every file that a run has read or tried, as it was before the last run.
     files: Vec<(PathBuf, Stamp)>,
     /// The first of the last run's warnings.
@@ -29,8 +27,8 @@ pub(crate) struct ScenarioFile {
 }
 
 impl ScenarioFile {
-    pub(crate) fn new(path: PathBuf, overrides: Overrides) -> Self {
-        Self { files: vec![(path.clone(), None)], path, overrides, warning: None }
+    pub(crate) fn new(path: PathBuf, opener: Opener) -> Self {
+        Self { files: vec![(path.clone(), None)], path, opener, warning: None }
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -39,7 +37,7 @@ impl ScenarioFile {
 
     pub(crate) fn run(&mut self) -> Result<Timeline, Fault> {
         self.files.iter_mut().for_each(|(path, seen)| *seen = stamp(path));
-        let scenario = Scenario::load(&self.path, &self.overrides);
+        let scenario = self.opener.scenario(&self.path);
         for path in scenario.as_ref().map_or_else(SourceError::files, Scenario::files) {
             if self.files.iter().all(|(known, _)| known != path) {
                 self.files.push((path.clone(), stamp(path)));
@@ -47,10 +45,7 @@ impl ScenarioFile {
         }
         let scenario = scenario?;
         self.warning = scenario.warnings().first().map(|warning| format!("Warning: {}", warning.message()));
-        // The timeline holds the file open, so its name can go as soon as this returns.
-        let file = NamedTempFile::new()?;
-        record(&scenario, Output::file(file.reopen()?, file.path()), &Options::default())?;
-        Ok(Timeline::open(file.path())?)
+        Ok(self.opener.run(&scenario, &self.path)?)
     }
 }
 

@@ -5,8 +5,11 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use aggro_replayer::input::has_scenario_keys;
 use anyhow::{Context, Result, ensure};
 use walkdir::{DirEntry, WalkDir};
+
+use crate::args::has_ending;
 
 /// The files of a folder that a command takes: those with one of these endings, of which
 /// `is_member` is true.
@@ -14,10 +17,21 @@ pub(crate) struct FileKind {
     pub(crate) noun: &'static str,
     pub(crate) endings: &'static [&'static str],
     pub(crate) is_member: fn(&Path) -> bool,
+    /// What it takes from a folder that has none of these.
+    pub(crate) otherwise: Option<&'static Self>,
 }
 
 impl FileKind {
-    pub(crate) const RECORDING: Self = Self { noun: "recording", endings: &["aggro"], is_member: |_| true };
+    pub(crate) const RECORDING: Self =
+        Self { noun: "recording", endings: &["aggro"], is_member: |_| true, otherwise: Some(&Self::TRACE) };
+    pub(crate) const TRACE: Self = Self {
+        noun: "trace",
+        endings: &["jsonl", "ndjson"],
+        is_member: |_| true,
+        otherwise: Some(&Self::SCENARIO),
+    };
+    pub(crate) const SCENARIO: Self =
+        Self { noun: "scenario", endings: &["toml", "json"], is_member: has_scenario_keys, otherwise: None };
 
     /// Each file once: those named in the order given, and those of a folder by name.
     pub(crate) fn find(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -27,23 +41,27 @@ impl FileKind {
                 files.push(path.clone());
                 continue;
             }
-            let before = files.len();
-            let entries = WalkDir::new(path).sort_by_file_name().into_iter();
-            for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry)) {
-                let file = entry.with_context(|| format!("cannot search {}", path.display()))?.into_path();
-                let has_ending = file
-                    .extension()
-                    .is_some_and(|end| self.endings.iter().any(|ours| end.eq_ignore_ascii_case(ours)));
-                if has_ending && file.is_file() && (self.is_member)(&file) {
-                    files.push(file);
-                }
-            }
-            let endings = self.endings.join(" or .");
-            ensure!(files.len() > before, "there is no {} (.{endings}) in {}", self.noun, path.display());
+            let (found, endings) = (self.search(path)?, self.endings.join(" or ."));
+            ensure!(!found.is_empty(), "there is no {} (.{endings}) in {}", self.noun, path.display());
+            files.extend(found);
         }
         let mut seen = HashSet::new();
         files.retain(|file| seen.insert(file.canonicalize().unwrap_or_else(|_| file.clone())));
         Ok(files)
+    }
+
+    fn search(&self, folder: &Path) -> Result<Vec<PathBuf>> {
+        let (mut files, entries) = (Vec::new(), WalkDir::new(folder).sort_by_file_name().into_iter());
+        for entry in entries.filter_entry(|entry| entry.depth() == 0 || !is_passed_over(entry)) {
+            let file = entry.with_context(|| format!("cannot search {}", folder.display()))?.into_path();
+            if self.endings.iter().any(|ending| has_ending(&file, ending))
+                && file.is_file()
+                && (self.is_member)(&file)
+            {
+                files.push(file);
+            }
+        }
+        self.otherwise.filter(|_| files.is_empty()).map_or(Ok(files), |other| other.search(folder))
     }
 }
 

@@ -7,11 +7,13 @@ use anyhow::{Context, Result};
 
 use crate::args::Reporting;
 use crate::batch::FileKind;
-use crate::{Answer, output, recording};
+use crate::input::{self, Input};
+use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
 Examples:
   aggro check fight.aggro
+  aggro check fight.toml --set threat.switch_threshold=0
   aggro check fight.aggro --limit stuck_time=30 --allow flapping --allow stuck:Turret
 
 Exit status:
@@ -23,7 +25,7 @@ Exit status:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES, after_long_help = long_help())]
 pub(crate) struct Args {
-    /// Recordings, or folders to search for .aggro files
+    /// Recordings, scenarios or traces, or folders to search for them
     #[arg(required = true, value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
     /// Change a limit, as in stuck_time=30; may be repeated. --help lists them
@@ -35,6 +37,8 @@ pub(crate) struct Args {
     /// Do not run the fight again to find the margin that cures flapping
     #[arg(long)]
     no_cure: bool,
+    #[command(flatten)]
+    input: Input,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -58,11 +62,11 @@ impl Args {
     }
 
     fn check(&self, file: &Path, limits: &Limits, allowances: &mut [Allowance]) -> Result<CheckReport> {
-        let (timeline, mut limits) = (recording::open(file)?, limits.clone());
+        let (timeline, mut limits) = (self.input.open(file)?, limits.clone());
         allowances.iter_mut().for_each(|allowance| allowance.grant(&timeline, &mut limits));
         let report = check(&timeline, &limits, output::scan_progress(timeline.size()));
         let mut report = report.with_context(|| file.display().to_string())?;
-        recording::warn_of_losses(file, &timeline, &report.integrity);
+        input::warn_of_losses(file, &timeline, &report.integrity);
         if !self.no_cure {
             find_cures(&timeline, &limits, &mut report);
         }

@@ -6,7 +6,8 @@ use aggro_replayer::compare::{Filter, Report, Verdict, diff_watched};
 use anyhow::Result;
 
 use crate::args::Reporting;
-use crate::{Answer, output, recording};
+use crate::input::Input;
+use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -23,9 +24,9 @@ Exit status:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The recording to compare with
+    /// The recording, scenario or trace to compare with
     expected: PathBuf,
-    /// The other recording
+    /// The other one
     found: PathBuf,
     /// Compare only events of these kinds, such as switch,damage
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
@@ -37,16 +38,17 @@ pub(crate) struct Args {
     #[arg(long, value_name = "AMOUNT", value_parser = parse_tolerance, default_value = "0", allow_negative_numbers = true)]
     tolerance: Milli,
     #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let opened =
-        recording::open(&args.expected).and_then(|expected| Ok((expected, recording::open(&args.found)?)));
+    let opened = args.input.open_pair([&args.expected, &args.found]);
     if let (Err(error), true) = (&opened, args.reporting.json) {
         output::json(&Report::unopened(&args.expected, Some(&args.found), format!("{error:#}")))?;
     }
-    let (expected, found) = opened?;
+    let [expected, found] = opened?;
 
     let filter = Filter::default().only(args.only.iter().map(|kind| kind.trim())).tolerance(args.tolerance);
     let filter = args.actor.iter().map(String::as_str).fold(filter, Filter::actor);

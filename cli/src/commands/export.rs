@@ -7,7 +7,8 @@ use aggro_replayer::export::{Format, export};
 use anyhow::{Context, Result, bail, ensure};
 
 use crate::args::{Narrowing, OptionalDestination};
-use crate::{Answer, output, recording};
+use crate::input::{self, Input};
+use crate::{Answer, output};
 
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -21,7 +22,7 @@ Examples:
 
 Without -o, it writes to standard output.")]
 pub(crate) struct Args {
-    /// The recording
+    /// The recording, scenario or trace
     file: PathBuf,
     /// What to write [default: what the extension of -o says, else jsonl]
     #[arg(long, value_enum, ignore_case = true)]
@@ -31,6 +32,8 @@ pub(crate) struct Args {
     every: Option<Seconds>,
     #[command(flatten)]
     narrowing: Narrowing,
+    #[command(flatten)]
+    input: Input,
     #[command(flatten)]
     destination: OptionalDestination,
 }
@@ -83,9 +86,10 @@ impl Args {
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let format = args.format()?;
-    let timeline = recording::open(&args.file)?;
+    let opened = args.input.load(&args.file)?;
+    let (inputs, timeline) = (args.input.files(&opened), opened.timeline);
     let selection = args.narrowing.selection(&timeline)?;
-    let file = args.destination.create(&[&args.file])?;
+    let file = args.destination.create(&inputs)?;
     let mut out: Box<dyn Write> = match &file {
         Some(file) => Box::new(file.handle()?),
         None => Box::new(io::stdout().lock()),
@@ -103,6 +107,6 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     out.flush().context("cannot write the output")?;
     drop(out);
     file.map(output::NewFile::commit).transpose()?;
-    recording::warn_of_losses(&args.file, &timeline, &integrity);
+    input::warn_of_losses(&args.file, &timeline, &integrity);
     Ok(Answer::Yes)
 }

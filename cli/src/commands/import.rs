@@ -5,14 +5,15 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use aggro_recorder::format::Output;
-use aggro_recorder::import::limits::MAX_BAD_LINES;
-use aggro_recorder::import::{BadLine, ImportError, OnBadLine, Options, Summary, TraceTime, import};
+use aggro_recorder::import::{ImportError, Summary, import};
 use aggro_replayer::describe::{Clock, Plain, counted};
+use aggro_replayer::input::{Kind, Opener};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::Serialize;
 
-use crate::args::{Destination, Reporting, Settings, has_ending};
+use crate::args::{Destination, Reporting, Settings};
+use crate::input::{self, TraceFormat};
 use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
@@ -31,36 +32,26 @@ pub(crate) struct Args {
     destination: Destination,
     #[command(flatten)]
     settings: Settings,
-    /// The trace's time or date that becomes 0 [default: 0 if it starts within a minute, else its first]
-    #[arg(long, value_name = "TIME", allow_negative_numbers = true)]
-    start: Option<TraceTime>,
-    /// Leave out the lines that cannot be read, and count them
-    #[arg(long)]
-    skip_bad_lines: bool,
+    #[command(flatten)]
+    format: TraceFormat,
     #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let (name, trace) = open(&args.trace)?;
-    let settings = args.settings.files();
-    let inputs: Vec<_> = [&args.trace].into_iter().chain(&settings).map(PathBuf::as_path).collect();
+    let inputs = [vec![args.trace.clone()], args.settings.files()].concat();
     let (file, path) = (args.destination.create(&inputs)?, args.destination.output.as_path());
 
-    let summary =
-        import(trace, Output::file(file.handle()?, path), &args.options()).map_err(|error| match error {
-            ImportError::BadLines(lines) => args.refusal(&name, &lines),
-            ImportError::Settings(error) => error.into(),
-            ImportError::Write(error) => anyhow!(error).context(format!("cannot write {}", path.display())),
-            other => anyhow!(other).context(name.clone()),
-        })?;
+    let opener = Opener { trace: args.format.options(), ..args.settings.overrides().into() };
+    let imported = import(trace, Output::file(file.handle()?, path), &opener.import_options(&args.trace));
+    let summary = imported.map_err(|error| match error {
+        ImportError::Write(error) => anyhow!(error).context(format!("cannot write {}", path.display())),
+        other => args.format.refusal(&name, other),
+    })?;
     file.commit()?;
 
-    summary
-        .first_skipped
-        .iter()
-        .for_each(|bad| output::warn(format!("{name}: skipped {}", Plain(&bad.to_string()))));
-    summary.warnings.iter().for_each(|warning| output::warn(format!("{name}: {warning}")));
+    input::warn_of_import(&name, &summary);
     output::report(&Report { file: path.to_string_lossy(), summary }, args.reporting)?;
     Ok(Answer::Yes)
 }
@@ -76,36 +67,13 @@ fn open(path: &Path) -> Result<(String, Box<dyn Read>)> {
     }
     let name = path.display().to_string();
     ensure!(!path.is_dir(), "{name} is a folder; name a trace in it");
-    let is_toml = has_ending(path, "toml");
-    ensure!(!is_toml, "{name} is TOML, and a trace is JSON Lines; `aggro record` runs a scenario");
     let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
-    let is_recording = path.is_file() && Timeline::open(path).is_ok();
-    ensure!(!is_recording, "{name} is a recording already; `aggro view` opens it");
-    let progress =
-        output::file_progress(file.metadata().with_context(|| format!("cannot read {name}"))?.len());
-    Ok((name, Box::new(progress.wrap_read(file))))
-}
-
-impl Args {
-    fn options(&self) -> Options {
-        let mut options = Options::default();
-        let stem = self.trace.file_stem().filter(|&stem| stem != "-");
-        options.name = stem.unwrap_or_default().to_string_lossy().into_owned();
-        (options.overrides, options.start) = (self.settings.overrides(), self.start);
-        options.on_bad_line = if self.skip_bad_lines { OnBadLine::Skip } else { OnBadLine::Refuse };
-        options
-    }
-
-    fn refusal(&self, name: &str, lines: &[BadLine]) -> anyhow::Error {
-        let errors: Vec<_> = lines.iter().map(|bad| format!("{name}: {}", Plain(&bad.to_string()))).collect();
-        let more = if lines.len() == MAX_BAD_LINES { "there may be more; " } else { "" };
-        let note = if self.skip_bad_lines {
-            "no line can be read"
-        } else {
-            "--skip-bad-lines leaves such lines out"
-        };
-        anyhow!("{}\nnote: {more}{note}", errors.join("\nerror: "))
-    }
+    ensure!(
+        Kind::of(path) != Kind::Scenario,
+        "{name} is a scenario, and a trace is JSON Lines; `aggro record` runs it"
+    );
+    ensure!(Timeline::open(path).is_err(), "{name} is a recording already; `aggro view` opens it");
+    Ok((name, Box::new(input::with_progress(file))))
 }
 
 #[derive(Serialize)]

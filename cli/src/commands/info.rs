@@ -12,21 +12,24 @@ use chrono::{DateTime, SecondsFormat, Utc};
 use serde::Serialize;
 
 use crate::args::Reporting;
+use crate::input::Input;
 use crate::{Answer, output};
 
 /// Show the facts of a recording, and check every byte of it
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aggro info fight.aggro --json")]
 pub(crate) struct Args {
-    /// The recording
+    /// The recording, scenario or trace
     file: PathBuf,
+    #[command(flatten)]
+    input: Input,
     #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let in_file = || args.file.display().to_string();
-    let reader = Reader::open(&args.file).with_context(in_file)?;
+    let reader = args.input.reader(&args.file)?;
     let info = Info::new(&args.file, &reader, &reader.verify().with_context(in_file)?);
     if !info.complete {
         let way_out = if info.damaged || !info.closed { "; `aggro recover` writes a sound copy" } else { "" };

@@ -4,13 +4,14 @@ use std::io::BufWriter;
 use std::path::PathBuf;
 
 use aggro_core::{Seconds, Tick};
-use aggro_recorder::format::{ReadError, Reader, RecoverError, recover};
+use aggro_recorder::format::{ReadError, RecoverError, recover};
 use aggro_replayer::describe::{Clock, Plain, counted};
 use anyhow::{Context, Error, Result};
 use serde::Serialize;
 
 use super::info::Stretch;
 use crate::args::{Destination, Reporting};
+use crate::input::Input;
 use crate::{Answer, output};
 
 /// Write a sound copy of a cut or damaged recording, and say what was lost
@@ -22,12 +23,14 @@ pub(crate) struct Args {
     #[command(flatten)]
     destination: Destination,
     #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let in_file = || args.file.display().to_string();
-    let reader = Reader::open(&args.file).with_context(in_file)?;
+    let reader = args.input.reader(&args.file)?;
     let last_tick = reader.last_tick().ok_or(ReadError::Empty).with_context(in_file)?;
     let (copy, path) = (args.destination.create(&[&args.file])?, &args.destination.output);
     let integrity = recover(&reader, BufWriter::new(copy.handle()?)).map_err(|error| match error {

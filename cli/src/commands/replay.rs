@@ -4,13 +4,13 @@ use std::path::{Path, PathBuf};
 use aggro_core::Extensions;
 use aggro_recorder::format::Output;
 use aggro_replayer::compare::{Report, Verdict, record_replay, replay_watched};
-use aggro_replayer::timeline::Timeline;
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 
+use crate::Answer;
 use crate::args::Reporting;
 use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Status};
+use crate::input::Input;
 use crate::output::NewFile;
-use crate::{Answer, recording};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +32,7 @@ const RECORDINGS: Corpus = Corpus {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Recordings, or folders to search for .aggro files
+    /// Recordings, scenarios or traces, or folders to search for them
     #[arg(required = true, value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
@@ -41,6 +41,8 @@ pub(crate) struct Args {
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
@@ -48,17 +50,20 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let files = args.batch.find(&RECORDINGS, &args.paths)?;
     if let Some(output) = &args.output {
         let [file] = &files[..] else { bail!("-o saves the replay of one recording; name just one") };
-        save_replay(file, NewFile::create(output, args.batch.replace, &[file])?)?;
+        save_replay(args, file, output)?;
     }
-    args.batch.run(&RECORDINGS, &files, Vec::new, args.reporting, replay_file)
+    let settings = || args.input.settings.files();
+    args.batch.run(&RECORDINGS, &files, settings, args.reporting, |path, progress| {
+        replay_file(args, path, progress)
+    })
 }
 
-fn replay_file(path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
-    let timeline = match Timeline::open(path) {
+fn replay_file(args: &Args, path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
+    let timeline = match args.input.open(path) {
         Ok(timeline) => timeline,
         Err(error) => {
-            let report = Report::unopened(path, None, error.to_string());
-            return Case::unusable(&anyhow!(error).context(path.display().to_string()), &report);
+            let report = Report::unopened(path, None, error.root_cause().to_string());
+            return Case::unusable(&error, &report);
         }
     };
     let (first, last) = (timeline.first_tick(), timeline.last_tick());
@@ -74,9 +79,15 @@ fn replay_file(path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
     Case::new(status, report.summary(), &report)
 }
 
-fn save_replay(path: &Path, file: NewFile) -> Result<()> {
-    let timeline = recording::open(path)?;
-    record_replay(&timeline, &Extensions::default(), Output::stream(file.handle()?))
+fn save_replay(args: &Args, path: &Path, output: &Path) -> Result<()> {
+    let opened = args.input.load(path)?;
+    let inputs = args.input.files(&opened);
+    let file = NewFile::create(
+        output,
+        args.batch.replace,
+        &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
+    )?;
+    record_replay(&opened.timeline, &Extensions::default(), Output::stream(file.handle()?))
         .with_context(|| format!("cannot save the replay of {}", path.display()))?;
     file.commit()
 }

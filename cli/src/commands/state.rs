@@ -4,7 +4,8 @@ use aggro_replayer::describe::{StateView, find_actor};
 use anyhow::{Context, Result};
 
 use crate::args::{Reporting, When};
-use crate::{Answer, output, recording};
+use crate::input::Input;
+use crate::{Answer, output};
 
 /// Show the world at one moment
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ Examples:
 
 With neither --at nor --tick, it shows the last tick.")]
 pub(crate) struct Args {
-    /// The recording
+    /// The recording, scenario or trace
     file: PathBuf,
     #[command(flatten)]
     when: When,
@@ -23,11 +24,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME")]
     actor: Option<String>,
     #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let mut timeline = recording::open_and_warn(&args.file)?;
+    let mut timeline = args.input.open_and_warn(&args.file)?;
     let tick = args.when.tick_or_last(&timeline)?;
     let in_file = || args.file.display().to_string();
     let later = timeline.clone();

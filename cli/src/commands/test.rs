@@ -1,6 +1,4 @@
 use std::fmt;
-use std::fs::File;
-use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
@@ -28,7 +26,7 @@ Exit status:
 
 const SCENARIOS: Corpus = Corpus {
     command: "test",
-    files: FileKind { noun: "scenario", endings: &["toml", "json"], is_member: has_scenario_keys },
+    files: FileKind::SCENARIO,
     words: ["passed", "failed", "could not run", "with no expectations"],
 };
 
@@ -80,28 +78,6 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
             }
             Err(error) => Case::unusable(&error, &Report { reason: Some(format!("{error:#}")), ..report }),
         }
-    })
-}
-
-/// Folders also hold configs and manifests. This looks only for a scenario's keys, and does not
-/// parse, so that a scenario with a slip in it is reported and not passed over.
-fn has_scenario_keys(path: &Path) -> bool {
-    let has_key = |line: &str| {
-        ["actors", "commands", "expect"].iter().flat_map(|key| line.match_indices(key)).any(|(at, key)| {
-            let before = line[..at].trim_end_matches(['"', '\'', ' ', '\t']);
-            let after = line[at + key.len()..].trim_start_matches(['"', '\'', ' ', '\t']);
-            (before.is_empty() || before.ends_with(['[', '{', ',']))
-                && after.starts_with(['=', ':', ']', '.'])
-        })
-    };
-    // The keys are ASCII, so this finds them in UTF-16 and GBK too.
-    let letters = |line: Vec<u8>| {
-        let ascii = line.into_iter().filter(|&byte| byte != 0 && byte.is_ascii());
-        ascii.map(|byte| char::from(byte.to_ascii_lowercase())).collect::<String>()
-    };
-    // A file that cannot be read is taken for one too, so that its error is shown.
-    File::open(path).map_or(true, |file| {
-        BufReader::new(file).split(b'\n').any(|line| line.map_or(true, |line| has_key(&letters(line))))
     })
 }
 

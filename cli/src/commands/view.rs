@@ -4,16 +4,16 @@ use std::thread;
 use std::time::Duration;
 
 use aggro_core::{Name, Tick};
-use aggro_recorder::session::record_in_memory;
-use aggro_recorder::source::{Overrides, Scenario};
 use aggro_replayer::describe::find_actor;
 use aggro_replayer::diagnose::resolve_actor;
+use aggro_replayer::input::Kind;
 use aggro_replayer::timeline::{ReadError, Timeline};
 use aggro_tui::Viewer;
 use anyhow::{Context, Result, anyhow, ensure};
 
-use crate::args::{Seed, Settings, When, has_ending};
-use crate::{Answer, output, recording};
+use crate::args::When;
+use crate::input::Input;
+use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -29,9 +29,9 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The recording; or a scenario (.toml, .json), which runs again whenever it is saved
+    /// The recording or trace; or a scenario, which runs again whenever it is saved
     file: PathBuf,
-    /// A second recording or scenario, to compare with
+    /// A second recording, scenario or trace, to compare with
     other: Option<PathBuf>,
     #[command(flatten)]
     when: When,
@@ -44,9 +44,7 @@ pub(crate) struct Args {
     #[command(flatten)]
     glyphs: Glyphs,
     #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
-    seed: Seed,
+    input: Input,
 }
 
 /// `--ascii`.
@@ -60,7 +58,7 @@ pub(super) struct Glyphs {
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let mut viewer = open(args)?;
     if let Some(other) = &args.other {
-        viewer = viewer.against(open_other(other)?);
+        viewer = viewer.against(args.input.unchanged().open(other)?);
     }
     let mut timeline = viewer.timeline().clone();
     let tick = args.when.tick(&timeline);
@@ -94,20 +92,11 @@ fn ensure_terminal() -> Result<()> {
     Ok(())
 }
 
-fn is_scenario(path: &Path) -> bool {
-    has_ending(path, "toml") || has_ending(path, "json")
-}
-
 fn open(args: &Args) -> Result<Viewer> {
-    if is_scenario(&args.file) {
+    if Kind::of(&args.file) == Kind::Scenario {
         ensure!(!args.follow, "--follow is for a recording; a scenario runs again whenever it is saved");
-        let overrides = args.seed.over(args.settings.overrides());
-        return Viewer::of_scenario(&args.file, overrides).map_err(|error| anyhow!(error));
+        return Viewer::of_scenario(&args.file, args.input.opener()).map_err(|error| anyhow!(error));
     }
-    ensure!(
-        args.settings.config.is_none() && args.settings.set.is_empty() && args.seed.value.is_none(),
-        "--config, --set and --seed change the first file, which must be a scenario; to run a recording under other settings, use `aggro whatif`"
-    );
     if args.follow && is_yet_to_come(&args.file) {
         ensure_terminal()?;
         output::note(format!("Waiting for a game to write {}. Ctrl+C gives up.", args.file.display()));
@@ -115,7 +104,7 @@ fn open(args: &Args) -> Result<Viewer> {
             thread::sleep(Duration::from_millis(100));
         }
     }
-    recording::open(&args.file).map(Viewer::new)
+    args.input.open(&args.file).map(Viewer::new)
 }
 
 fn is_yet_to_come(path: &Path) -> bool {
@@ -125,13 +114,6 @@ fn is_yet_to_come(path: &Path) -> bool {
         }
         Err(error) => error.kind() == io::ErrorKind::NotFound,
     }
-}
-
-fn open_other(path: &Path) -> Result<Timeline> {
-    if !is_scenario(path) {
-        return recording::open(path);
-    }
-    Ok(Timeline::from_bytes(record_in_memory(&Scenario::load(path, &Overrides::default())?)?)?)
 }
 
 /// The name of the actor that `asked` means, whenever it is in the fight.

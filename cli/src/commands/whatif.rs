@@ -10,9 +10,10 @@ use aggro_replayer::timeline::{Obstacle, Timeline};
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
-use crate::args::{OptionalDestination, Reporting, Seed, Settings};
+use crate::args::{OptionalDestination, Reporting};
+use crate::input::{self, Input};
 use crate::output::NewFile;
-use crate::{Answer, output, recording};
+use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -31,12 +32,10 @@ const MAX_CHANGES: usize = 1000;
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// The recording
+    /// The recording, scenario or trace
     file: PathBuf,
     #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
-    seed: Seed,
+    input: Input,
     #[command(flatten)]
     destination: OptionalDestination,
     #[command(flatten)]
@@ -50,17 +49,16 @@ struct Change {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let timeline = recording::open(&args.file)?;
+    let opened = args.input.unchanged().load(&args.file)?;
+    let (inputs, timeline) = (args.input.files(&opened), opened.timeline);
     let in_file = || args.file.display().to_string();
-    recording::warn_of_losses(&args.file, &timeline, &timeline.verify().with_context(in_file)?);
+    input::warn_of_losses(&args.file, &timeline, &timeline.verify().with_context(in_file)?);
 
     let changes = args.changes(&timeline)?;
     ensure!(
         args.destination.output.is_none() || changes.len() == 1,
         "-o saves a single result; give each --set one value"
     );
-    let settings = args.settings.files();
-    let inputs: Vec<&Path> = [&args.file].into_iter().chain(&settings).map(PathBuf::as_path).collect();
     let saved = args.destination.create(&inputs)?;
 
     if is_trace(&timeline) {
@@ -110,21 +108,21 @@ impl Args {
     fn changes(&self, timeline: &Timeline) -> Result<Vec<Change>> {
         let mut common = Overrides::default();
         let mut words = Vec::new();
-        if let Some(config) = &self.settings.config {
+        if let Some(config) = &self.input.settings.config {
             common = common.config_file(config);
             words.push(config.display().to_string());
         }
-        if let Some(seed) = self.seed.value {
+        if let Some(seed) = self.input.seed.value {
             common = common.seed(seed);
             words.push(format!("seed={seed}"));
         }
         ensure!(
-            !(words.is_empty() && self.settings.set.is_empty()) || is_trace(timeline),
+            !(words.is_empty() && self.input.settings.set.is_empty()) || is_trace(timeline),
             "say what to change, as in --set threat.switch_threshold=40"
         );
 
         let mut combinations = vec![(words, common)];
-        for assignment in &self.settings.set {
+        for assignment in &self.input.settings.set {
             let choices = alternatives(assignment);
             ensure!(
                 combinations.len() * choices.len() <= MAX_CHANGES,
@@ -137,8 +135,8 @@ impl Args {
             });
             combinations = extended.collect();
         }
-        let planner =
-            Planner::new(timeline, &self.settings.set).with_context(|| self.file.display().to_string())?;
+        let planner = Planner::new(timeline, &self.input.settings.set)
+            .with_context(|| self.file.display().to_string())?;
         let change = |(words, overrides): (Vec<String>, Overrides)| {
             let (plan, warnings) = planner.plan(overrides)?;
             warnings.iter().for_each(output::warn);

@@ -6,7 +6,8 @@ use aggro_replayer::diagnose::explain;
 use anyhow::{Context, Result, bail};
 
 use crate::args::{Reporting, When};
-use crate::{Answer, output, recording};
+use crate::input::Input;
+use crate::{Answer, output};
 
 const OWNERS_LISTED: usize = 8;
 
@@ -19,7 +20,7 @@ Examples:
 
 With neither --at nor --tick, it explains the last tick.")]
 pub(crate) struct Args {
-    /// The recording
+    /// The recording, scenario or trace
     file: PathBuf,
     /// Whom to explain [default: the only actor that has a threat table]
     #[arg(long, value_name = "NAME")]
@@ -30,11 +31,13 @@ pub(crate) struct Args {
     #[arg(long, value_name = "NAME")]
     not: Option<String>,
     #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let mut timeline = recording::open_and_warn(&args.file)?;
+    let mut timeline = args.input.open_and_warn(&args.file)?;
     let tick = args.when.tick_or_last(&timeline)?;
     let in_file = || args.file.display().to_string();
     let actor = match &args.actor {

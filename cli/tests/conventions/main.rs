@@ -4,6 +4,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod inputs;
 
 use std::process::Stdio;
 
@@ -105,9 +106,7 @@ fn a_file_of_the_wrong_kind_is_named_with_the_way_out() {
     folder.write("empty.aggro", "");
     folder.write("trace.jsonl", "{\"time\": 0, \"kind\": \"mark\"}\n".repeat(2));
     for report in REPORTS {
-        for file in ["fight.toml", "empty.aggro", "trace.jsonl"] {
-            folder.refuses(&report.replace("FILE", file), &format!("{file}: not an aggro recording"));
-        }
+        folder.refuses(&report.replace("FILE", "empty.aggro"), "empty.aggro: not an aggro recording");
         folder.refuses(&report.replace("FILE", "none.aggro"), "none.aggro");
     }
     for line in ["record fight.aggro -o new.aggro", "test fight.aggro", "import fight.aggro -o new.aggro"] {

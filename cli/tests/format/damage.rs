@@ -53,9 +53,10 @@ fn a_gap_is_named_and_stays_a_gap_after_recovery() {
 fn a_file_that_is_no_recording_is_called_that() {
     let (folder, bytes) = recorded();
     folder.write("stub.aggro", &bytes[..100]);
-    folder.refuses("info fight.toml", "fight.toml: not an aggro recording");
+    folder.write("text.aggro", folder.read("fight.toml"));
+    folder.refuses("info text.aggro", "text.aggro: not an aggro recording");
     folder.refuses("info missing.aggro", "missing.aggro");
-    folder.refuses("recover fight.toml -o new.aggro", "not an aggro recording");
+    folder.refuses("recover text.aggro -o new.aggro", "not an aggro recording");
     folder.refuses("recover stub.aggro -o new.aggro", "within its header");
     folder.refuses("recover whole.aggro -o whole.aggro --force", "also the input");
     assert!(!folder.path("new.aggro").exists());

@@ -56,8 +56,9 @@ pub struct Timeline {
 #[derive(Clone, Debug)]
 struct OpenedFile {
     path: PathBuf,
-    /// Its length and the time of its last change, just before it was opened.
-    stamp: (u64, Option<SystemTime>),
+    /// Its length and the time of its last change, just before it was opened. A scenario or a trace has none.
+    stamp: Option<(u64, Option<SystemTime>)>,
+    flags: String,
 }
 
 /// Where the last seek ended, so that the next can go on from there.
@@ -120,7 +121,11 @@ pub enum Refresh {
 impl Timeline {
     /// Opens a file, which may be cut, damaged or still being written.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, ReadError> {
-        let file = OpenedFile { path: path.as_ref().to_owned(), stamp: stamp(path.as_ref())? };
+        let file = OpenedFile {
+            path: path.as_ref().to_owned(),
+            stamp: Some(stamp(path.as_ref())?),
+            flags: String::new(),
+        };
         Self::new(Reader::open(path)?, Some(file))
     }
 
@@ -131,6 +136,26 @@ impl Timeline {
 
     fn new(reader: Reader, file: Option<OpenedFile>) -> Result<Self, ReadError> {
         Ok(Self { last_tick: reader.last_tick().ok_or(ReadError::Empty)?, reader, file, place: None })
+    }
+
+    /// Names the scenario or the trace that it was made of, and the flags that make it again.
+    pub(crate) fn made_of(self, path: &Path, flags: &str) -> Self {
+        Self {
+            file: Some(OpenedFile { path: path.to_owned(), stamp: None, flags: flags.to_owned() }),
+            ..self
+        }
+    }
+
+    /// What a suggested command needs beside its [`path`](Self::path): flags, each after a space.
+    #[doc(hidden)]
+    pub fn flags(&self) -> &str {
+        self.file.as_ref().map_or("", |file| &file.flags)
+    }
+
+    /// The reader of its bytes.
+    #[doc(hidden)]
+    pub fn reader(&self) -> &Reader {
+        &self.reader
     }
 
     /// What the recording says of itself.
@@ -225,11 +250,13 @@ impl Timeline {
     /// Takes in what has been written to the file since it was opened. Cursors stay as they are.
     #[doc(hidden)]
     pub fn refresh(&mut self) -> Result<Refresh, ReadError> {
-        let Some(file) = &self.file else { return Ok(Refresh::Unchanged) };
-        if stamp(&file.path)? == file.stamp {
+        let Some(OpenedFile { path, stamp: Some(seen), .. }) = self.file.clone() else {
+            return Ok(Refresh::Unchanged);
+        };
+        if stamp(&path)? == seen {
             return Ok(Refresh::Unchanged);
         }
-        let old = std::mem::replace(self, Self::open(&file.path)?);
+        let old = std::mem::replace(self, Self::open(path)?);
         let extent = |timeline: &Self| (timeline.first_tick(), timeline.last_tick, timeline.is_closed());
         Ok(if !self.reader.is_same_recording(&old.reader) || self.last_tick < old.last_tick {
             Refresh::Replaced

@@ -10,7 +10,7 @@ use crate::timeline::Timeline;
 const ACCEPT: &str = "AGGRO_ACCEPT";
 
 pub(super) fn check(subject: &Subject, golden: &Path, assert: &Assert) -> Result<(), String> {
-    let bytes = subject.bytes(&assert.extensions)?;
+    let bytes = subject.bytes(&assert.opener)?;
     let found = Timeline::from_bytes(&bytes[..]).map_err(|error| subject.unusable(&error))?;
     let (shown, new) = (golden.display(), golden.with_extension("new.aggro"));
     let cannot_write = |error: io::Error| format!("cannot write beside {shown}: {error}");

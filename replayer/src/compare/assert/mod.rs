@@ -10,6 +10,7 @@ use aggro_core::Extensions;
 pub use self::subject::Subject;
 use super::replay::replay_rewinding;
 use super::{Filter, Report, Verdict, diff, replay};
+use crate::input::Opener;
 
 const NOT_DETERMINISTIC: &str = "\
 Each tick was run twice, the second time from a snapshot, and one run differed from the recording.
@@ -85,7 +86,7 @@ pub fn assert_deterministic(subject: impl Into<Subject>) {
 #[must_use]
 pub struct Assert {
     filter: Filter,
-    extensions: Extensions,
+    opener: Opener,
 }
 
 impl Assert {
@@ -102,14 +103,15 @@ impl Assert {
 
     /// Supplies the selectors and leaves that scenarios run with and recordings are replayed with.
     pub fn extensions(self, extensions: Extensions) -> Self {
-        Self { extensions, ..self }
+        Self { opener: Opener { extensions, ..self.opener }, ..self }
     }
 
     /// As [`assert_replays`].
     #[track_caller]
     pub fn replays(&self, subject: impl Into<Subject>) {
         let subject = subject.into();
-        let report = subject.timeline(&self.extensions).map(|timeline| replay(&timeline, &self.extensions));
+        let report =
+            subject.timeline(&self.opener).map(|timeline| replay(&timeline, &self.opener.extensions));
         require(report.and_then(|report| same(&report, &format!("{subject} does not replay"))));
     }
 
@@ -117,8 +119,8 @@ impl Assert {
     #[track_caller]
     pub fn equivalent(&self, expected: impl Into<Subject>, found: impl Into<Subject>) {
         let (expected, found) = (expected.into(), found.into());
-        require(expected.timeline(&self.extensions).and_then(|ours| {
-            let report = diff(&ours, &found.timeline(&self.extensions)?, &self.filter);
+        require(expected.timeline(&self.opener).and_then(|ours| {
+            let report = diff(&ours, &found.timeline(&self.opener)?, &self.filter);
             same(&report, &format!("{found} is not equivalent to {expected}"))
         }));
     }
@@ -133,8 +135,8 @@ impl Assert {
     #[track_caller]
     pub fn deterministic(&self, subject: impl Into<Subject>) {
         let subject = subject.into();
-        require(subject.timeline(&self.extensions).and_then(|timeline| {
-            let report = replay_rewinding(&timeline, &self.extensions);
+        require(subject.timeline(&self.opener).and_then(|timeline| {
+            let report = replay_rewinding(&timeline, &self.opener.extensions);
             match report.verdict() {
                 Verdict::Different => {
                     Err(format!("{subject} is not deterministic: {report}\n{NOT_DETERMINISTIC}"))

@@ -4,16 +4,16 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use aggro_core::{Extensions, Fight, Tick};
-use aggro_recorder::format::{Memory, Options};
-use aggro_recorder::session::Session;
-use aggro_recorder::source::{Overrides, Scenario};
+use aggro_recorder::format::Memory;
+use aggro_recorder::import::import;
+use aggro_recorder::source::Scenario;
 
+use crate::input::{Kind, Opener};
 use crate::timeline::Timeline;
 
 /// A fight that an assertion is about. It converts from:
 ///
-/// - a path: a scenario if it ends in `.toml` or `.json`, and else a recording;
+/// - a path: a recording, a scenario or a trace, as the `aggro` command takes them;
 /// - a [`Scenario`];
 /// - the bytes of a recording, or the [`Memory`] that a finished session recorded into.
 #[derive(Clone, Debug)]
@@ -21,32 +21,39 @@ pub struct Subject(Form);
 
 #[derive(Clone, Debug)]
 enum Form {
-    RecordingFile(PathBuf),
-    ScenarioFile(PathBuf),
+    File(PathBuf),
     Scenario(Box<Scenario>),
     Bytes(Vec<u8>),
 }
 
 impl Subject {
     /// Its recording. The error is a whole sentence that names it.
-    pub(super) fn bytes(&self, extensions: &Extensions) -> Result<Vec<u8>, String> {
-        let bytes = || match &self.0 {
-            Form::RecordingFile(path) => Ok(fs::read(path)?),
-            Form::ScenarioFile(path) => {
-                record(&Scenario::load(path, &Overrides::default().extensions(extensions))?, extensions)
+    pub(super) fn bytes(&self, opener: &Opener) -> Result<Vec<u8>, String> {
+        let memory = Memory::default();
+        let bytes = || -> Result<_, Box<dyn Error>> {
+            match &self.0 {
+                Form::Bytes(bytes) => return Ok(bytes.clone()),
+                Form::Scenario(scenario) => opener.record(scenario, memory.output())?,
+                Form::File(path) => match Kind::of(path) {
+                    Kind::Recording => return Ok(fs::read(path)?),
+                    Kind::Scenario => opener.record(&opener.scenario(path)?, memory.output())?,
+                    Kind::Trace => {
+                        drop(import(fs::File::open(path)?, memory.output(), &opener.import_options(path))?)
+                    }
+                },
             }
-            Form::Scenario(scenario) => record(scenario, extensions),
-            Form::Bytes(bytes) => Ok(bytes.clone()),
+            Ok(memory.bytes())
         };
         bytes().map_err(|error| self.unusable(&error))
     }
 
-    pub(super) fn timeline(&self, extensions: &Extensions) -> Result<Timeline, String> {
-        let timeline = match &self.0 {
-            Form::RecordingFile(path) => Timeline::open(path),
-            _ => Timeline::from_bytes(self.bytes(extensions)?),
-        };
-        timeline.map_err(|error| self.unusable(&error))
+    pub(super) fn timeline(&self, opener: &Opener) -> Result<Timeline, String> {
+        match &self.0 {
+            Form::File(path) => {
+                opener.open(path).map(|opened| opened.timeline).map_err(|error| self.unusable(&error))
+            }
+            _ => Timeline::from_bytes(self.bytes(opener)?).map_err(|error| self.unusable(&error)),
+        }
     }
 
     pub(super) fn unusable(&self, error: &dyn fmt::Display) -> String {
@@ -54,22 +61,11 @@ impl Subject {
     }
 }
 
-fn record(scenario: &Scenario, extensions: &Extensions) -> Result<Vec<u8>, Box<dyn Error>> {
-    let (memory, mut script) = (Memory::default(), scenario.script());
-    let fight = Fight::with_extensions(scenario.setup().clone(), extensions.clone())?;
-    let mut session = Session::new(fight, memory.output(), &Options::default())?;
-    for tick in (0..=scenario.last_tick().0).map(Tick) {
-        session.step(script.due(tick))?;
-    }
-    session.finish()?;
-    Ok(memory.bytes())
-}
-
 /// Its path, or what it is.
 impl fmt::Display for Subject {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
-            Form::RecordingFile(path) | Form::ScenarioFile(path) => path.display().fmt(f),
+            Form::File(path) => path.display().fmt(f),
             Form::Scenario(_) => f.write_str("the scenario"),
             Form::Bytes(_) => f.write_str("the recording in memory"),
         }
@@ -78,10 +74,7 @@ impl fmt::Display for Subject {
 
 impl From<PathBuf> for Subject {
     fn from(path: PathBuf) -> Self {
-        let is_scenario = path
-            .extension()
-            .is_some_and(|end| end.eq_ignore_ascii_case("toml") || end.eq_ignore_ascii_case("json"));
-        Self(if is_scenario { Form::ScenarioFile(path) } else { Form::RecordingFile(path) })
+        Self(Form::File(path))
     }
 }
 
