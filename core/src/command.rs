@@ -70,13 +70,34 @@ impl Targets {
     }
 }
 
-/// What a command does: its `do`.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Action {
+/// Defines [`Action`]. Each variant has its verb, which is the word for it in files.
+macro_rules! actions {
+    ($($(#[$meta:meta])* $verb:literal => $variant:ident $({ $($named:tt)+ })? $(($only:ty))?,)+) => {
+        /// What a command does: its `do`.
+        #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+        #[non_exhaustive]
+        pub enum Action {
+            $($(#[$meta])* #[serde(rename = $verb)] $variant $({ $($named)+ })? $(($only))?,)+
+        }
+
+        impl Action {
+            /// Every verb. Other crates cannot match every variant, so they check their tables against this.
+            #[doc(hidden)]
+            pub const VERBS: &[&str] = &[$($verb),+];
+
+            /// The word for it in scenarios and JSON.
+            pub fn verb(&self) -> &'static str {
+                match self {
+                    $(Self::$variant { .. } => $verb,)+
+                }
+            }
+        }
+    };
+}
+
+actions! {
     /// Wounds the target.
-    Damage {
+    "damage" => Damage {
         /// Hit points.
         amount: Amount,
         /// Multiplies the threat.
@@ -85,7 +106,7 @@ pub enum Action {
         label: Option<Name>,
     },
     /// Restores the target's hit points.
-    Heal {
+    "heal" => Heal {
         /// Hit points.
         amount: Amount,
         /// Multiplies the threat.
@@ -94,85 +115,85 @@ pub enum Action {
         label: Option<Name>,
     },
     /// Stuns the target.
-    Control {
+    "control" => Control {
         /// How long the target is hit for.
         duration: Seconds,
     },
     /// Forces the target to attack the actor.
-    Taunt {
+    "taunt" => Taunt {
         /// With none, the target's `taunt_duration`.
         duration: Option<Seconds>,
     },
     /// Moves regular threat to the target, an ally, on every table that lists the actor.
-    Transfer {
+    "transfer" => Transfer {
         /// From 0 to 1.
         share: Milli,
     },
     /// Changes the actor's threat on the target's table. No factors apply.
-    Threat {
+    "threat" => Threat {
         /// May be negative.
         amount: Milli,
         /// With one, the change is temporary.
         duration: Option<Seconds>,
     },
     /// Multiplies the actor's regular threat on the target's table.
-    ScaleThreat {
+    "scale_threat" => ScaleThreat {
         /// 0 wipes.
         factor: Milli,
     },
     /// Casts the skill of this name.
-    Cast(Name),
+    "cast" => Cast(Name),
     /// Puts the actor there at once.
-    Place(Position),
+    "place" => Place(Position),
     /// Has the actor walk there.
-    Move(Position),
+    "move" => Move(Position),
     /// Puts the actor farther from the target, or else from its own target, at once.
-    Blink {
+    "blink" => Blink {
         /// Metres.
         distance: Milli,
     },
     /// Hides the actor from the target, or with none from everyone.
-    Hide,
+    "hide" => Hide,
     /// Undoes the `hide` of the same form.
-    Reveal,
+    "reveal" => Reveal,
     /// Brings in a new actor, or gives the actor of that name a new life.
-    Spawn(Arc<ActorSpec>),
+    "spawn" => Spawn(Arc<ActorSpec>),
     /// Gives the actor these hit points. 0 kills; more than its full hit points raises those, until it dies.
-    SetHp(i64),
+    "set_hp" => SetHp(i64),
     /// The actor dies.
-    Kill,
+    "kill" => Kill,
     /// The dead actor lives again, with full hit points and no threat.
-    Revive,
+    "revive" => Revive,
     /// The actor leaves the fight.
-    Leave,
+    "leave" => Leave,
     /// Undoes `leave`.
-    Join,
+    "join" => Join,
     /// The actor leaves for good, and the fight forgets it.
-    Despawn,
+    "despawn" => Despawn,
     /// Empties the actor's table.
-    Wipe,
+    "wipe" => Wipe,
     /// The actor's tree ticks at the far rate.
-    OffScreen,
+    "off_screen" => OffScreen,
     /// Undoes `off_screen`.
-    OnScreen,
+    "on_screen" => OnScreen,
     /// Writes on the actor's blackboard.
-    Set {
+    "set" => Set {
         /// The key.
         key: Name,
         /// With none, the key is removed.
         value: Option<Value>,
     },
     /// Gives the result of a `Host` leaf's next tick.
-    Answer {
+    "answer" => Answer {
         /// The leaf's name.
         leaf: Name,
         /// Its result.
         status: Status,
     },
     /// Pauses, resumes or ends the fight.
-    Flow(Flow),
+    "flow" => Flow(Flow),
     /// Puts this note on the timeline.
-    Mark(Name),
+    "mark" => Mark(Name),
 }
 
 impl Action {
@@ -187,39 +208,6 @@ impl Action {
     /// A plain heal.
     pub fn heal(hit_points: i64) -> Self {
         Self::Heal { amount: Amount::exactly(hit_points), threat_factor: Milli::ONE, label: None }
-    }
-
-    /// The word for it in scenarios and JSON.
-    pub fn verb(&self) -> &'static str {
-        match self {
-            Self::Damage { .. } => "damage",
-            Self::Heal { .. } => "heal",
-            Self::Control { .. } => "control",
-            Self::Taunt { .. } => "taunt",
-            Self::Transfer { .. } => "transfer",
-            Self::Threat { .. } => "threat",
-            Self::ScaleThreat { .. } => "scale_threat",
-            Self::Cast(_) => "cast",
-            Self::Place(_) => "place",
-            Self::Move(_) => "move",
-            Self::Blink { .. } => "blink",
-            Self::Hide => "hide",
-            Self::Reveal => "reveal",
-            Self::Spawn(_) => "spawn",
-            Self::SetHp(_) => "set_hp",
-            Self::Kill => "kill",
-            Self::Revive => "revive",
-            Self::Leave => "leave",
-            Self::Join => "join",
-            Self::Despawn => "despawn",
-            Self::Wipe => "wipe",
-            Self::OffScreen => "off_screen",
-            Self::OnScreen => "on_screen",
-            Self::Set { .. } => "set",
-            Self::Answer { .. } => "answer",
-            Self::Flow(_) => "flow",
-            Self::Mark(_) => "mark",
-        }
     }
 
     /// Whether it is rejected without a target.

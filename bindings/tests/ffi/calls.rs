@@ -160,3 +160,19 @@ fn a_recording_that_does_not_replay_is_different() {
     assert_eq!(unsafe { aggro_replay(c_path(&file).as_ptr()) }, AggroDifferent);
     assert!(last_error().contains("tick 0"), "{}", last_error());
 }
+
+#[test]
+fn a_game_can_give_every_verb() {
+    let header = crate::read(&crate::in_bindings("include/aggro.h"));
+    for &verb in Action::VERBS {
+        let function = match verb {
+            // The game moves its own actors, and casts their skills.
+            "move" | "blink" | "cast" => continue,
+            "threat" => "add_threat",
+            "flow" => "set_flow",
+            "set" => "set_text",
+            verb => verb,
+        };
+        assert!(header.contains(&format!(" aggro_{function}(")), "no function gives `{verb}`");
+    }
+}

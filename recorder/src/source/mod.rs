@@ -2,8 +2,8 @@
 //!
 //! A file is decoded (`file`, `text`), parsed into a **document** whose every value knows its place
 //! (`document`), joined with its config and any [`Overrides`] (`patch`), and read into the core's
-//! types (`read`). `shape` lists every key once, for the reader and the JSON Schema, and `write` is
-//! the reader's inverse.
+//! types (`read`). `write` is the reader's inverse. `shape` lists every key and verb once, for both of
+//! them and the JSON Schema.
 //!
 //! - Reading goes on after a fault, so one [`SourceError`] holds all of a file's [`Problem`]s.
 //! - A number is read as the decimal that it spells, never through a float.

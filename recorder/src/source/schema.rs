@@ -4,10 +4,10 @@
 
 use aggro_core::event::{Cause, State};
 use aggro_core::tree::{NodeResult, Status};
-use aggro_core::{AiSettings, Authority, Flow, Measure, ThreatSettings};
+use aggro_core::{ActorSpec, AiSettings, Authority, Flow, Measure, Skill, ThreatSettings};
 use serde_json::{Map, Value, json};
 
-use super::shape::{ACTOR, BOUNDS, EXPECTATION, IDENTITY, Key, Kind, SCENARIO, SKILL, VERBS, Verb};
+use super::shape::{BOUNDS, EXPECTATION, IDENTITY, Key, Keyed, Kind, SCENARIO, VERBS, Verb};
 
 /// The schema, in draft 7, which TOML editors read too.
 pub fn scenario_schema() -> Value {
@@ -15,9 +15,9 @@ pub fn scenario_schema() -> Value {
         json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "An aggro scenario" });
     extend(&mut schema, table(&[SCENARIO]));
     schema["definitions"] = json!({
-        "actor": table(&[IDENTITY, ACTOR]),
+        "actor": table(&[IDENTITY, ActorSpec::KEYS]),
         "command": by_verb(|verb| table(&verb.command_keys())),
-        "skill": table(&[SKILL]),
+        "skill": table(&[Skill::KEYS]),
         "effect": by_verb(|verb| table(&verb.effect_keys())),
         "expectation": table(&[EXPECTATION]),
         "threat": settings(ThreatSettings::KEYS, ThreatSettings::default().entries()),

@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use std::sync::Arc;
 
 use aggro_core::event::{ThreatChange, ThreatOp, ThreatReason};
-use aggro_core::{ActorId, ActorSpec, Event, Milli, Step, Tick, World};
+use aggro_core::{Action, ActorId, ActorSpec, Event, Milli, Step, Tick, World};
 use aggro_recorder::format::{Item, Memory, Options, Reader, Writer};
 use aggro_recorder::session::Session;
 use proptest::prelude::*;
@@ -60,7 +60,7 @@ fn every_command_and_event_is_read_as_it_happened() {
     assert_eq!(integrity.events, events().count() as u64);
     let verb =
         |event: &Event| if let Event::Command(command) = event { Some(command.action.verb()) } else { None };
-    assert_eq!(events().filter_map(verb).collect::<BTreeSet<_>>().len(), 27);
+    assert_eq!(events().filter_map(verb).collect::<BTreeSet<_>>(), Action::VERBS.iter().copied().collect());
     // All but `Foreign`, which only a trace has.
     assert_eq!(events().map(discriminant).collect::<HashSet<_>>().len(), 27);
 }

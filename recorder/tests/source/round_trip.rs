@@ -3,6 +3,8 @@
 use aggro_core::{Action, ActorSpec, Command, Setup, Tick};
 use aggro_recorder::source::{Overrides, Scenario, ScenarioWriter};
 use proptest::prelude::*;
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
 
 use crate::common::{fights, seeded};
 use crate::{commands, events, sample};
@@ -35,6 +37,21 @@ fn commands_that_the_fight_rejected_come_back_too() {
     ]
     .map(|command| (0, command));
     assert_eq!(commands(&rewritten(&Setup::default(), &given, Tick(0))), given);
+}
+
+/// The property tests of every crate draw on these fights, so a verb that they lack is not tested.
+#[test]
+fn the_random_fights_use_every_verb() {
+    let mut runner = TestRunner::new(seeded(1));
+    let mut unused = Action::VERBS.to_vec();
+    for _ in 0..48 {
+        let fight = fights().new_tree(&mut runner).unwrap().current();
+        let effects = fight.setup.skills.iter().flat_map(|skill| &skill.effects).map(|effect| &effect.action);
+        for action in effects.chain(fight.ticks.iter().flatten().map(|command| &command.action)) {
+            unused.retain(|&verb| verb != action.verb());
+        }
+    }
+    assert_eq!(unused, [""; 0], "add these to replayer/tests/common");
 }
 
 proptest! {

@@ -1,21 +1,21 @@
 //! Actors, and the tables of settings.
 
-use aggro_core::{ActorSpec, Authority, Name, SettingError, ThreatSettings};
+use aggro_core::{ActorSpec, Authority, Name, SettingError};
 
 use super::Reader;
 use super::fields::{Field, Fields};
 use crate::source::builtin;
 use crate::source::document::Value;
-use crate::source::limits::MAX_AMOUNT;
 use crate::source::report::Fault;
-use crate::source::shape::{ACTOR, IDENTITY, UNKNOWN};
+use crate::source::shape::{IDENTITY, Keyed, UNKNOWN};
 use crate::source::spelling::same_spelling;
+use crate::source::write::default_summons;
 
 impl Reader {
     /// The actors that are there on tick 0.
     pub(super) fn actor_list(&mut self, list: Option<Field<'_>>, authority: Authority) -> Vec<ActorSpec> {
         self.list(list, |reader, item| {
-            let fields = reader.fields(item.node, "an actor", &[IDENTITY, ACTOR])?;
+            let fields = reader.fields(item.node, "an actor", &[IDENTITY, ActorSpec::KEYS])?;
             if authority != Authority::Trace {
                 reader.refuse_unknowns(&fields);
             }
@@ -35,7 +35,7 @@ impl Reader {
     }
 
     /// A fight can reject a `spawn` command that leaves these unknown, but cannot start from such an actor.
-    pub(super) fn refuse_unknowns(&mut self, fields: &Fields<'_>) {
+    fn refuse_unknowns(&mut self, fields: &Fields<'_>) {
         for field in ["team", "hp", "position"].into_iter().filter_map(|key| fields.get(key)) {
             if field.node.spelled() == Some(UNKNOWN) {
                 self.report.error(field.fault("must be known for this actor"));
@@ -43,8 +43,22 @@ impl Reader {
         }
     }
 
+    /// The actor of a `spawn` command.
+    pub(in crate::source) fn newcomer(&mut self, fields: &Fields<'_>) -> ActorSpec {
+        let name = self.spawned_name(fields);
+        self.actor(fields, ActorSpec::new(name, UNKNOWN))
+    }
+
+    /// The actor of a `spawn` effect.
+    pub(super) fn summons(&mut self, fields: &Fields<'_>) -> ActorSpec {
+        let name = self.spawned_name(fields);
+        self.refuse_unknowns(fields);
+        self.actors.allow_numbers(&name);
+        self.actor(fields, default_summons(&name))
+    }
+
     /// The name of an actor who spawns, perhaps not for the first time.
-    pub(super) fn spawned_name(&mut self, fields: &Fields<'_>) -> Name {
+    fn spawned_name(&mut self, fields: &Fields<'_>) -> Name {
         let Some(name) = self.value(fields.written("actor"), Field::name) else { return UNKNOWN.into() };
         if let Some(fault) = self.actor_lookalikes.note(name, fields.span) {
             self.report.warn(fault.help("they are two actors"));
@@ -53,36 +67,11 @@ impl Reader {
     }
 
     /// `spec`, with the values that `fields` give.
-    pub(super) fn actor(&mut self, fields: &Fields<'_>, mut spec: ActorSpec) -> ActorSpec {
-        macro_rules! read {
-            ($key:ident, $read:expr) => {
-                if let Some(value) = self.value(fields.get(stringify!($key)), $read) {
-                    spec.$key = value;
-                }
-            };
+    fn actor(&mut self, fields: &Fields<'_>, mut spec: ActorSpec) -> ActorSpec {
+        if let Some(team) = fields.get("team") {
+            spec.team = self.team(team);
         }
-        read!(team, |field| unless(UNKNOWN, field, |field| field.name().map(Name::from)));
-        if let Some((team, field)) = spec.team.as_ref().zip(fields.get("team"))
-            && let Some(fault) = self.team_lookalikes.note(team, field.span())
-        {
-            self.report.warn(fault.help("they are two teams, and so are hostile"));
-        }
-        read!(hp, |field| unless(UNKNOWN, field, |field| field.whole_in(1..=MAX_AMOUNT)));
-        read!(position, |field| unless(UNKNOWN, field, Field::position));
-        read!(threat_factor, Field::number);
-        read!(speed, Field::number);
-        read!(flinch, Field::seconds);
-        read!(flinch_cooldown, Field::seconds);
-        read!(leash, |field| unless("none", field, Field::number));
-        read!(sight, |field| unless("none", field, Field::number));
-        spec.selector = fields.get("selector").and_then(|field| self.selector(field));
-        spec.tree = fields.get("tree").and_then(|field| self.tree_name(field));
-        spec.off_screen_tree = fields.get("off_screen_tree").and_then(|field| self.tree_name(field));
-        spec.skills = self.list(fields.get("skills"), Self::skill_name);
-        spec.patrol =
-            self.list(fields.get("patrol"), |reader, item| reader.value(Some(item), Field::position));
-        self.settings(fields.get("threat"), ThreatSettings::KEYS, |key, text| spec.threat.set(key, text));
-
+        spec.read_keys(self, fields);
         if spec.skills.is_empty() && spec.tree.as_ref().is_some_and(|tree| !self.library.defines(tree)) {
             builtin::equip(&mut spec);
             for skill in &spec.skills {
@@ -92,7 +81,15 @@ impl Reader {
         spec
     }
 
-    fn selector(&mut self, field: Field<'_>) -> Option<Name> {
+    fn team(&mut self, field: Field<'_>) -> Option<Name> {
+        let team = self.sound(field.name()).filter(|&team| team != UNKNOWN)?;
+        if let Some(fault) = self.team_lookalikes.note(team, field.span()) {
+            self.report.warn(fault.help("they are two teams, and so are hostile"));
+        }
+        Some(team.into())
+    }
+
+    pub(in crate::source) fn selector(&mut self, field: Field<'_>) -> Option<Name> {
         let text = self.value(Some(field), Field::text).filter(|text| !text.is_empty())?;
         let exact = self.selectors.iter().find(|name| *name == text);
         let found = exact.or_else(|| self.selectors.iter().find(|name| same_spelling(name, text))).cloned();
@@ -103,7 +100,7 @@ impl Reader {
     }
 
     /// A tree's name; the main tree of the file that it names; or one of a file's, as `FILE#ID`.
-    fn tree_name(&mut self, field: Field<'_>) -> Option<Name> {
+    pub(in crate::source) fn tree_name(&mut self, field: Field<'_>) -> Option<Name> {
         let text = self.value(Some(field), Field::text).filter(|text| !text.is_empty())?;
         let is_file = |path: &str| path.to_ascii_lowercase().ends_with(".xml");
         let in_file = text.rsplit_once('#').filter(|(path, _)| is_file(path));
@@ -115,7 +112,7 @@ impl Reader {
         Some(self.trees.mention(text, field.span()))
     }
 
-    pub(super) fn skill_name(&mut self, field: Field<'_>) -> Option<Name> {
+    pub(in crate::source) fn skill_name(&mut self, field: Field<'_>) -> Option<Name> {
         self.value(Some(field), Field::name).map(|name| self.skills.mention(name, field.span()))
     }
 
@@ -124,7 +121,7 @@ impl Reader {
     }
 
     /// Gives `set` each key of a table of settings, and the text of its value.
-    pub(super) fn settings(
+    pub(in crate::source) fn settings(
         &mut self,
         table: Option<Field<'_>>,
         keys: &'static [(&'static str, &'static str)],
@@ -147,13 +144,4 @@ impl Reader {
             }
         }
     }
-}
-
-/// Nothing if the field is `word`, else what `read` makes of it.
-fn unless<'d, T>(
-    word: &str,
-    field: Field<'d>,
-    read: impl FnOnce(Field<'d>) -> Result<T, Fault>,
-) -> Result<Option<T>, Fault> {
-    if field.node.spelled() == Some(word) { Ok(None) } else { read(field).map(Some) }
 }

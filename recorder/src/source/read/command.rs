@@ -1,10 +1,6 @@
 //! Commands, and the skills whose effects are commands too.
 
-use std::sync::Arc;
-
-use aggro_core::tree::Status;
-use aggro_core::world::Blackboard;
-use aggro_core::{Action, ActorSpec, Aim, Command, Effect, Flow, Milli, Name, Skill, Targets};
+use aggro_core::{Action, Aim, Command, Effect, Name, Skill, Targets};
 
 use super::Reader;
 use super::fields::{Field, Fields};
@@ -13,7 +9,7 @@ use crate::source::Scheduled;
 use crate::source::document::{Node, Value};
 use crate::source::limits::MAX_EFFECT_TIMES;
 use crate::source::report::Fault;
-use crate::source::shape::{COMMAND, SKILL, UNKNOWN, VERBS, Verb};
+use crate::source::shape::{COMMAND, Keyed, Parties, VERBS, Verb};
 use crate::source::write::default_aim;
 
 impl Reader {
@@ -47,11 +43,11 @@ impl Reader {
     }
 
     fn command(&mut self, verb: Verb, fields: &Fields<'_>) -> Option<Command> {
-        if verb.word == "spawn" {
-            let name = self.spawned_name(fields);
-            return Some(Command::spawn(self.actor(fields, ActorSpec::new(name, UNKNOWN))));
+        let action = (verb.read)(self, fields);
+        if let Some(Action::Spawn(spec)) = &action {
+            return Some(Command::new(spec.name.clone(), action?));
         }
-        let may_be_nobody = matches!(verb.word, "damage" | "heal" | "mark");
+        let may_be_nobody = matches!(verb.parties, Parties::Hit | Parties::Witness);
         // `{}` is how a recording's command with no actor is written, which the fight rejects again.
         let is_nobody = |field: &Field<'_>| {
             field.is_none() && (may_be_nobody || matches!(field.node.value, Value::Table(_)))
@@ -59,7 +55,7 @@ impl Reader {
         let actor = fields.written("actor").filter(|field| !is_nobody(field));
         let actor = actor.and_then(|field| self.actor_name(field));
         let targets = self.aim(fields).map(|field| self.targets(field));
-        let action = self.action(verb, fields)?;
+        let action = action?;
         if targets.is_none() && action.needs_target() && !fields.has_strays {
             let message = format!("{} needs `target`, `targets` or `radius`", verb.word);
             return self.report.fail(Fault::new(fields.span, message));
@@ -101,78 +97,14 @@ impl Reader {
         }
     }
 
-    /// Any action but `spawn`.
-    fn action(&mut self, verb: Verb, fields: &Fields<'_>) -> Option<Action> {
-        let field = |key| fields.get(key);
-        let text = |field: Field<'_>| field.text().map(Name::from);
-        let duration = self.value(field("duration"), Field::seconds);
-        Some(match verb.word {
-            "damage" | "heal" => {
-                let threat_factor = self.value(field("threat_factor"), Field::number).unwrap_or(Milli::ONE);
-                let label = self.value(field("label"), text);
-                let amount = self.value(field("amount"), Field::amount)?;
-                match verb.word {
-                    "damage" => Action::Damage { amount, threat_factor, label },
-                    _ => Action::Heal { amount, threat_factor, label },
-                }
-            }
-            "control" => Action::Control { duration: duration.unwrap_or_default() },
-            "taunt" => Action::Taunt { duration },
-            "transfer" => {
-                let share = self.value(field("share"), |field| field.number_in(0..=1));
-                Action::Transfer { share: share.unwrap_or(Action::DEFAULT_SHARE) }
-            }
-            "threat" => {
-                Action::Threat { amount: self.value(field("amount"), Field::signed_number)?, duration }
-            }
-            "scale_threat" => Action::ScaleThreat { factor: self.value(field("factor"), Field::number)? },
-            "cast" => Action::Cast(self.skill_name(field("skill")?)?),
-            "place" => Action::Place(self.value(field("position"), Field::position)?),
-            "move" => Action::Move(self.value(field("position"), Field::position)?),
-            "blink" => Action::Blink { distance: self.value(field("distance"), Field::number)? },
-            "hide" => Action::Hide,
-            "reveal" => Action::Reveal,
-            "set_hp" => Action::SetHp(self.value(field("amount"), Field::hit_points)?),
-            "kill" => Action::Kill,
-            "revive" => Action::Revive,
-            "leave" => Action::Leave,
-            "join" => Action::Join,
-            "despawn" => Action::Despawn,
-            "wipe" => Action::Wipe,
-            "off_screen" => Action::OffScreen,
-            "on_screen" => Action::OnScreen,
-            "set" => {
-                let key = self.value(field("key"), blackboard_key);
-                Action::Set { value: self.value(fields.written("value"), Field::scalar)?, key: key? }
-            }
-            "answer" => {
-                let leaf = self.value(field("leaf"), Field::name).map(Name::from);
-                let status = self.value(field("status"), |field| field.word(Status::ALL, Status::as_str));
-                Action::Answer { leaf: leaf?, status: status? }
-            }
-            "flow" => Action::Flow(self.value(field("state"), |field| field.word(Flow::ALL, Flow::as_str))?),
-            "mark" => Action::Mark(self.value(field("label"), text)?),
-            word => unreachable!("`{word}` is a verb, and cannot be read"),
-        })
-    }
-
     pub(super) fn skill(&mut self, name: Name, node: &Node<'_>) -> Option<Skill> {
-        let fields = self.fields(node, "a skill", &[SKILL])?;
+        let fields = self.fields(node, "a skill", &[Skill::KEYS])?;
         let mut skill = Skill::new(name);
-        skill.id =
-            self.value(fields.get("id"), |field| field.whole_in(0..=u32::MAX.into())).map(|id| id as u32);
-        skill.range = self.value(fields.get("range"), Field::number).unwrap_or(skill.range);
-        skill.cooldown = self.value(fields.get("cooldown"), Field::seconds).unwrap_or(skill.cooldown);
-        skill.cast_time = self.value(fields.get("cast_time"), Field::seconds).unwrap_or(skill.cast_time);
-        skill.interruptible =
-            self.value(fields.get("interruptible"), Field::flag).unwrap_or(skill.interruptible);
-        skill.threat_factor =
-            self.value(fields.get("threat_factor"), Field::number).unwrap_or(skill.threat_factor);
-        skill.effects = self.list(fields.get("effects"), |reader, item| reader.effect(item.node));
+        skill.read_keys(self, &fields);
         Some(skill)
     }
 
-    fn effect(&mut self, node: &Node<'_>) -> Option<Effect> {
+    pub(in crate::source) fn effect(&mut self, node: &Node<'_>) -> Option<Effect> {
         let verb = self.verb(node)?;
         let fields = self.fields(node, verb.word, &verb.effect_keys())?;
         let after = self.value(fields.get("after"), Field::seconds).unwrap_or_default();
@@ -189,28 +121,14 @@ impl Reader {
                 Some("target") => Aim::CastTarget,
                 _ => Aim::Fixed(self.targets(field)),
             });
-        let action = if verb.word == "spawn" {
-            let mut summons = ActorSpec::new(self.spawned_name(&fields), UNKNOWN);
-            self.refuse_unknowns(&fields);
-            self.actors.allow_numbers(&summons.name);
-            (summons.team, summons.position) = (None, None);
-            Action::Spawn(Arc::new(self.actor(&fields, summons)))
-        } else {
-            self.action(verb, &fields)?
+        let action = match verb.parties {
+            Parties::Newcomer => Action::Spawn(self.summons(&fields).into()),
+            _ => (verb.read)(self, &fields)?,
         };
         let mut effect = Effect::new(action);
         effect.aim = aim.unwrap_or_else(|| default_aim(&effect.action));
         (effect.after, effect.every) = (after, every.unwrap_or_default());
         effect.times = times.map_or(1, |times| times as u32);
         Some(effect)
-    }
-}
-
-fn blackboard_key(field: Field<'_>) -> Result<Name, Fault> {
-    match field.name()? {
-        key if Blackboard::BUILT_IN.contains(&key) => {
-            Err(field.expected("a key that aggro does not fill itself"))
-        }
-        key => Ok(key.into()),
     }
 }

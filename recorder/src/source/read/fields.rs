@@ -8,9 +8,9 @@ use crate::source::spelling::same_spelling;
 
 /// A value, and the key that it is under.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Field<'d> {
+pub(in crate::source) struct Field<'d> {
     pub(super) key: &'d str,
-    pub(super) node: &'d Node<'d>,
+    pub(in crate::source) node: &'d Node<'d>,
 }
 
 impl Field<'_> {
@@ -30,7 +30,7 @@ impl Field<'_> {
 
 /// The entries of a table, each under the proper spelling of its key.
 #[derive(Debug)]
-pub(super) struct Fields<'d> {
+pub(in crate::source) struct Fields<'d> {
     found: Vec<Field<'d>>,
     pub(super) span: Span,
     /// Whether it has a key that is not known, which may be what seems to be missing.
@@ -39,12 +39,12 @@ pub(super) struct Fields<'d> {
 
 impl<'d> Fields<'d> {
     /// The field, even if it is `null`.
-    pub(super) fn written(&self, key: &str) -> Option<Field<'d>> {
+    pub(in crate::source) fn written(&self, key: &str) -> Option<Field<'d>> {
         self.found.iter().find(|field| field.key == key).copied()
     }
 
     /// The field. Serializers write `null` for what is left out.
-    pub(super) fn get(&self, key: &str) -> Option<Field<'d>> {
+    pub(in crate::source) fn get(&self, key: &str) -> Option<Field<'d>> {
         self.written(key).filter(|field| !matches!(field.node.value, Value::Null))
     }
 
@@ -142,7 +142,7 @@ impl Reader {
     }
 
     /// The items of a list that `read` accepts. One value alone is a list of one, as PowerShell has it.
-    pub(super) fn list<'d, T>(
+    pub(in crate::source) fn list<'d, T>(
         &mut self,
         field: Option<Field<'d>>,
         mut read: impl FnMut(&mut Self, Field<'d>) -> Option<T>,
@@ -166,7 +166,12 @@ impl Reader {
         field: Option<Field<'d>>,
         read: impl FnOnce(Field<'d>) -> Result<T, Fault>,
     ) -> Option<T> {
-        read(field?).map_err(|fault| self.report.error(fault)).ok()
+        self.sound(read(field?))
+    }
+
+    /// The value that was read. A fault is reported.
+    pub(in crate::source) fn sound<T>(&mut self, read: Result<T, Fault>) -> Option<T> {
+        read.map_err(|fault| self.report.error(fault)).ok()
     }
 }
 

@@ -13,6 +13,7 @@ mod values;
 
 use aggro_core::{Measure, Name, Setup, Skill};
 
+pub(super) use self::fields::{Field, Fields};
 use self::names::{Lookalikes, Names};
 use super::Overrides;
 use super::report::{Report, Span};

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
+use aggro_core::world::Blackboard;
 use aggro_core::{Amount, Milli, Name, ParseNumberError, Position, Seconds};
 
 use super::fields::Field;
@@ -13,7 +14,7 @@ use crate::source::spelling::{same_spelling, suggestion};
 
 impl<'d> Field<'d> {
     /// Any text, even none.
-    pub(super) fn text(self) -> Result<&'d str, Fault> {
+    pub(in crate::source) fn text(self) -> Result<&'d str, Fault> {
         match self.node.spelled() {
             Some(text) if text.len() <= MAX_TEXT_BYTES => Ok(text),
             Some(_) => Err(self.fault(format_args!("is longer than the limit of {MAX_TEXT_BYTES} bytes"))),
@@ -21,7 +22,7 @@ impl<'d> Field<'d> {
         }
     }
 
-    pub(super) fn name(self) -> Result<&'d str, Fault> {
+    pub(in crate::source) fn name(self) -> Result<&'d str, Fault> {
         let text = self.text()?;
         if text.trim().is_empty() { Err(self.fault("is empty; expected a name")) } else { Ok(text) }
     }
@@ -32,7 +33,11 @@ impl<'d> Field<'d> {
     }
 
     /// The one of `all` that it spells.
-    pub(super) fn word<T: Copy>(self, all: &[T], word_of: impl Fn(T) -> &'static str) -> Result<T, Fault> {
+    pub(in crate::source) fn word<T: Copy>(
+        self,
+        all: &[T],
+        word_of: impl Fn(T) -> &'static str,
+    ) -> Result<T, Fault> {
         let text = self.text()?;
         let exact = all.iter().copied().find(|&one| word_of(one) == text);
         exact.or_else(|| all.iter().copied().find(|&one| same_spelling(word_of(one), text))).ok_or_else(
@@ -78,7 +83,7 @@ impl<'d> Field<'d> {
         self.digits()?.parse().ok()
     }
 
-    pub(super) fn number_in(self, range: RangeInclusive<i64>) -> Result<Milli, Fault> {
+    pub(in crate::source) fn number_in(self, range: RangeInclusive<i64>) -> Result<Milli, Fault> {
         let (least, most) = range.into_inner();
         let number =
             self.parsed().filter(|number| (Milli::whole(least)..=Milli::whole(most)).contains(number));
@@ -86,15 +91,15 @@ impl<'d> Field<'d> {
     }
 
     /// A factor, a distance or a speed.
-    pub(super) fn number(self) -> Result<Milli, Fault> {
+    pub(in crate::source) fn number(self) -> Result<Milli, Fault> {
         self.number_in(0..=MAX_NUMBER)
     }
 
-    pub(super) fn signed_number(self) -> Result<Milli, Fault> {
+    pub(in crate::source) fn signed_number(self) -> Result<Milli, Fault> {
         self.number_in(-MAX_AMOUNT..=MAX_AMOUNT)
     }
 
-    pub(super) fn whole_in(self, range: RangeInclusive<i64>) -> Result<i64, Fault> {
+    pub(in crate::source) fn whole_in(self, range: RangeInclusive<i64>) -> Result<i64, Fault> {
         let thousandths = self.parsed().map(Milli::thousandths).filter(|thousandths| thousandths % 1000 == 0);
         let whole = thousandths.map(|thousandths| thousandths / 1000).filter(|whole| range.contains(whole));
         whole.ok_or_else(|| {
@@ -102,7 +107,7 @@ impl<'d> Field<'d> {
         })
     }
 
-    pub(super) fn hit_points(self) -> Result<i64, Fault> {
+    pub(in crate::source) fn hit_points(self) -> Result<i64, Fault> {
         self.whole_in(0..=MAX_AMOUNT)
     }
 
@@ -118,7 +123,7 @@ impl<'d> Field<'d> {
     }
 
     /// A length of time. It may be longer than any fight, to mean "for good".
-    pub(super) fn seconds(self) -> Result<Seconds, Fault> {
+    pub(in crate::source) fn seconds(self) -> Result<Seconds, Fault> {
         self.parsed().ok_or_else(|| self.bad_number("a number of seconds, 0 or more"))
     }
 
@@ -140,7 +145,7 @@ impl<'d> Field<'d> {
             .help("leave `every` out to do it once"))
     }
 
-    pub(super) fn amount(self) -> Result<Amount, Fault> {
+    pub(in crate::source) fn amount(self) -> Result<Amount, Fault> {
         let Value::List(ends) = &self.node.value else { return self.hit_points().map(Amount::exactly) };
         let [low, high] = &ends[..] else { return Err(self.expected("a number, or [low, high]")) };
         let (low, high) = (self.with(low).hit_points()?, self.with(high).hit_points()?);
@@ -160,13 +165,13 @@ impl<'d> Field<'d> {
         }
     }
 
-    pub(super) fn position(self) -> Result<Position, Fault> {
+    pub(in crate::source) fn position(self) -> Result<Position, Fault> {
         let axes = self.coordinates()?;
         let height = axes.get(2).copied().unwrap_or_default();
         Position::new(axes[0], axes[1], height).ok_or_else(|| self.fault("is too far from the origin"))
     }
 
-    pub(super) fn flag(self) -> Result<bool, Fault> {
+    pub(in crate::source) fn flag(self) -> Result<bool, Fault> {
         match &self.node.value {
             Value::Bool(value) => Some(*value),
             _ => self.node.spelled().and_then(|text| text.trim().to_ascii_lowercase().parse().ok()),
@@ -174,8 +179,13 @@ impl<'d> Field<'d> {
         .ok_or_else(|| self.expected("true or false"))
     }
 
+    pub(in crate::source) fn blackboard_key(self) -> Result<Name, Fault> {
+        let key = Some(self.name()?).filter(|key| !Blackboard::BUILT_IN.contains(key));
+        key.map(Name::from).ok_or_else(|| self.expected("a key that aggro does not fill itself"))
+    }
+
     /// What a blackboard key holds. Here quotes matter: `"1"` is text.
-    pub(super) fn scalar(self) -> Result<Option<aggro_core::Value>, Fault> {
+    pub(in crate::source) fn scalar(self) -> Result<Option<aggro_core::Value>, Fault> {
         Ok(Some(match &self.node.value {
             _ if self.node.is_null() => return Ok(None),
             Value::Bool(value) => aggro_core::Value::Bool(*value),

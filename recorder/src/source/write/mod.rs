@@ -11,7 +11,7 @@ use aggro_core::{
 
 pub use self::scenario::ScenarioWriter;
 use super::document::{Entry, Node, Value};
-use super::shape::UNKNOWN;
+use super::shape::{Keyed, UNKNOWN, write_action};
 
 /// A command's fields as a scenario spells them, without its time: `actor`, `do`, `target`, `amount`…
 pub fn command_fields(command: &Command) -> serde_json::Map<String, serde_json::Value> {
@@ -28,10 +28,10 @@ pub fn effect_fields(effect: &Effect) -> serde_json::Value {
 
 /// A table as it is being written.
 #[derive(Default)]
-struct Table<'a>(Vec<Entry<'a>>);
+pub(super) struct Table<'a>(Vec<Entry<'a>>);
 
 impl<'a> Table<'a> {
-    fn put(&mut self, key: &'a str, value: Value<'a>) {
+    pub(super) fn put(&mut self, key: &'a str, value: Value<'a>) {
         self.0.push(Entry::new(key, value));
     }
 
@@ -43,38 +43,45 @@ impl<'a> Table<'a> {
         self.put_some(key, (value != default).then(|| number(value)));
     }
 
-    fn put_list(&mut self, key: &'a str, items: impl IntoIterator<Item = Value<'a>>) {
-        let items: Vec<_> = items.into_iter().map(Node::from).collect();
-        self.put_some(key, (!items.is_empty()).then_some(Value::List(items)));
-    }
-
     fn put_table(&mut self, key: &'a str, entries: Vec<Entry<'a>>) {
         self.put_some(key, (!entries.is_empty()).then_some(Value::Table(entries)));
     }
 }
 
-fn number<'a>(number: impl Display) -> Value<'a> {
+pub(super) fn number<'a>(number: impl Display) -> Value<'a> {
     Value::Number(number.to_string().into())
 }
 
-fn text(text: &str) -> Value<'_> {
+pub(super) fn text(text: &str) -> Value<'_> {
     Value::Text(text.into())
 }
 
-fn name(name: &Name) -> Value<'_> {
+pub(super) fn name(name: &Name) -> Value<'_> {
     text(name)
 }
 
-fn list<'a>(items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
+pub(super) fn list<'a>(items: impl IntoIterator<Item = Value<'a>>) -> Value<'a> {
     Value::List(items.into_iter().map(Node::from).collect())
 }
 
-fn position<'a>(position: Position) -> Value<'a> {
+pub(super) fn position<'a>(position: Position) -> Value<'a> {
     let axes = position.coordinates();
     list(axes[..if axes[2] == Milli::ZERO { 2 } else { 3 }].iter().map(number))
 }
 
-fn settings(
+pub(super) fn amount<'a>(Amount { low, high }: Amount) -> Value<'a> {
+    if low < high { list([low, high].map(number)) } else { number(low) }
+}
+
+pub(super) fn scalar(value: &aggro_core::Value) -> Value<'_> {
+    match value {
+        aggro_core::Value::Bool(flag) => Value::Bool(*flag),
+        aggro_core::Value::Number(value) => number(value),
+        value => Value::Text(value.to_string().into()),
+    }
+}
+
+pub(super) fn settings(
     entries: Vec<(&'static str, String)>,
     defaults: &[(&'static str, String)],
 ) -> Vec<Entry<'static>> {
@@ -114,38 +121,24 @@ pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
 }
 
 /// What `spec` has that `base` does not.
-fn actor<'a>(spec: &'a ActorSpec, base: &ActorSpec, table: &mut Table<'a>) {
-    let known = |value: Option<Value<'a>>| value.unwrap_or_else(|| text(UNKNOWN));
-    table.put_some(
-        "team",
-        spec.team.as_ref().or(base.team.as_ref()).map(|_| known(spec.team.as_ref().map(name))),
-    );
-    table.put_some("hp", (spec.hp != base.hp).then(|| known(spec.hp.map(number))));
-    table.put_some("position", (spec.position != base.position).then(|| known(spec.position.map(position))));
-    table.put_unless("threat_factor", spec.threat_factor, base.threat_factor);
-    table.put_some("selector", spec.selector.as_ref().map(name));
-    table.put_some("tree", spec.tree.as_ref().map(name));
-    table.put_some("off_screen_tree", spec.off_screen_tree.as_ref().map(name));
-    table.put_list("skills", spec.skills.iter().map(name));
-    table.put_unless("speed", spec.speed, base.speed);
-    table.put_unless("flinch", spec.flinch, base.flinch);
-    table.put_unless("flinch_cooldown", spec.flinch_cooldown, base.flinch_cooldown);
-    table.put_some("leash", spec.leash.map(number));
-    table.put_some("sight", spec.sight.map(number));
-    table.put_list("patrol", spec.patrol.iter().copied().map(position));
-    table.put_table("threat", settings(spec.threat.entries(), &[]));
+pub(super) fn actor<'a>(spec: &'a ActorSpec, base: &ActorSpec, table: &mut Table<'a>) {
+    if spec.team.is_some() || base.team.is_some() {
+        table.put("team", spec.team.as_ref().map_or(text(UNKNOWN), name));
+    }
+    spec.write_keys(base, table);
 }
 
 pub(super) fn skill(skill: &Skill) -> Vec<Entry<'_>> {
     let mut table = Table::default();
-    table.put_some("id", skill.id.map(number));
-    table.put("range", number(skill.range));
-    table.put_unless("cooldown", skill.cooldown, Seconds::ZERO);
-    table.put_unless("cast_time", skill.cast_time, Seconds::ZERO);
-    table.put_some("interruptible", skill.interruptible.then_some(Value::Bool(true)));
-    table.put_unless("threat_factor", skill.threat_factor, Milli::ONE);
-    table.put_list("effects", skill.effects.iter().map(effect));
+    skill.write_keys(&Skill::new(&skill.name), &mut table);
     table.0
+}
+
+/// A summons that says only its name. It takes its team and position from its caster.
+pub(super) fn default_summons(name: &Name) -> ActorSpec {
+    let mut summons = ActorSpec::new(name, UNKNOWN);
+    (summons.team, summons.position) = (None, None);
+    summons
 }
 
 /// Whom an effect is on when it does not say.
@@ -153,7 +146,7 @@ pub(super) fn default_aim(action: &Action) -> Aim {
     if matches!(action, Action::Cast(_)) { Aim::CastTarget } else { Effect::new(action.clone()).aim }
 }
 
-fn effect(effect: &Effect) -> Value<'_> {
+pub(super) fn effect(effect: &Effect) -> Value<'_> {
     let mut table = Table::default();
     table.put("do", text(effect.action.verb()));
     match &effect.aim {
@@ -164,12 +157,10 @@ fn effect(effect: &Effect) -> Value<'_> {
         _ => table.put("target", text("target")),
     }
     if let Action::Spawn(spec) = &effect.action {
-        let mut base = ActorSpec::new(&spec.name, UNKNOWN);
-        (base.team, base.position) = (None, None);
         table.put("actor", name(&spec.name));
-        actor(spec, &base, &mut table);
+        actor(spec, &default_summons(&spec.name), &mut table);
     } else {
-        action(&effect.action, &mut table);
+        write_action(&effect.action, &mut table);
     }
     table.put_unless("after", effect.after, Seconds::ZERO);
     table.put_unless("every", effect.every, Seconds::ZERO);
@@ -189,7 +180,7 @@ fn command(command: &Command) -> Vec<Entry<'_>> {
         Targets::None if command.action.needs_target() => table.put("target", Value::Null),
         _ => targets(&command.targets, &mut table),
     }
-    action(&command.action, &mut table);
+    write_action(&command.action, &mut table);
     table.0
 }
 
@@ -198,46 +189,6 @@ fn targets<'a>(targets: &'a Targets, table: &mut Table<'a>) {
         Targets::One(target) => table.put("target", name(target)),
         Targets::Many(targets) => table.put("targets", list(targets.iter().map(name))),
         Targets::Radius(radius) => table.put("radius", number(radius)),
-        _ => {}
-    }
-}
-
-fn action<'a>(action: &'a Action, table: &mut Table<'a>) {
-    match action {
-        Action::Damage { amount, threat_factor, label } | Action::Heal { amount, threat_factor, label } => {
-            let Amount { low, high } = *amount;
-            table.put("amount", if low < high { list([low, high].map(number)) } else { number(low) });
-            table.put_unless("threat_factor", *threat_factor, Milli::ONE);
-            table.put_some("label", label.as_ref().map(name));
-        }
-        Action::Control { duration } => table.put_unless("duration", *duration, Seconds::ZERO),
-        Action::Taunt { duration } => table.put_some("duration", duration.map(number)),
-        Action::Transfer { share } => table.put("share", number(share)),
-        Action::Threat { amount, duration } => {
-            table.put("amount", number(amount));
-            table.put_some("duration", duration.map(number));
-        }
-        Action::ScaleThreat { factor } => table.put("factor", number(factor)),
-        Action::Cast(skill) => table.put("skill", name(skill)),
-        Action::Place(to) | Action::Move(to) => table.put("position", position(*to)),
-        Action::Blink { distance } => table.put("distance", number(distance)),
-        Action::Spawn(spec) => actor(spec, &ActorSpec::new(&spec.name, UNKNOWN), table),
-        Action::SetHp(amount) => table.put("amount", number(amount)),
-        Action::Set { key, value } => {
-            table.put("key", name(key));
-            let value = value.as_ref().map_or(Value::Null, |value| match value {
-                aggro_core::Value::Bool(flag) => Value::Bool(*flag),
-                aggro_core::Value::Number(value) => number(value),
-                value => Value::Text(value.to_string().into()),
-            });
-            table.put("value", value);
-        }
-        Action::Answer { leaf, status } => {
-            table.put("leaf", name(leaf));
-            table.put("status", text(status.as_str()));
-        }
-        Action::Flow(flow) => table.put("state", text(flow.as_str())),
-        Action::Mark(label) => table.put("label", name(label)),
         _ => {}
     }
 }
