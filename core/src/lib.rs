@@ -29,6 +29,7 @@ mod keyword;
 mod command;
 pub mod event;
 mod extension;
+mod feature;
 mod fight;
 mod name;
 mod number;
@@ -44,6 +45,8 @@ pub mod world;
 pub use command::{Action, Amount, Command, Flow, Targets};
 pub use event::Event;
 pub use extension::{Extensions, Leaf, LeafContext};
+#[doc(hidden)]
+pub use feature::{Feature, UsesFeatures};
 pub use fight::{Fight, RestoreError, SetupError, Step};
 pub use name::Name;
 pub use number::{Milli, ParseNumberError};
@@ -55,5 +58,7 @@ pub use time::{BattleTick, Seconds, Span, Tick, TickRate};
 pub use value::Value;
 pub use world::{Actor, ActorId, World};
 
-/// Rises whenever the same setup and commands could give other events than before.
+/// The version of the base rules, which every fight has.
+///
+/// Rules that were added since are opt-in, and a recording names those that its fight uses.
 pub const RULES_VERSION: u32 = 1;

@@ -1,10 +1,12 @@
 //! What designers tune. Each setting has one key, and reads and prints as text.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
+use std::fmt;
 
+use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
-use crate::{Milli, Seconds, SetupError};
+use crate::{Feature, Milli, Seconds, SetupError, UsesFeatures};
 
 /// Why a setting was not changed.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -77,7 +79,30 @@ impl SettingValue for bool {
     }
 }
 
-/// Stores settings as a map from key to text. A key from a later release is skipped.
+/// Reads a map from key to text into a function that sets a setting.
+struct Entries<F>(F);
+
+impl<'de, F: FnMut(&str, &str) -> Result<(), SettingError>> Visitor<'de> for Entries<F> {
+    type Value = ();
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("a map of settings")
+    }
+
+    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
+        while let Some(key) = map.next_key::<String>()? {
+            // A key of a later release is ignored through serde, so that a reader can tell that it was.
+            if self.0(&key, "") == Err(SettingError::UnknownKey) {
+                map.next_value::<IgnoredAny>()?;
+            } else if let Err(error) = self.0(&key, &map.next_value::<String>()?) {
+                return Err(A::Error::custom(format_args!("{key}: {error}")));
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Stores settings as a map from key to text.
 macro_rules! store_as_entries {
     ($name:ident) => {
         impl $name {
@@ -91,22 +116,32 @@ macro_rules! store_as_entries {
                     })
                 })
             }
+
+            /// The entries, less the settings of a feature that are at their defaults.
+            fn stored_entries(&self) -> Vec<(&'static str, String)> {
+                let is_unused = |entry: &(&'static str, String)| {
+                    Feature::of_setting(entry.0).is_some() && Self::default().entries().contains(entry)
+                };
+                self.entries().into_iter().filter(|entry| !is_unused(entry)).collect()
+            }
+        }
+
+        impl UsesFeatures for $name {
+            fn add_features(&self, features: &mut BTreeSet<Feature>) {
+                features.extend(self.stored_entries().iter().filter_map(|(key, _)| Feature::of_setting(key)));
+            }
         }
 
         impl Serialize for $name {
             fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                serializer.collect_map(self.entries())
+                serializer.collect_map(self.stored_entries())
             }
         }
 
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let mut settings = Self::default();
-                for (key, text) in BTreeMap::<String, String>::deserialize(deserializer)? {
-                    if let Err(error @ SettingError::Expected(_)) = settings.set(&key, &text) {
-                        return Err(serde::de::Error::custom(format_args!("{key}: {error}")));
-                    }
-                }
+                deserializer.deserialize_map(Entries(|key: &str, text: &str| settings.set(key, text)))?;
                 Ok(settings)
             }
         }

@@ -37,12 +37,10 @@ fn format_1_is_read_as_it_always_was() {
 }
 
 #[test]
-fn format_1_replays_for_as_long_as_its_rules_are_ours() {
+fn format_1_replays_the_same() {
     let folder = Folder::with("fight.toml", SCENARIO);
     folder.write("old.aggro", fixture("fight.aggro"));
-    let same_rules = folder.json("info old.aggro")["rules_version"] == aggro_core::RULES_VERSION;
-    let verdict = serde_json::from_str(&folder.run("replay old.aggro --json").stdout).unwrap();
-    assert_has(&verdict, &json!({ "verdict": if same_rules { "same" } else { "unknown" } }));
+    assert_has(&folder.json("replay old.aggro"), &json!({ "verdict": "same" }));
 }
 
 #[test]

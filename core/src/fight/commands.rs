@@ -3,7 +3,7 @@
 use super::{Fight, SkillId};
 use crate::event::{LifeChange, Refusal, ThreatReason};
 use crate::world::{Blackboard, Presence, Side};
-use crate::{Action, ActorId, Command, Event, Flow, Milli, Name, Targets};
+use crate::{Action, ActorId, Command, Event, Flow, Milli, Name, Targets, UsesFeatures};
 
 /// A command or an effect, apart from its targets.
 pub(super) struct Order<'a> {
@@ -32,6 +32,7 @@ impl<'a> From<&'a Targets> for Recipients<'a> {
 impl Fight {
     pub(super) fn apply_command(&mut self, command: &Command) {
         self.emit(Event::Command(command.clone()));
+        command.action.add_features(&mut self.private.opt_in.commanded);
         self.act(command.actor.as_ref(), &command.action, &command.targets);
     }
 

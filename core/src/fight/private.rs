@@ -1,8 +1,10 @@
 //! What a fight remembers beside its world.
 //!
 //! One encoding of it serves both snapshots and the state hash, so the two cannot disagree. It is
-//! positional, and belongs to the rules version: a change to it is a change of rules.
+//! positional, so the state of a [`Feature`] goes in a last field, which is left out while it is unused.
+//! A build that does not know that state then refuses the snapshot.
 
+use std::collections::BTreeSet;
 use std::io;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
@@ -12,8 +14,9 @@ use super::casting::PendingEffect;
 use super::dice::Dice;
 use super::settled::Notes;
 use super::{Fight, SetupError};
+use crate::feature::is_default;
 use crate::tree::{NodeId, Status};
-use crate::{ActorId, Extensions, Name, Setup, Tick, World};
+use crate::{ActorId, Extensions, Feature, Name, Setup, Tick, World};
 
 /// Why a fight cannot go on from a snapshot.
 #[derive(Debug, thiserror::Error)]
@@ -38,6 +41,16 @@ pub(super) struct Private {
     /// One for each actor. Most are blank between ticks, and are left out.
     #[serde(serialize_with = "store_minds", deserialize_with = "load_minds")]
     pub(super) minds: Vec<Mind>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) opt_in: OptIn,
+}
+
+/// The private state of features. Add fields at its end.
+#[derive(Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct OptIn {
+    /// The features that commands have used. A recording that has lost its start has no other sign of them.
+    pub(super) commanded: BTreeSet<Feature>,
 }
 
 impl Private {
@@ -48,6 +61,7 @@ impl Private {
             skill_dice: Dice::new(seed, 1),
             effects: Vec::new(),
             minds: Vec::new(),
+            opt_in: OptIn::default(),
         }
     }
 }

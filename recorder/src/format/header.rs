@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aggro_core::{Name, RULES_VERSION, Rules, Setup, Tick};
+use aggro_core::{Feature, Name, RULES_VERSION, Rules, Setup, Tick, UsesFeatures};
 use chrono::{DateTime, SubsecRound, Utc};
 use serde::{Deserialize, Serialize};
 
@@ -20,8 +20,10 @@ pub struct Header {
     pub format_version: u32,
     /// The oldest format whose readers can open it.
     pub oldest_reader: u32,
-    /// The [`RULES_VERSION`] of the build that made it.
+    /// The rules that its setup needs: [`RULES_VERSION`] for the base rules, or 2 for those and `needs`.
     pub rules_version: u32,
+    /// The names of the opt-in rules that its setup uses. A command may use further ones.
+    pub needs: Vec<Name>,
     /// The build that made it, such as `aggro 0.1.0 (x86_64 windows)`.
     pub build: String,
     /// When it began.
@@ -36,7 +38,8 @@ pub struct Header {
     pub recovered: bool,
     /// What the fight started from.
     pub setup: Setup,
-    /// Why `setup` has only its name, seed and rules, if so: it holds what only a newer build knows.
+    /// What the stored setup holds that only a newer build knows, if anything. `setup` then lacks that,
+    /// and may have no more than its name, seed and rules.
     pub unknown_setup: Option<String>,
     /// Every kind of row that its writer knew, by tag.
     kinds: BTreeMap<u32, RowKind>,
@@ -47,6 +50,8 @@ struct Stored<S> {
     format_version: u32,
     oldest_reader: u32,
     rules_version: u32,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    needs: Vec<Name>,
     build: String,
     recorded_at: DateTime<Utc>,
     tags: BTreeMap<String, String>,
@@ -75,10 +80,12 @@ impl Header {
     #[doc(hidden)]
     pub fn new(setup: Setup) -> Self {
         use std::env::consts::{ARCH, OS};
+        let needs: Vec<Name> = setup.features().iter().map(|feature| feature.as_str().into()).collect();
         Self {
             format_version: FORMAT_VERSION,
             oldest_reader: 1,
-            rules_version: RULES_VERSION,
+            rules_version: rules_version(&needs),
+            needs,
             build: format!("aggro {} ({ARCH} {OS})", env!("CARGO_PKG_VERSION")),
             recorded_at: Utc::now().trunc_subsecs(3),
             tags: BTreeMap::new(),
@@ -89,6 +96,12 @@ impl Header {
             unknown_setup: None,
             kinds: rows::kinds().map(|kind| (kind.tag, kind)).collect(),
         }
+    }
+
+    /// Whether its base rules are this build's.
+    #[doc(hidden)]
+    pub fn has_our_rules(&self) -> bool {
+        self.rules_version == rules_version(&self.needs)
     }
 
     /// What the writer called the rows that have this tag.
@@ -102,6 +115,7 @@ impl Header {
             format_version: self.format_version,
             oldest_reader: self.oldest_reader,
             rules_version: self.rules_version,
+            needs: self.needs.clone(),
             build: self.build.clone(),
             recorded_at: self.recorded_at,
             tags: self.tags.clone(),
@@ -120,8 +134,15 @@ impl Header {
         if oldest_reader > FORMAT_VERSION {
             return Err(ReadError::TooNew { oldest_reader });
         }
-        let unknown = match Unpacker(raw).named::<Stored<Setup>>() {
-            Ok(stored) => return Ok(stored.into_header(first_tick, |setup| setup)),
+        let unknown = match Unpacker(raw).named_with_unknown_keys::<Stored<Setup>>() {
+            Ok((stored, unknown_keys)) => {
+                let needs =
+                    stored.needs.iter().map(Name::as_str).filter(|word| Feature::from_word(word).is_none());
+                let mut unknown =
+                    needs.chain(unknown_keys.iter().filter_map(|key| key.strip_prefix("setup.")));
+                let unknown_setup = unknown.next().map(|what| format!("it uses `{}`", what.escape_debug()));
+                return Ok(Self { unknown_setup, ..stored.into_header(first_tick, |setup| setup) });
+            }
             Err(fault) => fault.into_reason(),
         };
         let stored: Stored<BareSetup> = Unpacker(raw).named().map_err(malformed)?;
@@ -134,12 +155,18 @@ impl Header {
     }
 }
 
+/// Release 1 does not read `needs`. It refuses to re-execute any version but its own, which has the same effect.
+fn rules_version(needs: &[Name]) -> u32 {
+    if needs.is_empty() { RULES_VERSION } else { 2 }
+}
+
 impl<S> Stored<S> {
     fn into_header(self, first_tick: Tick, setup: impl FnOnce(S) -> Setup) -> Header {
         Header {
             format_version: self.format_version,
             oldest_reader: self.oldest_reader,
             rules_version: self.rules_version,
+            needs: self.needs,
             build: self.build,
             recorded_at: self.recorded_at,
             tags: self.tags,

@@ -4,6 +4,7 @@
 
 use rmp::Marker;
 use rmp::encode::ByteBuf;
+use rmp_serde::decode::ReadRefReader;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -155,12 +156,23 @@ impl<'a> Unpacker<'a> {
 
     /// Reads a value through serde.
     pub(super) fn named<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
+        T::deserialize(&mut self.deserializer()?).map_err(Fault::new)
+    }
+
+    /// [`named`](Self::named), which also gives the path of each key that `T` does not have.
+    pub(super) fn named_with_unknown_keys<T: DeserializeOwned>(&mut self) -> Result<(T, Vec<String>), Fault> {
+        let mut keys = Vec::new();
+        let value = serde_ignored::deserialize(&mut self.deserializer()?, |path| keys.push(path.to_string()));
+        Ok((value.map_err(Fault::new)?, keys))
+    }
+
+    fn deserializer(&mut self) -> Result<rmp_serde::Deserializer<ReadRefReader<'a, [u8]>>, Fault> {
         // Passing over it first proves that no length in it is a lie, before serde allocates for one.
         let start = self.0;
         self.skip(1)?;
         let mut deserializer = rmp_serde::Deserializer::from_read_ref(&start[..start.len() - self.0.len()]);
         deserializer.set_max_depth(limits::NESTING + 1);
-        T::deserialize(&mut deserializer).map_err(Fault::new)
+        Ok(deserializer)
     }
 
     /// Passes `values` values of any type, without recursion.

@@ -23,6 +23,7 @@ fn unknown_rows_fields_and_frames_are_passed_over() {
 
     let reader = Reader::from_bytes(bytes).unwrap();
     assert_eq!(reader.header().format_version, 2);
+    assert_eq!(reader.header().unknown_setup.as_deref(), Some("it uses `rules.threat.spite`"));
     assert!(reader.verify().unwrap().is_complete());
     let mut cursor = reader.cursor(..).unwrap();
     let Some(Item::Step(step)) = cursor.next().unwrap() else { panic!("no step") };
@@ -62,6 +63,36 @@ fn a_setup_that_cannot_be_understood_still_lets_the_events_be_read() {
     let mut recovered = Vec::new();
     recover(&reader, &mut recovered).unwrap();
     assert_eq!(Reader::from_bytes(recovered).unwrap().header().unknown_setup, reader.header().unknown_setup);
+}
+
+#[test]
+fn a_header_names_what_only_a_newer_build_knows() {
+    let unknown = |change: fn(&mut serde_json::Value)| {
+        Reader::from_bytes(recording(&Forged::header(change), &[])).unwrap().header().unknown_setup.clone()
+    };
+    assert_eq!(unknown(|header| header["weather"] = json!(1)), None);
+    assert_eq!(unknown(|header| header["needs"] = json!(["tree_nodes"])), None);
+    assert_eq!(unknown(|header| header["needs"] = json!(["tides"])).unwrap(), "it uses `tides`");
+    assert_eq!(unknown(|header| header["setup"]["tides"] = json!([])).unwrap(), "it uses `tides`");
+}
+
+#[test]
+fn a_spawn_with_an_unknown_key_or_need_is_an_unknown_command() {
+    let spec = rmp_serde::to_vec_named(&aggro_core::ActorSpec::new("Wolf", "wild")).unwrap();
+    let spec: serde_json::Value = rmp_serde::from_slice(&spec).unwrap();
+    let mut spiteful = spec.clone();
+    spiteful["threat"]["spite"] = json!("3");
+    for (row, unknown) in [
+        (json!([77, "Wolf", null, spec]), None),
+        (json!([77, "Wolf", null, spec, ["tree_nodes"]]), None),
+        (json!([77, "Wolf", null, spec, ["tides"]]), Some("spawn")),
+        (json!([77, "Wolf", null, spiteful]), Some("spawn")),
+    ] {
+        let bytes = recording(&Forged::header(|_| {}), &[Forged::rows(&json!([row]))]);
+        let mut cursor = Reader::from_bytes(bytes).unwrap().cursor(..).unwrap();
+        let Some(Item::Step(step)) = cursor.next().unwrap() else { panic!("no step") };
+        assert_eq!(step.unknown_command, unknown, "{row}");
+    }
 }
 
 #[test]

@@ -108,6 +108,7 @@ impl Period {
     fn of(timeline: &Timeline, role: &str, report: &mut Report) -> Result<Self, Stop> {
         let Extent { last, flaw } = Extent::of(timeline)?;
         let name = timeline.path().map_or_else(|| role.to_owned(), |path| path.display().to_string());
+        super::RerunError::check_setup(timeline).map_err(|error| Stop(format!("{name}: {error}")))?;
         report.reason = report.reason.take().or(flaw.map(|flaw| format!("{name} {flaw}")));
         let last = last.ok_or_else(|| Stop(format!("{name} has lost its start")))?;
         let rate = timeline.tick_rate();

@@ -35,6 +35,9 @@ pub enum RerunError {
     /// It has a command that this build does not know.
     #[error("it has a `{}` command, which needs a newer aggro", Plain(.0))]
     UnknownCommand(String),
+    /// Its setup holds something that only a newer build knows, which this describes.
+    #[error("{}", Obstacle::UnknownSetup(.0.clone()))]
+    UnknownSetup(String),
     /// The change cannot be made.
     #[error(transparent)]
     Change(#[from] SourceError),
@@ -58,11 +61,17 @@ impl RerunError {
         step.unknown_command.map_or(Ok(()), |command| Err(Self::UnknownCommand(command.to_owned())))
     }
 
+    /// Refuses a recording that has lost part of its setup to this build's age.
+    pub(super) fn check_setup(timeline: &Timeline) -> Result<(), Self> {
+        timeline.header().unknown_setup.clone().map_or(Ok(()), |what| Err(Self::UnknownSetup(what)))
+    }
+
     /// Refuses a trace, and a recording that needs more than `extensions`.
     pub(super) fn check(timeline: &Timeline, extensions: &Extensions) -> Result<(), Self> {
         if timeline.setup().rules.authority == Authority::Trace {
             return Err(Self::Trace);
         }
+        Self::check_setup(timeline)?;
         let is_supplied = |name: &Name| {
             extensions.selector_names().chain(extensions.leaf_tags()).any(|known| known == name)
         };

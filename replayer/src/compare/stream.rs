@@ -52,9 +52,9 @@ impl Recorded {
 impl Stream for Recorded {
     fn advance(&mut self) -> Result<bool, RerunError> {
         while let Some(item) = self.cursor.next()? {
-            if let Item::Step(step) = item
-                && !step.events.is_empty()
-            {
+            let Item::Step(step) = item else { continue };
+            RerunError::check_step(&step)?;
+            if !step.events.is_empty() {
                 self.events.clear();
                 self.cursor.move_events(&mut self.events);
                 return Ok(true);

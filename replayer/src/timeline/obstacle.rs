@@ -29,7 +29,7 @@ impl Obstacle {
     pub fn of(header: &Header) -> Option<Self> {
         if header.setup.rules.authority == Authority::Trace {
             Some(Self::Trace)
-        } else if header.rules_version != RULES_VERSION {
+        } else if !header.has_our_rules() {
             Some(Self::OtherRules { recorded: header.rules_version, ours: RULES_VERSION })
         } else {
             header.unknown_setup.clone().map(Self::UnknownSetup)

@@ -187,6 +187,19 @@ fn what_cannot_be_run_again_is_unknown() {
 }
 
 #[test]
+fn a_recording_that_needs_a_newer_build_is_neither_the_same_nor_different() {
+    let newer = forged(
+        &scenario(FIGHT, &["seed=9"]),
+        |header| (header.rules_version, header.needs) = (2, vec!["tides".into()]),
+        |_| {},
+    );
+    for report in [replayed(&newer), diff(&recorded(FIGHT, &[]), &newer, &Filter::default())] {
+        assert_eq!(report.verdict(), Verdict::Unknown);
+        assert!(report.to_string().contains("it uses `tides`"), "{report}");
+    }
+}
+
+#[test]
 fn a_replay_can_be_cancelled() {
     let mut seen = Vec::new();
     let report = replay_watched(&recorded(FIGHT, &[]), &Extensions::default(), |tick| {

@@ -5,7 +5,7 @@ use aggro_core::tree::NodeResults;
 use aggro_core::{Amount, Milli, Position, Span, Targets, Value, World};
 use rmp::Marker;
 
-use super::field::{Field, Plain, Source, Subject, Text, unstorable};
+use super::field::{Field, Plain, Source, Subject, Text, unknown_word, unstorable};
 use super::record::{RecordIn, RecordOut};
 use super::{Put, Take};
 use crate::format::error::Fault;
@@ -178,6 +178,6 @@ impl Field<Plain> for Trigger {
             Ok(code) => ThreatReason::from_code(code).map(Self::Threat),
             Err(_) => OTHER_TRIGGERS.get(!code as usize).copied(),
         }
-        .ok_or_else(out_of_range)
+        .ok_or_else(unknown_word)
     }
 }

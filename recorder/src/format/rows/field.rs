@@ -43,6 +43,11 @@ pub(super) fn unstorable(value: &impl Debug) -> Fault {
     Fault::new(format_args!("the format has no form for {value:?}"))
 }
 
+#[cold]
+pub(super) fn unknown_word() -> Fault {
+    Fault::new("it has a word that this build does not know; a newer aggro may read it")
+}
+
 impl<As, T: Field<As>> Field<As> for Option<T> {
     const OPTIONAL: bool = true;
 
@@ -95,7 +100,11 @@ fields! {
     Seconds as Plain: |time, put| put.out.u64(time.nanos()), |take| take.values.u64().map(Self::from_nanos);
     Name as Text: |name, put| put.out.str(name), |take| take.values.str().map(Self::from);
     Arc<Tree> as Plain: |tree, put| put.out.named(tree)?, |take| take.values.named();
-    Arc<ActorSpec> as Plain: |spec, put| put.out.named(spec)?, |take| take.values.named();
+    Arc<ActorSpec> as Plain: |spec, put| put.out.named(spec)?, |take| {
+        let (spec, unknown_keys) = take.values.named_with_unknown_keys()?;
+        take.context.has_unknown_key = !unknown_keys.is_empty();
+        Ok(spec)
+    };
     Tick as Plain:
         |tick, put| put.out.int(i64::from(tick.0) - i64::from(put.world.tick().0)),
         |take| offset(take.world.tick().0, take.values.int()?).map(Self);
@@ -115,7 +124,7 @@ macro_rules! keywords {
         fields! {$(
             $type as Plain:
                 |word, put| put.out.int(word.code().into()),
-                |take| Self::from_code(take.values.narrow()?).ok_or_else(out_of_range);
+                |take| Self::from_code(take.values.narrow()?).ok_or_else(unknown_word);
         )+}
     };
 }

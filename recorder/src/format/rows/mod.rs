@@ -41,6 +41,8 @@ struct Context<Names, Traces> {
     positions: Vec<Position>,
     /// Threat for each point of damage, in the last row that gave it.
     threat_factor: Milli,
+    /// Whether the last actor spec that was read had a key that this build does not know.
+    has_unknown_key: bool,
     names: Names,
     traces: Traces,
 }

@@ -130,15 +130,14 @@ macro_rules! rows {
                 put: &mut Put<'_>,
                 value: &$type,
                 first: impl FnOnce(&mut RecordOut, &mut Put<'_>) -> Result<(), Fault>,
-            ) -> Result<(), Fault> {
+            ) -> Result<RecordOut, Fault> {
                 match value {
                     $($($value)+ => {
                         $(let _ = $derived;)?
                         let mut record = RecordOut::tagged(put, $tag);
                         first(&mut record, put)?;
                         $(record.put::<$as, _>(put, $field)?;)*
-                        record.close(put);
-                        Ok(())
+                        Ok(record)
                     })+
                     _ => Err(unstorable(value)),
                 }

@@ -4,7 +4,7 @@
 //! `Subject`, `Source`, position or interned name. `docs/format.md` lists each row.
 
 use aggro_core::event::{Ledger, Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
-use aggro_core::{Action, Command, Event, Milli};
+use aggro_core::{Action, Command, Event, Feature, Milli, UsesFeatures};
 
 use super::field::{Plain, Source, Subject, Text, unstorable};
 use super::record::{RecordIn, RecordOut};
@@ -129,10 +129,17 @@ pub(in crate::format) fn kinds() -> impl Iterator<Item = RowKind> {
 pub(super) fn put_row(put: &mut Put<'_>, event: &Event, previous: Option<&Event>) -> Result<(), Fault> {
     let record = match event {
         Event::Command(command) => {
-            return actions::put(put, &command.action, |record, put| {
+            let mut record = actions::put(put, &command.action, |record, put| {
                 record.put::<Source, _>(put, &command.actor)?;
                 record.put::<Subject, _>(put, &command.targets)
-            });
+            })?;
+            // A reader passes over unknown keys of a spec, but re-executes no command with an unknown field.
+            if let Action::Spawn(spec) = &command.action
+                && let Some(needs) = Some(spec.features()).filter(|needs| !needs.is_empty())
+            {
+                record.put_with(put, |put| put.out.named(&needs))?;
+            }
+            record
         }
         Event::TreeTicked(tick) => {
             let mut record = RecordOut::tagged(put, TREE_TICKED);
@@ -144,7 +151,7 @@ pub(super) fn put_row(put: &mut Put<'_>, event: &Event, previous: Option<&Event>
             let last_factor = put.context.threat_factor;
             let Some(factor) = previous.and_then(|previous| threat_factor(previous, event, last_factor))
             else {
-                return events::put(put, event, |_, _| Ok(()));
+                return events::put(put, event, |_, _| Ok(())).map(|record| record.close(put));
             };
             put.context.threat_factor = factor;
             let mut record = RecordOut::tagged(put, THREAT_OF_DAMAGE);
@@ -239,16 +246,28 @@ fn take_command(
 ) -> Result<Row, Fault> {
     let (actor, targets) = (record.take::<Source, _>(take)?, record.take::<Subject, _>(take)?);
     let before = events.len();
-    let is_known = actions::take(take, record, tag, events, |action| {
+    let mut is_known = actions::take(take, record, tag, events, |action| {
         let mut command = Command::anonymous(action);
         (command.actor, command.targets) = (actor, targets);
         Event::Command(command)
     })?;
+    if let [Event::Command(Command { action: Action::Spawn(_), .. })] = &events[before..] {
+        is_known = !take.context.has_unknown_key && knows_needs(take, record)?;
+    }
     if is_known && record.left == 0 {
         return Ok(Row::Added);
     }
     events.truncate(before);
     Ok(Row::UnknownCommand(tag))
+}
+
+/// Reads the features that a spawn needs, if it lists any, and says whether this build has them.
+fn knows_needs(take: &mut Take<'_, '_>, record: &mut RecordIn) -> Result<bool, Fault> {
+    let Some(left) = record.left.checked_sub(1) else { return Ok(true) };
+    let mut needs = *take.values;
+    record.left = left;
+    take.values.skip(1)?;
+    Ok(needs.named::<Vec<Feature>>().is_ok())
 }
 
 /// Makes an event in its place. `push` would make it elsewhere, and copying what was just written
