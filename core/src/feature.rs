@@ -18,6 +18,10 @@ keywords! {
     pub enum Feature {
         /// Tree nodes, and ways for a leaf to name an actor, beyond those of the base rules.
         TreeNodes = (0, "tree_nodes"),
+        /// Teams that are not hostile to each other.
+        Allies = (1, "allies"),
+        /// Pets that bring their masters into a fight, and calls for help.
+        Assists = (2, "assists"),
     }
 }
 
@@ -54,7 +58,8 @@ impl UsesFeatures for Setup {
 
 impl UsesFeatures for Rules {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
-        let Self { tick_rate: _, authority: _, threat, ai } = self;
+        let Self { tick_rate: _, authority: _, threat, ai, allies } = self;
+        features.extend((!allies.is_empty()).then_some(Feature::Allies));
         threat.add_features(features);
         ai.add_features(features);
     }
@@ -66,8 +71,9 @@ impl UsesFeatures for ActorSpec {
         let Self {
             name: _, team: _, hp: _, position: _, threat_factor: _, selector: _, tree: _, off_screen_tree: _,
             skills: _, speed: _, flinch: _, flinch_cooldown: _, leash: _, sight: _, patrol: _, game_id: _,
-            threat,
+            threat, master,
         } = self;
+        features.extend(master.is_some().then_some(Feature::Assists));
         threat.add_features(features);
     }
 }

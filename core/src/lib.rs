@@ -26,6 +26,7 @@
 #[macro_use]
 mod keyword;
 
+mod aura;
 mod command;
 pub mod event;
 mod extension;
@@ -42,6 +43,7 @@ pub mod tree;
 mod value;
 pub mod world;
 
+pub use aura::Aura;
 pub use command::{Action, Amount, Command, Flow, Targets};
 pub use event::Event;
 pub use extension::{Extensions, Leaf, LeafContext};

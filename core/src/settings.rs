@@ -1,9 +1,7 @@
 //! What designers tune. Each setting has one key, and reads and prints as text.
 
-use std::collections::BTreeSet;
-use std::fmt;
+use std::collections::{BTreeMap, BTreeSet};
 
-use serde::de::{Error, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::{Feature, Milli, Seconds, SetupError, UsesFeatures};
@@ -79,30 +77,7 @@ impl SettingValue for bool {
     }
 }
 
-/// Reads a map from key to text into a function that sets a setting.
-struct Entries<F>(F);
-
-impl<'de, F: FnMut(&str, &str) -> Result<(), SettingError>> Visitor<'de> for Entries<F> {
-    type Value = ();
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("a map of settings")
-    }
-
-    fn visit_map<A: MapAccess<'de>>(mut self, mut map: A) -> Result<(), A::Error> {
-        while let Some(key) = map.next_key::<String>()? {
-            // A key of a later release is ignored through serde, so that a reader can tell that it was.
-            if self.0(&key, "") == Err(SettingError::UnknownKey) {
-                map.next_value::<IgnoredAny>()?;
-            } else if let Err(error) = self.0(&key, &map.next_value::<String>()?) {
-                return Err(A::Error::custom(format_args!("{key}: {error}")));
-            }
-        }
-        Ok(())
-    }
-}
-
-/// Stores settings as a map from key to text.
+/// Stores settings as a map from key to text. A key from a later release is skipped.
 macro_rules! store_as_entries {
     ($name:ident) => {
         impl $name {
@@ -141,7 +116,11 @@ macro_rules! store_as_entries {
         impl<'de> Deserialize<'de> for $name {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
                 let mut settings = Self::default();
-                deserializer.deserialize_map(Entries(|key: &str, text: &str| settings.set(key, text)))?;
+                for (key, text) in BTreeMap::<String, String>::deserialize(deserializer)? {
+                    if let Err(error @ SettingError::Expected(_)) = settings.set(&key, &text) {
+                        return Err(serde::de::Error::custom(format_args!("{key}: {error}")));
+                    }
+                }
                 Ok(settings)
             }
         }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::feature::is_default;
 use crate::tree::Tree;
 use crate::{
     Action, AiSettings, Milli, Name, Position, Seconds, Targets, ThreatOverrides, ThreatSettings, TickRate,
@@ -41,6 +42,14 @@ pub struct Rules {
     pub threat: ThreatSettings,
     /// How often trees tick.
     pub ai: AiSettings,
+    /// Groups of teams that are not hostile to each other. Being allied is not transitive.
+    #[serde(skip_serializing_if = "is_default")]
+    pub allies: Vec<Vec<Name>>,
+}
+
+impl Rules {
+    /// The most groups of [`allies`](Self::allies).
+    pub const MAX_ALLIANCES: usize = 64;
 }
 
 keywords! {
@@ -64,7 +73,7 @@ keywords! {
 pub struct ActorSpec {
     /// The name by which commands know it.
     pub name: Name,
-    /// Actors of different teams are hostile. A summons with none joins its caster's.
+    /// Actors of different teams are hostile, unless those are allies. A summons with none joins its caster's.
     pub team: Option<Name>,
     /// Full hit points.
     pub hp: Option<i64>,
@@ -97,6 +106,9 @@ pub struct ActorSpec {
     /// The game's own id for it, where that is not its name. The rules do not read it.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub game_id: Option<Name>,
+    /// The actor whose pet or totem it is. For a summons, `self` is its caster.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub master: Option<Name>,
 }
 
 impl ActorSpec {
@@ -133,6 +145,7 @@ impl ActorSpec {
             patrol: Vec::new(),
             threat: ThreatOverrides::default(),
             game_id: None,
+            master: None,
         }
     }
 }

@@ -5,18 +5,20 @@
 //!
 //! Later releases add kinds of event. They add no field to a kind that exists.
 
+mod aura;
 mod refusal;
 mod switch;
 mod threat;
 
 use std::sync::Arc;
 
+pub use aura::AuraEnd;
 pub use refusal::Refusal;
 pub use switch::{Cause, Comparison, Switch, Tip, Trigger};
 pub use threat::{Ledger, ThreatChange, ThreatOp, ThreatReason};
 
 use crate::tree::{NodeId, NodeResults, Tree, TreeId};
-use crate::{ActorId, ActorSpec, BattleTick, Command, Flow, Milli, Name, Position, Span, Value};
+use crate::{ActorId, ActorSpec, Aura, BattleTick, Command, Flow, Milli, Name, Position, Span, Value};
 
 /// One thing that happened on a tick.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -233,6 +235,32 @@ pub enum Event {
         /// The fields, as the text of a JSON object.
         fields: Name,
     },
+    /// An aura is put on an actor, in place of any instance of it from the same caster.
+    Aura {
+        /// The actor that holds it.
+        holder: ActorId,
+        /// The actor that cast it.
+        caster: ActorId,
+        /// What the aura does.
+        aura: Arc<Aura>,
+        /// How many stacks the instance now has.
+        stacks: u32,
+        /// When it is to end. With none, it lasts for good.
+        until: Option<BattleTick>,
+    },
+    /// One instance of an aura is over.
+    AuraEnded {
+        /// The actor that held it.
+        holder: ActorId,
+        /// The name of its caster, whose slot may belong to another actor by now.
+        caster: Name,
+        /// The name of the aura.
+        aura: Name,
+        /// Why it ended.
+        reason: AuraEnd,
+        /// The actor that dispelled it, if one did.
+        by: Option<ActorId>,
+    },
 }
 
 /// A straight walk.
@@ -342,11 +370,12 @@ impl Event {
             Self::Control { source, target, .. }
             | Self::Taunt { source, target, .. }
             | Self::Transfer { source, target, .. }
+            | Self::Aura { caster: source, holder: target, .. }
             | Self::Threat(ThreatChange { source, owner: target, .. }) => [Some(target), Some(source), None],
             Self::Switch(Switch { owner, from, to, .. }) => [Some(owner), from, to],
-            Self::Hidden { actor, from: other, .. } | Self::Cast { actor, target: other, .. } => {
-                [Some(actor), other, None]
-            }
+            Self::AuraEnded { holder: actor, by: other, .. }
+            | Self::Hidden { actor, from: other, .. }
+            | Self::Cast { actor, target: other, .. } => [Some(actor), other, None],
             Self::Mark { actor, .. } => [actor, None, None],
             Self::Command(_)
             | Self::Rejected { .. }

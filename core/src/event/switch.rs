@@ -23,7 +23,7 @@ pub struct Switch {
 }
 
 keywords! {
-    /// Why a target changed, in order of precedence.
+    /// Why a target changed.
     #[non_exhaustive]
     pub enum Cause {
         /// The owner died, left or was leashed, or the fight ended.
@@ -46,6 +46,14 @@ keywords! {
         ThreatGone = (8, "threat_gone"),
         /// A challenger reached its mark.
         Overtaken = (9, "overtaken"),
+        /// A fixate forces the new target.
+        Fixated = (10, "fixated"),
+        /// The old target is no longer hostile.
+        TargetAllied = (11, "target_allied"),
+        /// A fixate forced the old target at the last choice, and no longer does.
+        FixateEnded = (12, "fixate_ended"),
+        /// The old target is suppressed, and the new one is not.
+        TargetSuppressed = (13, "target_suppressed"),
     }
 }
 

@@ -68,7 +68,11 @@ impl Scene<'_> {
 
     fn tip(&self, cause: Cause, old: Option<&Actor>, new: Option<&Actor>) -> Option<Tip> {
         match cause {
-            Cause::Reset => None,
+            Cause::Reset
+            | Cause::Fixated
+            | Cause::FixateEnded
+            | Cause::TargetAllied
+            | Cause::TargetSuppressed => None,
             Cause::Taunted => self.recent_change(new?, |_| true),
             Cause::Acquired => self
                 .revealed(new?)

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use super::entries::Entries;
 use super::logged::LoggedState;
 use super::walk::Walk;
-use super::{Departure, World};
+use super::{Departure, HeldAura, World};
 use crate::event::{Leg, Refusal, State, Switch};
 use crate::tree::{NodeId, NodeResults, TreeId};
 use crate::{ActorSpec, BattleTick, Name, Position, Span, ThreatSettings, Tick, Value};
@@ -76,14 +76,21 @@ pub struct Actor {
     pub(super) off_screen: bool,
     pub(super) returning: bool,
     pub(super) state: State,
+    /// These two follow from its auras.
+    #[serde(skip)]
+    pub(super) stunned: bool,
+    #[serde(skip)]
+    pub(super) suppressed: bool,
     pub(super) table: Entries,
     pub(super) position: Option<Position>,
     pub(super) hit: Span,
     pub(super) last_flinch: Option<BattleTick>,
     pub(super) cooldowns: SmallVec<[(Name, BattleTick); 1]>,
-    /// The spec's, which every hit would otherwise fetch.
+    /// Its team now, and a bit for each group of allies that lists that team. Every hit reads both.
     #[serde(skip)]
     pub(super) team: Option<Name>,
+    #[serde(skip)]
+    pub(super) alliances: u64,
     pub(super) tree: Option<TreeState>,
     pub(super) walk: Option<Walk>,
     pub(super) hp: Option<i64>,
@@ -104,6 +111,8 @@ pub(super) struct Details {
     pub(super) departures: Vec<Departure>,
     pub(super) cast_failures: Vec<(Name, Refusal)>,
     pub(super) interrupted: Option<Refusal>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) auras: Vec<HeldAura>,
     #[serde(default, skip_serializing_if = "LoggedState::is_empty")]
     pub(super) logged: LoggedState,
 }
@@ -207,6 +216,9 @@ impl Actor {
             cast: None,
             cooldowns: SmallVec::new(),
             team: spec.team.clone(),
+            alliances: 0,
+            stunned: false,
+            suppressed: false,
             walk: None,
             details: Box::new(Details {
                 max_hp: spec.hp,
@@ -237,12 +249,6 @@ impl Actor {
     /// The threat settings of its table: the fight's, with its own in their place.
     pub fn settings(&self) -> &ThreatSettings {
         &self.settings
-    }
-
-    /// Whether the two are known to be of different teams.
-    #[inline]
-    pub fn is_hostile_to(&self, other: &Self) -> bool {
-        matches!((&self.team, &other.team), (Some(mine), Some(theirs)) if mine != theirs)
     }
 
     /// Whether it is dead.
@@ -295,9 +301,9 @@ impl Actor {
         self.walk.as_ref().map(|walk| &walk.leg)
     }
 
-    /// Whether it is flinching, or under a control effect, at `now`.
+    /// Whether it is flinching, under a control effect or stunned, at `now`.
     pub fn is_hit(&self, now: BattleTick) -> bool {
-        self.hit.contains(now)
+        self.hit.contains(now) || self.stunned
     }
 
     /// The latest unbroken stretch for which it was, is or is about to be hit.

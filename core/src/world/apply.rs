@@ -141,6 +141,10 @@ impl World {
                 put(&mut self.actor_mut(*actor).details.keys, key, value.clone());
             }
             Event::Flow(flow) => self.change_flow(*flow),
+            Event::Aura { holder, caster, aura, stacks, until } => {
+                self.add_aura(*holder, *caster, aura, *stacks, *until);
+            }
+            Event::AuraEnded { holder, caster, aura, .. } => self.remove_aura(*holder, aura, caster),
             Event::Command(_)
             | Event::Rejected { .. }
             | Event::Taunt { .. }
@@ -196,12 +200,14 @@ impl World {
     }
 
     fn spawn(&mut self, id: ActorId, spec: &Arc<ActorSpec>) {
-        let actor = Actor::new(id, Arc::clone(spec), self.index.settings_for(spec), self.tick());
+        let mut actor = Actor::new(id, Arc::clone(spec), self.index.settings_for(spec), self.tick());
+        actor.follow_auras(&self.index.alliances);
         if id.index() == self.actors().len() {
             self.state.actors.push(actor);
             self.index.listed_by.push(IdSet::default());
         } else {
             self.stop_walk(id);
+            self.take_auras(id, |_| true);
             let former = std::mem::replace(self.actor_mut(id), actor);
             self.index.grid.relocate(&former, Grid::cell_of(&former), None);
             self.index.by_name.remove(former.name());

@@ -40,6 +40,15 @@ impl Grid {
         }
     }
 
+    /// Files `actor` under its team, in place of `former`.
+    pub(super) fn change_team(&mut self, actor: &Actor, former: Option<&Name>) {
+        let cell = Self::cell_of(actor);
+        if let Some((cell, former)) = cell.zip(former) {
+            self.members(cell, former).retain(|&member| member != actor.id);
+        }
+        self.relocate(actor, None, cell);
+    }
+
     fn members(&mut self, cell: Cell, name: &Name) -> &mut Vec<ActorId> {
         let teams = self.cells.entry(cell).or_default();
         let place = teams.iter().position(|team| team.name == *name).unwrap_or_else(|| {

@@ -6,12 +6,14 @@
 
 mod actor;
 mod apply;
+mod auras;
 mod blackboard;
 mod drift;
 mod entries;
 mod grid;
 mod logged;
 mod query;
+mod sides;
 mod stored;
 mod table;
 mod walk;
@@ -23,16 +25,20 @@ use serde::{Deserialize, Serialize};
 
 pub use actor::{Actor, ActorId, Cast, LastSwitch, Presence, Schedule, TreeState};
 pub use apply::Inconsistent;
+pub use auras::HeldAura;
 pub use blackboard::Blackboard;
 pub(crate) use drift::Leeway;
 pub(crate) use entries::Level;
-pub(crate) use query::Side;
 pub use query::{Contender, Validity};
+pub(crate) use sides::Side;
 pub use table::{Breakdown, Departure, Entry, Part, Table, Touch};
 pub(crate) use walk::leg_length;
 
+use self::auras::AuraIndex;
 use self::drift::Drift;
 use self::grid::Grid;
+use self::sides::Alliances;
+use crate::feature::is_default;
 use crate::number::mul_div;
 use crate::tree::{Tree, TreeId};
 use crate::{Authority, BattleTick, Flow, Milli, Name, Rules, ThreatSettings, Tick};
@@ -55,6 +61,8 @@ struct State {
     flow: Flow,
     trees: Vec<Arc<Tree>>,
     actors: Vec<Actor>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    auras_applied: u64,
 }
 
 /// What follows from the [`State`], kept so that nothing scans all actors per actor.
@@ -67,6 +75,8 @@ struct Index {
     despawned: IdSet,
     grid: Grid,
     drift: Drift,
+    auras: AuraIndex,
+    alliances: Alliances,
     /// Shared by the actors that have no settings of their own.
     common_settings: Arc<ThreatSettings>,
     /// What decay has taken by now under the common settings.

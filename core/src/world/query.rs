@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Actor, ActorId, Blackboard, Entry, Schedule, Table, World};
+use super::{Actor, ActorId, Blackboard, Entry, Schedule, Side, Table, World};
 use crate::selector::Candidate;
 use crate::space::Squared;
 use crate::{Authority, Flow, Measure, Milli, Name, Tick};
@@ -36,12 +36,6 @@ pub enum Validity {
     Hidden(Tick),
     /// It is beyond the owner's `reach`.
     OutOfReach,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Side {
-    Allies,
-    Enemies,
 }
 
 impl World {
@@ -108,7 +102,7 @@ impl World {
         side: Side,
     ) -> impl Iterator<Item = &'w Actor> {
         let centre = me.position.unwrap_or_default();
-        let wanted = move |team: &Name| (me.team.as_ref() == Some(team)) == (side == Side::Allies);
+        let wanted = move |team: &Name| self.is_on_side(me, team, side);
         let from_grid = self.index.grid.around(centre, radius, self.actors().len() / 2, wanted);
         let everyone = if from_grid.is_some() { &[] } else { self.actors() };
         let on_side = move |actor: &&Actor| actor.is_active() && actor.team.as_ref().is_some_and(wanted);

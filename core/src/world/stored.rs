@@ -6,7 +6,7 @@ use serde::{Serialize, Serializer};
 
 use super::grid::Grid;
 use super::walk::Walk;
-use super::{Actor, IdSet, Inconsistent, Index, Presence, State, World};
+use super::{Actor, Alliances, IdSet, Inconsistent, Index, Presence, State, World};
 use crate::{ActorSpec, ThreatOverrides, ThreatSettings};
 
 impl Serialize for World {
@@ -57,13 +57,15 @@ impl World {
         let mut index = Index {
             listed_by: vec![IdSet::default(); state.actors.len()],
             common_settings: Arc::new(state.rules.threat.clone()),
+            alliances: Alliances::new(&state.rules),
             near_interval: ticks_in(state.rules.ai.interval),
             far_interval: ticks_in(state.rules.ai.far_interval),
             ..Index::default()
         };
         for actor in &mut state.actors {
             actor.settings = index.settings_for(&actor.spec);
-            actor.team.clone_from(&actor.spec.team);
+            actor.follow_auras(&index.alliances);
+            actor.auras().iter().for_each(|held| index.auras.add(actor.id, held));
             actor.table.find_extremes();
             index.by_name.insert(actor.name().clone(), actor.id);
             index.grid.relocate(actor, None, Grid::cell_of(actor));

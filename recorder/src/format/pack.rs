@@ -4,9 +4,9 @@
 
 use rmp::Marker;
 use rmp::encode::ByteBuf;
-use rmp_serde::decode::ReadRefReader;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 
 use super::error::Fault;
 use super::limits;
@@ -156,23 +156,28 @@ impl<'a> Unpacker<'a> {
 
     /// Reads a value through serde.
     pub(super) fn named<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
-        T::deserialize(&mut self.deserializer()?).map_err(Fault::new)
-    }
-
-    /// [`named`](Self::named), which also gives the path of each key that `T` does not have.
-    pub(super) fn named_with_unknown_keys<T: DeserializeOwned>(&mut self) -> Result<(T, Vec<String>), Fault> {
-        let mut keys = Vec::new();
-        let value = serde_ignored::deserialize(&mut self.deserializer()?, |path| keys.push(path.to_string()));
-        Ok((value.map_err(Fault::new)?, keys))
-    }
-
-    fn deserializer(&mut self) -> Result<rmp_serde::Deserializer<ReadRefReader<'a, [u8]>>, Fault> {
         // Passing over it first proves that no length in it is a lie, before serde allocates for one.
         let start = self.0;
         self.skip(1)?;
         let mut deserializer = rmp_serde::Deserializer::from_read_ref(&start[..start.len() - self.0.len()]);
         deserializer.set_max_depth(limits::NESTING + 1);
-        Ok(deserializer)
+        T::deserialize(&mut deserializer).map_err(Fault::new)
+    }
+
+    /// [`named`](Self::named), with the path of each stored key that `T` does not have.
+    ///
+    /// Those are the keys that are lost when the value is written again.
+    pub(super) fn named_with_unknown_keys<T>(&mut self) -> Result<(T, Vec<String>), Fault>
+    where
+        T: Serialize + DeserializeOwned,
+    {
+        let (mut stored, mut again, mut keys) = (*self, Packer::default(), Vec::new());
+        let value = self.named()?;
+        again.named(&value)?;
+        if !stored.0.starts_with(again.bytes()) {
+            add_lost_keys(&stored.named()?, &Unpacker(again.bytes()).named()?, "", &mut keys);
+        }
+        Ok((value, keys))
     }
 
     /// Passes `values` values of any type, without recursion.
@@ -218,6 +223,18 @@ impl<'a> Unpacker<'a> {
     #[inline]
     fn take(&mut self, len: usize) -> Result<&'a [u8], Fault> {
         self.0.split_off(..len).ok_or_else(too_short)
+    }
+}
+
+fn add_lost_keys(stored: &Value, kept: &Value, path: &str, keys: &mut Vec<String>) {
+    for (key, value) in stored.as_object().into_iter().flatten() {
+        match kept.get(key) {
+            Some(kept) => add_lost_keys(value, kept, &format!("{path}{key}."), keys),
+            None => keys.push(format!("{path}{key}")),
+        }
+    }
+    for (place, value) in stored.as_array().into_iter().flatten().enumerate() {
+        add_lost_keys(value, &kept[place], &format!("{path}{place}."), keys);
     }
 }
 

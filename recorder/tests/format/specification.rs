@@ -1,6 +1,6 @@
 //! `docs/format.md` says what the code does.
 
-use aggro_core::event::{Cause, LifeChange, Refusal, State, ThreatReason};
+use aggro_core::event::{AuraEnd, Cause, LifeChange, Refusal, State, ThreatReason};
 use aggro_core::tree::Status;
 use aggro_core::{Flow, Measure};
 use serde_json::Value;
@@ -38,7 +38,7 @@ fn every_word_is_listed_in_the_order_of_its_code() {
             assert!(page.contains(&format!("| {} |", words.join(", "))), "{words:?}");
         )+};
     }
-    check!(Cause, Flow, LifeChange, Measure, Refusal, State, Status, ThreatReason);
+    check!(AuraEnd, Cause, Flow, LifeChange, Measure, Refusal, State, Status, ThreatReason);
 }
 
 #[test]

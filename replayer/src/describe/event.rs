@@ -1,4 +1,4 @@
-use aggro_core::event::TreeTick;
+use aggro_core::event::{AuraEnd, TreeTick};
 use aggro_core::tree::NodeResult;
 use aggro_core::{ActorId, Authority, BattleTick, Event, Name, Seconds, World};
 
@@ -52,6 +52,9 @@ impl<'a> EventView<'a> {
         "set",
         "flow",
         "mark",
+        "aura",
+        "dispel",
+        "aura_ended",
     ];
 
     /// `world` is the world after the event's tick.
@@ -124,6 +127,9 @@ impl<'a> EventView<'a> {
             Event::Set { .. } => "set",
             Event::Flow(_) => "flow",
             Event::Mark { .. } => "mark",
+            Event::Aura { .. } => "aura",
+            Event::AuraEnded { reason: AuraEnd::Dispelled, .. } => "dispel",
+            Event::AuraEnded { .. } => "aura_ended",
             Event::Foreign { kind: Some(kind), .. } => kind,
             _ => "unknown",
         }
@@ -136,8 +142,10 @@ impl<'a> EventView<'a> {
             Event::Rejected { actor, target, .. } => (actor.as_ref(), target.as_slice()),
             _ => (None, &[][..]),
         };
+        let caster = if let Event::AuraEnded { caster, .. } = self.event { Some(caster) } else { None };
         let world = self.world;
-        actor.into_iter().chain(targets).chain(self.event.actor_ids().map(move |id| world.actor(id).name()))
+        let by_slot = self.event.actor_ids().map(move |id| world.actor(id).name());
+        actor.into_iter().chain(targets).chain(by_slot).chain(caster)
     }
 
     /// Whether it concerns the actor of this name.

@@ -112,6 +112,19 @@ impl EventView<'_> {
             }
             Event::Flow(flow) => entries!(map, "state" => flow),
             Event::Mark { actor, label } => entries!(map, "actor" => maybe(actor), "label" => label),
+            Event::Aura { holder, caster, aura, stacks, until } => {
+                entries!(
+                    map, "source" => name(caster), "target" => name(holder), "aura" => aura.name, "stacks" => stacks,
+                    "duration" =>? until.map(|until| self.time_until(until)),
+                )?;
+                let keys = serde_json::to_value(aura).map_err(serde::ser::Error::custom)?;
+                let keys = keys.as_object().into_iter().flatten();
+                all_of(map, keys.filter(|(key, _)| !["name", "duration"].contains(&key.as_str())))
+            }
+            Event::AuraEnded { holder, caster, aura, reason, by } => entries!(
+                map, "source" =>? maybe(by), "target" => name(holder), "aura" => aura, "caster" => caster,
+                "reason" => reason,
+            ),
             Event::Foreign { fields, .. } => {
                 let is_free = |key: &str| !["tick", "time", "kind"].contains(&key);
                 all_of(map, foreign_fields(fields).iter().filter(|(key, _)| is_free(key)))

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use aggro_core::event::{LifeChange, Refusal, ThreatChange, ThreatReason, TreeTick};
+use aggro_core::event::{AuraEnd, LifeChange, Refusal, ThreatChange, ThreatReason, TreeTick};
 use aggro_core::{ActorId, BattleTick, Command, Event, Milli, Name};
 use aggro_recorder::source::command_fields;
 
@@ -114,6 +114,27 @@ impl EventView<'_> {
             Event::Flow(flow) => format!("The flow is {flow}"),
             Event::Mark { actor, label } => {
                 format!("Mark{}: {label}", clause(" on ", actor.as_ref().map(name)))
+            }
+            Event::Aura { holder, caster, aura, stacks, until } => format!(
+                "{} gains {}{}{}{}",
+                name(holder),
+                aura.name,
+                clause(" from ", (caster != holder).then(|| name(caster))),
+                clause(" for ", until.as_ref().and_then(lasting)),
+                clause(", at ", (*stacks > 1).then(|| counted((*stacks).into(), "stack"))),
+            ),
+            Event::AuraEnded { holder, caster, aura, reason, by } => {
+                let why = match reason {
+                    AuraEnd::Expired => "it ran out".to_owned(),
+                    AuraEnd::Dispelled => format!("{} dispelled it", someone(by)),
+                    AuraEnd::HolderGone => format!("{} is out of the fight", name(holder)),
+                    AuraEnd::CasterGone => format!("{caster} is out of the fight"),
+                    AuraEnd::Forgotten => format!("{caster} has forgotten {}", name(holder)),
+                    AuraEnd::FightOver => "the fight is over".to_owned(),
+                    other => other.to_string(),
+                };
+                let from = clause(" from ", Some(caster).filter(|&caster| caster != name(holder)));
+                format!("{} loses {aura}{from}: {why}", name(holder))
             }
             Event::Foreign { kind, fields } => format!("{} {fields}", kind.as_deref().unwrap_or("and")),
             _ => "An event of a later release".to_owned(),

@@ -3,9 +3,9 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use aggro_core::event::{Cause, LifeChange, Refusal, State, ThreatReason};
+use aggro_core::event::{AuraEnd, Cause, LifeChange, Refusal, State, ThreatReason};
 use aggro_core::tree::{NodeId, Status, Tree, TreeId};
-use aggro_core::{ActorId, ActorSpec, BattleTick, Flow, Measure, Milli, Name, Seconds, Tick};
+use aggro_core::{ActorId, ActorSpec, Aura, BattleTick, Flow, Measure, Milli, Name, Seconds, Tick};
 
 use super::{Put, Take};
 use crate::format::error::Fault;
@@ -31,6 +31,8 @@ pub(super) trait Field<As>: Sized {
 pub(super) enum Plain {}
 /// As a string every time, because it seldom repeats.
 pub(super) enum Text {}
+/// As a slot in full, which leaves the context alone.
+pub(super) enum Slot {}
 /// As a slot, less the last slot that was stored in the same role.
 pub(super) enum Role<const INDEX: usize> {}
 /// Whom a row is about.
@@ -45,7 +47,7 @@ pub(super) fn unstorable(value: &impl Debug) -> Fault {
 
 #[cold]
 pub(super) fn unknown_word() -> Fault {
-    Fault::new("it has a word that this build does not know; a newer aggro may read it")
+    Fault::new("a word is out of range; a newer aggro may know it")
 }
 
 impl<As, T: Field<As>> Field<As> for Option<T> {
@@ -99,6 +101,10 @@ fields! {
     Milli as Plain: |number, put| put.out.int(number.thousandths()), |take| take.values.int().map(Self::from_thousandths);
     Seconds as Plain: |time, put| put.out.u64(time.nanos()), |take| take.values.u64().map(Self::from_nanos);
     Name as Text: |name, put| put.out.str(name), |take| take.values.str().map(Self::from);
+    ActorId as Slot:
+        |id, put| put.out.int(id.index() as i64),
+        |take| Self::from_index(take.values.narrow()?).ok_or_else(out_of_range);
+    Arc<Aura> as Plain: |aura, put| put.out.named(aura)?, |take| take.values.named();
     Arc<Tree> as Plain: |tree, put| put.out.named(tree)?, |take| take.values.named();
     Arc<ActorSpec> as Plain: |spec, put| put.out.named(spec)?, |take| {
         let (spec, unknown_keys) = take.values.named_with_unknown_keys()?;
@@ -129,7 +135,7 @@ macro_rules! keywords {
     };
 }
 
-keywords!(Cause, Flow, LifeChange, Measure, Refusal, State, Status, ThreatReason);
+keywords!(AuraEnd, Cause, Flow, LifeChange, Measure, Refusal, State, Status, ThreatReason);
 
 impl<const INDEX: usize> Field<Role<INDEX>> for ActorId {
     #[inline]

@@ -6,7 +6,7 @@
 use aggro_core::event::{Ledger, Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
 use aggro_core::{Action, Command, Event, Feature, Milli, UsesFeatures};
 
-use super::field::{Plain, Source, Subject, Text, unstorable};
+use super::field::{Plain, Slot, Source, Subject, Text, unstorable};
 use super::record::{RecordIn, RecordOut};
 use super::trace::{Trace, put_trace, take_trace};
 use super::{Put, RowKind, Take};
@@ -73,6 +73,10 @@ rows! {
         31 "flow" (state: Plain) => { Event::Flow(state) }
         32 "mark" (actor: Subject, label: Plain) => { Event::Mark { actor, label } }
         33 "foreign" (kind: Plain, fields: Text) => { Event::Foreign { kind, fields } }
+        34 "aura" (holder: Slot, caster: Slot, aura: Plain, stacks: Plain, until: Plain)
+            => { Event::Aura { holder, caster, aura, stacks, until } }
+        35 "aura_ended" (holder: Slot, caster: Text, aura: Text, reason: Plain, by: Slot)
+            => { Event::AuraEnded { holder, caster, aura, reason, by } }
     }
 }
 

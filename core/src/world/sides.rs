@@ -1,0 +1,73 @@
+//! Who is hostile to whom. Every rule and every explanation asks here, and compares no teams itself.
+//!
+//! An actor's **team** is its spec's, unless an aura gives it another. Two actors are **hostile** if
+//! their teams differ and no group of [`Rules::allies`] lists both. They are **friendly** otherwise.
+//! In a trace a team may be unknown, and that actor is then neither.
+
+use rustc_hash::FxHashMap;
+
+use super::{Actor, World};
+use crate::{Authority, Name, Rules};
+
+/// Whom a search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Side {
+    Allies,
+    Enemies,
+}
+
+/// For each team, a bit for each group of allies that lists it.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Alliances(FxHashMap<Name, u64>);
+
+impl Alliances {
+    pub(super) fn new(rules: &Rules) -> Self {
+        let mut bits = FxHashMap::<Name, u64>::default();
+        for (bit, group) in rules.allies.iter().take(Rules::MAX_ALLIANCES).enumerate() {
+            group.iter().for_each(|team| *bits.entry(team.clone()).or_default() |= 1 << bit);
+        }
+        Self(bits)
+    }
+
+    pub(super) fn of(&self, team: &Name) -> u64 {
+        self.0.get(team).copied().unwrap_or(0)
+    }
+}
+
+impl Actor {
+    /// The team that it fights for now, if known.
+    pub fn team(&self) -> Option<&Name> {
+        self.team.as_ref()
+    }
+
+    /// Whether the two are known to be hostile now: of different teams, which are not allied.
+    #[inline]
+    pub fn is_hostile_to(&self, other: &Self) -> bool {
+        matches!((&self.team, &other.team), (Some(mine), Some(theirs)) if mine != theirs)
+            && self.alliances & other.alliances == 0
+    }
+
+    /// Whether the two are known to be of one team now, or of allied teams.
+    pub fn is_friendly_to(&self, other: &Self) -> bool {
+        self.team.is_some() && other.team.is_some() && !self.is_hostile_to(other)
+    }
+}
+
+impl World {
+    /// Whether the members of `team` are on that side of `me`.
+    #[inline]
+    pub(super) fn is_on_side(&self, me: &Actor, team: &Name, side: Side) -> bool {
+        let is_allied = || me.alliances != 0 && me.alliances & self.index.alliances.of(team) != 0;
+        (me.team.as_ref() == Some(team) || is_allied()) == (side == Side::Allies)
+    }
+
+    /// Whether `source`, which is on the table of `owner`, has stopped being hostile.
+    ///
+    /// A game may list an owner's own team on its table, so in a trace that alone shows nothing.
+    #[doc(hidden)]
+    pub fn has_made_peace(&self, owner: &Actor, source: &Actor) -> bool {
+        let by_spawning =
+            || [owner, source].iter().all(|actor| actor.spec.team == owner.team && actor.team == owner.team);
+        owner.is_friendly_to(source) && !(self.rules().authority == Authority::Trace && by_spawning())
+    }
+}
