@@ -40,6 +40,8 @@ pub mod export;
 pub mod input;
 #[doc(hidden)]
 pub mod shell;
+#[doc(hidden)]
+pub mod survey;
 pub mod timeline;
 
 pub use compare::{

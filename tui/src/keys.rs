@@ -1,6 +1,6 @@
 //! The one table of keys, which drives dispatch, the footer, the help page and the manual.
 
-use crate::panels::Panel;
+use crate::focus::Panel;
 
 /// A direction in time, or in a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

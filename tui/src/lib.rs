@@ -9,11 +9,13 @@
 //! ```
 //!
 //! It works out nothing about combat: states, explanations, findings and differences all come from
-//! the replayer. `app` holds the state and takes the input, `panels` draw it, `scan` reads what
-//! takes more than one tick, on other threads, and only `terminal` touches a terminal or a clock.
+//! the replayer. `app` holds the state and takes the input. It makes a read-only `view`, which the
+//! `panels` draw. `scan` reads what takes more than one tick, on other threads, and only `terminal`
+//! touches a terminal or a clock.
 
 mod app;
 mod bookmarks;
+mod focus;
 mod headless;
 mod keys;
 mod paint;
@@ -25,6 +27,7 @@ mod scan;
 mod scene;
 mod terminal;
 mod tuning;
+mod view;
 mod work;
 
 use std::io;

@@ -4,11 +4,13 @@ use std::path::Path;
 
 use aggro_core::{Authority, Extensions, Tick};
 use aggro_replayer::compare::{Report, replay_watched};
+use aggro_replayer::diagnose::Finding;
 use aggro_replayer::estimate::Estimate;
-use aggro_replayer::timeline::{Refresh, Timeline};
+use aggro_replayer::survey::Survey;
+use aggro_replayer::timeline::{Gap, Refresh, Timeline};
 
 use crate::scale::Extent;
-use crate::scan::survey::{self, Survey};
+use crate::scan::survey::{self, Part, Readers};
 use crate::work::{Fault, Job, Stop, Waker};
 
 pub(crate) struct Recording {
@@ -17,7 +19,13 @@ pub(crate) struct Recording {
     /// Seeks a little behind `timeline`, so that in playback both only step forward.
     pub(crate) earlier: Timeline,
     pub(crate) survey: Survey,
-    surveying: Job<Survey>,
+    /// In order of time.
+    pub(crate) findings: Vec<Finding>,
+    pub(crate) gaps: Vec<Gap>,
+    /// The last tick that the survey, the findings and the gaps cover.
+    pub(crate) surveyed_to: Option<Tick>,
+    readers: Option<Readers>,
+    surveying: Job<Part>,
     /// After a read error nothing more is scanned.
     unreadable: bool,
     pub(crate) replay: Study<Report>,
@@ -85,6 +93,10 @@ impl Recording {
             earlier: timeline.clone(),
             timeline,
             survey: Survey::default(),
+            findings: Vec::new(),
+            gaps: Vec::new(),
+            surveyed_to: None,
+            readers: None,
             surveying: Job::new(waker),
             unreadable: false,
             replay: Study::new(waker),
@@ -102,7 +114,7 @@ impl Recording {
     }
 
     pub(crate) fn is_surveyed(&self) -> bool {
-        self.unreadable || self.survey.through >= Some(self.timeline.last_tick())
+        self.unreadable || self.surveyed_to >= Some(self.timeline.last_tick())
     }
 
     pub(crate) fn is_busy(&self) -> bool {
@@ -123,13 +135,16 @@ impl Recording {
     /// Takes in results and starts what is due, the survey first. Tells whether there is a new estimate.
     pub(crate) fn update(&mut self) -> Result<bool, Fault> {
         if let Some(part) = self.surveying.take() {
-            self.survey.extend(part.inspect_err(|_| self.unreadable = true)?);
+            let part = part.inspect_err(|_| self.unreadable = true)?;
+            (self.survey, self.findings) = (part.survey, part.findings);
+            (self.surveyed_to, self.readers) = (Some(part.last), Some(part.readers));
+            self.gaps.extend(part.gaps);
         }
         if !self.is_surveyed() && !self.surveying.is_running() {
             let timeline = self.timeline.clone();
-            let from = self.survey.through.map_or(Tick(0), |tick| tick.after(1)).max(timeline.first_tick());
-            let checker = self.survey.checker.take();
-            self.surveying.start(move |stop| survey::read_part(&timeline, from, checker, stop));
+            let from = self.surveyed_to.map_or(Tick(0), |tick| tick.after(1)).max(timeline.first_tick());
+            let readers = self.readers.take();
+            self.surveying.start(move |stop| survey::read_part(&timeline, from, readers, stop));
         }
         if !self.is_surveyed() && !self.estimate.is_running() {
             return Ok(false);

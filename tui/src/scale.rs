@@ -1,5 +1,7 @@
 //! Stretches of time, and how they map to columns.
 
+use std::ops::RangeInclusive;
+
 use aggro_core::{Seconds, Tick, TickRate};
 use aggro_replayer::describe::Clock;
 
@@ -8,6 +10,12 @@ use aggro_replayer::describe::Clock;
 pub(crate) struct Extent {
     pub(crate) first: Tick,
     pub(crate) last: Tick,
+}
+
+impl From<RangeInclusive<Tick>> for Extent {
+    fn from(ticks: RangeInclusive<Tick>) -> Self {
+        Self { first: *ticks.start(), last: *ticks.end() }
+    }
 }
 
 impl Extent {

@@ -5,12 +5,12 @@ use std::collections::HashMap;
 use aggro_core::event::Switch;
 use aggro_core::{Actor, Event, Measure, Milli, Name, Tick, Value, World};
 use aggro_replayer::diagnose::{Explanation, Standing};
+use aggro_replayer::survey::Who;
 use aggro_replayer::timeline::{SeekError, Timeline};
 
 use crate::paint::theme::Palette;
 use crate::recording::Recording;
 use crate::scale::same_time;
-use crate::scan::Who;
 
 /// Threat per second is the change in regular threat over this many seconds.
 const RATE_SECONDS: u32 = 5;

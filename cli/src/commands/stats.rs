@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use aggro_replayer::diagnose::stats;
+use aggro_replayer::diagnose::{brief_stats, stats};
 use anyhow::{Context, Result};
 
 use crate::args::{Narrowing, Reporting};
@@ -24,7 +24,8 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let timeline = args.input.open(&args.file)?;
     let selection = args.narrowing.selection(&timeline)?;
-    let stats = stats(&timeline, &selection, output::scan_progress(timeline.size()));
+    let count = if args.reporting.json { stats } else { brief_stats };
+    let stats = count(&timeline, &selection, output::scan_progress(timeline.size()));
     let stats = stats.with_context(|| args.file.display().to_string())?;
     input::warn_of_losses(&args.file, &timeline, &stats.integrity);
     output::report(&stats, args.reporting)?;

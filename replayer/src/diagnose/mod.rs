@@ -26,6 +26,8 @@ pub use check::{CheckReport, Code, Cure, Finding, LimitError, Limits, check, fin
 #[doc(hidden)]
 pub use scan::resolve_actor;
 pub use scan::{Progress, ScanError, Selection};
+#[doc(hidden)]
+pub use stats::brief_stats;
 pub use stats::{NodeStats, OwnerStats, SourceStats, Stats, TreeStats, stats};
 #[doc(hidden)]
 pub use why::node_note;

@@ -6,14 +6,14 @@ use aggro_core::event::{Cause, LifeChange, Switch};
 use aggro_core::{Action, ActorId, Amount, Command, Event, Flow, Milli, Name, Seconds, Tick, World};
 use aggro_recorder::source::SourceError;
 
-use super::survey::Survey;
+use super::roles::Roles;
 use crate::compare::Plan;
 
 /// How long the dead stay in the fight. Every actor in it costs time on every tick.
 const CORPSE_TIME: Seconds = Seconds::from_millis(10_000);
 
 pub(super) struct Facts {
-    survey: Survey,
+    roles: Roles,
     /// The commands of the next tick.
     commands: Vec<Command>,
     walkers: BTreeSet<ActorId>,
@@ -22,8 +22,8 @@ pub(super) struct Facts {
 }
 
 impl Facts {
-    pub(super) fn new(survey: Survey) -> Self {
-        Self { survey, commands: Vec::new(), walkers: BTreeSet::new(), corpses: VecDeque::new() }
+    pub(super) fn new(roles: Roles) -> Self {
+        Self { roles, commands: Vec::new(), walkers: BTreeSet::new(), corpses: VecDeque::new() }
     }
 
     pub(super) fn commands(&self) -> &[Command] {
@@ -48,7 +48,7 @@ impl Facts {
                 Event::Flow(flow) if flow.is_over() => {
                     self.commands.push(Command::anonymous(Action::Flow(Flow::Paused)));
                 }
-                Event::Place { actor, .. } | Event::Walk { actor, .. } if self.survey.has_positions() => {
+                Event::Place { actor, .. } | Event::Walk { actor, .. } if self.roles.has_positions => {
                     self.walkers.insert(actor);
                 }
                 _ => {}
@@ -85,7 +85,7 @@ impl Facts {
         let (duration, threat_factor) = (|ticks| game.rules().tick_rate.duration_of(ticks), Milli::ONE);
         let (actor, action, target) = match *event {
             Event::Spawn { actor, .. } | Event::Life { actor, change: LifeChange::Revive } => {
-                return Some(Command::spawn(self.survey.complete(game.actor(actor))));
+                return Some(Command::spawn(self.roles.complete(game.actor(actor))));
             }
             Event::Life { actor, change } => (Some(actor), life_action(change)?, None),
             Event::Hp { actor, hp } if hp > 0 => (Some(actor), Action::SetHp(hp), None),

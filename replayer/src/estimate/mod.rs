@@ -26,8 +26,8 @@
 
 mod facts;
 mod report;
+mod roles;
 mod run;
-mod survey;
 mod tables;
 mod tally;
 

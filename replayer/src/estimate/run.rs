@@ -7,7 +7,7 @@ use aggro_recorder::format::{Options, Output};
 use aggro_recorder::session::Session;
 
 use super::facts::Facts;
-use super::survey::Survey;
+use super::roles::Roles;
 use super::tally::Tally;
 use super::{Agreement, EstimateError, MAX_DURATION};
 use crate::compare::Plan;
@@ -31,10 +31,10 @@ pub(super) fn run(
     if game_rate.time_of(trace.last_tick()) > MAX_DURATION {
         return Err(EstimateError::TooLong);
     }
-    let survey = Survey::of(trace)?;
+    let roles = Roles::of(trace)?;
     let rate = if game_rate.per_second() <= FASTEST_RATE { game_rate } else { TickRate::default() };
-    let tally = Tally::new(rate, &survey);
-    let mut run = Run { session: start(trace, rate, settings, output)?, facts: Facts::new(survey), tally };
+    let tally = Tally::new(rate, &roles);
+    let mut run = Run { session: start(trace, rate, settings, output)?, facts: Facts::new(roles), tally };
     let our_tick = |tick| rate.tick_at(game_rate.time_of(tick));
     let mut watch = |ours| watch(game_rate.tick_at(rate.time_of(ours)));
 

@@ -10,7 +10,7 @@ use aggro_core::event::Switch;
 use aggro_core::world::Entry;
 use aggro_core::{Event, Flow, Milli, Name, Seconds, Tick, TickRate, World};
 
-use super::survey::Survey;
+use super::roles::Roles;
 use super::{Agreement, Disagreement, OwnerAgreement};
 use crate::diagnose::total_time;
 
@@ -52,10 +52,10 @@ struct Ended {
 }
 
 impl Tally {
-    pub(super) fn new(rate: TickRate, survey: &Survey) -> Self {
+    pub(super) fn new(rate: TickRate, roles: &Roles) -> Self {
         Self {
             rate,
-            uses_positions: survey.has_positions(),
+            uses_positions: roles.has_positions,
             fighting: BTreeMap::new(),
             ticks: BTreeMap::new(),
             switches_now: Vec::new(),

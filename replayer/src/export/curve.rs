@@ -7,11 +7,11 @@ use std::io::{self, Write};
 
 use aggro_core::{Actor, Name, Seconds, Tick, TickRate, World};
 
-use super::Part;
-use super::survey::{Survey, known_threat};
+use super::{Part, known_threat};
 use crate::describe::Plain;
 use crate::diagnose::follow::{Observer, follow};
 use crate::diagnose::{Progress, ScanError, is_trace};
+use crate::survey::{Scope, Survey};
 use crate::timeline::Integrity;
 
 pub(super) fn write(
@@ -20,7 +20,7 @@ pub(super) fn write(
     out: &mut impl Write,
     progress: &mut impl Progress,
 ) -> Result<Integrity, ScanError> {
-    let survey = Survey::of(part, progress)?;
+    let survey = part.survey(Scope::default(), progress)?;
     let mut rows = csv::Writer::from_writer(out);
     rows.write_record(["time", "owner", "source", "threat", "is_target"]).map_err(write_error)?;
 
@@ -80,10 +80,10 @@ impl<W: Write> Observer for Curve<'_, W> {
 
 impl<W: Write> Curve<'_, W> {
     fn write_table(&mut self, time: &str, world: &World, owner: &Actor) -> io::Result<()> {
-        let Some(activity) = self.survey.owners.get(owner.name()) else { return Ok(()) };
+        let Some(history) = self.survey.history(owner.name()) else { return Ok(()) };
         let is_selected =
             |source: &&Name| self.actor.is_none_or(|actor| actor == owner.name() || actor == *source);
-        for source in activity.sources.iter().filter(is_selected) {
+        for source in history.contenders.iter().filter(is_selected) {
             let is_target = owner.target().is_some_and(|id| world.actor(id).name() == source);
             let threat = known_threat(world, owner, source);
             if threat.is_some() || is_target {

@@ -1,5 +1,6 @@
 use aggro_core::Tick;
-use aggro_replayer::diagnose::{Selection, stats};
+use aggro_recorder::import::import_in_memory;
+use aggro_replayer::diagnose::{Selection, brief_stats, stats};
 use aggro_replayer::timeline::Timeline;
 use serde_json::{Value, json};
 
@@ -89,4 +90,35 @@ fn a_traces_tree_keeps_its_counts_as_it_grows() {
     nodes.sort();
     assert_eq!(nodes, ["Attack 1 5", "Chase 2 10", "Patrol 1 5", "root 4 0"]);
     assert!(stats.trees.len() == 1 && stats.trees[0].never_reached.is_none());
+}
+
+#[test]
+fn threat_that_a_game_keeps_over_a_death_is_not_gained_again() {
+    for reason in [r#", "reason": "decay""#, ""] {
+        let line = |time, after| {
+            format!(
+                r#"{{"time": {time}, "kind": "threat", "owner": "Wolf", "source": "Rogue", "after": {after}"#
+            )
+        };
+        let death = r#"{"time": 0.5, "kind": "death", "actor": "Rogue"}"#;
+        let text =
+            format!("{}}}\n{death}\n{}{reason}}}\n{}{reason}}}", line(0, 1000), line(1, 996), line(2, 992));
+        let timeline = Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap();
+        assert_eq!(figures(&timeline, &Selection::default())["owners"][0]["sources"][0]["threat"], 1000);
+    }
+}
+
+#[test]
+fn the_text_is_the_same_though_only_the_busiest_of_the_departed_are_kept() {
+    let wolf = |n: u32| {
+        let (born, gone) = (f64::from(n) / 10.0, f64::from(n + 2 + n % 7) / 10.0);
+        format!(
+            r#"{born} Wolf{n} spawn team="keep" selector="highest_threat"; {born} Tank damage Wolf{n} amount=9;
+            {gone} Wolf{n} despawn"#
+        )
+    };
+    let timeline = fight(&script(&(0..2500).map(wolf).collect::<Vec<_>>().join(";")), &["duration=260"]);
+    let [all, brief] = [stats, brief_stats].map(|count| count(&timeline, &Selection::default(), ()).unwrap());
+    assert!(all.owners.len() == 2500 && brief.owners.len() < 2000);
+    assert_eq!(brief.to_string(), all.to_string());
 }

@@ -5,10 +5,12 @@ use aggro_replayer::shell::argument;
 use ratatui::layout::Position;
 
 use super::App;
+use crate::focus::{Panel, Pick};
 use crate::keys::{self, Action, Question, Stride, Way};
 use crate::paint::Spot;
-use crate::panels::{self, Layout, Panel, Pick};
+use crate::panels::{self, Layout};
 use crate::query::Query;
+use crate::view::Prompt;
 use crate::work::Fault;
 
 const LONGEST_ANSWER: usize = 400;
@@ -34,11 +36,6 @@ pub(crate) enum Request {
     Copy(String),
     CaptureMouse,
     ReleaseMouse,
-}
-
-pub(crate) struct Prompt {
-    pub(crate) question: Question,
-    pub(crate) answer: String,
 }
 
 impl App {
@@ -79,8 +76,8 @@ impl App {
             Action::Step(stride, way) => self.stride(stride, way)?,
             Action::Slower => self.playback.slow_down(),
             Action::Faster => self.playback.speed_up(),
-            Action::ZoomIn => self.zoom_to(self.view().span() / 2),
-            Action::ZoomOut => self.zoom_to(self.view().span().saturating_mul(2)),
+            Action::ZoomIn => self.zoom_to(self.window().span() / 2),
+            Action::ZoomOut => self.zoom_to(self.window().span().saturating_mul(2)),
             Action::Ask(question) => self.ask(question),
             Action::Focus(way) => self.move_focus(way),
             Action::Enlarge(panel) => {
@@ -112,7 +109,7 @@ impl App {
             Action::Step(Stride::Switch, way) => (10, way),
             _ => return self.help = None,
         };
-        let most = panels::help::hidden_lines(self);
+        let most = panels::help::hidden_lines(&self.view());
         self.help = self
             .help
             .map(|top| if way == Way::Back { top.saturating_sub(lines) } else { (top + lines).min(most) });
@@ -175,10 +172,10 @@ impl App {
             Ok(actor) => self.watched = Some(actor.name().clone()),
             Err(unknown) => {
                 let wanted = name.trim().to_lowercase();
-                let named =
-                    self.shown.survey.histories.iter().filter(|(known, _)| known.to_lowercase() == wanted);
-                let elsewhere =
-                    named.filter_map(|(known, history)| Some((history.engaged?.first, known.clone()))).min();
+                let named = self.shown.survey.histories().filter(|known| known.name.to_lowercase() == wanted);
+                let elsewhere = named
+                    .filter_map(|known| Some((*known.fought.as_ref()?.start(), known.name.clone())))
+                    .min();
                 let (tick, actor) = elsewhere.ok_or(unknown)?;
                 self.jump_to(tick);
                 self.watched = Some(actor);
@@ -189,7 +186,7 @@ impl App {
     }
 
     fn move_focus(&mut self, way: Way) {
-        let panels = if self.enlarged { Panel::ALL.to_vec() } else { Layout::of(self).panels() };
+        let panels = if self.enlarged { Panel::ALL.to_vec() } else { Layout::of(&self.view()).panels() };
         let step = if way == Way::Forward { 1 } else { panels.len().saturating_sub(1) };
         let next = panels
             .iter()
@@ -201,13 +198,13 @@ impl App {
     /// The selected row of the panel that has the focus.
     pub(super) fn selection(&mut self) -> Option<Pick> {
         self.read_scenes();
-        let list = self.focus.list(self);
+        let list = self.focus.list(&self.view());
         list.picks.get(list.current).cloned()
     }
 
     fn select(&mut self, way: Way) {
         self.read_scenes();
-        let list = self.focus.list(self);
+        let list = self.focus.list(&self.view());
         let place = if way == Way::Back { list.current.saturating_sub(1) } else { list.current + 1 };
         if let Some(pick) = list.picks.get(place).or(list.picks.last()) {
             self.choose(pick.clone());
@@ -230,7 +227,8 @@ impl App {
         let Some(Pick::Node(node)) = self.selection() else {
             return Err("Select a node of the tree first.".into());
         };
-        let (key, folded) = panels::tree::fold_of(self, node).ok_or("That node has nothing below it.")?;
+        let (key, folded) =
+            panels::tree::fold_of(&self.view(), node).ok_or("That node has nothing below it.")?;
         self.folds.insert(key, !folded);
         self.pick = Some(Pick::Node(key.1));
         Ok(())
@@ -251,7 +249,8 @@ impl App {
         let path = self.tuning.as_ref().map(|tuning| tuning.scenario.path()).or(self.shown.timeline.path());
         let command = path.map(|path| {
             let (path, actor) = (argument(&path.to_string_lossy()), argument(&explanation.actor));
-            format!("\naggro view {path} --actor {actor} --at {}\n", Clock(explanation.time))
+            let flags = self.shown.timeline.flags();
+            format!("\naggro view {path}{flags} --actor {actor} --at {}\n", Clock(explanation.time))
         });
         let text = format!("{explanation}{}", command.unwrap_or_default());
         self.notice = Some("Sent to the clipboard, if the terminal allows that.".to_owned());
@@ -290,7 +289,7 @@ impl App {
                     self.drag = Some((area.x, scale));
                 }
                 (Pointer::Wheel(way), Spot::Panel(Panel::Chart | Panel::Timeline)) => {
-                    self.step((self.view().span() / 100).max(1), way);
+                    self.step((self.window().span() / 100).max(1), way);
                 }
                 (Pointer::Wheel(way), Spot::Panel(panel)) => {
                     self.focus = panel;

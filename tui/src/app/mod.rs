@@ -15,64 +15,66 @@ use std::collections::HashMap;
 use aggro_core::tree::{NodeId, TreeId};
 use aggro_core::{Name, Tick, TickRate};
 use aggro_replayer::compare::{Difference, Report};
+use aggro_replayer::survey::History;
 use aggro_replayer::timeline::SeekError;
 use ratatui::buffer::Buffer;
 use ratatui::layout::{Position, Rect, Size};
 
-pub(crate) use self::input::{Input, Pointer, Prompt, Request};
+pub(crate) use self::input::{Input, Pointer, Request};
 use self::opening::Opening;
 pub(crate) use self::playback::Playback;
 use self::travel::Travel;
 use crate::Viewer;
 use crate::bookmarks::Bookmarks;
+use crate::focus::{Panel, Pick};
 use crate::paint::{Sheet, Spot, theme};
-use crate::panels::{self, Panel, Pick};
+use crate::panels;
 use crate::query::{Filter, Query};
 use crate::recording::{Recording, Study};
 use crate::scale::{Extent, Scale, same_time};
 use crate::scan::curve::{self, Curve};
 use crate::scan::log::{self, Log};
-use crate::scan::survey::History;
 use crate::scene::Scene;
 use crate::tuning::Tuning;
+use crate::view::{Prompt, View};
 use crate::work::{Fault, Job, Waker};
 
-/// The chart shows a longer view through a window of about this many seconds.
+/// The chart shows a longer window by about this many seconds.
 const CHART_SECONDS: u32 = 90;
 
 pub(crate) struct App {
-    pub(crate) shown: Recording,
+    shown: Recording,
     /// The second recording, or a scenario's run before.
-    pub(crate) other: Option<Recording>,
+    other: Option<Recording>,
     swapped: bool,
     /// Whether `other` was given, and so stays when a scenario runs again.
     has_reference: bool,
-    pub(crate) comparison: Study<Report>,
-    pub(crate) tuning: Option<Tuning>,
+    comparison: Study<Report>,
+    tuning: Option<Tuning>,
     /// Why the scenario's last save does not run.
-    pub(crate) failure: Option<String>,
-    pub(crate) follow: bool,
+    failure: Option<String>,
+    follow: bool,
 
     pub(crate) cursor: Tick,
-    pub(crate) watched: Option<Name>,
+    watched: Option<Name>,
     zoom: Option<Extent>,
     pub(crate) playback: Playback,
     travel: Travel,
     opening: Option<Opening>,
-    pub(crate) bookmarks: Bookmarks,
-    pub(crate) search: Option<Query>,
+    bookmarks: Bookmarks,
+    search: Option<Query>,
     filter: Option<Query>,
 
-    pub(crate) focus: Panel,
-    pub(crate) enlarged: bool,
-    pub(crate) pick: Option<Pick>,
+    focus: Panel,
+    enlarged: bool,
+    pick: Option<Pick>,
     /// The nodes that the user has folded or unfolded.
-    pub(crate) folds: HashMap<(TreeId, NodeId), bool>,
+    folds: HashMap<(TreeId, NodeId), bool>,
     /// How far the help is scrolled, if it is open.
-    pub(crate) help: Option<usize>,
+    help: Option<usize>,
     pub(crate) prompt: Option<Prompt>,
     /// Shown in the footer until the next key.
-    pub(crate) notice: Option<String>,
+    notice: Option<String>,
     pub(crate) size: Size,
     spots: Vec<(Rect, Spot)>,
     /// The left edge and the scale of what the mouse is dragging along.
@@ -81,12 +83,12 @@ pub(crate) struct App {
     ascii: bool,
     pub(crate) colour: bool,
 
-    pub(crate) scene: Result<Scene, SeekError>,
-    pub(crate) other_scene: Option<Scene>,
+    scene: Result<Scene, SeekError>,
+    other_scene: Option<Scene>,
     /// The cursor and the watched actor that the scenes are of, unless they are out of date.
     scene_basis: Option<(Tick, Option<Name>)>,
-    pub(crate) log: Reading<Filter, Log>,
-    pub(crate) curve: Reading<Name, Curve>,
+    log: Reading<Filter, Log>,
+    curve: Reading<Name, Curve>,
     waker: Waker,
 }
 
@@ -94,8 +96,8 @@ pub(crate) struct App {
 ///
 /// As the cursor moves, the old result shows until the new one is there, and a reading that is under
 /// way is left to finish. A change of subject drops both.
-pub(crate) struct Reading<S, T> {
-    pub(crate) result: Option<T>,
+struct Reading<S, T> {
+    result: Option<T>,
     subject: Option<S>,
     job: Job<T>,
     /// Set by a read error, which would only come again.
@@ -190,13 +192,51 @@ impl App {
     pub(crate) fn draw(&mut self, buffer: &mut Buffer) {
         self.size = buffer.area.as_size();
         let mut spots = Vec::new();
-        panels::draw(self, &mut Sheet::new(buffer, &mut spots));
+        panels::draw(&self.view(), &mut Sheet::new(buffer, &mut spots));
         self.spots = spots;
         if self.ascii {
             theme::to_ascii(buffer);
         }
         if !self.colour {
             theme::drop_colour(buffer);
+        }
+    }
+
+    fn view(&self) -> View<'_> {
+        View {
+            shown: &self.shown,
+            other: self.other.as_ref(),
+            compared: self.compared(),
+            comparison: &self.comparison,
+            difference: self.difference(),
+            failure: self.failure.as_deref(),
+            bookmarks: &self.bookmarks,
+            cursor: self.cursor,
+            rate: self.rate(),
+            window: self.window(),
+            watched: self.watched.as_ref(),
+            history: self.history(),
+            scene: &self.scene,
+            other_scene: self.other_scene.as_ref(),
+            log: self.log.result.as_ref(),
+            curve: self.curve.result.as_ref(),
+            filter: self.filter(),
+            playing: self.playback.way,
+            speed: self.playback.speed(),
+            breakpoint: self.search.as_ref().map(|_| self.playback.breakpoint),
+            follow: self.follow,
+            is_live: self.is_live(),
+            is_rerunning: self.tuning.as_ref().is_some_and(Tuning::is_running),
+            is_searching: self.is_searching(),
+            is_reading: self.is_reading(),
+            size: self.size,
+            focus: self.focus,
+            enlarged: self.enlarged,
+            pick: self.pick.as_ref(),
+            folds: &self.folds,
+            help: self.help,
+            prompt: self.prompt.as_ref(),
+            notice: self.notice.as_deref(),
         }
     }
 
@@ -224,26 +264,26 @@ impl App {
         self.log.job.is_running() || self.curve.job.is_running()
     }
 
-    pub(crate) fn rate(&self) -> TickRate {
+    fn rate(&self) -> TickRate {
         self.shown.timeline.tick_rate()
     }
 
     /// The ticks that the timeline shows.
-    pub(crate) fn view(&self) -> Extent {
+    fn window(&self) -> Extent {
         self.zoom.unwrap_or(self.shown.extent())
     }
 
-    pub(crate) fn filter(&self) -> Filter {
+    fn filter(&self) -> Filter {
         self.filter.clone().map_or_else(|| Filter::Around(self.watched.clone()), Filter::Matching)
     }
 
     /// The watched actor's.
-    pub(crate) fn history(&self) -> Option<&History> {
-        self.shown.survey.histories.get(self.watched.as_ref()?)
+    fn history(&self) -> Option<&History> {
+        self.shown.survey.history(self.watched.as_ref()?)
     }
 
     /// Where two recordings first differ, or else where a replay does.
-    pub(crate) fn difference(&self) -> Option<(Tick, &Difference)> {
+    fn difference(&self) -> Option<(Tick, &Difference)> {
         let report = if self.other.is_some() { &self.comparison.result } else { &self.shown.replay.result };
         let difference = report.as_ref()?.difference()?;
         Some((self.shown.extent().clamp(self.rate().tick_at(difference.time())), difference))
@@ -303,14 +343,14 @@ impl App {
         Ok(())
     }
 
-    /// The view, or a window of it that moves a third at a time.
+    /// The timeline's window, or a part of it that moves a third at a time.
     fn chart_extent(&self) -> Extent {
-        let (view, span) = (self.view(), CHART_SECONDS * self.rate().per_second());
+        let (window, span) = (self.window(), CHART_SECONDS * self.rate().per_second());
         let page = span / 3;
-        if view.span() <= 2 * span {
-            view
+        if window.span() <= 2 * span {
+            window
         } else {
-            view.around(Tick(self.cursor.0 / page * page).after(page / 2), span)
+            window.around(Tick(self.cursor.0 / page * page).after(page / 2), span)
         }
     }
 }

@@ -4,6 +4,7 @@ use aggro_core::{Actor, Name, Tick};
 
 use super::App;
 use crate::panels::differs;
+use crate::scale::Extent;
 
 /// In a long recording, the choice is made once this many seconds have been surveyed.
 const ENOUGH_SECONDS: u32 = 60;
@@ -19,10 +20,13 @@ impl App {
         let Some(asked) = &self.opening else { return };
         let survey = &self.shown.survey;
         let tick = asked.tick.or(self.other.as_ref().and(self.difference()).map(|(tick, _)| tick));
-        let actor = asked.actor.as_ref().or(survey.most_interesting(tick)).cloned();
-        let first_switch = actor.as_ref().and_then(|actor| survey.histories.get(actor)?.first_switch());
+        let actor = asked
+            .actor
+            .clone()
+            .or_else(|| Some(survey.most_interesting(tick, &self.shown.findings)?.name.clone()));
+        let first_switch = actor.as_ref().and_then(|actor| survey.history(actor)?.first_switch());
         let enough = self.shown.extent().first.after(ENOUGH_SECONDS * self.rate().per_second());
-        let has_seen_enough = first_switch.is_some() && survey.through >= Some(enough).max(tick);
+        let has_seen_enough = first_switch.is_some() && self.shown.surveyed_to >= Some(enough).max(tick);
         let can_choose = has_seen_enough || (self.shown.is_surveyed() && (actor.is_some() || !self.follow));
         let is_settled = asked.tick.is_some() && asked.actor.is_some();
         if !is_settled && (!can_choose || self.comparison.is_running()) {
@@ -43,7 +47,11 @@ impl App {
     /// Zooms in on the watched actor's fight if that is a small part of the recording, as one pull of a dungeon is.
     pub(super) fn frame_engagement(&mut self) {
         let (extent, margin) = (self.shown.extent(), 5 * self.rate().per_second());
-        let engaged = self.history().and_then(|history| history.engaged).filter(|_| self.shown.is_surveyed());
+        let engaged = self
+            .history()
+            .and_then(|history| history.fought.clone())
+            .map(Extent::from)
+            .filter(|_| self.shown.is_surveyed());
         if let Some(engaged) = engaged.filter(|engaged| engaged.contains(self.cursor)) {
             let span = engaged.span().saturating_add(2 * margin);
             let middle = engaged.first.after(engaged.span() / 2);
@@ -56,7 +64,7 @@ impl App {
         let Ok(scene) = &self.scene else { return };
         let owners =
             scene.actor().into_iter().chain(scene.world.actors().iter().filter(|actor| actor.is_owner()));
-        if let Some(name) = owners.map(Actor::name).find(|name| differs(self, scene, name)) {
+        if let Some(name) = owners.map(Actor::name).find(|name| differs(&self.view(), scene, name)) {
             self.watched = Some(name.clone());
         }
     }

@@ -5,8 +5,8 @@ use std::time::Duration;
 use aggro_core::Tick;
 
 use super::App;
+use crate::focus::Pick;
 use crate::keys::Way;
-use crate::panels::Pick;
 use crate::scan::find::{Goal, Sought, find};
 use crate::work::{Fault, Stop};
 
@@ -20,7 +20,7 @@ pub(crate) struct Playback {
     /// None while it is paused.
     pub(crate) way: Option<Way>,
     /// Whether it stops at matches of the search.
-    pub(crate) breakpoint: bool,
+    pub(super) breakpoint: bool,
     gear: usize,
     /// The part of a tick that has been played and not shown.
     remainder: f64,

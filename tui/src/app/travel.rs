@@ -9,8 +9,8 @@ use aggro_replayer::timeline::Moment;
 
 use super::App;
 use super::playback::offset;
+use crate::focus::{Panel, Pick};
 use crate::keys::{Stride, Way, as_on_the_key};
-use crate::panels::{Panel, Pick};
 use crate::scale::stamp;
 use crate::scan::find::{Found, Goal, Probe, Sought, find};
 use crate::work::{Fault, Job, Waker};
@@ -54,7 +54,7 @@ impl App {
                 (Sought::Match(search), what)
             }
             Stride::Finding => {
-                let findings = &self.shown.survey.findings;
+                let findings = &self.shown.findings;
                 let stops = findings.iter().map(|finding| (finding.tick, Some(finding.actor.clone())));
                 return self.jump_among(
                     stops.collect(),

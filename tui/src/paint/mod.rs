@@ -8,7 +8,7 @@ use ratatui::layout::Rect;
 use ratatui::style::{Color, Modifier, Style};
 
 use self::theme::Palette;
-use crate::panels::{Panel, Pick};
+use crate::focus::{Panel, Pick};
 use crate::scale::Scale;
 
 /// What is at a place on the screen, for the mouse and the terminal's cursor.

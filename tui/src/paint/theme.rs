@@ -5,10 +5,9 @@
 //! are those that the fonts of Windows consoles have, and each has an ASCII form.
 
 use aggro_core::ActorId;
+use aggro_replayer::survey::Who;
 use ratatui::buffer::Buffer;
 use ratatui::style::{Color, Modifier, Style};
-
-use crate::scan::Who;
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const STRONG: Style = PLAIN.add_modifier(Modifier::BOLD);

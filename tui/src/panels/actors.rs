@@ -8,10 +8,10 @@ use aggro_core::world::Presence;
 use aggro_replayer::describe::Figure;
 
 use super::{List, Panel, Pick, differs};
-use crate::app::App;
 use crate::paint::theme::{self, BAD, FAINT, GOOD, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, cells, share, widest};
 use crate::scene::Scene;
+use crate::view::View;
 
 pub(super) const ABOUT: &str = "Health, state and target of each actor; ► is the watched one, and ? is what a trace does not tell. \
     In a crowd, those in a fight come first and the dead last. Select one to watch it.";
@@ -21,10 +21,9 @@ pub(super) const FEW: usize = 12;
 /// From this width, a row has the team and the exact hit points too.
 const WIDE: usize = 72;
 
-fn cast<'s>(app: &App, scene: &'s Scene) -> Vec<&'s Actor> {
-    let is_shown = |actor: &&Actor| {
-        actor.presence() != Presence::Despawned || app.watched.as_ref() == Some(actor.name())
-    };
+fn cast<'s>(view: &View, scene: &'s Scene) -> Vec<&'s Actor> {
+    let is_shown =
+        |actor: &&Actor| actor.presence() != Presence::Despawned || view.watched == Some(actor.name());
     let mut cast: Vec<_> = scene.world.actors().iter().filter(is_shown).collect();
     if cast.len() > FEW {
         let mut is_targeted = vec![false; scene.world.actors().len()];
@@ -39,9 +38,9 @@ fn cast<'s>(app: &App, scene: &'s Scene) -> Vec<&'s Actor> {
     cast
 }
 
-pub(super) fn list(app: &App, scene: &Scene) -> List {
-    let cast = cast(app, scene);
-    let current = cast.iter().position(|actor| app.watched.as_ref() == Some(actor.name())).unwrap_or(0);
+pub(super) fn list(view: &View, scene: &Scene) -> List {
+    let cast = cast(view, scene);
+    let current = cast.iter().position(|actor| view.watched == Some(actor.name())).unwrap_or(0);
     List { picks: cast.into_iter().map(|actor| Pick::Actor(actor.name().clone())).collect(), current }
 }
 
@@ -59,19 +58,19 @@ fn percent(actor: &Actor) -> String {
     }
 }
 
-fn state(app: &App, actor: &Actor) -> &'static str {
+fn state(view: &View, actor: &Actor) -> &'static str {
     match actor.state() {
         _ if !actor.is_present() => "left",
         State::Dead => "dead",
         _ if actor.hidden_since().is_some() => "hidden",
         _ if actor.is_returning() => "leash",
-        State::Patrol if app.shown.is_trace() || !actor.is_owner() => "",
+        State::Patrol if view.shown.is_trace() || !actor.is_owner() => "",
         state => state.as_str(),
     }
 }
 
-pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
-    let (cast, list) = (cast(app, scene), list(app, scene));
+pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
+    let (cast, list) = (cast(view, scene), list(view, scene));
     let shown = &cast[list.window(sheet.height())];
     let names = widest(shown.iter().map(|actor| actor.name().as_str())).min(sheet.width() * 2 / 5);
     let has_health = shown.iter().any(|actor| health(actor).is_some());
@@ -83,7 +82,7 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
         widest(shown.iter().map(|actor| hit_points(actor))),
         widest(shown.iter().map(|actor| team(actor))).min(12),
     );
-    list.draw(app, Panel::Actors, sheet, 1, |index, row| {
+    list.draw(view, Panel::Actors, sheet, 1, |index, row| {
         let actor = cast[index];
         let weight = if !actor.is_active() {
             FAINT
@@ -92,8 +91,8 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
         } else {
             PLAIN
         };
-        row.put(0, 0, if app.watched.as_ref() == Some(actor.name()) { "►" } else { "" }, STRONG);
-        row.put(1, 0, if differs(app, scene, actor.name()) { "≠" } else { "" }, NOTICE.patch(STRONG));
+        row.put(0, 0, if view.watched == Some(actor.name()) { "►" } else { "" }, STRONG);
+        row.put(1, 0, if differs(view, scene, actor.name()) { "≠" } else { "" }, NOTICE.patch(STRONG));
         row.cut(2, names).name(0, 0, actor.name(), theme::actor(actor.id()).patch(weight));
         let mut x = 2 + names + 1;
         if is_wide {
@@ -112,7 +111,7 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
             &if has_health { percent(actor) } else { "hp ?".to_owned() },
             if has_health { PLAIN } else { FAINT },
         );
-        let state = state(app, actor);
+        let state = state(view, actor);
         x = row.put(x + 1, 0, state, FAINT);
         if let Some(target) = scene.target_of(actor) {
             x = row.put(x, 0, if state.is_empty() { "→" } else { "" }, FAINT);
@@ -122,11 +121,11 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
 }
 
 /// The health of the watched actor and those it fights, in one line.
-pub(super) fn draw_strip(app: &App, scene: &Scene, row: &mut Sheet) {
+pub(super) fn draw_strip(view: &View, scene: &Scene, row: &mut Sheet) {
     let mut x = row.put(3, 0, "Health", FAINT);
-    let party = if scene.world.actors().len() <= FEW { cast(app, scene) } else { scene.party() };
+    let party = if scene.world.actors().len() <= FEW { cast(view, scene) } else { scene.party() };
     for (place, actor) in party.iter().enumerate() {
-        let health = if actor.is_active() { percent(actor) } else { state(app, actor).to_owned() };
+        let health = if actor.is_active() { percent(actor) } else { state(view, actor).to_owned() };
         let (name, more) = (cells(actor.name()), format!("+{}", party.len() - place));
         if x + name + cells(&health) + cells(&more) + 6 > row.width() {
             row.put(x + 2, 0, &more, FAINT);

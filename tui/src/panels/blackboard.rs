@@ -3,10 +3,10 @@
 use aggro_core::Value;
 
 use super::{List, Panel, Pick, absence, with_other};
-use crate::app::App;
 use crate::paint::theme::{FAINT, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, cells, widest};
 use crate::scene::Scene;
+use crate::view::View;
 
 pub(super) const ABOUT: &str = "The keys that aggro fills, then those set by commands and leaves. * marks one that changed on this tick. \
     Enter goes to the selected key's last change.";
@@ -28,27 +28,27 @@ fn text(value: Option<&Value>) -> String {
     value.map_or_else(|| "none".to_owned(), Value::to_string)
 }
 
-pub(super) fn list(app: &App, scene: &Scene) -> List {
+pub(super) fn list(view: &View, scene: &Scene) -> List {
     let entries = entries(scene);
     let changed = entries.iter().position(|(key, value)| old_value(scene, key, value.as_ref()).is_some());
     List::new(
-        app,
+        view,
         entries.into_iter().map(|(key, _)| Pick::Key(key.to_owned())).collect(),
         changed.unwrap_or(0),
     )
 }
 
-pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
+pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     let entries = entries(scene);
     if entries.is_empty() {
-        return sheet.explain(&absence(app));
+        return sheet.explain(&absence(view));
     }
     let keys = widest(entries.iter().map(|&(key, _)| key)).min(sheet.width() / 2);
-    let other = app.other_scene.as_ref().and_then(|other| Some(other.world.blackboard(other.actor()?)));
-    list(app, scene).draw(app, Panel::Blackboard, sheet, 1, |index, row| {
+    let other = view.other_scene.and_then(|other| Some(other.world.blackboard(other.actor()?)));
+    list(view, scene).draw(view, Panel::Blackboard, sheet, 1, |index, row| {
         let (key, value) = &entries[index];
         row.cut(2, keys).put(0, 0, key, PLAIN);
-        if app.shown.is_trace() && UNTOLD.contains(key) {
+        if view.shown.is_trace() && UNTOLD.contains(key) {
             row.put(keys + 3, 0, "unknown", FAINT);
             return;
         }

@@ -4,16 +4,16 @@ use std::cmp::Reverse;
 
 use aggro_core::Milli;
 use aggro_replayer::describe::Figure;
+use aggro_replayer::survey::Incident;
+use aggro_replayer::survey::Who;
 use ratatui::style::Style;
 
 use super::timeline::draw_axis;
-use crate::app::App;
 use crate::paint::theme::{self, FAINT, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, initial, widest};
 use crate::scale::{Extent, Scale, round_up};
-use crate::scan::Who;
 use crate::scan::curve::Curve;
-use crate::scan::survey::Sign;
+use crate::view::View;
 
 pub(super) const ABOUT: &str = "Regular threat of the six highest sources, so that a taunt flattens nothing: ▼ is where one begins. \
     A line is double while its source is the target, and has the source's initial at the cursor. Click or drag to move in time.";
@@ -25,7 +25,7 @@ const SINGLE: [&str; 6] = ["─", "│", "┘", "┌", "┐", "└"];
 const DOUBLE: [&str; 6] = ["═", "║", "╝", "╔", "╗", "╚"];
 
 struct Plot<'a> {
-    app: &'a App,
+    view: &'a View<'a>,
     curve: &'a Curve,
     scale: Scale,
     /// The threat between two rows.
@@ -33,14 +33,14 @@ struct Plot<'a> {
     rows: usize,
 }
 
-pub(super) fn draw(app: &App, sheet: &mut Sheet) {
-    let Some(curve) = &app.curve.result else {
-        return sheet.explain(if app.is_reading() { "Reading…" } else { "" });
+pub(super) fn draw(view: &View, sheet: &mut Sheet) {
+    let Some(curve) = view.curve else {
+        return sheet.explain(if view.is_reading { "Reading…" } else { "" });
     };
-    let extent = so_far(app, curve);
-    let series = series(app, curve, extent);
+    let extent = so_far(view, curve);
+    let series = series(view, curve, extent);
     let Some(peak) = series.iter().map(|&(_, peak)| peak).max() else {
-        let is_unknown = app.shown.is_trace() && app.shown.estimate.result.is_none();
+        let is_unknown = view.shown.is_trace() && view.shown.estimate.result.is_none();
         return sheet.explain(if is_unknown {
             "Unknown: no threat is logged so far."
         } else {
@@ -67,9 +67,9 @@ pub(super) fn draw(app: &App, sheet: &mut Sheet) {
         );
     }
     sheet.put(left - 1, rows, "└", FAINT);
-    draw_axis(app, scale, &mut sheet.part(left, rows, scale.columns, 1));
+    draw_axis(view, scale, &mut sheet.part(left, rows, scale.columns, 1));
 
-    let plot = Plot { app, curve, scale, step, rows };
+    let plot = Plot { view, curve, scale, step, rows };
     let mut area = sheet.part(left, 0, scale.columns, rows);
     area.offer(Spot::Time(scale));
     plot.draw(&series, &mut area);
@@ -78,16 +78,16 @@ pub(super) fn draw(app: &App, sheet: &mut Sheet) {
 
 /// The curve up to a little past the cursor, since a far future would flatten the present.
 /// It grows an eighth at a time, so that the chart holds still in between.
-fn so_far(app: &App, curve: &Curve) -> Extent {
+fn so_far(view: &View, curve: &Curve) -> Extent {
     let Extent { first, last } = curve.subject.extent;
     let part = last.since(first).div_ceil(8).max(1);
-    let parts = app.cursor.since(first).saturating_add(part / 2) / part + 1;
+    let parts = view.cursor.since(first).saturating_add(part / 2) / part + 1;
     Extent { first, last: first.after(part.saturating_mul(parts)).min(last) }
 }
 
 /// The target, then the sources that rise highest on `extent`, each with its peak.
-fn series<'c>(app: &App, curve: &'c Curve, extent: Extent) -> Vec<(&'c Who, Milli)> {
-    let target = app.history().and_then(|history| history.target_at(app.cursor)).map(|who| &who.name);
+fn series<'c>(view: &View, curve: &'c Curve, extent: Extent) -> Vec<(&'c Who, Milli)> {
+    let target = view.history.and_then(|history| history.target_at(view.cursor)).map(|who| &who.name);
     let samples = curve.samples.iter().filter(|sample| extent.contains(sample.tick));
     let mut entries: Vec<_> = samples.flat_map(|sample| &sample.entries).collect();
     entries.sort_by_key(|(who, threat)| Reverse((Some(&who.name) == target, *threat)));
@@ -112,28 +112,28 @@ impl Plot<'_> {
     /// An estimate's actors have slots of their own, so the colour goes by the name.
     fn colour(&self, who: &Who) -> Style {
         theme::actor(
-            self.app.scene.as_ref().ok().and_then(|scene| scene.world.id_of(&who.name)).unwrap_or(who.id),
+            self.view.scene.as_ref().ok().and_then(|scene| scene.world.id_of(&who.name)).unwrap_or(who.id),
         )
     }
 
     fn draw(&self, series: &[(&Who, Milli)], area: &mut Sheet) {
-        let cursor = self.scale.column_of(self.app.cursor);
+        let cursor = self.scale.column_of(self.view.cursor);
         if let Some(x) = cursor {
             for y in 0..self.rows {
                 area.put(x, y, "│", FAINT);
             }
         }
         for column in 0..self.scale.columns {
-            let target = self.app.history().and_then(|history| history.target_at(self.scale.tick_at(column)));
+            let target = self.view.history.and_then(|history| history.target_at(self.scale.tick_at(column)));
             let is_target = |who: &Who| target.is_some_and(|target| target.name == who.name);
             let (targeted, others): (Vec<_>, Vec<_>) =
                 series.iter().rev().map(|&(who, _)| who).partition(|who| is_target(who));
             others.into_iter().for_each(|who| self.draw_step(who, column, &SINGLE, area));
             targeted.into_iter().for_each(|who| self.draw_step(who, column, &DOUBLE, area));
         }
-        let signs = self.app.history().into_iter().flat_map(|history| &history.signs);
+        let signs = self.view.history.into_iter().flat_map(|history| history.incidents.iter());
         for x in signs
-            .filter(|&&(_, sign)| sign == Sign::Taunt)
+            .filter(|&&(_, sign)| sign == Incident::Taunt)
             .filter_map(|&(tick, _)| self.scale.column_of(tick))
         {
             area.put(x, 0, "▼", PLAIN);

@@ -1,15 +1,15 @@
 //! The last line: a prompt, a notice, or the keys that matter most where the focus is.
 
 use super::Panel;
-use crate::app::App;
 use crate::keys::{self, Action, Question, Stride, Way};
 use crate::paint::theme::{ACCENT, FAINT, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, cells};
+use crate::view::View;
 
 const GAP: usize = 3;
 
-pub(super) fn draw(app: &App, row: &mut Sheet) {
-    if let Some(prompt) = &app.prompt {
+pub(super) fn draw(view: &View, row: &mut Sheet) {
+    if let Some(prompt) = view.prompt {
         let (label, example) = match prompt.question {
             Question::Time => ("Go to", "12.4 or 1:02.5, or #248 for a tick"),
             Question::Actor => ("Watch", "an actor's name"),
@@ -23,9 +23,9 @@ pub(super) fn draw(app: &App, row: &mut Sheet) {
         if prompt.answer.is_empty() {
             row.put(x + 2, 0, example, FAINT);
         }
-    } else if let Some(notice) = &app.notice {
+    } else if let Some(notice) = view.notice {
         row.put(1, 0, notice, NOTICE.patch(STRONG));
-    } else if app.is_searching() {
+    } else if view.is_searching {
         row.put(1, 0, &format!("Searching… {} stops.", keys::label(Action::Close)), NOTICE);
     } else {
         let mut end = row.width() + GAP - 1;
@@ -34,7 +34,7 @@ pub(super) fn draw(app: &App, row: &mut Sheet) {
             draw_hint(row, end, hint);
         }
         let mut x = 1;
-        for hint in hints(app) {
+        for hint in hints(view) {
             if x + width(hint) + GAP <= end {
                 x = draw_hint(row, x, hint) + GAP;
             }
@@ -52,22 +52,22 @@ fn draw_hint(row: &mut Sheet, x: usize, (action, word): (Action, &str)) -> usize
 }
 
 /// The most useful first.
-fn hints(app: &App) -> Vec<(Action, &'static str)> {
+fn hints(view: &View) -> Vec<(Action, &'static str)> {
     let step = |stride| Action::Step(stride, Way::Forward);
     let select = Action::Select(Way::Forward);
-    if app.help.is_some() {
+    if view.help.is_some() {
         return vec![(Action::Close, "close"), (select, "scroll")];
     }
-    let breakpoint = if app.playback.breakpoint { "STOPS at matches" } else { "stop at matches" };
+    let breakpoint = if view.breakpoint == Some(true) { "STOPS at matches" } else { "stop at matches" };
     let pressing = [
-        (app.enlarged, (Action::Close, "back")),
-        (app.follow && !app.is_live(), (step(Stride::End), "live")),
-        (app.search.is_some(), (Action::Breakpoint, breakpoint)),
-        (app.search.is_some(), (step(Stride::Match), "match")),
-        (app.difference().is_some(), (Action::Difference, "difference")),
-        (app.other.is_some(), (Action::Swap, "swap")),
+        (view.enlarged, (Action::Close, "back")),
+        (view.follow && !view.is_live, (step(Stride::End), "live")),
+        (view.breakpoint.is_some(), (Action::Breakpoint, breakpoint)),
+        (view.breakpoint.is_some(), (step(Stride::Match), "match")),
+        (view.difference.is_some(), (Action::Difference, "difference")),
+        (view.other.is_some(), (Action::Swap, "swap")),
     ];
-    let own: &[_] = match app.focus {
+    let own: &[_] = match view.focus {
         Panel::Threat | Panel::Blackboard => &[(select, "select"), (Action::Cause, "last change")],
         Panel::Tree => &[(select, "select"), (Action::Cause, "last change"), (Action::Fold, "fold")],
         Panel::Actors => &[(select, "watch"), (Action::Ask(Question::Actor), "by name")],
@@ -76,18 +76,18 @@ fn hints(app: &App) -> Vec<(Action, &'static str)> {
         Panel::Why | Panel::Arena => &[],
     };
     let is_crowded =
-        app.shown.survey.histories.values().filter(|history| !history.targets.is_empty()).nth(1).is_some();
+        view.shown.survey.histories().filter(|history| !history.targets.is_empty()).nth(1).is_some();
     let general = [
         (
             true,
             (
                 Action::Play(Way::Forward),
-                if app.playback.way.is_some() || app.is_live() { "pause" } else { "play" },
+                if view.playing.is_some() || view.is_live { "pause" } else { "play" },
             ),
         ),
         (true, (step(Stride::Switch), "switch")),
         (true, (step(Stride::Tick), "tick")),
-        (!app.shown.survey.findings.is_empty(), (step(Stride::Finding), "finding")),
+        (!view.shown.findings.is_empty(), (step(Stride::Finding), "finding")),
         (is_crowded, (step(Stride::AnySwitch), "any enemy")),
         (own.iter().all(|&(action, _)| action != Action::Cause), (Action::Cause, "cause")),
         (true, (Action::Focus(Way::Forward), "panel")),

@@ -1,10 +1,10 @@
 //! The help: how to read the panel that has the focus, and every key.
 
 use super::overlay;
-use crate::app::App;
 use crate::keys::{Binding, GROUPS};
 use crate::paint::theme::{ACCENT, FAINT, PLAIN, STRONG};
 use crate::paint::{Sheet, widest, wrap};
+use crate::view::View;
 
 /// The width of a column of keys.
 const COLUMN: usize = 58;
@@ -22,8 +22,8 @@ struct Page {
 }
 
 impl Page {
-    fn of(app: &App) -> Self {
-        let room = usize::from(app.size.width).saturating_sub(4);
+    fn of(view: &View) -> Self {
+        let room = usize::from(view.size.width).saturating_sub(4);
         let count = if room >= 2 * COLUMN { 2 } else { 1 };
         let mut columns: Vec<Vec<Line>> = (0..count).map(|_| Vec::new()).collect();
         for (heading, bindings) in GROUPS {
@@ -34,7 +34,7 @@ impl Page {
             }
         }
         let width = room.min(2 * COLUMN);
-        Self { width, about: wrap(app.focus.about(), width), columns }
+        Self { width, about: wrap(view.focus.about(), width), columns }
     }
 
     fn height(&self) -> usize {
@@ -43,14 +43,14 @@ impl Page {
 }
 
 /// How far it can scroll.
-pub(crate) fn hidden_lines(app: &App) -> usize {
-    Page::of(app).height().saturating_sub(usize::from(app.size.height).saturating_sub(3))
+pub(crate) fn hidden_lines(view: &View) -> usize {
+    Page::of(view).height().saturating_sub(usize::from(view.size.height).saturating_sub(3))
 }
 
-pub(super) fn draw(app: &App, top: usize, screen: &mut Sheet) {
-    let (page, hidden) = (Page::of(app), hidden_lines(app));
+pub(super) fn draw(view: &View, top: usize, screen: &mut Sheet) {
+    let (page, hidden) = (Page::of(view), hidden_lines(view));
     let top = top.min(hidden);
-    let mut sheet = overlay(screen, &format!("Help: {}", app.focus.title(app)), page.width, page.height());
+    let mut sheet = overlay(screen, &format!("Help: {}", view.focus.title(view)), page.width, page.height());
     for (y, line) in page.about.iter().skip(top).enumerate() {
         sheet.put(0, y, line, PLAIN);
     }

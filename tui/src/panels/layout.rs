@@ -5,9 +5,9 @@ use ratatui::layout::{self, Constraint, Rect, Size};
 
 use super::Panel::{self, Actors, Arena, Blackboard, Chart, Events, Threat, Timeline, Tree, Why};
 use super::timeline;
-use crate::app::App;
 use crate::paint::Sheet;
 use crate::paint::theme::FAINT;
+use crate::view::View;
 
 pub(super) const SMALLEST: Size = Size::new(40, 10);
 
@@ -42,16 +42,16 @@ pub(crate) struct Layout {
 }
 
 impl Layout {
-    pub(crate) fn of(app: &App) -> Self {
-        let Size { width, height } = app.size;
+    pub(crate) fn of(view: &View) -> Self {
+        let Size { width, height } = view.size;
         let Some(plan) = PLANS.iter().position(|(least, _)| width >= least.width && height >= least.height)
         else {
             return Self::default();
         };
         let headline = Rect::new(0, 1, width, 2);
-        let health = (plan == 1 && !app.enlarged).then(|| Rect::new(0, headline.bottom(), width, 1));
+        let health = (plan == 1 && !view.enlarged).then(|| Rect::new(0, headline.bottom(), width, 1));
         let top = health.unwrap_or(headline).bottom();
-        if app.enlarged && app.focus == Timeline {
+        if view.enlarged && view.focus == Timeline {
             return Self {
                 headline,
                 health,
@@ -61,18 +61,18 @@ impl Layout {
         let lines = 1
             + timeline::LINES
             + u16::from(plan == 0)
-            + u16::from(app.other.is_some() && height > SMALLEST.height);
+            + u16::from(view.other.is_some() && height > SMALLEST.height);
         let strip = Rect::new(0, height - 1 - lines, width, lines);
         let body = Rect::new(0, top, width, strip.y - top);
         let mut tiles = Vec::new();
-        if app.enlarged {
-            tiles.push((app.focus, body));
+        if view.enlarged {
+            tiles.push((view.focus, body));
         } else {
             let bands = PLANS[plan].1;
             let areas =
                 layout::Layout::vertical(bands.iter().map(|&(share, _)| Constraint::Fill(share))).split(body);
             for ((_, band), &area) in bands.iter().zip(areas.iter()) {
-                tiles.extend(divide(app, band, area));
+                tiles.extend(divide(view, band, area));
             }
         }
         tiles.push((Timeline, strip));
@@ -115,7 +115,7 @@ impl Layout {
 }
 
 /// A panel that a trace gives nothing for leaves its room to the one before it.
-fn divide(app: &App, band: &[(Panel, u16)], area: Rect) -> Vec<(Panel, Rect)> {
+fn divide(view: &View, band: &[(Panel, u16)], area: Rect) -> Vec<(Panel, Rect)> {
     let total: u32 = band.iter().map(|&(_, share)| u32::from(share)).sum();
     let (mut tiles, mut taken): (Vec<(Panel, Rect)>, u32) = (Vec::new(), 0);
     let edge = |taken: u32| (u32::from(area.width) * taken / total) as u16;
@@ -123,15 +123,15 @@ fn divide(app: &App, band: &[(Panel, u16)], area: Rect) -> Vec<(Panel, Rect)> {
         let (left, right) = (edge(taken), edge(taken + u32::from(share)));
         taken += u32::from(share);
         match tiles.last_mut() {
-            Some((_, before)) if is_untold(app, panel) => before.width += right - left,
+            Some((_, before)) if is_untold(view, panel) => before.width += right - left,
             _ => tiles.push((panel, Rect::new(left, area.y, right - left, area.height))),
         }
     }
     tiles
 }
 
-fn is_untold(app: &App, panel: Panel) -> bool {
-    let Some(scene) = app.scene.as_ref().ok().filter(|_| app.shown.is_trace()) else { return false };
+fn is_untold(view: &View, panel: Panel) -> bool {
+    let Some(scene) = view.scene.as_ref().ok().filter(|_| view.shown.is_trace()) else { return false };
     let nobody = |has: fn(&Actor) -> bool| !scene.world.actors().iter().any(has);
     match panel {
         Tree => scene.world.trees().is_empty(),

@@ -1,4 +1,4 @@
-//! What is on the screen. Each panel has a file, reads the [`App`], and changes nothing.
+//! What is on the screen. Each panel has a file, reads the [`View`], and changes nothing.
 
 mod actors;
 mod arena;
@@ -17,41 +17,16 @@ mod why;
 
 use std::ops::Range;
 
-use aggro_core::tree::NodeId;
-use aggro_core::{Name, Tick};
+use aggro_core::Name;
 use aggro_replayer::compare::actor_changes;
 use ratatui::layout::Size;
 
 pub(crate) use self::layout::Layout;
-use crate::app::App;
+use crate::focus::{Panel, Pick};
 use crate::paint::theme::{self, ACCENT, BAD, FAINT, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, cells};
 use crate::scene::Scene;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Panel {
-    Threat,
-    Why,
-    Chart,
-    Tree,
-    Blackboard,
-    Actors,
-    Arena,
-    Events,
-    Timeline,
-}
-
-/// A row that can be selected, known by what it shows so that it stays selected as time moves.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) enum Pick {
-    Source(Name),
-    Line(usize),
-    Node(NodeId),
-    Key(String),
-    Actor(Name),
-    /// Its tick, and its place among that tick's events.
-    Event(Tick, usize),
-}
+use crate::view::View;
 
 /// A panel's rows, and which of them is selected.
 #[derive(Default)]
@@ -62,8 +37,8 @@ pub(crate) struct List {
 
 impl List {
     /// The user's pick is selected if it is among `picks`, and else the one at `usual`.
-    fn new(app: &App, picks: Vec<Pick>, usual: usize) -> Self {
-        let current = picks.iter().position(|pick| Some(pick) == app.pick.as_ref()).unwrap_or(usual);
+    fn new(view: &View, picks: Vec<Pick>, usual: usize) -> Self {
+        let current = picks.iter().position(|pick| Some(pick) == view.pick).unwrap_or(usual);
         Self { picks, current }
     }
 
@@ -76,7 +51,7 @@ impl List {
     /// Has `draw_row` draw each row that shows, `pitch` lines apart, and marks the selection.
     fn draw(
         &self,
-        app: &App,
+        view: &View,
         panel: Panel,
         sheet: &mut Sheet,
         pitch: usize,
@@ -87,7 +62,7 @@ impl List {
             let mut row = sheet.part(0, line * pitch, sheet.width().saturating_sub(1), pitch);
             draw_row(index, &mut row);
             row.offer(Spot::Row(self.picks[index].clone()));
-            if index == self.current && app.focus == panel {
+            if index == self.current && view.focus == panel {
                 row.row(0).restyle(theme::SELECTED);
             }
         }
@@ -102,20 +77,13 @@ impl List {
 }
 
 impl Panel {
-    /// In the order of their numbers.
-    pub(crate) const ALL: [Self; 9] = {
-        use Panel::{Actors, Arena, Blackboard, Chart, Events, Threat, Timeline, Tree, Why};
-        [Threat, Why, Chart, Tree, Blackboard, Actors, Arena, Events, Timeline]
-    };
-
-    fn title(self, app: &App) -> String {
-        let scene = app.scene.as_ref().ok();
-        let estimated = if app.shown.estimate.result.is_some() { "Estimated threat" } else { "Threat" };
+    fn title(self, view: &View) -> String {
+        let scene = view.scene.as_ref().ok();
+        let estimated = if view.shown.estimate.result.is_some() { "Estimated threat" } else { "Threat" };
         match self {
-            Self::Threat => app
-                .watched
-                .as_ref()
-                .map_or_else(|| estimated.to_owned(), |name| format!("{estimated} on {name}")),
+            Self::Threat => {
+                view.watched.map_or_else(|| estimated.to_owned(), |name| format!("{estimated} on {name}"))
+            }
             Self::Why => match scene.and_then(|scene| scene.explanation.as_ref()?.target.as_ref()) {
                 Some(target) => format!("Why {target}?"),
                 None => "Why".to_owned(),
@@ -125,7 +93,7 @@ impl Panel {
             Self::Blackboard => "Blackboard".to_owned(),
             Self::Actors => "Actors".to_owned(),
             Self::Arena => "Arena".to_owned(),
-            Self::Events => events::title(app),
+            Self::Events => events::title(view),
             Self::Timeline => "Timeline".to_owned(),
         }
     }
@@ -145,38 +113,38 @@ impl Panel {
         }
     }
 
-    pub(crate) fn list(self, app: &App) -> List {
-        let Size { width, height } = Layout::of(app).inside(self).as_size();
-        match (self, &app.scene) {
-            (Self::Events, _) => events::list(app),
-            (Self::Timeline, _) => timeline::list(app),
-            (Self::Threat, Ok(scene)) => threat::list(app, scene),
-            (Self::Why, Ok(scene)) => why::list(app, scene, width.into(), height.into()),
-            (Self::Tree, Ok(scene)) => tree::list(app, scene, height.into()),
-            (Self::Blackboard, Ok(scene)) => blackboard::list(app, scene),
-            (Self::Actors, Ok(scene)) => actors::list(app, scene),
+    pub(crate) fn list(self, view: &View) -> List {
+        let Size { width, height } = Layout::of(view).inside(self).as_size();
+        match (self, view.scene) {
+            (Self::Events, _) => events::list(view),
+            (Self::Timeline, _) => timeline::list(view),
+            (Self::Threat, Ok(scene)) => threat::list(view, scene),
+            (Self::Why, Ok(scene)) => why::list(view, scene, width.into(), height.into()),
+            (Self::Tree, Ok(scene)) => tree::list(view, scene, height.into()),
+            (Self::Blackboard, Ok(scene)) => blackboard::list(view, scene),
+            (Self::Actors, Ok(scene)) => actors::list(view, scene),
             _ => List::default(),
         }
     }
 
-    fn draw(self, app: &App, sheet: &mut Sheet) {
-        match (self, &app.scene) {
-            (Self::Events, _) => events::draw(app, sheet),
-            (Self::Timeline, _) => timeline::draw(app, sheet),
-            (Self::Chart, _) => chart::draw(app, sheet),
+    fn draw(self, view: &View, sheet: &mut Sheet) {
+        match (self, view.scene) {
+            (Self::Events, _) => events::draw(view, sheet),
+            (Self::Timeline, _) => timeline::draw(view, sheet),
+            (Self::Chart, _) => chart::draw(view, sheet),
             (_, Err(_)) => sheet.explain("Unknown."),
-            (Self::Threat, Ok(scene)) => threat::draw(app, scene, sheet),
-            (Self::Why, Ok(scene)) => why::draw(app, scene, sheet),
-            (Self::Tree, Ok(scene)) => tree::draw(app, scene, sheet),
-            (Self::Blackboard, Ok(scene)) => blackboard::draw(app, scene, sheet),
-            (Self::Actors, Ok(scene)) => actors::draw(app, scene, sheet),
+            (Self::Threat, Ok(scene)) => threat::draw(view, scene, sheet),
+            (Self::Why, Ok(scene)) => why::draw(view, scene, sheet),
+            (Self::Tree, Ok(scene)) => tree::draw(view, scene, sheet),
+            (Self::Blackboard, Ok(scene)) => blackboard::draw(view, scene, sheet),
+            (Self::Actors, Ok(scene)) => actors::draw(view, scene, sheet),
             (Self::Arena, Ok(scene)) => arena::draw(scene, sheet),
         }
     }
 }
 
-pub(crate) fn draw(app: &App, screen: &mut Sheet) {
-    let layout = Layout::of(app);
+pub(crate) fn draw(view: &View, screen: &mut Sheet) {
+    let layout = Layout::of(view);
     if layout.tiles.is_empty() {
         let Size { width, height } = layout::SMALLEST;
         screen.paragraph(
@@ -187,19 +155,19 @@ pub(crate) fn draw(app: &App, screen: &mut Sheet) {
         );
         return;
     }
-    header::draw(app, &mut screen.row(0));
-    header::draw_headline(app, &mut screen.within(layout.headline));
-    if let (Some(area), Ok(scene)) = (layout.health, &app.scene) {
-        actors::draw_strip(app, scene, &mut screen.within(area));
+    header::draw(view, &mut screen.row(0));
+    header::draw_headline(view, &mut screen.within(layout.headline));
+    if let (Some(area), Ok(scene)) = (layout.health, view.scene) {
+        actors::draw_strip(view, scene, &mut screen.within(area));
     }
     layout.draw_rules(screen);
     for &(panel, tile) in &layout.tiles {
         let mut tile = screen.within(tile);
         tile.offer(Spot::Panel(panel));
-        draw_title(app, panel, &mut tile.cut(1, tile.width().saturating_sub(2)));
-        panel.draw(app, &mut screen.within(layout.inside(panel)));
+        draw_title(view, panel, &mut tile.cut(1, tile.width().saturating_sub(2)));
+        panel.draw(view, &mut screen.within(layout.inside(panel)));
     }
-    if let Some(failure) = &app.failure {
+    if let Some(failure) = view.failure {
         let mut lines: Vec<_> = format!("error: {failure}").lines().map(str::to_owned).collect();
         lines.extend(
             ["", "The last good run is behind this. Save the file again, or press Esc."].map(str::to_owned),
@@ -210,24 +178,24 @@ pub(crate) fn draw(app: &App, screen: &mut Sheet) {
             inside.put(0, y, line, if line.starts_with("error") { BAD.patch(STRONG) } else { PLAIN });
         }
     }
-    if let Some(top) = app.help {
-        help::draw(app, top, screen);
+    if let Some(top) = view.help {
+        help::draw(view, top, screen);
     }
-    footer::draw(app, &mut screen.row(screen.height() - 1));
+    footer::draw(view, &mut screen.row(screen.height() - 1));
 }
 
-fn draw_title(app: &App, panel: Panel, rule: &mut Sheet) {
-    let (number, title) = if app.focus == panel {
+fn draw_title(view: &View, panel: Panel, rule: &mut Sheet) {
+    let (number, title) = if view.focus == panel {
         (ACCENT.patch(theme::INVERSE), ACCENT.patch(theme::INVERSE))
     } else {
         (FAINT, PLAIN)
     };
     let x = rule.put(1, 0, &format!(" {} ", panel as usize + 1), number);
-    let end = rule.put(x, 0, &format!("{} ", panel.title(app)), title.patch(STRONG));
+    let end = rule.put(x, 0, &format!("{} ", panel.title(view)), title.patch(STRONG));
     let legend = match panel {
-        Panel::Threat => threat::legend(app),
+        Panel::Threat => threat::legend(view),
         Panel::Chart => "═ while the target".to_owned(),
-        Panel::Timeline => timeline::legend(app),
+        Panel::Timeline => timeline::legend(view),
         _ => String::new(),
     };
     if !legend.is_empty() && end + cells(&legend) + 3 <= rule.width() {
@@ -254,8 +222,8 @@ fn overlay<'s>(screen: &'s mut Sheet, title: &str, width: usize, height: usize) 
 }
 
 /// Whether the other recording has this actor otherwise.
-pub(crate) fn differs(app: &App, scene: &Scene, actor: &Name) -> bool {
-    app.other_scene.as_ref().is_some_and(|other| !actor_changes(&other.world, &scene.world, actor).is_empty())
+pub(crate) fn differs(view: &View, scene: &Scene, actor: &Name) -> bool {
+    view.other_scene.is_some_and(|other| !actor_changes(&other.world, &scene.world, actor).is_empty())
 }
 
 /// Shows at the right of `row` what the other recording has, and returns the rest of the row.
@@ -268,8 +236,8 @@ fn with_other<'s>(row: &'s mut Sheet, other: Option<&str>) -> Sheet<'s> {
 }
 
 /// Why a panel about the watched actor has nothing to show.
-fn absence(app: &App) -> String {
-    app.watched.as_ref().map_or_else(
+fn absence(view: &View) -> String {
+    view.watched.map_or_else(
         || "Nobody has a threat table or a target.".to_owned(),
         |name| format!("{name} is not in the fight at this time."),
     )

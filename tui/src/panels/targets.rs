@@ -6,14 +6,14 @@
 use std::ops::Range;
 
 use aggro_core::{Name, Tick};
+use aggro_replayer::survey::History;
+use aggro_replayer::survey::Who;
 
-use crate::app::App;
 use crate::paint::theme::{self, INVERSE, STRONG};
 use crate::paint::{Sheet, cells, initial};
 use crate::recording::Recording;
 use crate::scale::{Scale, same_time};
-use crate::scan::Who;
-use crate::scan::survey::History;
+use crate::view::View;
 
 /// A spell of fewer columns joins a blur that it touches.
 const SHORT: usize = 4;
@@ -46,9 +46,9 @@ struct Lane<'a> {
     ticks: Vec<Tick>,
 }
 
-pub(super) fn draw(app: &App, recording: &Recording, owner: Option<&Name>, scale: Scale, row: &mut Sheet) {
-    let Some(history) = owner.and_then(|owner| recording.survey.histories.get(owner)) else { return };
-    let tick_at = |column| same_time(scale.tick_at(column), app.rate(), recording.timeline.tick_rate());
+pub(super) fn draw(view: &View, recording: &Recording, owner: Option<&Name>, scale: Scale, row: &mut Sheet) {
+    let Some(history) = owner.and_then(|owner| recording.survey.history(owner)) else { return };
+    let tick_at = |column| same_time(scale.tick_at(column), view.rate, recording.timeline.tick_rate());
     let lane = Lane { recording, history, ticks: (0..scale.columns).map(tick_at).collect() };
     let mut spells = lane.spells();
     // The lane's end, and not a switch, is what makes the last one short.
@@ -78,10 +78,10 @@ impl<'a> Lane<'a> {
 
     /// The target at its end, or else the last that was chosen within it.
     fn target_in(&self, column: usize) -> Option<&'a Who> {
-        let (survey, tick) = (&self.recording.survey, self.ticks[column]);
-        let is_lost = survey.gaps.iter().any(|gap| (gap.first..=gap.last).contains(&tick));
+        let tick = self.ticks[column];
+        let is_lost = self.recording.gaps.iter().any(|gap| (gap.first..=gap.last).contains(&tick));
         let target = self.history.target_at(tick).or_else(|| self.chosen_in(column..column + 1).next_back());
-        target.filter(|_| Some(tick) <= survey.through && !is_lost)
+        target.filter(|_| Some(tick) <= self.recording.surveyed_to && !is_lost)
     }
 
     fn spells(&self) -> Vec<Spell<'a>> {

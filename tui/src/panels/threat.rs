@@ -6,10 +6,10 @@ use aggro_replayer::diagnose::{Footing, Standing};
 use ratatui::style::Style;
 
 use super::{List, Panel, Pick, absence, with_other};
-use crate::app::App;
 use crate::paint::theme::{self, FAINT, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, cells, share, widest};
 use crate::scene::{Scene, Table};
+use crate::view::View;
 
 pub(super) const ABOUT: &str = "A bar for each source. █ is regular threat and ▒ temporary, such as a taunt's, \
     which runs off the scale (»). A challenger takes the target at its mark (│); its percentage is of that mark. \
@@ -20,8 +20,8 @@ const CLOSE: f64 = 0.9;
 /// Narrower than this, a row leaves out its threat per second.
 const WIDE: usize = 52;
 
-pub(super) fn legend(app: &App) -> String {
-    let table = app.scene.as_ref().ok().and_then(|scene| scene.table.as_ref());
+pub(super) fn legend(view: &View) -> String {
+    let table = view.scene.as_ref().ok().and_then(|scene| scene.table.as_ref());
     let any = |has: &dyn Fn(&Table, &Standing) -> bool| {
         table.is_some_and(|table| table.standings.iter().any(|row| has(table, row)))
     };
@@ -30,34 +30,36 @@ pub(super) fn legend(app: &App) -> String {
     temporary.into_iter().chain(marked).collect::<Vec<_>>().join("  ")
 }
 
-pub(super) fn list(app: &App, scene: &Scene) -> List {
+pub(super) fn list(view: &View, scene: &Scene) -> List {
     let standings = scene.table.iter().flat_map(|table| &table.standings);
-    List::new(app, standings.map(|standing| Pick::Source(standing.source.clone())).collect(), 0)
+    List::new(view, standings.map(|standing| Pick::Source(standing.source.clone())).collect(), 0)
 }
 
-pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
-    let Some(owner) = scene.actor() else { return sheet.explain(&absence(app)) };
+pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
+    let Some(owner) = scene.actor() else { return sheet.explain(&absence(view)) };
     let Some(table) = scene.table.as_ref().filter(|table| !table.standings.is_empty()) else {
-        return sheet.explain(&emptiness(app, scene, owner));
+        return sheet.explain(&emptiness(view, scene, owner));
     };
-    let rows: Vec<_> = table.standings.iter().map(|standing| Row::new(app, scene, table, standing)).collect();
+    let rows: Vec<_> =
+        table.standings.iter().map(|standing| Row::new(view, scene, table, standing)).collect();
     let columns = Columns::new(table, &rows, sheet.width());
     let pitch = if rows.len() * 2 <= sheet.height() { 2 } else { 1 };
-    list(app, scene).draw(app, Panel::Threat, sheet, pitch, |index, sheet| rows[index].draw(&columns, sheet));
+    list(view, scene)
+        .draw(view, Panel::Threat, sheet, pitch, |index, sheet| rows[index].draw(&columns, sheet));
 }
 
-fn emptiness(app: &App, scene: &Scene, actor: &Actor) -> String {
-    let (name, survey) = (actor.name(), &app.shown.survey);
+fn emptiness(view: &View, scene: &Scene, actor: &Actor) -> String {
+    let (name, survey) = (actor.name(), &view.shown.survey);
     let owners = scene.world.listed_by(actor.id()).iter().map(|&id| scene.world.actor(id).name().as_str());
     match owners.take(12).collect::<Vec<_>>().join(", ") {
         owners if !actor.is_owner() && !owners.is_empty() => {
             format!("{name} has no threat table. It is on that of {owners}.")
         }
-        _ if app.shown.estimate.is_running() => "The trace logs no threat. Estimating it…".to_owned(),
-        _ if app.shown.estimate.result.is_some() => {
+        _ if view.shown.estimate.is_running() => "The trace logs no threat. Estimating it…".to_owned(),
+        _ if view.shown.estimate.result.is_some() => {
             format!("The trace logs no threat, and none is estimated on {name} now.")
         }
-        _ if app.shown.is_trace() && !(survey.has_threat && scene.world.table(actor).is_used()) => {
+        _ if view.shown.is_trace() && !(survey.has_threat && scene.world.table(actor).is_used()) => {
             format!("Unknown: no threat on {name} is logged by this time.")
         }
         _ if !actor.is_owner() => format!("{name} has no threat table."),
@@ -130,7 +132,7 @@ impl Columns {
 }
 
 impl<'a> Row<'a> {
-    fn new(app: &App, scene: &Scene, table: &Table, standing: &'a Standing) -> Self {
+    fn new(view: &View, scene: &Scene, table: &Table, standing: &'a Standing) -> Self {
         let target = scene.explanation.as_ref().and_then(|explanation| explanation.target.as_ref());
         let (is_target, mark) = (target == Some(&standing.source), mark(table, standing));
         // The decimals of an estimate would claim too much.
@@ -153,9 +155,8 @@ impl<'a> Row<'a> {
             (Footing::Hidden, _) => ("hidden".to_owned(), FAINT),
             _ => (standing.note.clone(), FAINT),
         };
-        let other = app
+        let other = view
             .other_scene
-            .as_ref()
             .map(|other| other.table.as_ref().and_then(|table| table.standing(&standing.source)));
         let other = other
             .map(|other| other.map(|other| other.threat))

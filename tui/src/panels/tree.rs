@@ -7,10 +7,10 @@ use aggro_replayer::diagnose::node_note;
 use ratatui::style::Style;
 
 use super::{List, Panel, Pick, absence, with_other};
-use crate::app::App;
 use crate::paint::theme::{ACCENT, BAD, FAINT, GOOD, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, cells, share};
 use crate::scene::Scene;
+use crate::view::View;
 
 pub(super) const ABOUT: &str = "Each node's result on the tree's latest tick; â–º is the active path. A halted node was running, \
     and its parent passed it over. When the tree does not fit, the branches off the path fold (+3). Enter goes to where the selected node's result last changed.";
@@ -19,7 +19,7 @@ pub(super) const ABOUT: &str = "Each node's result on the tree's latest tick; â–
 const WIDEST: usize = 96;
 
 struct Outline<'a> {
-    app: &'a App,
+    view: &'a View<'a>,
     scene: &'a Scene,
     tree: &'a Tree,
     state: &'a TreeState,
@@ -39,13 +39,13 @@ enum Detail {
 
 impl<'a> Outline<'a> {
     /// For a panel of this `height`.
-    fn new(app: &'a App, scene: &'a Scene, height: usize) -> Option<Self> {
+    fn new(view: &'a View<'a>, scene: &'a Scene, height: usize) -> Option<Self> {
         let state = scene.actor()?.tree()?;
         let tree = scene.world.tree(state.tree);
         let path_to = |id: Option<NodeId>| {
             id.filter(|id| id.index() < tree.nodes().len()).map_or_else(Vec::new, |id| tree.path_to(id))
         };
-        let mut above_pick = path_to(if let Some(Pick::Node(node)) = app.pick { Some(node) } else { None });
+        let mut above_pick = path_to(if let Some(&Pick::Node(node)) = view.pick { Some(node) } else { None });
         above_pick.pop();
         let was_ticked = |parent| state.results.get(parent) != NodeResult::Idle;
         let detail = if tree.nodes().len() <= height {
@@ -55,7 +55,7 @@ impl<'a> Outline<'a> {
         } else {
             Detail::Path
         };
-        Some(Self { app, scene, tree, state, path: path_to(state.leaf), above_pick, detail })
+        Some(Self { view, scene, tree, state, path: path_to(state.leaf), above_pick, detail })
     }
 
     fn descendants(&self, id: NodeId) -> usize {
@@ -71,7 +71,7 @@ impl<'a> Outline<'a> {
         let is_needed =
             has_room || id == NodeId::ROOT || self.path.contains(&id) || self.above_pick.contains(&id);
         self.tree.children(id).next().is_some()
-            && self.app.folds.get(&(self.state.tree, id)).copied().unwrap_or(!is_needed)
+            && self.view.folds.get(&(self.state.tree, id)).copied().unwrap_or(!is_needed)
     }
 
     fn list(&self) -> List {
@@ -83,7 +83,7 @@ impl<'a> Outline<'a> {
             }
         }
         let active = shown.iter().rposition(|id| self.path.contains(id)).unwrap_or(0);
-        List::new(self.app, shown.into_iter().map(Pick::Node).collect(), active)
+        List::new(self.view, shown.into_iter().map(Pick::Node).collect(), active)
     }
 
     fn draw_row(&self, id: NodeId, row: &mut Sheet) {
@@ -162,7 +162,7 @@ impl<'a> Outline<'a> {
 
     /// Only a tree of the same shape can be compared node by node.
     fn other_result(&self, id: NodeId) -> Option<NodeResult> {
-        let other = self.app.other_scene.as_ref()?;
+        let other = self.view.other_scene?;
         let state = other.actor()?.tree()?;
         let nodes = other.world.tree(state.tree).nodes();
         (nodes.len() == self.tree.nodes().len() && nodes[id.index()].name() == self.tree.node(id).name())
@@ -180,20 +180,20 @@ fn word(result: NodeResult) -> (&'static str, Style) {
     }
 }
 
-pub(super) fn list(app: &App, scene: &Scene, height: usize) -> List {
-    Outline::new(app, scene, height).map(|outline| outline.list()).unwrap_or_default()
+pub(super) fn list(view: &View, scene: &Scene, height: usize) -> List {
+    Outline::new(view, scene, height).map(|outline| outline.list()).unwrap_or_default()
 }
 
 /// The node that folding `id` acts on (itself, or a leaf's parent), and whether it is folded.
-pub(crate) fn fold_of(app: &App, id: NodeId) -> Option<((TreeId, NodeId), bool)> {
-    let height = super::Layout::of(app).inside(Panel::Tree).height;
-    let outline = Outline::new(app, app.scene.as_ref().ok()?, height.into())?;
+pub(crate) fn fold_of(view: &View, id: NodeId) -> Option<((TreeId, NodeId), bool)> {
+    let height = super::Layout::of(view).inside(Panel::Tree).height;
+    let outline = Outline::new(view, view.scene.as_ref().ok()?, height.into())?;
     let id = if outline.descendants(id) > 0 { id } else { outline.tree.node(id).parent()? };
     Some(((outline.state.tree, id), outline.is_folded(id)))
 }
 
-pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
-    let Some(actor) = scene.actor() else { return sheet.explain(&absence(app)) };
+pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
+    let Some(actor) = scene.actor() else { return sheet.explain(&absence(view)) };
     let mut sheet = sheet.part(0, 0, WIDEST, usize::MAX);
     let (height, cast) = (sheet.height(), actor.cast());
     if let Some(cast) = cast {
@@ -204,12 +204,12 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
         );
     }
     let mut sheet = sheet.part(0, 0, usize::MAX, height.saturating_sub(cast.is_some().into()));
-    let Some(outline) = Outline::new(app, scene, height) else {
-        let none = if app.shown.is_trace() { "has logged no path" } else { "has no tree" };
+    let Some(outline) = Outline::new(view, scene, height) else {
+        let none = if view.shown.is_trace() { "has logged no path" } else { "has no tree" };
         return sheet.explain(&format!("{} {none}.", actor.name()));
     };
     let list = outline.list();
-    list.draw(app, Panel::Tree, &mut sheet, 1, |index, row| {
+    list.draw(view, Panel::Tree, &mut sheet, 1, |index, row| {
         if let Pick::Node(id) = list.picks[index] {
             outline.draw_row(id, row);
         }

@@ -6,10 +6,10 @@ use aggro_replayer::diagnose::Footing;
 use ratatui::style::Style;
 
 use super::{List, Pick, absence};
-use crate::app::App;
 use crate::paint::theme::{FAINT, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, wrap};
 use crate::scene::Scene;
+use crate::view::View;
 
 pub(super) const ABOUT: &str = "What `aggro why` says of the watched actor at the cursor, after any finding (!) \
     of `aggro check` and any difference (≠). Enter goes to the event that tipped its last switch.";
@@ -21,17 +21,17 @@ struct Line {
 }
 
 /// Each line that can be at the top.
-pub(super) fn list(app: &App, scene: &Scene, width: usize, height: usize) -> List {
-    scrolling(app, lines(app, scene, width).len(), height)
+pub(super) fn list(view: &View, scene: &Scene, width: usize, height: usize) -> List {
+    scrolling(view, lines(view, scene, width).len(), height)
 }
 
-fn scrolling(app: &App, lines: usize, height: usize) -> List {
-    List::new(app, (0..=lines.saturating_sub(height)).map(Pick::Line).collect(), 0)
+fn scrolling(view: &View, lines: usize, height: usize) -> List {
+    List::new(view, (0..=lines.saturating_sub(height)).map(Pick::Line).collect(), 0)
 }
 
-pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
-    let lines = lines(app, scene, sheet.width());
-    let top = scrolling(app, lines.len(), sheet.height()).current;
+pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
+    let lines = lines(view, scene, sheet.width());
+    let top = scrolling(view, lines.len(), sheet.height()).current;
     for (y, line) in lines.iter().skip(top).take(sheet.height()).enumerate() {
         sheet.put(0, y, line.bullet, if line.style == PLAIN { FAINT } else { line.style.patch(STRONG) });
         if line.style == PLAIN {
@@ -45,7 +45,7 @@ pub(super) fn draw(app: &App, scene: &Scene, sheet: &mut Sheet) {
     }
 }
 
-fn lines(app: &App, scene: &Scene, width: usize) -> Vec<Line> {
+fn lines(view: &View, scene: &Scene, width: usize) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut say = |bullet, text: &str, style| {
         let bullets = std::iter::once(bullet).chain(std::iter::repeat(""));
@@ -57,24 +57,24 @@ fn lines(app: &App, scene: &Scene, width: usize) -> Vec<Line> {
             }),
         );
     };
-    if let Some((_, difference)) = app.difference().filter(|&(tick, _)| tick == app.cursor) {
-        let found = app.compared().map_or("a replay", |[_, found]| &found.title);
+    if let Some((_, difference)) = view.difference.filter(|&(tick, _)| tick == view.cursor) {
+        let found = view.compared.map_or("a replay", |[_, found]| &found.title);
         say("≠", &format!("First difference, in {found}: {difference}."), NOTICE);
     }
     let Some(explanation) = &scene.explanation else {
-        say("", &absence(app), FAINT);
+        say("", &absence(view), FAINT);
         return lines;
     };
-    let findings = app.shown.survey.findings.iter();
+    let findings = view.shown.findings.iter();
     let findings = findings.filter(|found| {
-        (found.tick..=found.end_tick).contains(&app.cursor) && found.actor == explanation.actor
+        (found.tick..=found.end_tick).contains(&view.cursor) && found.actor == explanation.actor
     });
     let findings: Vec<_> = findings.collect();
     for finding in &findings {
         say("!", &format!("{}: {}", finding.code, finding.message), NOTICE);
     }
-    if let Some(recording) = &app.other
-        && let Some(other) = app.other_scene.as_ref().and_then(|scene| scene.explanation.as_ref())
+    if let Some(recording) = view.other
+        && let Some(other) = view.other_scene.and_then(|scene| scene.explanation.as_ref())
         && other.target != explanation.target
     {
         say("≠", &format!("In {}: {}", recording.title, other.message), NOTICE);
@@ -90,13 +90,13 @@ fn lines(app: &App, scene: &Scene, width: usize) -> Vec<Line> {
         tree.turned_away.iter().for_each(|branch| say("", &branch.to_string(), FAINT));
     }
     findings.iter().for_each(|finding| say("!", &finding.remedy, NOTICE));
-    if let Some(other) = &app.other_scene {
+    if let Some(other) = view.other_scene {
         let changes = actor_changes(&other.world, &scene.world, &explanation.actor);
         // The tree's panel marks each node.
         for Change { field, expected, found, .. } in changes.iter().filter(|change| change.field != "nodes") {
             say("≠", &format!("{field} is {found} here, and {expected} there."), NOTICE);
         }
-    } else if let Some(other) = &app.other {
+    } else if let Some(other) = view.other {
         say("≠", &format!("{} has no {}.", other.title, Clock(explanation.time)), NOTICE);
     }
     lines

@@ -3,9 +3,9 @@
 use std::cmp::Reverse;
 
 use aggro_core::{Milli, Name, Tick, TickRate, World};
+use aggro_replayer::survey::Who;
 use aggro_replayer::timeline::{SeekError, Timeline};
 
-use super::Who;
 use crate::scale::{Extent, same_time};
 use crate::work::{Fault, Stop};
 

@@ -7,23 +7,10 @@ pub(crate) mod survey;
 
 use std::ops::RangeInclusive;
 
-use aggro_core::{Actor, ActorId, Name, Tick};
+use aggro_core::Tick;
 use aggro_replayer::timeline::{Item, StoredStep, Timeline};
 
 use crate::work::{Fault, Stop};
-
-/// An actor, outside its world: the name that identifies it, and the slot that gives it its colour.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Who {
-    pub(crate) name: Name,
-    pub(crate) id: ActorId,
-}
-
-impl From<&Actor> for Who {
-    fn from(actor: &Actor) -> Self {
-        Self { name: actor.name().clone(), id: actor.id() }
-    }
-}
 
 /// Shows `visit` the steps of `ticks` until it gives something.
 fn first_step<T>(

@@ -2,6 +2,7 @@
 
 mod bookmarks;
 mod changing;
+mod layers;
 mod moving;
 mod properties;
 mod screens;

@@ -6,15 +6,15 @@ mod trees;
 
 use std::collections::BTreeMap;
 
-use aggro_core::{ActorId, BattleTick, Event, Name, Seconds, World};
+use aggro_core::{Event, Name, Seconds, World};
 use serde::Serialize;
 
-use self::owners::Owners;
 pub use self::owners::{OwnerStats, SourceStats};
 use self::trees::Trees;
 pub use self::trees::{NodeStats, TreeStats};
 use super::follow::{Observer, follow};
 use super::{Progress, ScanError, Selection};
+use crate::survey::{History, Scope, Survey};
 use crate::timeline::{Integrity, Timeline};
 
 /// The figures of a recording, or of a part. It displays as the text of `aggro stats`.
@@ -44,6 +44,9 @@ pub struct Stats {
     /// What was lost of the recording, and so is not counted.
     #[serde(skip)]
     pub integrity: Integrity,
+    /// How many owners are counted in the totals, and are not among `owners`.
+    #[serde(skip)]
+    unlisted_owners: u64,
 }
 
 /// Counts a recording in one scan.
@@ -72,64 +75,63 @@ pub struct Stats {
 pub fn stats(
     timeline: &Timeline,
     selection: &Selection,
+    progress: impl Progress,
+) -> Result<Stats, ScanError> {
+    stats_keeping(usize::MAX, timeline, selection, progress)
+}
+
+/// [`stats`] for its text, which lists few owners. Its memory does not grow as actors come and go.
+pub fn brief_stats(
+    timeline: &Timeline,
+    selection: &Selection,
+    progress: impl Progress,
+) -> Result<Stats, ScanError> {
+    stats_keeping(Scope::FEW, timeline, selection, progress)
+}
+
+fn stats_keeping(
+    kept: usize,
+    timeline: &Timeline,
+    selection: &Selection,
     mut progress: impl Progress,
 ) -> Result<Stats, ScanError> {
-    let (ticks, rate) = (selection.ticks_of(timeline)?, timeline.tick_rate());
-    let tally = Tally { actor: selection.actor_of(timeline)?, ..Tally::default() };
-    let (tally, integrity) = follow(timeline, ticks.clone(), &mut progress, tally)?;
+    let (ticks, actor) = (selection.ticks_of(timeline)?, selection.actor_of(timeline)?);
+    let rank = |owner: &History| (owner.switch_count(), owner.engaged.into());
+    let survey = Survey::new(Scope { actor: actor.clone(), kept, rank, has_series: false });
+    let tally = Tally { actor, survey, trees: Trees::default() };
+    let (Tally { actor, survey, trees }, integrity) = follow(timeline, ticks.clone(), &mut progress, tally)?;
 
-    let owners = tally.owners.into_stats(&timeline.setup().rules, tally.actor.as_ref());
-    let mut switches_by_cause = BTreeMap::new();
-    for (cause, count) in owners.iter().flat_map(|owner| &owner.switches_by_cause) {
-        *switches_by_cause.entry(*cause).or_default() += count;
-    }
+    let (rules, rate, switches_by_cause) = (&timeline.setup().rules, timeline.tick_rate(), survey.switches());
     Ok(Stats {
         from: rate.time_of(*ticks.start()),
         to: rate.time_of(*ticks.end()),
-        battle_time: rate.duration_of(tally.battle_ticks),
-        hits: tally.hits,
-        damage: tally.damage,
-        healing: tally.healing,
+        battle_time: rate.duration_of(survey.totals.battle_ticks),
+        hits: survey.totals.hits,
+        damage: survey.totals.damage,
+        healing: survey.totals.healing,
         switches: switches_by_cause.values().sum(),
         switches_by_cause,
-        owners,
-        trees: tally.trees.into_stats(&timeline.setup().rules),
+        owners: survey.owners().iter().map(|owner| OwnerStats::of(owner, rules, actor.as_ref())).collect(),
+        trees: trees.into_stats(rules),
         integrity,
+        unlisted_owners: survey.dropped_owners,
     })
 }
 
-#[derive(Default)]
 struct Tally {
     actor: Option<Name>,
-    resumed: BattleTick,
-    battle_ticks: u32,
-    hits: u64,
-    damage: i64,
-    healing: i64,
-    owners: Owners,
+    survey: Survey,
     trees: Trees,
 }
 
 impl Observer for Tally {
     fn resume(&mut self, world: &World) {
-        self.resumed = world.battle_tick();
-        self.owners.resume(world);
+        self.survey.resume(world);
         self.trees.resume(world, self.actor.as_ref());
     }
 
     fn event(&mut self, event: &Event, world: &World) {
-        let is_selected =
-            |id: ActorId| self.actor.as_ref().is_none_or(|actor| world.actor(id).name() == actor);
-        match *event {
-            Event::Damage { amount, .. } if event.actor_ids().any(is_selected) => {
-                (self.hits, self.damage) = (self.hits + 1, self.damage.saturating_add(amount));
-            }
-            Event::Heal { amount, .. } if event.actor_ids().any(is_selected) => {
-                self.healing = self.healing.saturating_add(amount);
-            }
-            _ => {}
-        }
-        self.owners.event(event, world);
+        self.survey.event(event, world);
         self.trees.event(event, world, self.actor.as_ref());
     }
 
@@ -137,9 +139,12 @@ impl Observer for Tally {
         self.trees.decided(world);
     }
 
+    fn after(&mut self, world: &World) -> std::io::Result<()> {
+        self.survey.after(world)
+    }
+
     fn suspend(&mut self, world: &World) {
-        self.battle_ticks += world.battle_tick().since(self.resumed);
-        self.owners.suspend(world);
+        self.survey.suspend(world);
         self.trees.suspend(world);
     }
 }

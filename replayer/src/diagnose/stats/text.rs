@@ -24,13 +24,9 @@ impl fmt::Display for Stats {
             Clock(self.battle_time)
         )?;
         writeln!(f, "  {} for {damage} damage, and {healing} healed", counted(self.hits, "hit"))?;
-        if self.owners.len() > 1 {
-            writeln!(
-                f,
-                "  {}, with {}",
-                counted(self.owners.len() as u64, "owner"),
-                switches(&self.switches_by_cause)
-            )?;
+        let count = self.owners.len() as u64 + self.unlisted_owners;
+        if count > 1 {
+            writeln!(f, "  {}, with {}", counted(count, "owner"), switches(&self.switches_by_cause))?;
         }
 
         let mut owners: Vec<_> = self.owners.iter().collect();
@@ -39,7 +35,7 @@ impl fmt::Display for Stats {
         }
         owners.iter().take(OWNERS_SHOWN).try_for_each(|owner| write!(f, "\n{owner}"))?;
         if owners.len() > OWNERS_SHOWN {
-            let more = counted((owners.len() - OWNERS_SHOWN) as u64, "quieter owner");
+            let more = counted(count - OWNERS_SHOWN as u64, "quieter owner");
             writeln!(f, "\nNot shown: {more}. Choose one with --actor, or see all with --json.")?;
         }
         self.trees.iter().try_for_each(|tree| write!(f, "\n{tree}"))

@@ -13,11 +13,11 @@ use std::ops::RangeInclusive;
 use aggro_core::event::{Cause, Switch};
 use aggro_core::{Actor, Event, Milli, Name, Tick, World};
 
-use super::Part;
-use super::survey::{Activity, Survey, known_threat};
+use super::{Part, known_threat};
 use crate::describe::SwitchSentence;
 use crate::diagnose::follow::{Observer, follow};
 use crate::diagnose::{Progress, ScanError, is_trace};
+use crate::survey::{History, Scope};
 use crate::timeline::Integrity;
 
 const MAX_PANELS: usize = 4;
@@ -30,21 +30,16 @@ pub(super) fn write(
     out: &mut impl Write,
     progress: &mut impl Progress,
 ) -> Result<Integrity, ScanError> {
-    let mut owners: Vec<_> = Survey::of(part, progress)?.owners.into_iter().collect();
-    if let Some(actor) = &part.actor {
-        let is_owner = owners.iter().any(|(owner, _)| owner == actor);
-        owners.retain(
-            |(owner, activity)| if is_owner { owner == actor } else { activity.sources.contains(actor) },
-        );
+    let survey = part.survey(Scope { kept: Scope::FEW, ..Scope::default() }, progress)?;
+    let mut owners = survey.owners();
+    if let Some(selected) = owners.iter().find(|owner| Some(&owner.name) == part.actor.as_ref()) {
+        owners = vec![selected];
     }
-    owners.sort_by_key(|(owner, activity)| {
-        (Reverse((activity.switches, activity.threat_changes)), owner.clone())
-    });
+    owners.sort_by_key(|owner| Reverse(owner.importance()));
 
-    let left_out = owners.len().saturating_sub(MAX_PANELS);
-    let panel = |(owner, activity)| Panel::new(owner, activity, &part.ticks);
+    let left_out = owners.len().saturating_sub(MAX_PANELS) + survey.dropped_owners as usize;
     let chart = Chart {
-        panels: owners.into_iter().take(MAX_PANELS).map(panel).collect(),
+        panels: owners.iter().take(MAX_PANELS).map(|owner| Panel::new(owner, &part.ticks)).collect(),
         left_out,
         switches: Vec::new(),
     };
@@ -154,8 +149,8 @@ impl Observer for Chart {
 
 impl Panel {
     /// An owner that is busy for only a little of the period gets that part, with a margin.
-    fn new(owner: Name, activity: Activity, period: &RangeInclusive<Tick>) -> Self {
-        let (first, last) = (*activity.ticks.start(), *activity.ticks.end());
+    fn new(history: &History, period: &RangeInclusive<Tick>) -> Self {
+        let (first, last) = history.fought.as_ref().unwrap_or(period).clone().into_inner();
         let margin =
             (last.since(first) / 4).max(period.end().since(*period.start()) / 500).max(MAX_SAMPLES / 2);
         let narrow = Tick(first.0.saturating_sub(margin / 4)).max(*period.start())
@@ -164,13 +159,13 @@ impl Panel {
         let ticks = if is_brief { narrow } else { period.clone() };
         let line = |source| Line { source, points: Vec::new(), has_taunted: false };
         Self {
-            owner,
+            owner: history.name.clone(),
             next: *ticks.start(),
             ticks,
-            lines: activity.sources.into_iter().map(line).collect(),
+            lines: history.contenders.iter().cloned().map(line).collect(),
             samples: Vec::new(),
             marks: Vec::new(),
-            switches: activity.switches,
+            switches: history.switch_count(),
             broken: false,
         }
     }

@@ -1,0 +1,225 @@
+//! One actor's part in a fight, over all its lives.
+
+use std::collections::BTreeMap;
+use std::ops::RangeInclusive;
+
+use aggro_core::event::{Cause, Switch, ThreatChange, ThreatOp, ThreatReason};
+use aggro_core::{Actor, ActorId, Milli, Name, Tick, World};
+use rustc_hash::FxHashMap;
+
+use super::Series;
+
+/// An actor outside its world: the name that identifies it, and the slot that gives it its colour.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Who {
+    /// Its name.
+    pub name: Name,
+    /// Its slot.
+    pub id: ActorId,
+}
+
+impl From<&Actor> for Who {
+    fn from(actor: &Actor) -> Self {
+        Self { name: actor.name().clone(), id: actor.id() }
+    }
+}
+
+/// Something that happened to an actor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Incident {
+    /// It switched its target.
+    Switch,
+    /// It was taunted.
+    Taunt,
+    /// It died, or a source on its table did.
+    Death,
+}
+
+/// One actor's part in a fight.
+#[derive(Clone, Debug)]
+pub struct History {
+    /// The actor's name.
+    pub name: Name,
+    /// Each target that it chose.
+    pub targets: Series<Option<Who>>,
+    /// What happened to it.
+    pub incidents: Series<Incident>,
+    /// From the first time that it was hit, switched or had threat, to the last.
+    pub fought: Option<RangeInclusive<Tick>>,
+    pub(crate) team: Option<Name>,
+    /// Histories are numbered in order of appearance.
+    pub(crate) number: u64,
+    /// Whether it was seen to have a table or a target.
+    pub(crate) is_owner: bool,
+    /// Whether its target is known. A trace may log none.
+    pub(crate) has_target: bool,
+    pub(crate) was_taunted: bool,
+    /// The ticks for which it had a source or a target.
+    pub(crate) engaged: u32,
+    pub(crate) switches: BTreeMap<&'static str, u64>,
+    pub(crate) inferred_switches: u64,
+    /// A contest is a switch from one target to another.
+    pub(super) contests: u64,
+    first_contest: Option<Tick>,
+    pub(super) hits_taken: u64,
+    pub(crate) damage_taken: i64,
+    /// Whoever hit it, taunted it, was on its table or was its target.
+    pub(crate) sources: FxHashMap<Name, Source>,
+    /// Those that were on its table or were its target, in order of appearance.
+    pub(crate) contenders: Vec<Name>,
+}
+
+/// What one source did to an actor.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Source {
+    pub(crate) damage: i64,
+    /// Whether its threat is known. A trace may log none.
+    pub(crate) has_threat: bool,
+    pub(crate) gains_by_reason: BTreeMap<ThreatReason, Milli>,
+    pub(crate) gains_by_skill: BTreeMap<Name, Milli>,
+    pub(crate) ticks_as_target: u32,
+    is_contender: bool,
+    /// The tick of its latest taunt. A logged rise on that tick is the taunt's bonus, and no gain.
+    taunted: Option<Tick>,
+    /// The latest threat that was logged for it.
+    logged: Milli,
+}
+
+impl History {
+    pub(super) fn new(actor: &Actor, number: u64) -> Self {
+        Self {
+            name: actor.name().clone(),
+            targets: Series::default(),
+            incidents: Series::default(),
+            fought: None,
+            team: actor.spec().team.clone(),
+            number,
+            is_owner: false,
+            has_target: false,
+            was_taunted: false,
+            engaged: 0,
+            switches: BTreeMap::new(),
+            inferred_switches: 0,
+            contests: 0,
+            first_contest: None,
+            hits_taken: 0,
+            damage_taken: 0,
+            sources: FxHashMap::default(),
+            contenders: Vec::new(),
+        }
+    }
+
+    /// Its target after `tick`.
+    pub fn target_at(&self, tick: Tick) -> Option<&Who> {
+        self.targets.at(tick)?.as_ref()
+    }
+
+    /// Each target that it chose after `before` and by `last`, however briefly.
+    pub fn chosen_between(&self, before: Tick, last: Tick) -> impl DoubleEndedIterator<Item = &Who> {
+        let chosen = self.targets.until(last).get(self.targets.until(before).len()..);
+        chosen.unwrap_or_default().iter().filter_map(|(_, target)| target.as_ref())
+    }
+
+    /// Its first switch between two targets, else its first choice of one.
+    pub fn first_switch(&self) -> Option<Tick> {
+        self.first_contest.or(self.targets.first().map(|&(tick, _)| tick))
+    }
+
+    /// How often its target changed.
+    pub fn switch_count(&self) -> u64 {
+        self.switches.values().sum()
+    }
+
+    /// The main enemies are those that take most damage.
+    pub fn importance(&self) -> (u64, u64) {
+        (self.damage_taken.try_into().unwrap_or(0), self.switch_count())
+    }
+
+    pub(super) fn add_switches_to(&self, total: &mut BTreeMap<&'static str, u64>) {
+        self.switches.iter().for_each(|(cause, count)| *total.entry(cause).or_default() += count);
+    }
+
+    fn fights(&mut self, tick: Tick) {
+        self.fought = Some(self.fought.as_ref().map_or(tick, |fought| *fought.start())..=tick);
+    }
+
+    fn contender(&mut self, name: &Name) -> &mut Source {
+        self.is_owner = true;
+        let source = self.sources.entry(name.clone()).or_default();
+        if !std::mem::replace(&mut source.is_contender, true) {
+            self.contenders.push(name.clone());
+        }
+        source
+    }
+
+    /// Takes in a table and a target whose beginnings were not seen.
+    pub(super) fn add_standing(&mut self, world: &World, owner: &Actor) {
+        self.fights(world.tick());
+        for entry in world.table(owner).entries() {
+            self.contender(world.actor(entry.source()).name()).has_threat = true;
+        }
+        self.add_time(owner.target().map(|id| world.actor(id).name()), 0);
+    }
+
+    pub(super) fn add_time(&mut self, target: Option<&Name>, ticks: u32) {
+        self.engaged += ticks;
+        if let Some(target) = target {
+            self.has_target = true;
+            self.contender(target).ticks_as_target += ticks;
+        }
+    }
+
+    pub(super) fn add_hit(&mut self, tick: Tick, victim: &Actor, source: Option<&Actor>, amount: i64) {
+        self.fights(tick);
+        (self.hits_taken, self.damage_taken) =
+            (self.hits_taken + 1, self.damage_taken.saturating_add(amount));
+        if let Some(source) = source {
+            self.is_owner |= victim.is_owner();
+            let damage = &mut self.sources.entry(source.name().clone()).or_default().damage;
+            *damage = damage.saturating_add(amount);
+        }
+    }
+
+    pub(super) fn add_taunt(&mut self, tick: Tick, source: &Name) {
+        self.was_taunted = true;
+        self.sources.entry(source.clone()).or_default().taunted = Some(tick);
+    }
+
+    pub(super) fn add_switch(&mut self, world: &World, switch: &Switch) {
+        self.fights(world.tick());
+        (self.is_owner, self.has_target) = (true, true);
+        *self.switches.entry(switch.cause.map_or("unknown", Cause::as_str)).or_default() += 1;
+        self.inferred_switches += u64::from(switch.inferred);
+        if switch.from.and(switch.to).is_some() {
+            self.contests += 1;
+            self.first_contest.get_or_insert(world.tick());
+        }
+        self.add_time(switch.to.map(|id| world.actor(id).name()), 0);
+    }
+
+    pub(super) fn add_threat(&mut self, tick: Tick, actor: &Actor, change: &ThreatChange) {
+        use ThreatReason::{Adjustment, Control, Damage, Heal, Logged, Sight, Transfer};
+        self.fights(tick);
+        let source = self.contender(actor.name());
+        source.has_threat = true;
+        let gain = match change.op {
+            ThreatOp::Add(amount) => amount,
+            ThreatOp::Set(logged) => {
+                // A death takes a source off the table here, though the game may have kept its threat.
+                let before = std::mem::replace(&mut source.logged, logged);
+                let rise = if actor.is_active() { change.ledger.delta() } else { logged - before };
+                let is_gain =
+                    matches!(change.reason, Damage | Heal | Control | Transfer | Adjustment | Sight | Logged);
+                if is_gain && source.taunted != Some(tick) { rise } else { Milli::ZERO }
+            }
+            _ => Milli::ZERO,
+        };
+        if gain > Milli::ZERO {
+            *source.gains_by_reason.entry(change.reason).or_default() += gain;
+            change
+                .label
+                .iter()
+                .for_each(|label| *source.gains_by_skill.entry(label.clone()).or_default() += gain);
+        }
+    }
+}
