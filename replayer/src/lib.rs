@@ -39,6 +39,8 @@ pub mod export;
 #[doc(hidden)]
 pub mod input;
 #[doc(hidden)]
+pub mod rules;
+#[doc(hidden)]
 pub mod shell;
 #[doc(hidden)]
 pub mod survey;

@@ -35,7 +35,7 @@ mod obstacle;
 
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::SystemTime;
 
 use aggro_core::{Event, Setup, Tick, TickRate, World};
@@ -43,6 +43,7 @@ use aggro_recorder::format::Reader;
 pub use aggro_recorder::format::{Cursor, Gap, Header, Integrity, Item, Keyframe, ReadError, StoredStep};
 
 pub use self::obstacle::Obstacle;
+use crate::rules::KnownRules;
 
 /// A recording that has at least one tick. A clone is cheap, and seeks on its own.
 #[derive(Debug)]
@@ -51,6 +52,8 @@ pub struct Timeline {
     last_tick: Tick,
     file: Option<OpenedFile>,
     place: Option<Place>,
+    /// Shared with its clones, so that a trace is read for its rules only once.
+    rules: Arc<OnceLock<Arc<KnownRules>>>,
 }
 
 #[derive(Clone, Debug)]
@@ -135,7 +138,8 @@ impl Timeline {
     }
 
     fn new(reader: Reader, file: Option<OpenedFile>) -> Result<Self, ReadError> {
-        Ok(Self { last_tick: reader.last_tick().ok_or(ReadError::Empty)?, reader, file, place: None })
+        let last_tick = reader.last_tick().ok_or(ReadError::Empty)?;
+        Ok(Self { last_tick, reader, file, place: None, rules: Arc::default() })
     }
 
     /// Names the scenario or the trace that it was made of, and the flags that make it again.
@@ -166,6 +170,11 @@ impl Timeline {
     /// What the fight started from.
     pub fn setup(&self) -> &Setup {
         &self.header().setup
+    }
+
+    /// What is known of its rules. The first call reads the whole of a trace, to learn its habits.
+    pub fn known_rules(&self) -> Arc<KnownRules> {
+        Arc::clone(self.rules.get_or_init(|| Arc::new(KnownRules::learn(self))))
     }
 
     /// Ticks a second.
@@ -292,7 +301,8 @@ impl Timeline {
 
 impl Clone for Timeline {
     fn clone(&self) -> Self {
-        Self { reader: self.reader.clone(), last_tick: self.last_tick, file: self.file.clone(), place: None }
+        let (reader, file, rules) = (self.reader.clone(), self.file.clone(), Arc::clone(&self.rules));
+        Self { reader, last_tick: self.last_tick, file, place: None, rules }
     }
 }
 
