@@ -16,8 +16,10 @@ pub enum ReadError {
     /// The file is something else.
     #[error("not an aggro recording; `aggro record` and `aggro import` make one")]
     NotARecording,
-    /// The file starts as a recording does, but neither copy of its header is whole.
-    #[error("the recording is cut or damaged within its header, so nothing of it can be read")]
+    /// The file starts as a recording does, but no copy of its header is whole.
+    #[error(
+        "the recording is cut or damaged within its header; `aggro recover` saves what can be read without it"
+    )]
     NoHeader,
     /// The recording needs a newer reader.
     #[error(

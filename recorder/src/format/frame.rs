@@ -29,6 +29,12 @@ impl Kind {
     pub(super) const STEPS: Self = Self(1);
     pub(super) const KEYFRAME: Self = Self(2);
     pub(super) const END: Self = Self(3);
+    pub(super) const PADDING: Self = Self(4);
+    pub(super) const SPARE_HEADER: Self = Self(5);
+
+    pub(super) fn holds_header(self) -> bool {
+        self == Self::HEADER || self == Self::SPARE_HEADER
+    }
 }
 
 /// What is known of a frame without its body.
@@ -134,8 +140,8 @@ impl Sealer {
         self.compressed.clear();
         self.compressed.reserve(zstd::zstd_safe::compress_bound(raw.len()));
         self.compressor.compress_to_buffer(raw, &mut self.compressed).map_err(Fault::new)?;
-        let (codec, body) =
-            if self.compressed.len() < raw.len() { (ZSTD, &*self.compressed) } else { (STORED, raw) };
+        let is_compressed = self.compressed.len() < raw.len() && kind != Kind::PADDING;
+        let (codec, body) = if is_compressed { (ZSTD, &*self.compressed) } else { (STORED, raw) };
         let head = Head {
             kind,
             codec,

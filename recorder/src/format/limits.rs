@@ -3,8 +3,11 @@
 /// Bytes in a frame's body, stored or decompressed.
 pub(super) const BODY_BYTES: usize = 256 << 20;
 
-/// Stored bytes in a header's body. It bounds the search for the second copy.
+/// Stored bytes in a header's body. It bounds the search for the other copies.
 pub(super) const HEADER_BYTES: usize = 16 << 20;
+
+/// Recordings that `recover` tells apart in one file.
+pub(super) const RECORDINGS_PER_FILE: usize = 1000;
 
 /// Events on one tick.
 pub(super) const EVENTS_PER_TICK: usize = 1 << 22;

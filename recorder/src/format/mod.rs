@@ -1,6 +1,6 @@
 //! The bytes of a recording, as `docs/format.md` specifies them.
 //!
-//! A recording is a sequence of checksummed **frames**: the header twice, then **steps** (the events
+//! A recording is a sequence of checksummed **frames**: the header three times, then **steps** (the events
 //! of a run of ticks) with a **keyframe** (the whole world) now and then, and an end frame.
 //!
 //! - Whatever was flushed survives a crash. Nothing is rewritten in place, and there is no index.
@@ -11,11 +11,13 @@
 //! open a `Timeline` of the `aggro-replayer` crate, which hands out the [`Cursor`] and the [`Header`].
 
 mod error;
+mod file;
 mod frame;
 mod header;
 mod keyframe;
 mod limits;
 mod pack;
+mod preamble;
 mod read;
 mod recover;
 mod rows;
@@ -24,13 +26,15 @@ mod write;
 #[doc(hidden)]
 pub use error::RecoverError;
 pub use error::{ReadError, WriteError};
+#[doc(hidden)]
+pub use file::{Draft, numbered};
 pub(crate) use frame::MARKER;
 pub use header::Header;
 #[doc(hidden)]
 pub use keyframe::Snapshot;
-#[doc(hidden)]
-pub use read::Reader;
 pub use read::{Cursor, Gap, Integrity, Item, Keyframe, StoredStep};
+#[doc(hidden)]
+pub use read::{Parts, Reader};
 #[doc(hidden)]
 pub use recover::recover;
 #[doc(hidden)]

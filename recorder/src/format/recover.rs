@@ -3,7 +3,7 @@ use std::io::Write;
 use super::error::Fault;
 use super::frame::Sealer;
 use super::read::Link;
-use super::{Integrity, ReadError, Reader, RecoverError, header};
+use super::{Integrity, ReadError, Reader, RecoverError, header, preamble};
 
 /// Writes a closed, undamaged recording of all that can be read of `reader`, and says what `reader` lacked.
 ///
@@ -16,7 +16,7 @@ pub fn recover(reader: &Reader, mut output: impl Write) -> Result<Integrity, Rec
     let mut chain = reader.chain();
     let mut sealer = Sealer::new(reader.recording(), 0).map_err(RecoverError::Write)?;
     let raw_header = header::mark_recovered(reader.raw_header()?).map_err(malformed)?;
-    write(&header::seal_twice(&mut sealer, &raw_header, reader.first_tick()).map_err(malformed)?)?;
+    write(&preamble::seal(&mut sealer, &raw_header, reader.first_tick()).map_err(malformed)?)?;
 
     while let Some(link) = chain.next().map_err(ReadError::Io)? {
         if let Link::Steps(frame) | Link::Keyframe(frame) | Link::Resume(frame) = link {

@@ -1,13 +1,13 @@
 //! From configs and trees to a running game.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
 use aggro_core::{Authority, Extensions, Fight, Setup};
 
-use super::{Claim, Clock, Era, Game, GameError, Inbox, Roster, Words};
+use super::{Clock, Era, Game, GameError, Inbox, Roster, Words};
 use crate::format::{Options, Output};
 use crate::session::Session;
 use crate::source::{Overrides, Problem, Scenario, TreeFile};
@@ -38,7 +38,20 @@ enum Input {
 #[derive(Debug)]
 enum Destination {
     File(PathBuf),
+    NumberedFile(PathBuf),
     Output(Output),
+}
+
+impl Destination {
+    fn open(self) -> Result<Output, GameError> {
+        match self {
+            Self::File(path) => Output::create(&path).map_err(GameError::recording(Some(&path))),
+            Self::NumberedFile(path) => {
+                Output::create_numbered(&path).map_err(GameError::recording(Some(&path)))
+            }
+            Self::Output(output) => Ok(output),
+        }
+    }
 }
 
 impl Builder {
@@ -84,9 +97,16 @@ impl Builder {
         Self { extensions, ..self }
     }
 
-    /// Records to a file, which is created or replaced. No other running game may have it.
+    /// Records to a file, which is created or replaced. It is an error if another game, of this
+    /// process or of another, is recording to it.
     pub fn record(self, path: impl Into<PathBuf>) -> Self {
         Self { destination: Some(Destination::File(path.into())), ..self }
+    }
+
+    /// Records to the first of `fight.aggro`, `fight-2.aggro` and so on that does not exist. Several
+    /// clients on one machine can then use one path. [`Game::recording_path`] tells which was taken.
+    pub fn record_numbered(self, path: impl Into<PathBuf>) -> Self {
+        Self { destination: Some(Destination::NumberedFile(path.into())), ..self }
     }
 
     /// Records to memory or to a stream.
@@ -112,21 +132,16 @@ impl Builder {
         let clock = Clock::new(setup.rules.tick_rate, self.max_catch_up.unwrap_or(Self::DEFAULT_CATCH_UP));
         let fight = Fight::with_extensions(setup, self.extensions)?;
         kinds.iter().try_for_each(|kind| fight.check_actor(kind))?;
-        let (claim, output, path) = match self.destination {
-            None => (None, None, None),
-            Some(Destination::File(path)) => {
-                (Some(Claim::new(&path)?), Some(Output::create(&path)), Some(path))
-            }
-            Some(Destination::Output(output)) => (None, Some(Ok(output)), None),
-        };
+        let output = self.destination.map(Destination::open).transpose()?;
+        let path = output.as_ref().and_then(Output::path).map(Path::to_owned);
         let session = match output {
             None => Session::unrecorded(fight),
-            Some(output) => (output.and_then(|output| Session::new(fight, output, &self.options)))
-                .map_err(GameError::recording(path.as_deref()))?,
+            Some(output) => {
+                Session::new(fight, output, &self.options).map_err(GameError::recording(path.as_deref()))?
+            }
         };
         Ok(Game {
             session,
-            _claim: claim,
             path,
             kinds: kinds.into_iter().map(|kind| (kind.name.to_string(), kind)).collect(),
             warnings,

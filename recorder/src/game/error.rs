@@ -1,5 +1,6 @@
 //! What a game can get wrong, and what can go wrong for it.
 
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use aggro_core::{SetupError, World};
@@ -28,8 +29,11 @@ pub enum GameError {
         /// Why not.
         error: WriteError,
     },
-    /// Another game of this process has the file.
-    #[error("an earlier game is still recording to {}; finish or dispose of it first", .0.display())]
+    /// Another game, of this process or of another, has the file.
+    #[error(
+        "an earlier game is still recording to {}, in this program or another; finish or dispose of it first, or record to a numbered file",
+        .0.display()
+    )]
     AlreadyRecording(PathBuf),
     /// No actor has this id.
     #[error("no actor has the id {}: it was never spawned, or it was despawned", *.0 as i64)]
@@ -81,6 +85,11 @@ pub enum GameError {
 
 impl GameError {
     pub(super) fn recording(path: Option<&Path>) -> impl Fn(WriteError) -> Self {
-        move |error| Self::Recording { path: path.map(Path::to_owned), error }
+        move |error| match (path, &error) {
+            (Some(path), WriteError::Io(cause)) if cause.kind() == ErrorKind::ResourceBusy => {
+                Self::AlreadyRecording(path.to_owned())
+            }
+            _ => Self::Recording { path: path.map(Path::to_owned), error },
+        }
     }
 }

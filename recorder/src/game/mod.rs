@@ -10,7 +10,6 @@
 //! - Every fact that reaches the fight is recorded, so the recording replays without the game.
 
 mod builder;
-mod claim;
 mod clock;
 mod cue;
 mod door;
@@ -22,13 +21,12 @@ mod lives;
 mod roster;
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use aggro_core::{ActorSpec, Name, Tick, World};
 use rustc_hash::FxHashMap;
 
 pub use self::builder::Builder;
-use self::claim::Claim;
 use self::clock::Clock;
 pub use self::cue::{Cue, CueKind};
 use self::door::Words;
@@ -71,8 +69,6 @@ use crate::source::Problem;
 #[derive(Debug)]
 pub struct Game {
     session: Session,
-    /// After the session, so that the file is closed before it is free.
-    _claim: Option<Claim>,
     path: Option<PathBuf>,
     kinds: FxHashMap<String, ActorSpec>,
     warnings: Vec<Problem>,
@@ -146,6 +142,11 @@ impl Game {
     /// What is probably a mistake in the config or the trees, but does not stop them from running.
     pub fn warnings(&self) -> &[Problem] {
         &self.warnings
+    }
+
+    /// The absolute path of the file that it records to, if it does.
+    pub fn recording_path(&self) -> Option<&Path> {
+        self.path.as_deref()
     }
 
     /// Returns once every tick so far is in the recording. Call it when the app is paused.

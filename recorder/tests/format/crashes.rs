@@ -71,8 +71,8 @@ fn a_failure_of_any_write_reaches_the_caller_and_the_fight_goes_on() {
             break;
         }
         assert!(is_full(&finished.unwrap_err()) && !integrity.closed && integrity.gaps.is_empty());
-        // Two copies of the header came in one write, and nothing came after the torn frame.
-        assert_eq!(frames(&bytes).len(), failing + 2);
+        // The four frames of the preamble came in one write, and nothing came after the torn frame.
+        assert_eq!(frames(&bytes).len(), failing + 4);
     }
 }
 

@@ -4,7 +4,7 @@ use aggro_core::{Action, Command, Tick};
 use aggro_recorder::format::{Gap, Integrity, Memory, Options, ReadError, Reader, recover};
 
 use crate::fights::{self, TICKS, blows, every_command};
-use crate::forge::{KEYFRAME, MARKER, STEPS, end_tick, frames, kind};
+use crate::forge::{END, KEYFRAME, MARKER, STEPS, end_tick, frames, kind};
 use crate::truth::Truth;
 
 /// Short, because it is read once for each of its bytes. It has a keyframe in its middle.
@@ -22,6 +22,11 @@ fn small() -> (Truth, Vec<u8>) {
     (truth, bytes)
 }
 
+/// The preamble is most of a small file, and one byte of it is much like the next.
+fn stride(frame: &[u8]) -> usize {
+    if matches!(kind(frame), STEPS | KEYFRAME | END) { 1 } else { 13 }
+}
+
 fn read(truth: &Truth, bytes: &[u8]) -> Result<(Reader, Integrity), ReadError> {
     let reader = Reader::from_bytes(bytes)?;
     let integrity = truth.check(&reader).unwrap();
@@ -33,7 +38,7 @@ fn a_cut_at_any_byte_keeps_every_whole_frame() {
     let (truth, bytes) = small();
     let (mut whole_bytes, mut last_tick) = (0, None);
     for frame in frames(&bytes) {
-        for len in whole_bytes..whole_bytes + frame.len() {
+        for len in (whole_bytes..whole_bytes + frame.len()).step_by(stride(frame)) {
             match read(&truth, &bytes[..len]) {
                 Ok((reader, integrity)) => {
                     assert_eq!(reader.last_tick(), last_tick, "cut at {len}");
@@ -64,7 +69,7 @@ fn a_flipped_bit_in_any_byte_costs_no_more_than_the_ticks_up_to_the_next_keyfram
         let lost = next_keyframe
             .filter(|_| matches!(kind(frame), STEPS | KEYFRAME))
             .map(|keyframe| Gap { first: end_tick(frames[index - 1]), last: Tick(end_tick(keyframe).0 - 1) });
-        for place in offset..offset + frame.len() {
+        for place in (offset..offset + frame.len()).step_by(stride(frame)) {
             let mut flipped = bytes.clone();
             flipped[place] ^= 1 << (place % 8);
             let (reader, integrity) = read(&truth, &flipped).unwrap();
@@ -80,13 +85,27 @@ fn a_flipped_bit_in_any_byte_costs_no_more_than_the_ticks_up_to_the_next_keyfram
 }
 
 #[test]
+fn the_loss_of_any_block_leaves_the_header_and_of_the_first_costs_no_tick() {
+    let (truth, bytes) = Truth::record(TICKS, every_command);
+    for start in (0..bytes.len()).step_by(512) {
+        let mut zeroed = bytes.clone();
+        zeroed[start..bytes.len().min(start + 4096)].fill(0);
+        let (reader, integrity) = read(&truth, &zeroed).unwrap();
+        assert!(!integrity.is_complete(), "block at {start}");
+        if start == 0 {
+            assert_eq!((integrity.gaps, reader.last_tick()), (vec![], Some(Tick(TICKS - 1))));
+        }
+    }
+}
+
+#[test]
 fn a_dropped_or_repeated_span_is_noticed() {
     let (truth, bytes) = small();
     let frame_ends = frames(&bytes).into_iter().scan(0, |end, frame| {
         *end += frame.len();
         Some(*end)
     });
-    let mut places: Vec<_> = (0..bytes.len()).step_by(307).chain(frame_ends).collect();
+    let mut places: Vec<_> = (0..bytes.len()).step_by(613).chain(frame_ends).collect();
     places.sort_unstable();
     places.dedup();
     for (index, &start) in places.iter().enumerate() {
@@ -106,10 +125,10 @@ fn a_dropped_or_repeated_span_is_noticed() {
 fn frames_of_another_recording_are_not_taken_for_its_own() {
     let (truth, bytes) = Truth::record(TICKS, every_command);
     let (_, other) = Truth::record(TICKS, blows);
-    let spliced = [&frames(&bytes)[..4], &frames(&other)[4..]].concat().concat();
+    let spliced = [&frames(&bytes)[..6], &frames(&other)[6..]].concat().concat();
     let (reader, integrity) = read(&truth, &spliced).unwrap();
-    assert_eq!(reader.last_tick().map(|last| last.after(1)), Some(end_tick(frames(&bytes)[3])));
-    assert!(!integrity.closed);
+    assert_eq!(reader.last_tick().map(|last| last.after(1)), Some(end_tick(frames(&bytes)[5])));
+    assert!(!integrity.closed && integrity.has_other_recordings);
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub(crate) const MARKER: &[u8] = b"\x9c\xc4\x07\x89aggro\n";
 pub(crate) const HEAD_BYTES: usize = 57;
 pub(crate) const STEPS: u8 = 1;
 pub(crate) const KEYFRAME: u8 = 2;
+pub(crate) const END: u8 = 3;
 
 /// The frames of a sound recording.
 pub(crate) fn frames(bytes: &[u8]) -> Vec<&[u8]> {
@@ -77,7 +78,7 @@ impl Forged {
 
 /// A closed recording of `frames`.
 pub(crate) fn recording(header: &Forged, frames: &[Forged]) -> Vec<u8> {
-    let end = Forged::new(3, [frames.last().map_or(0, |last| last.ticks[1]); 2], Vec::new());
+    let end = Forged::new(END, [frames.last().map_or(0, |last| last.ticks[1]); 2], Vec::new());
     let rest = frames.iter().chain([&end]).zip(1..).flat_map(|(frame, sequence)| frame.to_bytes(sequence));
     header.to_bytes(0).repeat(2).into_iter().chain(rest).collect()
 }

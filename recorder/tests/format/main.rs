@@ -9,6 +9,7 @@ mod fights;
 mod forge;
 mod limits;
 mod memory;
+mod one_file;
 mod round_trip;
 mod specification;
 mod truth;

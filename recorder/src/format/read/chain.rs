@@ -36,6 +36,8 @@ pub struct Integrity {
     /// Whether any byte is wrong, missing or out of place, before the place where it was cut.
     /// That may have cost no tick.
     pub damaged: bool,
+    /// Whether the file also holds frames of another recording, which is damage too.
+    pub has_other_recordings: bool,
     /// The ticks that are lost, in order. A recovered recording has gaps and no damage.
     pub gaps: Vec<Gap>,
     /// The events that are there.
@@ -87,9 +89,9 @@ impl Chain {
             frames: Frames::new(reader.source.clone()),
             integrity: Integrity { damaged: reader.after_headers.is_none(), ..Integrity::default() },
             next_tick: reader.first_tick(),
-            offset: reader.after_headers.unwrap_or(header.end()),
+            offset: reader.after_headers.or(header.map(|header| header.end())).unwrap_or(0),
             unbroken: reader.first_tick() == Tick(0),
-            next_sequence: u64::from(header.head.sequence) + 1,
+            next_sequence: header.map_or(0, |header| u64::from(header.head.sequence) + 1),
             after_gap: None,
             recording: reader.recording(),
             end: reader.end(),
@@ -162,20 +164,24 @@ impl Chain {
 
     /// The next sound frame of this recording that is later than all before it.
     fn next_frame(&mut self) -> io::Result<Option<Frame>> {
-        let (len, recording, sequence) = (self.frames.source().len(), self.recording, self.next_sequence);
-        if self.integrity.closed {
-            self.integrity.damaged |= self.offset < len;
-            self.offset = len;
-        }
-        let found = self.frames.first(self.offset..len, |head| {
-            head.recording == recording && u64::from(head.sequence) >= sequence
-        })?;
-        let Some(frame) = found else {
-            self.offset = len;
-            return Ok(None);
+        let (len, sequence) = (self.frames.source().len(), self.next_sequence);
+        let mut from = self.offset;
+        let frame = loop {
+            let Some(frame) = self.frames.first(from..len, |_| true)? else {
+                self.integrity.damaged |= self.integrity.closed && self.offset < len;
+                self.offset = len;
+                return Ok(None);
+            };
+            if frame.head.recording != self.recording || self.integrity.closed {
+                (self.integrity.has_other_recordings, self.integrity.damaged) = (true, true);
+            } else if u64::from(frame.head.sequence) >= sequence {
+                break frame;
+            }
+            from = frame.end();
         };
         let none_missing = u64::from(frame.head.sequence) == sequence;
-        self.unbroken &= none_missing;
+        // What is missing before the steps of tick 0 can only be a part of the preamble.
+        self.unbroken &= none_missing || self.next_tick == Tick(0);
         self.integrity.damaged |= !none_missing || frame.offset != self.offset;
         (self.offset, self.next_sequence) = (frame.end(), u64::from(frame.head.sequence) + 1);
         Ok(Some(frame))

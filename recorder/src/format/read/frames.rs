@@ -16,9 +16,10 @@ const WINDOW_BYTES: usize = 64 << 10;
 /// A recording's bytes, which any number of threads read.
 #[derive(Clone)]
 pub(super) enum Source {
-    /// The file's first `len` bytes, however it grows.
+    /// The `len` bytes of the file from `start`, however it grows.
     File {
         file: Arc<Mutex<File>>,
+        start: u64,
         len: u64,
     },
     Memory(Arc<[u8]>),
@@ -32,7 +33,19 @@ impl Source {
             return Err(io::Error::new(io::ErrorKind::InvalidInput, reason));
         }
         let file = File::open(path)?;
-        Ok(Self::File { len: file.metadata()?.len(), file: Arc::new(Mutex::new(file)) })
+        Ok(Self::File { start: 0, len: file.metadata()?.len(), file: Arc::new(Mutex::new(file)) })
+    }
+
+    /// Some of its bytes, as a source of their own.
+    pub(super) fn slice(&self, bytes: Range<u64>) -> Self {
+        match self {
+            Self::File { file, start, .. } => Self::File {
+                file: Arc::clone(file),
+                start: start + bytes.start,
+                len: bytes.end - bytes.start,
+            },
+            Self::Memory(all) => Self::Memory(all[bytes.start as usize..bytes.end as usize].into()),
+        }
     }
 
     pub(super) fn len(&self) -> u64 {
@@ -161,18 +174,18 @@ impl Frames {
     fn bytes_from(&mut self, offset: u64, len: usize) -> io::Result<&[u8]> {
         let offset = offset.min(self.source.len());
         let left = self.source.len() - offset;
-        let file = match &self.source {
+        let (file, start) = match &self.source {
             Source::Memory(bytes) => {
                 return Ok(&bytes[offset as usize..][..left.min(WINDOW_BYTES.max(len) as u64) as usize]);
             }
-            Source::File { file, .. } => file,
+            Source::File { file, start, .. } => (file, start),
         };
         let window_end = self.window_start + self.window.len() as u64;
         if offset < self.window_start || offset + left.min(len as u64) > window_end {
             let mut window = std::mem::take(&mut self.window);
             window.resize(left.min(WINDOW_BYTES.max(len) as u64) as usize, 0);
             let mut file = file.lock().unwrap_or_else(PoisonError::into_inner);
-            file.seek(SeekFrom::Start(offset))?;
+            file.seek(SeekFrom::Start(start + offset))?;
             file.read_exact(&mut window).map_err(|error| match error.kind() {
                 io::ErrorKind::UnexpectedEof => io::Error::other("the file shrank while it was being read"),
                 _ => error,

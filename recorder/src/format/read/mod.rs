@@ -3,6 +3,7 @@
 mod chain;
 mod cursor;
 mod frames;
+mod parts;
 
 use std::ops::{Bound, RangeBounds};
 use std::path::Path;
@@ -14,8 +15,9 @@ pub(super) use self::chain::{Chain, Link};
 pub use self::chain::{Gap, Integrity};
 pub use self::cursor::{Cursor, Item, Keyframe, StoredStep};
 use self::frames::{Frame, Frames, Source};
-use super::frame::{HEAD_BYTES, Kind, MARKER};
-use super::{Header, ReadError, limits};
+pub use self::parts::Parts;
+use super::frame::{Kind, MARKER};
+use super::{Header, ReadError, preamble};
 
 /// A recording, as far as it went when it was opened. A clone is cheap.
 ///
@@ -24,8 +26,8 @@ use super::{Header, ReadError, limits};
 pub struct Reader {
     source: Source,
     header: Arc<Header>,
-    /// The first sound copy of the header.
-    header_frame: Frame,
+    /// The first sound copy of the header. Only [`Parts`] opens a recording that has none.
+    header_frame: Option<Frame>,
     /// Where the second copy ends or was cut, unless one of them is damaged.
     after_headers: Option<u64>,
     last_frame: Frame,
@@ -44,22 +46,28 @@ impl Reader {
 
     fn new(source: Source) -> Result<Self, ReadError> {
         let mut frames = Frames::new(source.clone());
-        let second_copy_before = (HEAD_BYTES + limits::HEADER_BYTES + 1) as u64;
-        let Some(first) = frames.first(0..second_copy_before, |head| head.kind == Kind::HEADER)? else {
+        let Some(first) = frames.first(0..preamble::LAST_COPY_BEFORE, |head| head.kind.holds_header())?
+        else {
             let began_as_one = memchr::memmem::find(frames.bytes(0, 1 << 16)?, MARKER).is_some();
             return Err(if began_as_one { ReadError::NoHeader } else { ReadError::NotARecording });
         };
+        Self::from_header(source, first)
+    }
+
+    fn from_header(source: Source, first: Frame) -> Result<Self, ReadError> {
+        let mut frames = Frames::new(source.clone());
         let header = Header::decode(&frames.raw(&first)?, first.head.start, first.offset)?;
         let second =
             frames.first(first.end()..first.end() + 1, |head| head.to_bytes() == first.head.to_bytes())?;
         let second_end = first.end() + first.head.frame_len();
-        let undamaged = first.offset == 0 && (second.is_some() || source.len() < second_end);
+        let is_first_copy = first.offset == 0 && first.head.kind == Kind::HEADER;
+        let undamaged = is_first_copy && (second.is_some() || source.len() < second_end);
         let after_headers = undamaged.then_some(second_end.min(source.len()));
         let last = frames.last(|head| head.recording == first.head.recording)?;
         Ok(Self {
             source,
             header: Arc::new(header),
-            header_frame: first,
+            header_frame: Some(first),
             after_headers,
             last_frame: last.unwrap_or(first),
         })
@@ -68,6 +76,11 @@ impl Reader {
     /// What the recording says of itself.
     pub fn header(&self) -> &Header {
         &self.header
+    }
+
+    /// Whether every copy of its header is lost, so that [`header`](Self::header) has only its rules.
+    pub fn has_lost_header(&self) -> bool {
+        self.header_frame.is_none()
     }
 
     /// Its length in bytes.
@@ -125,7 +138,7 @@ impl Reader {
     /// The last sound keyframe before `tick`, unless the start of the file serves as well.
     fn keyframe_before(&self, tick: Tick) -> Result<Option<Frame>, ReadError> {
         let mut frames = Frames::new(self.source.clone());
-        let (mut low, mut high, mut best) = (self.header_frame.end(), self.size(), None);
+        let (mut low, mut high, mut best) = (0, self.size(), None);
         while low < high && tick > self.first_tick() {
             let middle = low.midpoint(high);
             match frames.first(middle..high, |head| {
@@ -144,11 +157,14 @@ impl Reader {
     }
 
     pub(super) fn recording(&self) -> u32 {
-        self.header_frame.head.recording
+        self.last_frame.head.recording
     }
 
     pub(super) fn raw_header(&self) -> Result<Vec<u8>, ReadError> {
-        Frames::new(self.source.clone()).raw(&self.header_frame)
+        match &self.header_frame {
+            Some(frame) => Frames::new(self.source.clone()).raw(frame),
+            None => self.header.encode().map_err(|fault| fault.in_frame_at(0)),
+        }
     }
 
     pub(super) fn chain(&self) -> Chain {

@@ -7,7 +7,7 @@ use std::collections::VecDeque;
 
 use super::{Options, Output};
 use crate::format::frame::{Head, Sealer};
-use crate::format::{Header, WriteError, header};
+use crate::format::{Header, WriteError, preamble};
 
 /// A capped file has a keyframe at least this many times in its cap, for its half to start from.
 const KEYFRAMES_PER_CAP: u64 = 8;
@@ -25,7 +25,7 @@ struct Cap {
     max_size: u64,
     raw_header: Vec<u8>,
     recording: u32,
-    /// The bytes of both copies of the header.
+    /// The bytes of the preamble.
     header_bytes: u64,
     /// How many of the appended bytes are no longer in the file.
     dropped: u64,
@@ -56,7 +56,7 @@ impl Log {
         }
         let tick = header.first_tick;
         let raw_header = header.encode().map_err(|fault| fault.on(tick))?;
-        let start = header::seal_twice(sealer, &raw_header, tick).map_err(|fault| fault.on(tick))?;
+        let start = preamble::seal(sealer, &raw_header, tick).map_err(|fault| fault.on(tick))?;
         output.write(&start)?;
         let cap = options.max_size.map(|max_size| Cap {
             max_size,
@@ -121,9 +121,9 @@ impl Cap {
         }
         // With no keyframe to start from, a file too large is better than one that cannot be read.
         let Some(Place { offset, head }) = self.keyframes.pop_front() else { return Ok(()) };
-        let mut sealer = Sealer::new(self.recording, head.sequence - 1)?;
-        let start = header::seal_twice(&mut sealer, &self.raw_header, head.end)
-            .map_err(|fault| fault.on(head.end))?;
+        let mut sealer = Sealer::new(self.recording, head.sequence - preamble::SEQUENCE_NUMBERS)?;
+        let start =
+            preamble::seal(&mut sealer, &self.raw_header, head.end).map_err(|fault| fault.on(head.end))?;
         output.trim(self.header_bytes + offset - self.dropped, &start)?;
         self.dropped = offset;
         Ok(())

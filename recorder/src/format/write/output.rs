@@ -1,12 +1,13 @@
 //! Where a recording's bytes go.
 
 use std::fmt;
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use crate::format::WriteError;
+use crate::format::file::{Draft, lock, numbered};
 
 /// A place to record to.
 pub struct Output(Target);
@@ -17,9 +18,30 @@ enum Target {
 }
 
 impl Output {
-    /// Creates the file at `path`, or empties the one that is there.
+    /// Creates the file at `path`, or empties the one that is there. Until it is dropped, others can
+    /// read the file, but cannot record to it.
+    ///
+    /// If another process or game is recording to it, the file is left alone, and the error is of the
+    /// kind [`ResourceBusy`](io::ErrorKind::ResourceBusy).
     pub fn create(path: impl AsRef<Path>) -> Result<Self, WriteError> {
-        Ok(Self::file(File::create(&path)?, path))
+        let file = lock::open(path.as_ref(), File::options().write(true).create(true))?;
+        if is_regular(&file) {
+            file.set_len(0)?;
+        }
+        Ok(Self::file(file, path))
+    }
+
+    /// Creates the first of `fight.aggro`, `fight-2.aggro` and so on that does not exist, and so
+    /// replaces nothing. [`path`](Self::path) tells which.
+    pub fn create_numbered(path: impl AsRef<Path>) -> Result<Self, WriteError> {
+        let mut number = 1;
+        loop {
+            let path = numbered(path.as_ref(), number);
+            match lock::open(&path, File::options().write(true).create_new(true)) {
+                Err(error) if error.kind() == io::ErrorKind::AlreadyExists => number += 1,
+                file => return Ok(Self::file(file?, path)),
+            }
+        }
     }
 
     /// An empty `file` that you have opened. A size cap needs to find it at `path`.
@@ -32,6 +54,14 @@ impl Output {
     /// Anything else. It gets whole frames, so it needs no buffer. It cannot have a size cap.
     pub fn stream(stream: impl Write + Send + 'static) -> Self {
         Self(Target::Stream(Box::new(stream)))
+    }
+
+    /// The absolute path of its file, unless it is a stream.
+    pub fn path(&self) -> Option<&Path> {
+        match &self.0 {
+            Target::File { path, .. } => Some(path),
+            Target::Stream(_) => None,
+        }
     }
 
     pub(super) fn can_be_trimmed(&self) -> bool {
@@ -58,21 +88,16 @@ impl Output {
     /// A copy takes the file's name in one move, so a crash leaves either the old file or the new.
     pub(super) fn trim(&mut self, dropped: u64, start: &[u8]) -> Result<(), WriteError> {
         let Target::File { file, path } = &mut self.0 else { return Err(WriteError::CapNeedsFile) };
-        // A link stays a link, and the file that it points to is replaced.
-        let path = path.canonicalize()?;
-        let folder = path.parent().unwrap_or(Path::new("."));
-        let temporary =
-            tempfile::Builder::new().prefix(".aggro-").make_in(folder, |path| File::create_new(path))?;
-        let (mut copy, copy_path) = temporary.into_parts();
+        let draft = Draft::of(path)?;
+        let mut copy = draft.file();
         copy.set_permissions(file.metadata()?.permissions())?;
         copy.write_all(start)?;
-        let mut kept = File::open(&path)?;
+        let mut kept = File::open(path)?;
         kept.seek(SeekFrom::Start(dropped))?;
         io::copy(&mut kept, &mut copy)?;
         copy.sync_data()?;
-        // Not every file system on Windows lets a file be replaced while it is open.
-        drop((kept, std::mem::replace(file, copy)));
-        Ok(fs::rename(&copy_path, path)?)
+        drop(kept);
+        Ok(draft.succeed(file)?)
     }
 }
 
