@@ -50,6 +50,41 @@ fn a_gap_is_named_and_stays_a_gap_after_recovery() {
 }
 
 #[test]
+fn each_of_two_joined_recordings_is_saved_and_stray_bytes_are_owned_up_to() {
+    let (folder, bytes) = recorded();
+    folder.json("record fight.toml -o short.aggro");
+    folder.write("joined.aggro", [folder.read("short.aggro"), bytes.clone()].concat());
+    let report = folder.json("recover joined.aggro -o part.aggro");
+    assert_has(
+        &report,
+        &json!({ "last_tick": 200, "others": [{ "file": "part-2.aggro", "last_tick": 2400 }] }),
+    );
+    folder.expect(0, "diff part.aggro short.aggro");
+    folder.expect(0, "diff part-2.aggro whole.aggro");
+
+    folder.write("trailing.aggro", [bytes, vec![0; 5000]].concat());
+    let report = folder.expect(0, "recover trailing.aggro -o sound.aggro").stdout;
+    assert!(report.contains("Lost 5,000 bytes") && !report.contains("no tick was lost"), "{report}");
+}
+
+#[test]
+fn a_recording_that_has_lost_every_header_is_shown_and_never_judged() {
+    let (folder, mut bytes) = recorded();
+    bytes[..4096].fill(0);
+    folder.write("one-block.aggro", &bytes);
+    assert!(folder.expect(0, "recover one-block.aggro -o sound.aggro").stdout.contains("no tick was lost"));
+    folder.expect(0, "replay sound.aggro");
+
+    let spare = 4096 + bytes[4096..].windows(5).position(|five| five == b"aggro").unwrap();
+    bytes[spare] = 0;
+    folder.write("headless.aggro", &bytes);
+    folder.refuses("info headless.aggro", "aggro recover");
+    assert_has(&folder.json("recover headless.aggro -o shown.aggro"), &json!({ "lost_header": true }));
+    assert_eq!(folder.json("state shown.aggro --at 60"), folder.json("state whole.aggro --at 60"));
+    assert_eq!(folder.expect(2, "replay shown.aggro --json").json()["verdict"], "unknown");
+}
+
+#[test]
 fn a_file_that_is_no_recording_is_called_that() {
     let (folder, bytes) = recorded();
     folder.write("stub.aggro", &bytes[..100]);
