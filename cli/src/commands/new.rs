@@ -1,8 +1,7 @@
-use std::io::Write;
 use std::path::PathBuf;
 
 use aggro_replayer::shell::argument;
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use crate::args::{Replace, has_ending};
 use crate::output::NewFile;
@@ -30,9 +29,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         "a new scenario is TOML, which can hold comments; call it {}",
         args.file.with_extension("toml").display(),
     );
-    let file = NewFile::create(&args.file, args.replace, &[])?;
-    file.handle()?.write_all(TEMPLATE.as_bytes()).with_context(|| format!("cannot write {shown}"))?;
-    file.commit()?;
+    NewFile::create(&args.file, args.replace, &[])?.write(TEMPLATE)?;
     output::note(format_args!("Wrote {shown}. Watch it with: aggro view {}", argument(&shown.to_string())));
     Ok(Answer::Yes)
 }

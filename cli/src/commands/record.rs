@@ -3,8 +3,7 @@ mod strangers;
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use aggro_core::{Fight, Seconds, Tick};
@@ -19,7 +18,7 @@ use serde::Serialize;
 use self::live::LiveInput;
 use self::strangers::Strangers;
 use crate::args::{Destination, Reporting, Seed, Settings};
-use crate::{Answer, output};
+use crate::{Answer, interrupt, output};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -30,9 +29,6 @@ Examples:
 /// Below this, a cap would leave room for little but the header.
 const SMALLEST_CAP: u64 = 16_000;
 
-/// Set by Ctrl+C, and by a request to terminate.
-static INTERRUPTED: AtomicBool = AtomicBool::new(false);
-
 /// Run a scenario, and record the fight
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -41,6 +37,9 @@ pub(crate) struct Args {
     scenario: PathBuf,
     #[command(flatten)]
     destination: Destination,
+    /// If the file exists, take the first free name of fight-2.aggro, fight-3.aggro and so on
+    #[arg(long, conflicts_with = "force")]
+    numbered: bool,
     #[command(flatten)]
     settings: Settings,
     #[command(flatten)]
@@ -70,24 +69,15 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let fight = Fight::new(scenario.setup().clone()).with_context(|| args.scenario.display().to_string())?;
     let inputs: Vec<_> = scenario.files().iter().chain(&args.commands).map(PathBuf::as_path).collect();
     let live = args.commands.as_deref().map(|path| LiveInput::open(path, scenario.setup())).transpose()?;
-    let file = args.destination.create(&inputs)?;
-
     let wake = live.as_ref().map(LiveInput::waker);
-    ctrlc::set_handler(move || {
-        INTERRUPTED.store(true, Ordering::Relaxed);
-        wake.iter().for_each(|wake| wake());
-    })?;
-
-    // The file takes its name as soon as it has a header, so that a crash leaves it where it is looked for.
-    let path = args.destination.output.as_path();
-    let session = Session::new(fight, Output::file(file.handle()?, path), &args.options());
-    let session = session.with_context(|| format!("cannot write {}", path.display()))?;
-    file.commit()?;
+    interrupt::catch(move || wake.iter().for_each(|wake| wake()))?;
+    let (session, path) = args.start(fight, &inputs)?;
+    let path = path.as_path();
 
     let strangers = live.as_ref().map(|live| Strangers::of(&live.name));
     let run =
         Run { session, script: scenario.script(), strangers, events: 0, progress: ProgressBar::hidden() };
-    let report = run.complete(&scenario, live, args).with_context(|| {
+    let report = run.complete(&scenario, live, args.flush_interval, path).with_context(|| {
         format!("cannot go on writing {}, which keeps the fight as far as it got", path.display())
     })?;
     if args.max_size.zip(path.metadata().ok()).is_some_and(|(cap, file)| file.len() > cap) {
@@ -105,6 +95,22 @@ impl Args {
     fn overrides(&self) -> Overrides {
         let overrides = self.seed.over(self.settings.overrides());
         if self.commands.is_some() { overrides.live() } else { overrides }
+    }
+
+    /// Creates the recording, and says where.
+    fn start(&self, fight: Fight, inputs: &[&Path]) -> Result<(Session, PathBuf)> {
+        let path = self.destination.output.as_path();
+        let cannot_write = || format!("cannot write {}", path.display());
+        let start = |output| Session::new(fight, output, &self.options()).with_context(cannot_write);
+        if self.numbered {
+            let output = Output::create_numbered(path).with_context(cannot_write)?;
+            let taken = path.with_file_name(output.path().and_then(Path::file_name).unwrap_or_default());
+            return Ok((start(output)?, taken));
+        }
+        // The file takes its name as soon as it has a header, so that a crash leaves it where it is looked for.
+        let file = self.destination.create(inputs)?;
+        let session = start(Output::file(file.handle()?, path))?;
+        file.commit().map(|()| (session, path.to_owned()))
     }
 
     fn options(&self) -> Options {
@@ -131,9 +137,18 @@ impl Run {
         mut self,
         scenario: &Scenario,
         live: Option<LiveInput>,
-        args: &'a Args,
-    ) -> Result<Report<'a>, WriteError> {
-        let skipped_lines = live.map_or(Ok(0), |live| live.feed(&mut self, args.flush_interval))?;
+        flush_interval: Duration,
+        path: &'a Path,
+    ) -> Result<Report<'a>> {
+        let skipped_lines = live.map_or(Ok(0), |live| live.feed(&mut self, flush_interval));
+        let skipped_lines = match skipped_lines {
+            Ok(lines) => lines,
+            // An error of the input leaves a closed file. After one of the disk, closing fails too.
+            Err(error) => {
+                self.session.finish().ok();
+                return Err(error);
+            }
+        };
         self.progress = output::progress(scenario.last_tick().0.into());
         self.run_until(scenario.last_tick().after(1))?;
         if self.next_tick() == Tick(0) {
@@ -141,14 +156,15 @@ impl Run {
         }
         let world = self.session.fight().world();
         let report = Report {
-            file: args.destination.output.to_string_lossy(),
+            file: path.to_string_lossy(),
             last_tick: world.tick(),
             duration: world.rules().tick_rate.time_of(world.tick()),
             events: self.events,
             skipped_lines,
-            interrupted: is_interrupted(),
+            interrupted: interrupt::has_come(),
         };
-        self.session.finish().map(|()| report)
+        self.session.finish()?;
+        Ok(report)
     }
 
     fn next_tick(&self) -> Tick {
@@ -157,7 +173,7 @@ impl Run {
 
     /// Runs the ticks before `end`, unless it is interrupted.
     fn run_until(&mut self, end: Tick) -> Result<(), WriteError> {
-        while self.next_tick() < end && !is_interrupted() {
+        while self.next_tick() < end && !interrupt::has_come() {
             self.step()?;
         }
         Ok(())
@@ -176,10 +192,6 @@ impl Run {
         }
         Ok(())
     }
-}
-
-fn is_interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
 }
 
 #[derive(Serialize)]

@@ -8,7 +8,7 @@ use aggro_replayer::describe::{Plain, counted};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::args::Reporting;
+use crate::args::{OptionalDestination, Reporting};
 use crate::{Answer, output};
 
 /// Print a behaviour tree, or compare two
@@ -18,8 +18,8 @@ Examples:
   aggro tree guard
   aggro tree guard mage
   aggro tree party.xml#healer
-  aggro tree mage --xml > my-mage.xml
-  aggro tree --model > aggro-nodes.xml")]
+  aggro tree mage --xml -o my-mage.xml
+  aggro tree --model -o aggro-nodes.xml")]
 pub(crate) struct Args {
     /// guard, mage, an XML file, or FILE#ID for one tree of a file
     #[arg(required_unless_present_any = ["model", "nodes"])]
@@ -30,11 +30,13 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["other", "json"])]
     xml: bool,
     /// Print the file from which the Groot2 editor learns aggro's nodes
-    #[arg(long, exclusive = true)]
+    #[arg(long, conflicts_with_all = ["tree", "xml", "nodes", "json"])]
     model: bool,
     /// List the nodes that a tree can use
     #[arg(long, conflicts_with_all = ["tree", "xml"])]
     nodes: bool,
+    #[command(flatten)]
+    destination: OptionalDestination,
     #[command(flatten)]
     reporting: Reporting,
 }
@@ -48,8 +50,19 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         (None, _) if args.model => (editor_model(), Value::Null),
         (None, _) => catalog(),
     };
-    if args.reporting.json { output::json(&json) } else { output::text(text) }?;
+    let inputs: Vec<_> =
+        [&args.tree, &args.other].into_iter().flatten().map(|name| Path::new(split(name).0)).collect();
+    output::document(
+        if args.reporting.json { json.to_string() } else { text },
+        args.destination.create(&inputs)?,
+    )?;
     Ok(Answer::Yes)
+}
+
+/// The path and the id of `FILE#ID`.
+fn split(argument: &str) -> (&str, Option<&str>) {
+    let with_id = argument.rsplit_once('#').filter(|_| !Path::new(argument).exists());
+    with_id.map_or((argument, None), |(path, id)| (path, Some(id)))
 }
 
 /// The tree that an argument means. A built-in name wins, so that a stray file cannot change it.
@@ -57,8 +70,7 @@ fn find(argument: &str) -> Result<Arc<Tree>> {
     if let Some(tree) = builtin::trees().iter().find(|tree| tree.name() == argument) {
         return Ok(Arc::clone(tree));
     }
-    let with_id = argument.rsplit_once('#').filter(|_| !Path::new(argument).exists());
-    let (path, id) = with_id.map_or((argument, None), |(path, id)| (path, Some(id)));
+    let (path, id) = split(argument);
     ensure!(
         Path::new(path).exists() || Path::new(path).extension().is_some(),
         "`{path}` is neither a file nor a built-in tree; {}",

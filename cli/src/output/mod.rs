@@ -37,6 +37,15 @@ pub(crate) fn text(text: impl Display) -> Result<()> {
     print_line(anstream::stdout().lock(), text.to_string().trim_end_matches('\n'))
 }
 
+/// Writes the text of a file to `file`, or else prints it. Windows PowerShell would turn what is
+/// printed into UTF-16, so every command that prints a file takes `-o`.
+pub(crate) fn document(contents: impl Display, file: Option<NewFile>) -> Result<()> {
+    match file {
+        Some(file) => file.write(format!("{}\n", contents.to_string().trim_end_matches('\n'))),
+        None => text(contents),
+    }
+}
+
 /// A closed pipe is no error: the command goes on, so that its exit status is still its answer.
 fn print_line(mut out: impl Write, line: &str) -> Result<()> {
     if HOLDS_A_FILE.load(Ordering::Relaxed) {

@@ -1,11 +1,11 @@
 use std::fs::File;
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
-use anyhow::{Context, Result, bail, ensure};
+use aggro_recorder::format::Draft;
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use same_file::Handle;
-use tempfile::NamedTempFile;
 
 use super::HOLDS_A_FILE;
 use crate::args::Replace;
@@ -13,14 +13,14 @@ use crate::args::Replace;
 /// An output file that appears whole or not at all: it is written beside its place, and moved
 /// there by [`commit`](Self::commit). Dropped before that, it leaves nothing behind.
 pub(crate) struct NewFile {
-    draft: Draft,
+    target: Target,
     path: PathBuf,
 }
 
-enum Draft {
-    Temporary(NamedTempFile),
+enum Target {
+    Draft(Draft, Replace),
     /// A device or a pipe, such as `/dev/null`, which must be written to and never replaced.
-    Direct(File),
+    Device(File),
 }
 
 impl NewFile {
@@ -36,7 +36,7 @@ impl NewFile {
                 if is_stream(Handle::stdout(), device.try_clone().and_then(Handle::from_file)) {
                     HOLDS_A_FILE.store(true, Ordering::Relaxed);
                 }
-                return Ok(Self { draft: Draft::Direct(device), path: path.to_owned() });
+                return Ok(Self { target: Target::Device(device), path: path.to_owned() });
             }
             Ok(_) => {
                 let is_input =
@@ -50,40 +50,43 @@ impl NewFile {
             }
             Err(_) => {}
         }
-        // A link stays a link, and the file that it points to is replaced.
-        let path =
-            if path.is_symlink() { path.canonicalize().with_context(cannot_write)? } else { path.to_owned() };
-        let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-        ensure!(
-            folder.is_dir(),
-            "{}: there is no folder {}; create it first",
-            cannot_write(),
-            folder.display()
-        );
-        // Opened as any new file is, since a temporary file's own permissions are private.
-        let open = |draft: &Path| File::options().read(true).write(true).create_new(true).open(draft);
-        let draft =
-            tempfile::Builder::new().prefix(".aggro-").make_in(folder, open).with_context(cannot_write)?;
-        Ok(Self { draft: Draft::Temporary(draft), path })
+        if let Some(folder) = path.parent().filter(|folder| !folder.as_os_str().is_empty()) {
+            ensure!(
+                folder.is_dir(),
+                "{}: there is no folder {}; create it first",
+                cannot_write(),
+                folder.display()
+            );
+        }
+        let draft = Draft::of(path).with_context(cannot_write)?;
+        Ok(Self { target: Target::Draft(draft, replace), path: path.to_owned() })
     }
 
     /// Another handle on the draft, to write through. It stays valid after the commit.
     pub(crate) fn handle(&self) -> Result<File> {
-        let file = match &self.draft {
-            Draft::Temporary(draft) => draft.as_file(),
-            Draft::Direct(device) => device,
+        let file = match &self.target {
+            Target::Draft(draft, _) => draft.file(),
+            Target::Device(device) => device,
         };
         file.try_clone().with_context(|| format!("cannot write {}", self.path.display()))
     }
 
+    /// Writes `contents` as the whole file, and commits it.
+    pub(crate) fn write(self, contents: impl AsRef<[u8]>) -> Result<()> {
+        let written = self.handle()?.write_all(contents.as_ref());
+        written.with_context(|| format!("cannot write {}", self.path.display()))?;
+        self.commit()
+    }
+
+    /// Moves the draft to its place. A file that another program is recording to is never replaced.
     pub(crate) fn commit(self) -> Result<()> {
-        if let Draft::Temporary(draft) = self.draft {
-            draft
-                .persist(&self.path)
-                .map_err(|failure| failure.error)
-                .with_context(|| format!("cannot write {}", self.path.display()))?;
-        }
-        Ok(())
+        let Target::Draft(draft, replace) = self.target else { return Ok(()) };
+        let shown = self.path.display();
+        draft.commit(replace.force).map_err(|error| match error.kind() {
+            io::ErrorKind::AlreadyExists => anyhow!("{shown} exists; pass --force to replace it"),
+            io::ErrorKind::ResourceBusy => anyhow!("cannot replace {shown}: {error}; write to another file"),
+            _ => anyhow!(error).context(format!("cannot write {shown}")),
+        })
     }
 }
 

@@ -116,6 +116,40 @@ fn a_killed_recorder_leaves_every_command_from_before_the_game_went_quiet() {
     assert_eq!(guard_hp(&folder), 970);
 }
 
+#[test]
+fn a_second_recorder_is_refused_or_takes_another_name() {
+    let folder = Folder::with("fight.toml", SCENARIO);
+    let mut first = start(&folder, "--force");
+    send(&mut first, &[blow(1.0)]);
+    wait_for(&folder, 20);
+    folder.refuses("record fight.toml -o live.aggro --force", "is recording to it");
+    folder.refuses("schema -o live.aggro --force", "is recording to it");
+    assert_eq!(folder.json("record fight.toml -o live.aggro --numbered")["file"], "live-2.aggro");
+    assert!(first.wait_with_output().unwrap().status.success());
+    assert_eq!((guard_hp(&folder), folder.file_count()), (json!(990), 4));
+}
+
+#[test]
+fn a_live_fight_goes_on_past_a_week() {
+    let folder = Folder::empty();
+    let mut recorder = start(&folder, "--max-size 50kB --set tick_rate=1 --json");
+    send(&mut recorder, &[blow(5000.0), blow(1e9), blow(605_000.0)]);
+    let ended = Run::from(recorder.wait_with_output().unwrap());
+    assert_has(&ended.json(), &json!({ "skipped_lines": 1, "last_tick": 605_000 }));
+    assert_eq!(guard_hp(&folder), 980);
+}
+
+#[test]
+fn a_sender_whose_clock_is_out_of_reach_stops_the_recording_with_an_error() {
+    let folder = Folder::empty();
+    let mut recorder = start(&folder, "");
+    send(&mut recorder, &[blow(1.0), blow(2.0), blow(1.7e9), blow(1.7e9 + 1.0)]);
+    let ended = Run::from(recorder.wait_with_output().unwrap());
+    assert!(ended.status == Some(2) && ended.stderr.contains("standard input:4"), "{ended:?}");
+    assert_has(&folder.json("info live.aggro"), &json!({ "complete": true }));
+    assert_eq!(guard_hp(&folder), 980);
+}
+
 #[cfg(unix)]
 #[test]
 fn ctrl_c_closes_the_file() {

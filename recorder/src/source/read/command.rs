@@ -1,6 +1,6 @@
 //! Commands, and the skills whose effects are commands too.
 
-use aggro_core::{Action, Aim, Command, Effect, Name, Skill, Targets};
+use aggro_core::{Action, Aim, Command, Effect, Name, Seconds, Skill, Targets};
 
 use super::Reader;
 use super::fields::{Field, Fields};
@@ -15,7 +15,8 @@ use crate::source::write::default_aim;
 impl Reader {
     /// A live line's command. What it names must be in the fight's setup already.
     pub(in crate::source) fn live_command(&mut self, node: &Node<'_>) -> Option<Scheduled> {
-        let entry = self.entry(node);
+        // A live fight may go on for longer than a scenario can.
+        let entry = self.entry_with(node, Field::seconds);
         self.trees.check(&[], &mut self.report);
         self.skills.check(&[], &mut self.report);
         // A stream of commands takes no more memory as it goes on.
@@ -25,9 +26,17 @@ impl Reader {
     }
 
     pub(super) fn entry(&mut self, node: &Node<'_>) -> Option<Scheduled> {
+        self.entry_with(node, Field::time)
+    }
+
+    fn entry_with<'n>(
+        &mut self,
+        node: &'n Node<'_>,
+        read_at: fn(Field<'n>) -> Result<Seconds, Fault>,
+    ) -> Option<Scheduled> {
         let verb = self.verb(node)?;
         let fields = self.fields(node, verb.word, &verb.command_keys())?;
-        let at = self.value(fields.get("at"), Field::time).unwrap_or_default();
+        let at = self.value(fields.get("at"), read_at).unwrap_or_default();
         let every = self.value(fields.get("every"), Field::every);
         let until = self.value(fields.get("until"), Field::seconds);
         match fields.get("until") {
