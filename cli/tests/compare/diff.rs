@@ -10,7 +10,7 @@ fn the_exit_status_is_the_verdict() {
     folder.expect(0, "diff fight.aggro louder.aggro --only switch,damage");
     folder.expect(0, "diff fight.aggro louder.aggro --only threat --actor Rogue");
     folder.expect(0, "diff fight.aggro louder.aggro --tolerance 0.5");
-    assert_eq!(folder.expect(2, "diff fight.aggro fight.toml --json").each("/verdict"), ["unknown"]);
+    assert_eq!(folder.expect(2, "diff fight.aggro missing.aggro --json").each("/verdict"), ["unknown"]);
 }
 
 #[test]

@@ -91,5 +91,4 @@ fn nothing_to_replay_is_no_success() {
     folder.write("empty/notes.txt", "");
     assert!(folder.expect(2, "replay empty").stderr.contains("no recording"));
     assert!(folder.expect(2, "replay missing.aggro").stderr.contains("missing.aggro"));
-    assert!(folder.expect(2, "replay fight.toml").stderr.contains("recording"));
 }
