@@ -43,6 +43,8 @@ pub mod rules;
 #[doc(hidden)]
 pub mod shell;
 #[doc(hidden)]
+pub mod situation;
+#[doc(hidden)]
 pub mod survey;
 pub mod timeline;
 

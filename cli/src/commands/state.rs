@@ -1,6 +1,6 @@
 use std::path::PathBuf;
 
-use aggro_replayer::describe::{StateView, find_actor};
+use aggro_replayer::describe::StateView;
 use anyhow::{Context, Result};
 
 use crate::args::{Reporting, When};
@@ -33,15 +33,11 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let mut timeline = args.input.open_and_warn(&args.file)?;
     let tick = args.when.tick_or_last(&timeline)?;
     let in_file = || args.file.display().to_string();
-    let later = timeline.clone();
-    let world = timeline.world_at(tick).with_context(in_file)?;
+    let world = &timeline.world_at(tick).with_context(in_file)?.clone();
     let view = match &args.actor {
-        Some(name) => {
-            let actor = find_actor(world, name).map_err(|unknown| unknown.unless_later(&later, tick));
-            StateView::of(world, actor.with_context(in_file)?)
-        }
+        Some(name) => StateView::of(world, timeline.find_in(world, name).with_context(in_file)?),
         None => StateView::new(world),
     };
-    output::report(&view, args.reporting)?;
+    output::report(&view.under(&timeline.known_rules()), args.reporting)?;
     Ok(Answer::Yes)
 }

@@ -3,29 +3,39 @@ use std::fmt;
 
 use aggro_core::event::State;
 use aggro_core::tree::NodeResult;
-use aggro_core::world::{Presence, Schedule, Validity};
-use aggro_core::{Actor, Authority, Flow, Measure, Milli, Name, Position, Seconds, Tick, Value, World};
+use aggro_core::world::{Presence, Schedule};
+use aggro_core::{Actor, Flow, Measure, Milli, Name, Position, Seconds, Tick, Value, World};
 use serde::{Serialize, Serializer};
 
 use super::words::place;
 use super::{Clock, Figure, Plain, Table, clause, path_text};
+use crate::rules::KnownRules;
+use crate::situation::{Invalid, Situation};
 
 /// The world at one moment, as `aggro state` shows it. What a trace does not tell is `null`.
 #[derive(Clone, Copy, Debug)]
 pub struct StateView<'a> {
     world: &'a World,
     only: Option<&'a Actor>,
+    known: Option<&'a KnownRules>,
 }
 
 impl<'a> StateView<'a> {
     /// Of every actor that has not despawned.
     pub fn new(world: &'a World) -> Self {
-        Self { world, only: None }
+        Self { world, only: None, known: None }
     }
 
     /// Of one actor.
     pub fn of(world: &'a World, actor: &'a Actor) -> Self {
-        Self { world, only: Some(actor) }
+        Self { world, only: Some(actor), known: None }
+    }
+
+    /// The same under the rules that a trace shows, beside those that it declares.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn under(self, known: &'a KnownRules) -> Self {
+        Self { known: Some(known), ..self }
     }
 
     fn actors(&self) -> impl Iterator<Item = &'a Actor> {
@@ -33,20 +43,12 @@ impl<'a> StateView<'a> {
         all.iter().filter(|actor| self.only.is_some() || actor.presence() != Presence::Despawned)
     }
 
-    fn is_trace(&self) -> bool {
-        self.world.rules().authority == Authority::Trace
+    fn situation(&self, actor: &'a Actor) -> Situation<'a> {
+        Situation::of(self.world, actor, self.known.unwrap_or(&KnownRules::default()))
     }
 
     fn time(&self) -> Seconds {
         self.world.rules().tick_rate.time_of(self.world.tick())
-    }
-
-    /// A trace seldom says whether a target is in range.
-    fn state(&self, actor: &Actor) -> Option<State> {
-        let untold = self.is_trace()
-            && actor.state() == State::Patrol
-            && (actor.target().is_some() || !actor.is_owner());
-        (!untold).then(|| actor.state())
     }
 
     fn path(&self, actor: &Actor) -> Vec<&'a Name> {
@@ -58,7 +60,7 @@ impl<'a> StateView<'a> {
     }
 
     fn json(&self, actor: &'a Actor) -> ActorJson<'a> {
-        let (world, table) = (self.world, self.world.table(actor));
+        let (world, table, situation) = (self.world, self.world.table(actor), self.situation(actor));
         let name = |id| world.actor(id).name();
         let threat = table.entries().map(|entry| (name(entry.source()).as_str(), entry.threat()));
         let nodes = actor.tree().into_iter().flat_map(|state| {
@@ -69,10 +71,6 @@ impl<'a> StateView<'a> {
                 depth: node.spec().depth,
             })
         });
-        let told = world
-            .blackboard(actor)
-            .iter()
-            .filter(|(key, _)| !(self.is_trace() && ["in_range", "is_hit"].contains(key)));
         let cast = actor.cast().map(|cast| CastJson {
             skill: &cast.skill,
             target: cast.target.map(name),
@@ -83,23 +81,24 @@ impl<'a> StateView<'a> {
             hp: actor.hp(),
             max_hp: actor.max_hp(),
             position: actor.position(),
-            state: self.state(actor),
+            state: situation.state(),
             present: actor.is_present(),
             hidden: actor.hidden_since().is_some(),
             target: actor.target().map(name),
-            taunted_by: table.forcing_taunt().map(|taunt| name(taunt.source)),
-            threat: (table.is_used() || !self.is_trace()).then(|| Object(threat.collect())),
+            taunted_by: situation.forcing().map(|forcing| forcing.source.name()),
+            threat: situation.knows_threat().then(|| Object(threat.collect())),
             cast,
             tree: actor.tree().map(|state| world.tree(state.tree).name()),
-            schedule: actor.tree().filter(|_| !self.is_trace()).map(|_| actor.schedule()),
+            schedule: actor.tree().filter(|_| situation.is_complete()).map(|_| actor.schedule()),
             path: self.path(actor),
             nodes: nodes.collect(),
-            blackboard: Object(told.collect()),
+            blackboard: Object(situation.blackboard().collect()),
         }
     }
 
-    fn write_details(&self, f: &mut fmt::Formatter<'_>, owner: &Actor) -> fmt::Result {
-        let mut contenders = self.world.contenders(owner);
+    fn write_details(&self, f: &mut fmt::Formatter<'_>, owner: &'a Actor) -> fmt::Result {
+        let situation = self.situation(owner);
+        let mut contenders = situation.contenders();
         contenders.sort_by_key(|contender| Reverse(contender.entry.threat()));
         let path = path_text(self.path(owner));
         if contenders.is_empty() && path.is_empty() && owner.keys().is_empty() {
@@ -111,17 +110,18 @@ impl<'a> StateView<'a> {
             Plain(owner.name()),
             clause(": ", Some(Plain(&path)).filter(|_| !path.is_empty()))
         )?;
-        let taunter = self.world.table(owner).forcing_taunt().map(|taunt| taunt.source);
-        let by_threat = Measure::of(owner.spec()) == Some(Measure::Threat) && taunter.is_none();
+        let taunter = situation.forcing().map(|forcing| forcing.source.id());
+        let by_threat = situation.rules.measure() == Some(Measure::Threat);
         let mut table = Table::new("<>");
         for contender in contenders {
             let id = Some(contender.source.id());
-            let note = match contender.validity {
+            let note = match situation.invalid(contender.source) {
                 _ if id == taunter => "target, by taunt".to_owned(),
                 _ if id == owner.target() => "target".to_owned(),
-                Validity::Valid => clause("needs ", contender.mark.filter(|_| by_threat).map(Figure)),
-                Validity::Hidden(_) => "hidden".to_owned(),
-                _ => "out of reach".to_owned(),
+                None => clause("needs ", contender.mark.filter(|_| by_threat).map(Figure)),
+                Some(Invalid::Gone) => "gone".to_owned(),
+                Some(Invalid::Hidden(_)) => "hidden".to_owned(),
+                Some(Invalid::Far { .. }) => "out of reach".to_owned(),
             };
             table.row([
                 contender.source.name().as_str(),
@@ -144,7 +144,7 @@ impl fmt::Display for StateView<'_> {
         let mut table = Table::new("<<>");
         table.row(["actor", "team", "hp", "position", "state", "target"]);
         for actor in self.actors() {
-            let state = match self.state(actor) {
+            let state = match self.situation(actor).state() {
                 _ if !actor.is_present() => Some("left"),
                 _ if actor.hidden_since().is_some() && !actor.is_dead() => Some("hidden"),
                 _ if !actor.is_owner() && !actor.is_dead() => Some(""),

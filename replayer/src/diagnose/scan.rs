@@ -3,9 +3,9 @@
 use std::io;
 use std::ops::{ControlFlow, RangeInclusive};
 
-use aggro_core::{Event, Name, Tick};
+use aggro_core::{Name, Tick};
 
-use crate::describe::{UnknownActor, find_actor};
+use crate::describe::UnknownActor;
 use crate::timeline::{Integrity, Item, ReadError, Timeline};
 
 /// Hears how far a scan has come, and may stop it. `()` does neither.
@@ -80,28 +80,7 @@ impl Selection {
 
 /// The name of the actor that a user means by `asked`, whenever it is in the fight.
 pub fn resolve_actor(timeline: &Timeline, asked: &str) -> Result<Name, ScanError> {
-    let mut last = timeline.cursor(timeline.last_tick()..)?;
-    while last.next()?.is_some() {}
-    let unknown = match find_actor(last.world(), asked) {
-        Ok(actor) => return Ok(actor.name().clone()),
-        Err(unknown) => unknown,
-    };
-    // One who despawned is forgotten once its slot is used again.
-    let mut cursor = timeline.cursor(..)?;
-    let mut found = find_actor(cursor.world(), asked).ok().map(|actor| actor.name().clone());
-    while found.as_deref() != Some(asked)
-        && let Some(item) = cursor.next()?
-    {
-        let Item::Step(step) = item else { continue };
-        let meant = step.events.iter().rev().find_map(|event| match event {
-            Event::Spawn { spec, .. } if spec.name == asked || spec.game_id.as_deref() == Some(asked) => {
-                Some(&spec.name)
-            }
-            _ => None,
-        });
-        found = meant.cloned().or(found);
-    }
-    found.ok_or_else(|| unknown.into())
+    Ok(timeline.look_up(asked, timeline.last_tick())?.0)
 }
 
 /// Shows `visit` each item of `ticks`, and returns the integrity of what it passed.

@@ -8,6 +8,7 @@ mod check_traces;
 #[path = "../common/mod.rs"]
 mod common;
 mod export;
+mod faces;
 mod names;
 mod properties;
 mod stats;
@@ -66,6 +67,9 @@ fn trace(lines: &str) -> Timeline {
                 format!(r#""{kind}", "source": "{source}", "target": "{target}", "amount": {amount}"#)
             }
             ["taunt", source] => format!(r#""taunt", "source": "{source}", "target": "Guard""#),
+            ["taunt", source, duration] => {
+                format!(r#""taunt", "source": "{source}", "target": "Guard", "duration": {duration}"#)
+            }
             ["control", duration] => {
                 format!(r#""control", "source": "Tank", "target": "Guard", "duration": {duration}"#)
             }

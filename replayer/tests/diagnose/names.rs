@@ -4,8 +4,10 @@ use aggro_core::{Action, ActorSpec, Command, Fight, Setup, Tick};
 use aggro_recorder::format::{Memory, Options};
 use aggro_recorder::session::Session;
 use aggro_replayer::describe::find_actor;
-use aggro_replayer::diagnose::resolve_actor;
+use aggro_replayer::diagnose::{explain, resolve_actor};
 use aggro_replayer::timeline::Timeline;
+
+use super::{fight, script};
 
 fn spawn(name: &str, game_id: &str) -> Command {
     let mut spec = ActorSpec::new(name, "wild");
@@ -33,4 +35,16 @@ fn a_games_id_means_its_living_holder_or_else_its_latest() {
     let holder = |tick| find_actor(timeline.world_at(Tick(tick)).unwrap(), "7").unwrap().name().clone();
     assert_eq!([1, 2, 3].map(holder), ["Wolf", "Bear", "Bear"]);
     assert_eq!(["8", "9"].map(|asked| resolve_actor(&timeline, asked).unwrap()), ["Bat", "9"]);
+}
+
+#[test]
+fn an_actor_whose_slot_is_used_again_is_still_found() {
+    let summons = r#"0 Bat spawn team="keep"; 1 Bat despawn; 2 Bear spawn team="keep""#;
+    let mut timeline = fight(&script(summons), &[]);
+    assert_eq!(resolve_actor(&timeline, " bat").unwrap(), "Bat");
+    assert_eq!(timeline.look_up("BEAR", Tick(0)).unwrap(), ("Bear".into(), Tick(40)));
+
+    let mut refusal = |tick, name| explain(&mut timeline, Tick(tick), name, None).unwrap_err().to_string();
+    assert_eq!(refusal(100, "bat"), "`bat` has despawned; it was in the fight from 0s");
+    assert_eq!(refusal(0, "bear"), "`bear` is not in the fight yet; it spawns at 2s");
 }

@@ -16,13 +16,14 @@ use serde::Serialize;
 pub use self::not::WhyNot;
 pub use self::standing::{Footing, Share, Standing};
 pub use self::taunts::TauntFate;
-use self::taunts::{Lock, TauntLog};
+use self::taunts::TauntLog;
 pub use self::tree::{TreeExplanation, TurnedAway, node_note};
+use super::ScanError;
 use super::casts::{CastLog, LostCast};
 use super::follow::{Observer, follow};
 use super::words::{Words, how_gone, name};
-use super::{ScanError, is_trace};
-use crate::describe::{Plain, SwitchSentence, UnknownActor, find_actor, score};
+use crate::describe::{Plain, SwitchSentence, UnknownActor, score};
+use crate::situation::Situation;
 use crate::timeline::{SeekError, Timeline};
 
 /// How far back taunts are listed.
@@ -66,8 +67,6 @@ pub struct Explanation {
     pub taunts: Vec<TauntFate>,
     /// The latest cast that it lost in the last minute, unless that skill has landed since.
     pub lost_cast: Option<LostCast>,
-    #[serde(skip)]
-    lock: Option<Lock>,
 }
 
 /// Why there is no explanation.
@@ -118,7 +117,7 @@ pub fn explain(
     not: Option<&str>,
 ) -> Result<Explanation, ExplainError> {
     let world = &timeline.world_at(tick)?.clone();
-    let find = |name| find_actor(world, name).map_err(|unknown| unknown.unless_later(timeline, tick));
+    let find = |name| timeline.find_in(world, name);
     let (actor, other) = (find(actor)?, not.map(find).transpose()?);
 
     let rules = world.rules();
@@ -133,19 +132,17 @@ pub fn explain(
     let (mut recent, _) =
         follow(timeline, before(RECENT).max(timeline.first_tick())..=tick, &mut (), recent)?;
 
-    let lock = Lock::of(world, actor).or_else(|| recent.taunts.lock(world, actor));
-    let mut explanation = Explanation::under(lock, world, actor);
-    explanation.taunts = recent.taunts.into_fates(world, other.map(Actor::name));
+    let situation = Situation::of(world, actor, &timeline.known_rules());
+    let mut explanation = Explanation::in_situation(&situation).with_rates(&situation, &mut timeline.clone());
+    explanation.taunts = recent.taunts.into_fates(&situation, other.map(Actor::name));
     explanation.lost_cast = recent.casts.take_latest(world.battle_tick());
     if let Some((seen, tree)) =
         recent.tree.zip(explanation.tree.as_mut()).filter(|(seen, tree)| seen.path == tree.path)
     {
         tree.turned_away = seen.turned_away;
     }
-    Ok(match other {
-        Some(other) => explanation.or_why_not(world, other),
-        None => explanation,
-    })
+    explanation.why_not = other.map(|other| WhyNot::of(&explanation, &situation, other));
+    Ok(explanation)
 }
 
 struct Recent<'a> {
@@ -183,40 +180,54 @@ impl Explanation {
     ///
     /// It has no taunts or lost cast, and leaves out what a condition read if that has changed its answer.
     pub fn of(world: &World, actor: &Actor) -> Self {
-        Self::under(Lock::of(world, actor), world, actor)
+        Self::in_situation(&Situation::declared(world, actor))
     }
 
     /// Adds why the target is not `other`. `world` is the one that was explained.
     #[must_use]
     pub fn or_why_not(mut self, world: &World, other: &Actor) -> Self {
-        self.why_not = world.named(&self.actor).map(|owner| WhyNot::of(&self, world, owner, other));
+        let situation = world.named(&self.actor).map(|owner| Situation::declared(world, owner));
+        self.why_not = situation.map(|situation| WhyNot::of(&self, &situation, other));
         self
     }
 
-    fn under(lock: Option<Lock>, world: &World, actor: &Actor) -> Self {
+    /// Adds each contender's threat per second. See [`Situation::threat_per_second`].
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_rates(mut self, situation: &Situation<'_>, earlier: &mut Timeline) -> Self {
+        let rates = situation.threat_per_second(earlier);
+        self.contenders
+            .iter_mut()
+            .for_each(|standing| standing.per_second = rates.get(&standing.source).copied());
+        self
+    }
+
+    /// [`of`](Self::of), under the rules of the situation.
+    #[doc(hidden)]
+    pub fn in_situation(situation: &Situation<'_>) -> Self {
+        let (world, actor) = (situation.world, situation.owner);
         let (rate, last) = (world.rules().tick_rate, actor.last_switch());
         let mut explanation = Self {
             tick: world.tick(),
             time: rate.time_of(world.tick()),
             actor: actor.name().clone(),
-            target: actor.target().map(|id| world.actor(id).name().clone()),
+            target: situation.target().map(|target| target.name().clone()),
             since: last.map(|last| rate.time_of(last.tick)),
             cause: last.and_then(|last| last.switch.cause),
             inferred: last.is_some_and(|last| last.switch.inferred),
-            message: headline(world, actor),
+            message: headline(situation),
             gist: String::new(),
             reasons: Vec::new(),
-            measure: Measure::of(actor.spec()),
-            contenders: Standing::all(world, actor, lock.as_ref()),
+            measure: situation.rules.measure(),
+            contenders: Standing::all(situation),
             tree: TreeExplanation::of(world, actor),
             why_not: None,
             taunts: Vec::new(),
             lost_cast: None,
-            lock,
         };
-        explanation.gist = match actor.target() {
-            Some(target) => explanation.why_kept(world, actor, world.actor(target)),
-            None => explanation.why_none(world, actor),
+        explanation.gist = match situation.target() {
+            Some(target) => explanation.why_kept(situation, target),
+            None => explanation.why_none(situation),
         };
         let switch = last
             .map(|last| format!("At {} {}", world.clock(last.tick), SwitchSentence::of_last(last, world)));
@@ -238,24 +249,20 @@ impl Explanation {
         explanation
     }
 
-    fn why_kept(&self, world: &World, owner: &Actor, target: &Actor) -> String {
-        let (owner_name, held) = (name(owner), name(target));
+    fn why_kept(&self, situation: &Situation<'_>, target: &Actor) -> String {
+        let (world, owner, held) = (situation.world, situation.owner, name(target));
         if !target.is_active() {
-            let next = if is_trace(world) {
-                "the trace has logged no switch since"
-            } else {
-                "the next tick chooses again"
-            };
-            return format!("{held} {}; {next}.", how_gone(world, target));
+            return format!("{held} {}; {}.", how_gone(world, target), not::no_switch_yet(situation).1);
         }
-        if let Some(lock) = self.lock.as_ref().filter(|lock| lock.taunter == *target.name()) {
+        if let Some(forcing) = situation.forcing().filter(|forcing| forcing.source.id() == target.id()) {
+            let until = world.clock(forcing.until);
+            return format!("{held}'s taunt forces the target until {until}, whatever anyone's threat.");
+        }
+        if !situation.knows_threat() {
             return format!(
-                "{held}'s taunt forces the target until {}, whatever anyone's threat.",
-                world.clock(lock.until)
+                "The trace logs no threat for {}, so how the others stand is unknown.",
+                name(owner)
             );
-        }
-        if is_trace(world) && !world.table(owner).is_used() {
-            return format!("The trace logs no threat for {owner_name}, so how the others stand is unknown.");
         }
         if let (None, Some(selector)) = (self.measure, &owner.spec().selector) {
             return format!("The game's own selector, {}, chooses among the valid sources.", Plain(selector));
@@ -274,38 +281,36 @@ impl Explanation {
         }
     }
 
-    fn why_none(&self, world: &World, owner: &Actor) -> String {
+    fn why_none(&self, situation: &Situation<'_>) -> String {
+        let (world, owner) = (situation.world, situation.owner);
         let can_be_chosen =
             |standing: &&Standing| matches!(standing.status, Footing::Challenger | Footing::LockedOut);
         let departure = world.table(owner).departures().last();
-        match (not::out_of_the_fight(world, owner), self.contenders.iter().find(can_be_chosen), departure) {
+        match (not::out_of_the_fight(situation), self.contenders.iter().find(can_be_chosen), departure) {
             (Some((_, reason)), ..) => format!("{reason}."),
-            (None, Some(best), _) if is_trace(world) => {
-                format!("The trace has logged no switch, though {} has threat.", Plain(&best.source))
-            }
-            (None, Some(_), _) if self.measure.is_none() => {
+            (None, Some(_), _) if self.measure.is_none() && situation.is_complete() => {
                 "The game's own selector chose nobody.".to_owned()
             }
-            (None, Some(best), _) => format!(
-                "{} became a candidate after this tick's choice; the next tick chooses again.",
-                Plain(&best.source)
-            ),
+            (None, Some(best), _) => {
+                format!("{} can be chosen; {}.", Plain(&best.source), not::no_switch_yet(situation).1)
+            }
             _ if !self.contenders.is_empty() => "Nobody on its table can be chosen.".to_owned(),
             (None, None, Some(departure)) => {
-                format!("Its table is empty: {}.", not::departed(world, owner, departure).1)
+                format!("Its table is empty: {}.", not::departed(situation, departure).1)
             }
-            _ if is_trace(world) => format!("The trace logs no threat for {}.", name(owner)),
+            _ if !situation.knows_threat() => format!("The trace logs no threat for {}.", name(owner)),
             _ => "Its table is empty: nobody has gained threat on it.".to_owned(),
         }
     }
 }
 
-fn headline(world: &World, actor: &Actor) -> String {
+fn headline(situation: &Situation<'_>) -> String {
+    let (world, actor) = (situation.world, situation.owner);
     let since =
         actor.last_switch().map_or_else(String::new, |last| format!(", since {}", world.clock(last.tick)));
     match actor.target() {
         Some(target) => format!("{}'s target is {}{since}.", name(actor), world.name(target)),
-        None if is_trace(world) && actor.is_active() && since.is_empty() => {
+        None if !situation.knows_target() => {
             format!("The trace has not told {}'s target.", name(actor))
         }
         None => format!("{} has no target{since}.", name(actor)),

@@ -2,13 +2,13 @@
 
 use aggro_core::event::ThreatReason;
 use aggro_core::world::Departure;
-use aggro_core::{Actor, Measure, Milli, Name, World};
+use aggro_core::{Actor, Measure, Milli, Name, ThreatSettings};
 use serde::Serialize;
 
 use super::{Explanation, Footing, Standing};
 use crate::describe::{Figure, Plain, score, threat_phrase};
-use crate::diagnose::is_trace;
 use crate::diagnose::words::{Words, distance, how_gone, name};
+use crate::situation::Situation;
 
 /// The first thing that keeps an actor from being the target.
 #[derive(Clone, Debug, Serialize)]
@@ -26,9 +26,10 @@ pub struct WhyNot {
 type Reason = (&'static str, String);
 
 impl WhyNot {
-    pub(super) fn of(explanation: &Explanation, world: &World, owner: &Actor, other: &Actor) -> Self {
+    pub(super) fn of(explanation: &Explanation, situation: &Situation<'_>, other: &Actor) -> Self {
+        let (world, owner) = (situation.world, situation.owner);
         let standing = explanation.contenders.iter().find(|standing| standing.source == *other.name());
-        let (code, reason) = match (out_of_the_fight(world, owner), standing) {
+        let (code, reason) = match (out_of_the_fight(situation), standing) {
             _ if owner.target() == Some(other.id()) => {
                 ("is_target", format!("{} is the target", name(other)))
             }
@@ -37,19 +38,19 @@ impl WhyNot {
                 if other.is_present() { "dead" } else { "left" },
                 format!("{} {}", name(other), how_gone(world, other)),
             ),
-            (None, Some(standing)) => on_the_table(explanation, world, owner, standing),
-            (None, None) => off_the_table(world, owner, other),
+            (None, Some(standing)) => on_the_table(explanation, situation, standing),
+            (None, None) => off_the_table(situation, other),
         };
         Self { actor: other.name().clone(), code, message: format!("{reason}.") }
     }
 }
 
 /// Why `owner` would choose nobody at all.
-pub(super) fn out_of_the_fight(world: &World, owner: &Actor) -> Option<Reason> {
-    let who = name(owner);
+pub(super) fn out_of_the_fight(situation: &Situation<'_>) -> Option<Reason> {
+    let (world, owner, who) = (situation.world, situation.owner, name(situation.owner));
     Some(match () {
         () if !owner.is_active() => ("owner_gone", format!("{who} {}", how_gone(world, owner))),
-        () if !owner.is_owner() && !is_trace(world) => {
+        () if !owner.is_owner() && situation.is_complete() => {
             ("no_table", format!("{who} has no threat table: it has neither a tree nor a selector"))
         }
         () if world.flow().is_over() => ("fight_over", "The fight is over".to_owned()),
@@ -60,7 +61,7 @@ pub(super) fn out_of_the_fight(world: &World, owner: &Actor) -> Option<Reason> {
     })
 }
 
-fn on_the_table(explanation: &Explanation, world: &World, owner: &Actor, standing: &Standing) -> Reason {
+fn on_the_table(explanation: &Explanation, situation: &Situation<'_>, standing: &Standing) -> Reason {
     let Standing { note, threat, .. } = standing;
     let who = Plain(&standing.source);
     let code = match standing.status {
@@ -73,12 +74,12 @@ fn on_the_table(explanation: &Explanation, world: &World, owner: &Actor, standin
                 format!("{who} can be chosen, but the game's own selector did not choose it"),
             );
         }
-        _ => return challenging(explanation, world, owner, standing),
+        _ => return challenging(explanation, situation, standing),
     };
     (code, format!("{who} has {} threat, but is {note}", Figure(*threat)))
 }
 
-fn challenging(explanation: &Explanation, world: &World, owner: &Actor, standing: &Standing) -> Reason {
+fn challenging(explanation: &Explanation, situation: &Situation<'_>, standing: &Standing) -> Reason {
     let stands = format!(
         "{} stands at {}, {}",
         Plain(&standing.source),
@@ -87,26 +88,40 @@ fn challenging(explanation: &Explanation, world: &World, owner: &Actor, standing
     );
     let held = explanation.contenders.iter().find(|standing| standing.status == Footing::Target);
     match held.zip(standing.short_by) {
-        Some((held, short_by)) if short_by > Milli::ZERO => {
-            ("short", format!("{stands}: {}", mark_formula(explanation.measure, owner, held, standing)))
-        }
+        Some((held, short_by)) if short_by > Milli::ZERO => (
+            "short",
+            format!(
+                "{stands}: {}",
+                mark_formula(explanation.measure, situation.rules.settings(), held, standing)
+            ),
+        ),
         Some((held, _)) if held.score == standing.score => {
             ("short", format!("{stands}, and must do better than the target"))
         }
-        _ if is_trace(world) => {
-            ("not_switched", format!("{stands}, yet the trace has logged no switch to it"))
+        _ => {
+            let (code, clause) = no_switch_yet(situation);
+            (code, format!("{stands}; {clause}"))
         }
-        _ => (
-            "next_tick",
-            format!("{stands}; that came after this tick's choice, and the next tick chooses again"),
-        ),
+    }
+}
+
+/// Why the target has not followed what has happened.
+pub(super) fn no_switch_yet(situation: &Situation<'_>) -> (&'static str, &'static str) {
+    if situation.is_complete() {
+        ("next_tick", "that came after this tick's choice, and the next tick chooses again")
+    } else {
+        ("not_switched", "the trace has logged no switch since")
     }
 }
 
 /// Where the mark comes from, in the words of the settings.
-fn mark_formula(measure: Option<Measure>, owner: &Actor, held: &Standing, challenger: &Standing) -> String {
-    let (settings, of_target) =
-        (owner.settings(), format!("{}'s {}", Plain(&held.source), score(measure, held.score)));
+fn mark_formula(
+    measure: Option<Measure>,
+    settings: &ThreatSettings,
+    held: &Standing,
+    challenger: &Standing,
+) -> String {
+    let of_target = format!("{}'s {}", Plain(&held.source), score(measure, held.score));
     let is_far = challenger.distance.is_some_and(|distance| distance > settings.melee_range);
     let ratio = match settings.switch_ratio_far.filter(|_| is_far) {
         Some(ratio) => format!(" times the switch_ratio_far of {ratio},"),
@@ -124,8 +139,9 @@ fn mark_formula(measure: Option<Measure>, owner: &Actor, held: &Standing, challe
     }
 }
 
-fn off_the_table(world: &World, owner: &Actor, other: &Actor) -> Reason {
-    let (table, who) = (world.table(owner), name(other));
+fn off_the_table(situation: &Situation<'_>, other: &Actor) -> Reason {
+    let (owner, who) = (situation.owner, name(other));
+    let table = situation.world.table(owner);
     let is_ally =
         other.id() == owner.id() || (owner.spec().team.is_some() && owner.spec().team == other.spec().team);
     let is_this_life = |departure: &&Departure| {
@@ -137,12 +153,12 @@ fn off_the_table(world: &World, owner: &Actor, other: &Actor) -> Reason {
         .find(is_this_life)
         .filter(|departure| !matches!(departure.change.reason, ThreatReason::Died | ThreatReason::Left))
     {
-        Some(departure) => departed(world, owner, departure),
-        None if is_ally && !is_trace(world) => ("ally", format!("{who} is on {}'s own team", name(owner))),
-        None if is_trace(world) => (
+        Some(departure) => departed(situation, departure),
+        None if situation.threat(other.name()).is_none() => (
             "unknown",
             format!("The trace logs no threat of {who}'s on {}, so it does not tell", name(owner)),
         ),
+        None if is_ally => ("ally", format!("{who} is on {}'s own team", name(owner))),
         None => {
             let sight =
                 owner.spec().sight.zip(distance(owner, other)).filter(|(sight, distance)| distance > sight);
@@ -154,12 +170,13 @@ fn off_the_table(world: &World, owner: &Actor, other: &Actor) -> Reason {
     }
 }
 
-pub(super) fn departed(world: &World, owner: &Actor, departure: &Departure) -> Reason {
-    let (who, time) = (Plain(&departure.source), world.clock(departure.change.tick));
+pub(super) fn departed(situation: &Situation<'_>, departure: &Departure) -> Reason {
+    let (owner, who) = (situation.owner, Plain(&departure.source));
+    let time = situation.world.clock(departure.change.tick);
     match departure.change.reason {
         ThreatReason::Forgotten => {
             let away = departure.distance.map_or_else(String::new, |distance| format!(", {distance} m away"));
-            let limit = owner.settings().forget_distance;
+            let limit = situation.rules.settings().forget_distance;
             (
                 "forgotten",
                 format!("{who} was forgotten at {time}{away}, beyond the forget_distance of {limit} m"),

@@ -3,14 +3,13 @@
 use std::cmp::Ordering;
 
 use aggro_core::event::ThreatReason;
-use aggro_core::world::{Contender, Validity};
-use aggro_core::{Actor, Measure, Milli, Name, World};
+use aggro_core::world::Contender;
+use aggro_core::{Measure, Milli, Name};
 use serde::{Serialize, Serializer};
 
-use super::taunts::Lock;
 use crate::describe::score;
-use crate::diagnose::is_trace;
 use crate::diagnose::words::{Words, how_gone};
+use crate::situation::{Forcing, Invalid, Situation};
 
 /// One source on the table.
 #[derive(Clone, Debug, Serialize)]
@@ -22,6 +21,9 @@ pub struct Standing {
     pub threat: Milli,
     /// The part of that which is not temporary.
     pub regular: Milli,
+    /// The whole threat that it has gained each second over the last 5 s, decay included.
+    /// It needs a recording, so [`Explanation::of`](super::Explanation::of) leaves it out.
+    pub per_second: Option<Milli>,
     /// Its threat, distance or hit points: whichever the selector compares.
     pub score: Milli,
     /// The score at which it takes the target. Only a challenger has one.
@@ -89,74 +91,65 @@ fn as_object<S: Serializer>(shares: &[Share], serializer: S) -> Result<S::Ok, S:
 }
 
 impl Standing {
-    pub(super) fn all(world: &World, owner: &Actor, lock: Option<&Lock>) -> Vec<Self> {
-        let measure = Measure::of(owner.spec()).unwrap_or(Measure::Threat);
+    pub(super) fn all(situation: &Situation<'_>) -> Vec<Self> {
+        let (measure, forcing) = (situation.rules.measure().unwrap_or(Measure::Threat), situation.forcing());
         let mut all: Vec<_> =
-            world.contenders(owner).iter().map(|contender| Self::of(world, owner, contender, lock)).collect();
-        let target = owner.target().map(|id| world.actor(id).name());
+            situation.contenders().iter().map(|contender| Self::of(situation, contender, forcing)).collect();
+        let target = situation.target().map(|target| target.name());
         all.sort_by_key(|standing| {
             (Some(&standing.source) != target, measure.shortfall(standing.score, Milli::ZERO))
         });
         all
     }
 
-    fn of(world: &World, owner: &Actor, contender: &Contender<'_>, lock: Option<&Lock>) -> Self {
-        let Contender { source, entry, distance, score, .. } = *contender;
-        let (status, mut note) = footing(world, owner, contender, lock);
-        let mark = contender.mark.filter(|_| status == Footing::Challenger);
-        let logged = entry.last_change().tick;
-        if is_trace(world) && logged < world.tick() && status == Footing::Challenger {
-            note += &format!(" (logged at {})", world.clock(logged));
+    fn of(situation: &Situation<'_>, contender: &Contender<'_>, forcing: Option<Forcing<'_>>) -> Self {
+        let Contender { source, entry, distance, score, mark, .. } = *contender;
+        let (status, mut note) = footing(situation, contender, forcing);
+        if let Some(logged) = situation.logged_at(entry).filter(|_| status == Footing::Challenger) {
+            note += &format!(" (logged at {})", situation.world.clock(logged));
         }
         Self {
             source: source.name().clone(),
             threat: entry.threat(),
             regular: entry.regular(),
+            per_second: None,
             score,
             mark,
             short_by: mark
-                .zip(Measure::of(owner.spec()))
+                .zip(situation.rules.measure())
                 .map(|(mark, measure)| measure.shortfall(score, mark)),
             distance,
             status,
             note,
-            breakdown: breakdown(world, owner, contender),
+            breakdown: breakdown(situation, contender),
         }
     }
 }
 
 fn footing(
-    world: &World,
-    owner: &Actor,
+    situation: &Situation<'_>,
     contender: &Contender<'_>,
-    lock: Option<&Lock>,
+    forcing: Option<Forcing<'_>>,
 ) -> (Footing, String) {
-    let source = contender.source;
-    match (contender.validity, lock.filter(|lock| lock.taunter != *source.name())) {
-        _ if !source.is_active() => (Footing::Gone, format!("gone: it {}", how_gone(world, source))),
-        (Validity::Hidden(since), _) => (Footing::Hidden, format!("hidden since {}", world.clock(since))),
-        (Validity::OutOfReach, _) => {
-            let metres =
-                |distance: Option<Milli>| score(Some(Measure::Distance), distance.unwrap_or_default());
-            (
-                Footing::OutOfReach,
-                format!(
-                    "{} away, beyond the reach of {}",
-                    metres(contender.distance),
-                    metres(owner.settings().reach)
-                ),
-            )
+    let (world, source) = (situation.world, contender.source);
+    match (situation.invalid(source), forcing.filter(|forcing| forcing.source.id() != source.id())) {
+        (Some(Invalid::Gone), _) => (Footing::Gone, format!("gone: it {}", how_gone(world, source))),
+        (Some(Invalid::Hidden(since)), _) => {
+            (Footing::Hidden, format!("hidden since {}", world.clock(since)))
         }
-        _ if owner.target() == Some(source.id()) => (Footing::Target, "the target".to_owned()),
-        (_, Some(lock)) => {
-            (Footing::LockedOut, format!("locked out by a taunt until {}", world.clock(lock.until)))
+        (Some(Invalid::Far { distance, setting, limit }), _) => {
+            (Footing::OutOfReach, format!("{distance} m away, beyond the {setting} of {limit} m"))
         }
-        _ => (Footing::Challenger, against_mark(owner, contender)),
+        _ if situation.owner.target() == Some(source.id()) => (Footing::Target, "the target".to_owned()),
+        (_, Some(forcing)) => {
+            (Footing::LockedOut, format!("locked out by a taunt until {}", world.clock(forcing.until)))
+        }
+        _ => (Footing::Challenger, against_mark(situation, contender)),
     }
 }
 
-fn against_mark(owner: &Actor, contender: &Contender<'_>) -> String {
-    let Some((measure, mark)) = Measure::of(owner.spec()).zip(contender.mark) else {
+fn against_mark(situation: &Situation<'_>, contender: &Contender<'_>) -> String {
+    let Some((measure, mark)) = situation.rules.measure().zip(contender.mark) else {
         return "free to be chosen".to_owned();
     };
     let (short_by, figure) =
@@ -170,13 +163,11 @@ fn against_mark(owner: &Actor, contender: &Contender<'_>) -> String {
     }
 }
 
-fn breakdown(world: &World, owner: &Actor, contender: &Contender<'_>) -> Vec<Share> {
+fn breakdown(situation: &Situation<'_>, contender: &Contender<'_>) -> Vec<Share> {
     let breakdown = contender.entry.breakdown();
-    let taunts =
-        world.table(owner).parts().iter().filter(|part| part.taunt && part.source == contender.source.id());
-    let bonus: Milli = taunts.map(|part| part.amount).sum();
+    let bonus = situation.taunt_by(contender.source.id()).map_or(Milli::ZERO, |taunt| taunt.amount);
     // Nothing decays in a trace: the rest there is from lines whose reason is no gain.
-    let rest = if is_trace(world) { ThreatReason::Logged } else { ThreatReason::Decay };
+    let rest = if situation.is_complete() { ThreatReason::Decay } else { ThreatReason::Logged };
     let by_reason = breakdown.gains().chain([(ThreatReason::Taunt, bonus), (rest, breakdown.decay)]);
     let amounts: Vec<_> = by_reason
         .map(|(reason, amount)| (reason.as_str(), amount))

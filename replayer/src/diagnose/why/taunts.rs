@@ -7,8 +7,8 @@ use aggro_core::{Action, Actor, ActorId, BattleTick, Event, Name, Seconds, Setup
 use serde::Serialize;
 
 use crate::describe::{Plain, refusal_phrase};
-use crate::diagnose::is_trace;
 use crate::diagnose::words::Words;
+use crate::situation::Situation;
 
 const TAUNTS_KEPT: usize = 256;
 const TAUNTS_LISTED: usize = 8;
@@ -30,20 +30,6 @@ pub struct TauntFate {
     pub during_cast: Option<Name>,
     /// All of that as a sentence, without the time.
     pub message: String,
-}
-
-/// The taunt that forces an owner's target.
-#[derive(Clone, Debug)]
-pub(super) struct Lock {
-    pub(super) taunter: Name,
-    pub(super) until: Tick,
-}
-
-impl Lock {
-    pub(super) fn of(world: &World, owner: &Actor) -> Option<Self> {
-        let taunt = world.table(owner).forcing_taunt()?;
-        Some(Self { taunter: world.actor(taunt.source).name().clone(), until: world.tick_when(taunt.until) })
-    }
 }
 
 /// The taunts on or by one actor.
@@ -204,17 +190,9 @@ impl<'a> TauntLog<'a> {
         self.attempts.iter_mut().filter(move |taunt| taunt.runs_on(owner, now))
     }
 
-    /// A trace's table holds no taunts, so only its lines tell of a lock.
-    pub(super) fn lock(&self, world: &World, owner: &Actor) -> Option<Lock> {
-        let newest = self.attempts.iter().rfind(|taunt| taunt.runs_on(owner.name(), world.battle_tick()))?;
-        let is_obeyed = owner.target().is_some_and(|target| *world.actor(target).name() == newest.source);
-        (is_trace(world) && is_obeyed)
-            .then(|| Lock { taunter: newest.source.clone(), until: world.tick_when(newest.until) })
-    }
-
     /// The latest few, and the latest few by the actor that was asked about, however many came after.
-    pub(super) fn into_fates(mut self, world: &World, asked: Option<&Name>) -> Vec<TauntFate> {
-        self.attempts.iter_mut().for_each(|taunt| taunt.follow_clock(world));
+    pub(super) fn into_fates(mut self, situation: &Situation<'_>, asked: Option<&Name>) -> Vec<TauntFate> {
+        self.attempts.iter_mut().for_each(|taunt| taunt.follow_clock(situation.world));
         let (mut by_asked, mut by_others) = (0, 0);
         let is_listed = |taunt: &&Attempt| {
             let count = if Some(&taunt.source) == asked { &mut by_asked } else { &mut by_others };
@@ -222,7 +200,7 @@ impl<'a> TauntLog<'a> {
             *count <= TAUNTS_LISTED
         };
         let mut fates: Vec<_> =
-            self.attempts.iter().rev().filter(is_listed).map(|taunt| taunt.fate(world)).collect();
+            self.attempts.iter().rev().filter(is_listed).map(|taunt| taunt.fate(situation)).collect();
         fates.reverse();
         fates
     }
@@ -254,7 +232,8 @@ impl Attempt {
         }
     }
 
-    fn fate(&self, world: &World) -> TauntFate {
+    fn fate(&self, situation: &Situation<'_>) -> TauntFate {
+        let world = situation.world;
         let (ends, is_running) = (world.clock(self.ends), world.battle_tick() < self.until);
         let (outcome, clause) = match (&self.end, &self.overridden) {
             (Some(end), _) => end.clone(),
@@ -269,11 +248,11 @@ impl Attempt {
                     ),
                 )
             }
-            _ if is_trace(world) && !self.obeyed => {
+            _ if !situation.is_complete() && !self.obeyed => {
                 ("not_obeyed", "was followed by no switch to the taunter".to_owned())
             }
             _ if is_running => ("running", format!("runs until {ends}")),
-            _ if is_trace(world) => ("ended", format!("was due to end at {ends}")),
+            _ if !situation.is_complete() => ("ended", format!("was due to end at {ends}")),
             _ => ("ended", format!("held until it ran out at {ends}")),
         };
         let on = self.target.as_ref().map_or_else(String::new, |target| format!(" on {}", Plain(target)));
