@@ -18,34 +18,34 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+// The action is done.
+#define AGGRO_STATUS_SUCCESS 0
+
+// The action cannot be done.
+#define AGGRO_STATUS_FAILURE 1
+
 // The version of this interface. A release that adds to it raises the number.
 #define AGGRO_INTERFACE_VERSION 1
 
-// A flow: everything runs.
+// Everything runs.
 #define AGGRO_FLOW_BATTLE 0
 
-// A flow: facts apply and targets are chosen, but nothing decays, expires or acts.
+// Facts apply and targets are chosen, but nothing decays, expires or acts.
 #define AGGRO_FLOW_PAUSED 1
 
-// A flow: the fight is over, with no tables, targets or trees.
+// The fight is over, with no tables, targets or trees.
 #define AGGRO_FLOW_RESULT 2
 
-// A flow: the same, while the game takes the level down.
+// The fight is over, and the game is unloading the level.
 #define AGGRO_FLOW_UNLOADING 3
 
-// A status for `aggro_answer`: the action is done.
-#define AGGRO_STATUS_SUCCESS 0
-
-// A status for `aggro_answer`: the action cannot be done.
-#define AGGRO_STATUS_FAILURE 1
-
-// How a call went. Later releases may add failures.
+// The result of a call. Later releases may add failures.
 enum AggroResult
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // It did what it says.
+  // The call succeeded.
   AGGRO_OK = 0,
   // The handle is 0, made up, or closed.
   AGGRO_BAD_HANDLE = 1,
@@ -74,15 +74,15 @@ typedef uint32_t AggroResult;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// What an actor's body is to be doing. Later releases may add kinds: pass over those that you do not know.
+// What the game is to make an actor do. Later releases may add kinds: pass over those that you do not know.
 enum AggroIntentKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-  // Nothing.
+  // Do nothing.
   AGGRO_INTENT_IDLE = 0,
-  // Walk its round, or else stay at home.
+  // Walk its patrol route, or else stay at home.
   AGGRO_INTENT_PATROL = 1,
   // Walk towards `target`.
   AGGRO_INTENT_CHASE = 2,
@@ -138,11 +138,11 @@ typedef uint32_t AggroCueKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
-// The handle of what a game will start from.
-typedef uint64_t AggroBuilder;
-
 // The handle of a running game.
 typedef uint64_t AggroGame;
+
+// The handle of what a game will start from.
+typedef uint64_t AggroBuilder;
 
 // An actor, or nobody.
 typedef struct {
@@ -154,35 +154,101 @@ typedef struct {
 
 // An intent, which stands from frame to frame. A field that its kind does not use is 0.
 typedef struct {
-  // Whom it is about.
+  // The actor that it is aimed at.
   AggroTarget target;
-  // Metres.
+  // The distance to keep, in metres.
   double distance;
-  // Where the actor spawned.
+  // The place where the actor spawned.
   double home[3];
   // A skill or a leaf. The text is valid until the game is finished.
   const char *name;
-  // What it is.
+  // Which kind it is.
   AggroIntentKind kind;
 } AggroIntent;
 
 // Something to act on once. A field that its kind does not use is 0.
 typedef struct {
-  // Whose mind it comes from.
+  // The actor that is to act.
   uint64_t actor;
-  // Whom it is about.
+  // The actor that it is aimed at.
   AggroTarget target;
   // A skill or a leaf. The text is valid until the game is finished.
   const char *name;
   // A word such as `hit` or `taunted`, valid for as long.
   const char *reason;
-  // What it is.
+  // Which kind it is.
   AggroCueKind kind;
 } AggroCue;
 
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Brings in an actor of a kind from the config's `actors`. An id that is in use begins a new life.
+//
+// `name`, `team` and `hp` may be NULL, for those of its kind. If another actor has its name, it is
+// called `Name#id`.
+AggroResult aggro_spawn(AggroGame game,
+                        uint64_t id,
+                        const char *kind,
+                        double x,
+                        double y,
+                        double height,
+                        const char *name,
+                        const char *team,
+                        const double *hp);
+
+// The actor is gone for good, or back in its pool. Its id and its name are free again.
+AggroResult aggro_despawn(AggroGame game, uint64_t id);
+
+// The actor died. Damage alone kills nobody.
+AggroResult aggro_kill(AggroGame game, uint64_t id);
+
+// The dead actor lives again, with full hit points and no threat.
+AggroResult aggro_revive(AggroGame game, uint64_t id);
+
+// The actor left the fight, and may join it again.
+AggroResult aggro_leave(AggroGame game, uint64_t id);
+
+// The actor is back in the fight.
+AggroResult aggro_join(AggroGame game, uint64_t id);
+
+// The actor is out of view, so its tree ticks at the far rate.
+AggroResult aggro_off_screen(AggroGame game, uint64_t id);
+
+// The actor is in view again.
+AggroResult aggro_on_screen(AggroGame game, uint64_t id);
+
+// The actor is here now. The next tick gets its latest position only.
+AggroResult aggro_place(AggroGame game, uint64_t id, double x, double y, double height);
+
+// The actor has these hit points, rounded up. 0 or less kills it.
+AggroResult aggro_set_hp(AggroGame game, uint64_t id, double hp);
+
+// The actor cannot be chosen by `owner`, or with NULL by anyone.
+AggroResult aggro_hide(AggroGame game, uint64_t id, const uint64_t *owner);
+
+// Undoes the `aggro_hide` of the same form.
+AggroResult aggro_reveal(AggroGame game, uint64_t id, const uint64_t *owner);
+
+// Writes true or false on the actor's blackboard. A condition of the game's own succeeds while the
+// key of its name is true.
+AggroResult aggro_set_bool(AggroGame game, uint64_t id, const char *key, bool value);
+
+// Writes a number on the actor's blackboard.
+AggroResult aggro_set_number(AggroGame game, uint64_t id, const char *key, double value);
+
+// Writes text on the actor's blackboard.
+AggroResult aggro_set_text(AggroGame game, uint64_t id, const char *key, const char *value);
+
+// Removes a key from the actor's blackboard.
+AggroResult aggro_unset(AggroGame game, uint64_t id, const char *key);
+
+// Ends an action of the game's own with an `AGGRO_STATUS_` constant. Until then its leaf is running.
+AggroResult aggro_answer(AggroGame game,
+                         uint64_t id,
+                         const char *leaf,
+                         uint32_t status);
 
 // The message of this thread's latest failed call, valid until its next one. Never NULL.
 const char *aggro_last_error(void);
@@ -303,72 +369,6 @@ AggroResult aggro_flush(AggroGame game);
 
 // Closes the recording and the game. The handle is closed, whether or not that succeeds.
 AggroResult aggro_finish(AggroGame game);
-
-// Brings in an actor of a kind from the config's `actors`. An id that is in use begins a new life.
-//
-// `name`, `team` and `hp` may be NULL, for those of its kind. If another actor has its name, it is
-// called `Name#id`.
-AggroResult aggro_spawn(AggroGame game,
-                        uint64_t id,
-                        const char *kind,
-                        double x,
-                        double y,
-                        double height,
-                        const char *name,
-                        const char *team,
-                        const double *hp);
-
-// The actor is gone for good, or back in its pool. Its id and its name are free again.
-AggroResult aggro_despawn(AggroGame game, uint64_t id);
-
-// The actor died. Damage alone kills nobody.
-AggroResult aggro_kill(AggroGame game, uint64_t id);
-
-// The dead actor lives again, with full hit points and no threat.
-AggroResult aggro_revive(AggroGame game, uint64_t id);
-
-// The actor left the fight, and may join it again.
-AggroResult aggro_leave(AggroGame game, uint64_t id);
-
-// The actor is back in the fight.
-AggroResult aggro_join(AggroGame game, uint64_t id);
-
-// The actor is out of view, so its tree ticks at the far rate.
-AggroResult aggro_off_screen(AggroGame game, uint64_t id);
-
-// The actor is in view again.
-AggroResult aggro_on_screen(AggroGame game, uint64_t id);
-
-// The actor is here now. The next tick gets its latest position only.
-AggroResult aggro_place(AggroGame game, uint64_t id, double x, double y, double height);
-
-// The actor has these hit points, rounded up. 0 or less kills it.
-AggroResult aggro_set_hp(AggroGame game, uint64_t id, double hp);
-
-// The actor cannot be chosen by `owner`, or with NULL by anyone.
-AggroResult aggro_hide(AggroGame game, uint64_t id, const uint64_t *owner);
-
-// Undoes the `aggro_hide` of the same form.
-AggroResult aggro_reveal(AggroGame game, uint64_t id, const uint64_t *owner);
-
-// Writes true or false on the actor's blackboard. A condition of the game's own succeeds while the
-// key of its name is true.
-AggroResult aggro_set_bool(AggroGame game, uint64_t id, const char *key, bool value);
-
-// Writes a number on the actor's blackboard.
-AggroResult aggro_set_number(AggroGame game, uint64_t id, const char *key, double value);
-
-// Writes text on the actor's blackboard.
-AggroResult aggro_set_text(AggroGame game, uint64_t id, const char *key, const char *value);
-
-// Removes a key from the actor's blackboard.
-AggroResult aggro_unset(AggroGame game, uint64_t id, const char *key);
-
-// Ends an action of the game's own with an `AGGRO_STATUS_` constant. Until then its leaf is running.
-AggroResult aggro_answer(AggroGame game,
-                         uint64_t id,
-                         const char *leaf,
-                         uint32_t status);
 
 // Whom `owner` attacks. Nobody, from the moment that its target is reported dead or gone.
 AggroResult aggro_target(AggroGame game, uint64_t owner, AggroTarget *result);

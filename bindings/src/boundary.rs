@@ -7,13 +7,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use aggro_recorder::game::GameError;
 
-/// How a call went. Later releases may add failures.
+/// The result of a call. Later releases may add failures.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 #[must_use]
 pub enum AggroResult {
-    /// It did what it says.
+    /// The call succeeded.
     AggroOk = 0,
     /// The handle is 0, made up, or closed.
     AggroBadHandle = 1,

@@ -1,4 +1,4 @@
-//! What a game says has happened between actors, and to the fight.
+//! The calls that report what actors did to each other, and the fight's phase.
 
 use std::ffi::c_char;
 
@@ -6,15 +6,15 @@ use aggro_core::Flow;
 use aggro_recorder::game::Hit;
 
 use crate::boundary::{AggroResult, Failure, constant, optional_text, text};
-use crate::game::{AggroGame, tell};
+use crate::game::{AggroGame, report};
 
-/// A flow: everything runs.
+/// Everything runs.
 pub const AGGRO_FLOW_BATTLE: u32 = 0;
-/// A flow: facts apply and targets are chosen, but nothing decays, expires or acts.
+/// Facts apply and targets are chosen, but nothing decays, expires or acts.
 pub const AGGRO_FLOW_PAUSED: u32 = 1;
-/// A flow: the fight is over, with no tables, targets or trees.
+/// The fight is over, with no tables, targets or trees.
 pub const AGGRO_FLOW_RESULT: u32 = 2;
-/// A flow: the same, while the game takes the level down.
+/// The fight is over, and the game is unloading the level.
 pub const AGGRO_FLOW_UNLOADING: u32 = 3;
 
 /// # Safety
@@ -36,7 +36,7 @@ pub unsafe extern "C" fn aggro_damage(
     threat_factor: f64,
     label: *const c_char,
 ) -> AggroResult {
-    tell::<Failure>(game, |game| {
+    report::<Failure>(game, |game| {
         Ok(game.damage(source.copied(), target, unsafe { hit(amount, threat_factor, label) }?)?)
     })
 }
@@ -51,7 +51,7 @@ pub unsafe extern "C" fn aggro_heal(
     threat_factor: f64,
     label: *const c_char,
 ) -> AggroResult {
-    tell::<Failure>(game, |game| {
+    report::<Failure>(game, |game| {
         Ok(game.heal(source.copied(), target, unsafe { hit(amount, threat_factor, label) }?)?)
     })
 }
@@ -59,7 +59,7 @@ pub unsafe extern "C" fn aggro_heal(
 /// A stun or the like landed, and holds the target for so long.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_control(game: AggroGame, source: u64, target: u64, seconds: f64) -> AggroResult {
-    tell(game, |game| game.control(source, target, seconds))
+    report(game, |game| game.control(source, target, seconds))
 }
 
 /// A taunt landed. With NULL for `seconds`, it lasts for the target's `taunt_duration`.
@@ -70,13 +70,13 @@ pub extern "C" fn aggro_taunt(
     target: u64,
     seconds: Option<&f64>,
 ) -> AggroResult {
-    tell(game, |game| game.taunt(source, target, seconds.copied()))
+    report(game, |game| game.taunt(source, target, seconds.copied()))
 }
 
 /// Moves a share, from 0 to 1, of the source's threat to an ally, on every table.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_transfer(game: AggroGame, source: u64, ally: u64, share: f64) -> AggroResult {
-    tell(game, |game| game.transfer(source, ally, share))
+    report(game, |game| game.transfer(source, ally, share))
 }
 
 /// Changes the source's threat on the owner's table for so many seconds, or with NULL for good.
@@ -89,19 +89,19 @@ pub extern "C" fn aggro_add_threat(
     amount: f64,
     seconds: Option<&f64>,
 ) -> AggroResult {
-    tell(game, |game| game.add_threat(source, owner, amount, seconds.copied()))
+    report(game, |game| game.add_threat(source, owner, amount, seconds.copied()))
 }
 
 /// Multiplies the source's regular threat on the owner's table.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_scale_threat(game: AggroGame, source: u64, owner: u64, factor: f64) -> AggroResult {
-    tell(game, |game| game.scale_threat(source, owner, factor))
+    report(game, |game| game.scale_threat(source, owner, factor))
 }
 
 /// Empties the owner's table.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_wipe(game: AggroGame, owner: u64) -> AggroResult {
-    tell(game, |game| game.wipe(owner))
+    report(game, |game| game.wipe(owner))
 }
 
 /// Pauses, resumes or ends the fight, with an `AGGRO_FLOW_` constant.
@@ -113,11 +113,11 @@ pub extern "C" fn aggro_set_flow(game: AggroGame, flow: u32) -> AggroResult {
         (AGGRO_FLOW_RESULT, Flow::Result),
         (AGGRO_FLOW_UNLOADING, Flow::Unloading),
     ];
-    tell(game, |game| constant(flow, &flows, "flow").map(|flow| game.set_flow(flow)))
+    report(game, |game| constant(flow, &flows, "flow").map(|flow| game.set_flow(flow)))
 }
 
 /// Puts a note on the timeline.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_mark(game: AggroGame, label: *const c_char) -> AggroResult {
-    tell::<Failure>(game, |game| Ok(game.mark(unsafe { text(label, "label") }?)?))
+    report::<Failure>(game, |game| Ok(game.mark(unsafe { text(label, "label") }?)?))
 }

@@ -31,14 +31,14 @@ impl Texts {
     }
 }
 
-pub(crate) fn tell<E: Into<Failure>>(
+pub(crate) fn report<E: Into<Failure>>(
     game: AggroGame,
     call: impl FnOnce(&mut Game) -> Result<(), E>,
 ) -> AggroResult {
     guard(|| GAMES.with(game, |(game, _)| call(game).map_err(Into::into)))
 }
 
-pub(crate) fn ask<T>(
+pub(crate) fn query<T>(
     game: AggroGame,
     result: Option<&mut MaybeUninit<T>>,
     call: impl FnOnce(&mut Game, &mut Texts) -> Result<T, Failure>,
@@ -74,7 +74,7 @@ pub extern "C" fn aggro_warnings(
     game: AggroGame,
     result: Option<&mut MaybeUninit<*const c_char>>,
 ) -> AggroResult {
-    ask(game, result, |game, texts| {
+    query(game, result, |game, texts| {
         let warnings: Vec<_> = game.warnings().iter().map(ToString::to_string).collect();
         Ok(texts.pointer(&warnings.join("\n")))
     })
@@ -92,7 +92,7 @@ pub extern "C" fn aggro_name(
     thread_local! {
         static NAME: RefCell<CString> = RefCell::default();
     }
-    ask(game, result, |game, _| {
+    query(game, result, |game, _| {
         let kept = |name: &str| {
             NAME.try_with(|kept| {
                 kept.replace(c_string(name));
@@ -108,13 +108,13 @@ pub extern "C" fn aggro_name(
 /// `AGGRO_RECORDING_FAILED` comes once. The frame has run all the same.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_advance(game: AggroGame, seconds: f64) -> AggroResult {
-    tell(game, |game| game.advance(seconds))
+    report(game, |game| game.advance(seconds))
 }
 
 /// Returns once every tick so far is in the recording. Call it when the app is paused.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_flush(game: AggroGame) -> AggroResult {
-    tell(game, Game::flush)
+    report(game, Game::flush)
 }
 
 /// Closes the recording and the game. The handle is closed, whether or not that succeeds.

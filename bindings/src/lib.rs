@@ -18,19 +18,19 @@
 #![allow(unsafe_code, reason = "this crate is the boundary with C")]
 #![allow(clippy::missing_safety_doc, reason = "the one rule is stated above")]
 
+mod actors;
 mod boundary;
 mod builder;
 mod facts;
 mod game;
 mod handles;
-mod lives;
-mod minds;
+mod intents;
 mod verify;
 
+pub use actors::*;
 pub use boundary::{AggroResult, aggro_last_error};
 pub use builder::*;
 pub use facts::*;
 pub use game::*;
-pub use lives::*;
-pub use minds::*;
+pub use intents::*;
 pub use verify::*;

@@ -3,6 +3,7 @@
 #![allow(unsafe_code, reason = "these tests call as C does")]
 
 mod calls;
+mod csharp;
 mod excerpts;
 mod header;
 mod package;

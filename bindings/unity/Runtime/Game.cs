@@ -16,9 +16,9 @@ namespace Aggro
         readonly long[] idCell = new long[1];
         readonly double[] numberCell = new double[1];
         byte[] first = new byte[256], second = new byte[256], third = new byte[256];
-        ulong handle;
+        long handle;
 
-        internal Game(ulong handle) { this.handle = handle; }
+        internal Game(long handle) { this.handle = handle; }
 
         // Unity reloads scripts but keeps native libraries, so a forgotten game would hold its file for good.
         ~Game() { Native.aggro_finish(handle); }
@@ -53,7 +53,7 @@ namespace Aggro
         {
             Native.Target target;
             Check(Native.aggro_target(Handle, owner, out target));
-            return target.Value;
+            return Native.Id(target);
         }
 
         /// <summary>The threat of a source on an owner's table as of the last tick; 0 if it is not there.</summary>
@@ -68,16 +68,16 @@ namespace Aggro
         public Intent Intent(long id, int index = 0)
         {
             Native.Intent flat;
-            Check(Native.aggro_intent(Handle, id, unchecked((uint)index), out flat));
+            Check(Native.aggro_intent(Handle, id, index, out flat));
             return new Intent
             {
                 Kind = flat.Kind,
-                Target = flat.Target.Value,
+                Target = Native.Id(flat.Target),
                 Name = Text(flat.Name),
                 Distance = (float)flat.Distance,
-                HomeX = (float)flat.HomeX,
-                HomeY = (float)flat.HomeHeight,
-                HomeZ = (float)flat.HomeY,
+                HomeX = (float)flat.Home0,
+                HomeY = (float)flat.Home2,
+                HomeZ = (float)flat.Home1,
             };
         }
 
@@ -98,7 +98,7 @@ namespace Aggro
             {
                 Kind = flat.Kind,
                 Actor = flat.Actor,
-                Target = flat.Target.Value,
+                Target = Native.Id(flat.Target),
                 Name = Text(flat.Name),
                 Reason = Text(flat.Reason),
             };
@@ -164,7 +164,7 @@ namespace Aggro
         public void Unset(long id, string key) { Check(Native.aggro_unset(Handle, id, First(key))); }
 
         /// <summary>Ends an action of the game's own. Until then its leaf is running.</summary>
-        public void Answer(long id, string leaf, Status status) { Check(Native.aggro_answer(Handle, id, First(leaf), status)); }
+        public void Answer(long id, string leaf, Status status) { Check(Native.aggro_answer(Handle, id, First(leaf), (int)status)); }
 
         /// <summary>
         /// Damage was dealt. It brings threat and a flinch; hit points change only by <see cref="SetHp"/>.
@@ -206,7 +206,7 @@ namespace Aggro
         public void Wipe(long owner) { Check(Native.aggro_wipe(Handle, owner)); }
 
         /// <summary>Pauses, resumes or ends the fight.</summary>
-        public void SetFlow(Flow flow) { Check(Native.aggro_set_flow(Handle, flow)); }
+        public void SetFlow(Flow flow) { Check(Native.aggro_set_flow(Handle, (int)flow)); }
 
         /// <summary>Puts a note on the timeline.</summary>
         public void Mark(string label) { Check(Native.aggro_mark(Handle, First(label))); }
@@ -218,13 +218,13 @@ namespace Aggro
         public void Dispose()
         {
             if (handle == 0) return;
-            ulong closing = handle;
+            long closing = handle;
             handle = 0;
             GC.SuppressFinalize(this);
             Native.Check(Native.aggro_finish(closing));
         }
 
-        ulong Handle
+        long Handle
         {
             get
             {

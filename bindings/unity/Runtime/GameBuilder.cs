@@ -5,7 +5,7 @@ namespace Aggro
     /// <summary>What a <see cref="Game"/> starts from. Nothing is read or created until <see cref="Start"/>.</summary>
     public sealed class GameBuilder
     {
-        delegate ErrorCode Step(ulong builder);
+        delegate ErrorCode Step(long builder);
 
         readonly List<Step> steps = new List<Step>();
 
@@ -40,7 +40,7 @@ namespace Aggro
         public GameBuilder MaxSize(long bytes)
         {
             if (bytes < 0) throw new AggroException(ErrorCode.BadArgument, "`bytes` is " + bytes + "; expected 0 or more");
-            return Add(b => Native.aggro_builder_max_size(b, (ulong)bytes));
+            return Add(b => Native.aggro_builder_max_size(b, bytes));
         }
 
         /// <summary>The longest that a tick waits to be written, and so the most that a crash loses: by default 0.25 s.</summary>
@@ -56,7 +56,7 @@ namespace Aggro
         public Game Start()
         {
             Native.Load();
-            ulong builder, game;
+            long builder, game;
             Native.Check(Native.aggro_builder_new(Native.InterfaceVersion, out builder));
             try
             {

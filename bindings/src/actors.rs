@@ -1,4 +1,4 @@
-//! What a game says of an actor itself: its life, its place and its state.
+//! The calls that report an actor's life, position and state.
 
 use std::ffi::c_char;
 
@@ -6,11 +6,11 @@ use aggro_core::tree::Status;
 use aggro_recorder::game::Spawn;
 
 use crate::boundary::{AggroResult, Failure, constant, optional_text, text};
-use crate::game::{AggroGame, tell};
+use crate::game::{AggroGame, report};
 
-/// A status for `aggro_answer`: the action is done.
+/// The action is done.
 pub const AGGRO_STATUS_SUCCESS: u32 = 0;
-/// A status for `aggro_answer`: the action cannot be done.
+/// The action cannot be done.
 pub const AGGRO_STATUS_FAILURE: u32 = 1;
 
 /// Brings in an actor of a kind from the config's `actors`. An id that is in use begins a new life.
@@ -29,7 +29,7 @@ pub unsafe extern "C" fn aggro_spawn(
     team: *const c_char,
     hp: Option<&f64>,
 ) -> AggroResult {
-    tell::<Failure>(game, |game| {
+    report::<Failure>(game, |game| {
         let mut spawn = Spawn::new(unsafe { text(kind, "kind") }?);
         spawn = unsafe { optional_text(name, "name") }?.map_or(spawn, |name| spawn.name(name));
         spawn = unsafe { optional_text(team, "team") }?.map_or(spawn, |team| spawn.team(team));
@@ -41,67 +41,67 @@ pub unsafe extern "C" fn aggro_spawn(
 /// The actor is gone for good, or back in its pool. Its id and its name are free again.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_despawn(game: AggroGame, id: u64) -> AggroResult {
-    tell(game, |game| game.despawn(id))
+    report(game, |game| game.despawn(id))
 }
 
 /// The actor died. Damage alone kills nobody.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_kill(game: AggroGame, id: u64) -> AggroResult {
-    tell(game, |game| game.kill(id))
+    report(game, |game| game.kill(id))
 }
 
 /// The dead actor lives again, with full hit points and no threat.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_revive(game: AggroGame, id: u64) -> AggroResult {
-    tell(game, |game| game.revive(id))
+    report(game, |game| game.revive(id))
 }
 
 /// The actor left the fight, and may join it again.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_leave(game: AggroGame, id: u64) -> AggroResult {
-    tell(game, |game| game.leave(id))
+    report(game, |game| game.leave(id))
 }
 
 /// The actor is back in the fight.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_join(game: AggroGame, id: u64) -> AggroResult {
-    tell(game, |game| game.join(id))
+    report(game, |game| game.join(id))
 }
 
 /// The actor is out of view, so its tree ticks at the far rate.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_off_screen(game: AggroGame, id: u64) -> AggroResult {
-    tell(game, |game| game.off_screen(id))
+    report(game, |game| game.off_screen(id))
 }
 
 /// The actor is in view again.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_on_screen(game: AggroGame, id: u64) -> AggroResult {
-    tell(game, |game| game.on_screen(id))
+    report(game, |game| game.on_screen(id))
 }
 
 /// The actor is here now. The next tick gets its latest position only.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_place(game: AggroGame, id: u64, x: f64, y: f64, height: f64) -> AggroResult {
-    tell(game, |game| game.place(id, [x, y, height]))
+    report(game, |game| game.place(id, [x, y, height]))
 }
 
 /// The actor has these hit points, rounded up. 0 or less kills it.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_set_hp(game: AggroGame, id: u64, hp: f64) -> AggroResult {
-    tell(game, |game| game.set_hp(id, hp))
+    report(game, |game| game.set_hp(id, hp))
 }
 
 /// The actor cannot be chosen by `owner`, or with NULL by anyone.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_hide(game: AggroGame, id: u64, owner: Option<&u64>) -> AggroResult {
-    tell(game, |game| game.hide(id, owner.copied()))
+    report(game, |game| game.hide(id, owner.copied()))
 }
 
 /// Undoes the `aggro_hide` of the same form.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_reveal(game: AggroGame, id: u64, owner: Option<&u64>) -> AggroResult {
-    tell(game, |game| game.reveal(id, owner.copied()))
+    report(game, |game| game.reveal(id, owner.copied()))
 }
 
 /// Writes true or false on the actor's blackboard. A condition of the game's own succeeds while the
@@ -113,7 +113,7 @@ pub unsafe extern "C" fn aggro_set_bool(
     key: *const c_char,
     value: bool,
 ) -> AggroResult {
-    tell::<Failure>(game, |game| Ok(game.set(id, unsafe { text(key, "key") }?, value)?))
+    report::<Failure>(game, |game| Ok(game.set(id, unsafe { text(key, "key") }?, value)?))
 }
 
 /// Writes a number on the actor's blackboard.
@@ -124,7 +124,7 @@ pub unsafe extern "C" fn aggro_set_number(
     key: *const c_char,
     value: f64,
 ) -> AggroResult {
-    tell::<Failure>(game, |game| Ok(game.set(id, unsafe { text(key, "key") }?, value)?))
+    report::<Failure>(game, |game| Ok(game.set(id, unsafe { text(key, "key") }?, value)?))
 }
 
 /// Writes text on the actor's blackboard.
@@ -135,7 +135,7 @@ pub unsafe extern "C" fn aggro_set_text(
     key: *const c_char,
     value: *const c_char,
 ) -> AggroResult {
-    tell::<Failure>(game, |game| {
+    report::<Failure>(game, |game| {
         let (key, value) = unsafe { (text(key, "key")?, text(value, "value")?) };
         Ok(game.set(id, key, value)?)
     })
@@ -144,7 +144,7 @@ pub unsafe extern "C" fn aggro_set_text(
 /// Removes a key from the actor's blackboard.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_unset(game: AggroGame, id: u64, key: *const c_char) -> AggroResult {
-    tell::<Failure>(game, |game| Ok(game.unset(id, unsafe { text(key, "key") }?)?))
+    report::<Failure>(game, |game| Ok(game.unset(id, unsafe { text(key, "key") }?)?))
 }
 
 /// Ends an action of the game's own with an `AGGRO_STATUS_` constant. Until then its leaf is running.
@@ -156,7 +156,7 @@ pub unsafe extern "C" fn aggro_answer(
     status: u32,
 ) -> AggroResult {
     let statuses = [(AGGRO_STATUS_SUCCESS, Status::Success), (AGGRO_STATUS_FAILURE, Status::Failure)];
-    tell::<Failure>(game, |game| {
+    report::<Failure>(game, |game| {
         Ok(game.answer(id, unsafe { text(leaf, "leaf") }?, constant(status, &statuses, "status")?)?)
     })
 }

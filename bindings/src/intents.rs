@@ -1,4 +1,4 @@
-//! What the minds want: targets, intents and cues.
+//! The decisions that a game reads: targets, intents and cues.
 //!
 //! The structs start with their widest fields, so that every compiler lays them out alike.
 
@@ -9,7 +9,7 @@ use std::ptr::null;
 use aggro_recorder::game::{Cue, CueKind, Intent};
 
 use crate::boundary::{AggroResult, text};
-use crate::game::{AggroGame, Texts, ask};
+use crate::game::{AggroGame, Texts, query};
 
 /// An actor, or nobody.
 #[repr(C)]
@@ -27,14 +27,14 @@ impl From<Option<u64>> for AggroTarget {
     }
 }
 
-/// What an actor's body is to be doing. Later releases may add kinds: pass over those that you do not know.
+/// What the game is to make an actor do. Later releases may add kinds: pass over those that you do not know.
 #[repr(u32)]
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum AggroIntentKind {
-    /// Nothing.
+    /// Do nothing.
     AggroIntentIdle = 0,
-    /// Walk its round, or else stay at home.
+    /// Walk its patrol route, or else stay at home.
     AggroIntentPatrol = 1,
     /// Walk towards `target`.
     AggroIntentChase = 2,
@@ -58,15 +58,15 @@ pub enum AggroIntentKind {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AggroIntent {
-    /// Whom it is about.
+    /// The actor that it is aimed at.
     pub target: AggroTarget,
-    /// Metres.
+    /// The distance to keep, in metres.
     pub distance: f64,
-    /// Where the actor spawned.
+    /// The place where the actor spawned.
     pub home: [f64; 3],
     /// A skill or a leaf. The text is valid until the game is finished.
     pub name: *const c_char,
-    /// What it is.
+    /// Which kind it is.
     pub kind: AggroIntentKind,
 }
 
@@ -95,15 +95,15 @@ pub enum AggroCueKind {
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AggroCue {
-    /// Whose mind it comes from.
+    /// The actor that is to act.
     pub actor: u64,
-    /// Whom it is about.
+    /// The actor that it is aimed at.
     pub target: AggroTarget,
     /// A skill or a leaf. The text is valid until the game is finished.
     pub name: *const c_char,
     /// A word such as `hit` or `taunted`, valid for as long.
     pub reason: *const c_char,
-    /// What it is.
+    /// Which kind it is.
     pub kind: AggroCueKind,
 }
 
@@ -114,7 +114,7 @@ pub extern "C" fn aggro_target(
     owner: u64,
     result: Option<&mut MaybeUninit<AggroTarget>>,
 ) -> AggroResult {
-    ask(game, result, |game, _| Ok(game.target(owner).into()))
+    query(game, result, |game, _| Ok(game.target(owner).into()))
 }
 
 /// The threat of `source` on the table of `owner` as of the last tick; 0 if it is not there.
@@ -125,7 +125,7 @@ pub extern "C" fn aggro_threat(
     source: u64,
     result: Option<&mut MaybeUninit<f64>>,
 ) -> AggroResult {
-    ask(game, result, |game, _| Ok(game.threat(owner, source)))
+    query(game, result, |game, _| Ok(game.threat(owner, source)))
 }
 
 /// The actor's intent at `index`, from 0; past the last, idle. Only a `Parallel` gives several.
@@ -136,7 +136,7 @@ pub extern "C" fn aggro_intent(
     index: u32,
     result: Option<&mut MaybeUninit<AggroIntent>>,
 ) -> AggroResult {
-    ask(game, result, |game, texts| Ok(flat_intent(game.intents(id).nth(index as usize), texts)))
+    query(game, result, |game, texts| Ok(flat_intent(game.intents(id).nth(index as usize), texts)))
 }
 
 /// An attribute of the actor's running leaf of this name, or NULL. The text is valid until the
@@ -149,7 +149,7 @@ pub unsafe extern "C" fn aggro_port(
     port: *const c_char,
     result: Option<&mut MaybeUninit<*const c_char>>,
 ) -> AggroResult {
-    ask(game, result, |game, texts| {
+    query(game, result, |game, texts| {
         let (leaf, port) = unsafe { (text(leaf, "leaf")?, text(port, "port")?) };
         Ok(game.port(id, leaf, port).map_or(null(), |value| texts.pointer(value)))
     })
@@ -158,7 +158,7 @@ pub unsafe extern "C" fn aggro_port(
 /// The next cue of the last frame, from all the ticks that it ran, in order.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_next_cue(game: AggroGame, result: Option<&mut MaybeUninit<AggroCue>>) -> AggroResult {
-    ask(game, result, |game, texts| {
+    query(game, result, |game, texts| {
         let (target, kind) = (None.into(), AggroCueKind::AggroCueNone);
         let none = AggroCue { actor: 0, target, name: null(), reason: null(), kind };
         Ok(std::iter::from_fn(|| game.next_cue()).find_map(|cue| flat_cue(&cue, texts)).unwrap_or(none))
