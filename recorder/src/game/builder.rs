@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use aggro_core::{Authority, Extensions, Fight, Setup};
 
-use super::{Clock, Era, Game, GameError, Inbox, Roster, Words};
+use super::{Clock, Game, GameError, Generation, Inbox, Interner, Roster};
 use crate::format::{Options, Output};
 use crate::session::Session;
 use crate::source::{Overrides, Problem, Scenario, TreeFile};
@@ -149,8 +149,8 @@ impl Builder {
             roster: Roster::default(),
             inbox: Inbox::default(),
             cues: VecDeque::new(),
-            cued: Era::default(),
-            words: Words::default(),
+            cue_generation: Generation::default(),
+            interner: Interner::default(),
         })
     }
 

@@ -14,9 +14,9 @@ use super::roster::Roster;
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Cue {
-    /// Whose mind it comes from.
+    /// The actor that is to act.
     pub actor: u64,
-    /// What it is.
+    /// What the actor is to do.
     pub kind: CueKind,
 }
 
@@ -29,21 +29,21 @@ pub enum CueKind {
     CastBegan {
         /// The skill.
         skill: Name,
-        /// On whom.
+        /// The target of the cast, if it has one.
         target: Option<u64>,
     },
     /// A cast lands: carry it out, and report what came of it.
     CastLanded {
         /// The skill.
         skill: Name,
-        /// On whom, unless that has died or left since the cast began.
+        /// The target, unless that has died or left since the cast began.
         target: Option<u64>,
     },
     /// A cast will not land.
     CastInterrupted {
         /// The skill.
         skill: Name,
-        /// Why not.
+        /// The reason why it will not land.
         reason: Refusal,
     },
     /// An action of the game's own starts: carry it out, then [`answer`](Game::answer) it.
@@ -58,9 +58,9 @@ pub enum CueKind {
     },
     /// The actor has a new target.
     Switched {
-        /// Whom, if anyone.
+        /// The new target, if there is one.
         target: Option<u64>,
-        /// Why.
+        /// The cause of the switch.
         cause: Cause,
     },
 }
@@ -80,17 +80,17 @@ impl Game {
     }
 
     fn up_to_date(&self, Cue { actor, mut kind }: Cue) -> Option<Cue> {
-        let member = self.roster.get(actor).ok().filter(|member| member.spawned <= self.cued)?;
+        let member = self.roster.get(actor).ok().filter(|member| member.spawned <= self.cue_generation)?;
         match &mut kind {
-            CueKind::CastLanded { skill, .. } if member.turned > self.cued => {
-                let has_left = member.news.stated.iter().any(|(_, action)| *action == Action::Leave);
+            CueKind::CastLanded { skill, .. } if member.life_changed > self.cue_generation => {
+                let has_left = member.pending.reports.iter().any(|(_, action)| *action == Action::Leave);
                 let reason = if has_left { Refusal::Left } else { Refusal::Dead };
                 kind = CueKind::CastInterrupted { skill: skill.clone(), reason };
             }
             CueKind::CastBegan { target, .. }
             | CueKind::CastLanded { target, .. }
             | CueKind::Switched { target, .. } => {
-                *target = target.filter(|&id| self.roster.is_unchanged_since(id, self.cued));
+                *target = target.filter(|&id| self.roster.is_unchanged_since(id, self.cue_generation));
             }
             _ => {}
         }
@@ -115,23 +115,25 @@ struct Gatherer<'a> {
 impl Gatherer<'_> {
     fn read(&mut self, event: &Event) -> Option<()> {
         match event {
-            Event::Spawn { actor, .. } => self.roster.get_mut(self.id(*actor)?).ok()?.news.is_unborn = false,
+            Event::Spawn { actor, .. } => {
+                self.roster.get_mut(self.id(*actor)?).ok()?.pending.awaits_spawn = false
+            }
             Event::Switch(switch) => {
                 let target = switch.to.and_then(|to| self.id(to));
-                self.cue(self.born(switch.owner)?, CueKind::Switched { target, cause: switch.cause? });
+                self.cue(self.current_id(switch.owner)?, CueKind::Switched { target, cause: switch.cause? });
             }
             Event::Cast { actor, skill, target, lands, .. } => {
-                let (actor, world) = (self.born(*actor)?, self.fight.world());
+                let (actor, world) = (self.current_id(*actor)?, self.fight.world());
                 let target = target.filter(|&id| world.actor(id).is_active()).and_then(|id| self.id(id));
-                self.roster.get_mut(actor).ok()?.cast_target = target.zip(Some(self.roster.era()));
+                self.roster.get_mut(actor).ok()?.cast_target = target.zip(Some(self.roster.generation()));
                 self.cue(actor, CueKind::CastBegan { skill: skill.clone(), target });
                 if *lands <= world.battle_tick() {
                     self.cue(actor, CueKind::CastLanded { skill: skill.clone(), target });
                 }
             }
             Event::CastEnded { actor, skill, interrupted } => {
-                let (id, skill) = (self.born(*actor)?, skill.clone());
-                let kind = match interrupted.or_else(|| self.overtaken(*actor)) {
+                let (id, skill) = (self.current_id(*actor)?, skill.clone());
+                let kind = match interrupted.or_else(|| self.late_interruption(*actor)) {
                     Some(reason) => CueKind::CastInterrupted { skill, reason },
                     None => CueKind::CastLanded { skill, target: self.roster.cast_target(id) },
                 };
@@ -144,7 +146,7 @@ impl Gatherer<'_> {
     }
 
     /// Casts land before a tick's commands apply, but the game had said these things by then.
-    fn overtaken(&self, caster: ActorId) -> Option<Refusal> {
+    fn late_interruption(&self, caster: ActorId) -> Option<Refusal> {
         let world = self.fight.world();
         let caster = world.actor(caster);
         if world.flow().is_over() {
@@ -157,7 +159,7 @@ impl Gatherer<'_> {
     }
 
     fn read_tree(&mut self, tick: &TreeTick) -> Option<()> {
-        let actor = self.born(tick.actor)?;
+        let actor = self.current_id(tick.actor)?;
         let before = self.roster.get_mut(actor).ok()?.results.replace((tick.tree, tick.results.clone()));
         let before =
             before.filter(|(tree, _)| *tree == tick.tree).map(|(_, results)| results).unwrap_or_default();
@@ -187,8 +189,8 @@ impl Gatherer<'_> {
     }
 
     /// The actor's id, unless the event is from an earlier life than the one that the game knows.
-    fn born(&self, actor: ActorId) -> Option<u64> {
-        self.id(actor).filter(|&id| self.roster.get(id).is_ok_and(|member| !member.news.is_unborn))
+    fn current_id(&self, actor: ActorId) -> Option<u64> {
+        self.id(actor).filter(|&id| self.roster.get(id).is_ok_and(|member| !member.pending.awaits_spawn))
     }
 
     fn cue(&mut self, actor: u64, kind: CueKind) {

@@ -24,9 +24,9 @@ pub enum GameError {
     #[error("cannot record{}: {error}", path.as_ref().map(|path| format!(" to {}", path.display())).unwrap_or_default())]
     #[non_exhaustive]
     Recording {
-        /// Where to, if that is a file.
+        /// The file, if the recording is in one.
         path: Option<PathBuf>,
-        /// Why not.
+        /// The cause.
         error: WriteError,
     },
     /// Another game, of this process or of another, has the file.

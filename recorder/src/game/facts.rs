@@ -1,9 +1,9 @@
-//! What a game says has happened between actors, and to the fight.
+//! The calls that report what actors did to each other, and the fight's phase.
 
 use aggro_core::{Action, Amount, Command, Flow, Milli, Targets};
 
-use super::door::{self, AMOUNT, SHARE, SIGNED};
-use super::roster::Trickle;
+use super::input::{self, AMOUNT, SHARE, SIGNED};
+use super::roster::HitSource;
 use super::{Game, GameError, Hit};
 
 /// What happens in the fight. A fact that cannot apply, such as a taunt by the dead, is no error:
@@ -20,7 +20,7 @@ impl Game {
         hit: impl Into<Hit<'a>>,
     ) -> Result<(), GameError> {
         let source = source.into();
-        self.hit(source, target, hit.into(), Trickle::Damage(source))
+        self.hit(source, target, hit.into(), HitSource::Damage(source))
     }
 
     /// Hit points were really restored. That brings threat on every table that lists the target.
@@ -33,7 +33,7 @@ impl Game {
         hit: impl Into<Hit<'a>>,
     ) -> Result<(), GameError> {
         let source = source.into();
-        self.hit(source, target, hit.into(), Trickle::Heal(source))
+        self.hit(source, target, hit.into(), HitSource::Heal(source))
     }
 
     fn hit(
@@ -41,19 +41,19 @@ impl Game {
         source: Option<u64>,
         target: u64,
         hit: Hit<'_>,
-        trickle: Trickle,
+        hit_source: HitSource,
     ) -> Result<(), GameError> {
-        let exact = door::number("an amount", hit.amount, AMOUNT)?;
-        let threat_factor = door::number("a threat factor", hit.threat_factor, AMOUNT)?;
-        let label = self.words.optional("a label", hit.label)?;
-        let whole = self.roster.get_mut(target)?.whole_points(trickle, exact);
+        let exact = input::number("an amount", hit.amount, AMOUNT)?;
+        let threat_factor = input::number("a threat factor", hit.threat_factor, AMOUNT)?;
+        let label = self.interner.optional("a label", hit.label)?;
+        let whole = self.roster.get_mut(target)?.whole_points(hit_source, exact);
         if whole == 0 && exact != Milli::ZERO {
             return Ok(());
         }
         let amount = Amount::exactly(whole);
-        let mut command = Command::anonymous(match trickle {
-            Trickle::Damage(_) => Action::Damage { amount, threat_factor, label },
-            Trickle::Heal(_) => Action::Heal { amount, threat_factor, label },
+        let mut command = Command::anonymous(match hit_source {
+            HitSource::Damage(_) => Action::Damage { amount, threat_factor, label },
+            HitSource::Heal(_) => Action::Heal { amount, threat_factor, label },
         });
         command.actor = source.and_then(|id| self.name(id)).cloned();
         command.targets = Targets::One(self.roster.name(target)?);
@@ -63,17 +63,17 @@ impl Game {
 
     /// A stun or the like landed, and holds the target for so long.
     pub fn control(&mut self, source: u64, target: u64, seconds: impl Into<f64>) -> Result<(), GameError> {
-        self.act(source, Action::Control { duration: door::duration(seconds.into())? }, target)
+        self.act(source, Action::Control { duration: input::duration(seconds.into())? }, target)
     }
 
     /// A taunt landed. With no time, it lasts for the target's `taunt_duration`.
     pub fn taunt(&mut self, source: u64, target: u64, seconds: Option<f64>) -> Result<(), GameError> {
-        self.act(source, Action::Taunt { duration: seconds.map(door::duration).transpose()? }, target)
+        self.act(source, Action::Taunt { duration: seconds.map(input::duration).transpose()? }, target)
     }
 
     /// Moves a share, from 0 to 1, of the source's threat to an ally, on every table.
     pub fn transfer(&mut self, source: u64, ally: u64, share: impl Into<f64>) -> Result<(), GameError> {
-        self.act(source, Action::Transfer { share: door::number("a share", share.into(), SHARE)? }, ally)
+        self.act(source, Action::Transfer { share: input::number("a share", share.into(), SHARE)? }, ally)
     }
 
     /// Changes the source's threat on the owner's table, for good or for so many seconds.
@@ -85,13 +85,17 @@ impl Game {
         amount: impl Into<f64>,
         seconds: Option<f64>,
     ) -> Result<(), GameError> {
-        let amount = door::number("threat", amount.into(), SIGNED)?;
-        self.act(source, Action::Threat { amount, duration: seconds.map(door::duration).transpose()? }, owner)
+        let amount = input::number("threat", amount.into(), SIGNED)?;
+        self.act(
+            source,
+            Action::Threat { amount, duration: seconds.map(input::duration).transpose()? },
+            owner,
+        )
     }
 
     /// Multiplies the source's regular threat on the owner's table.
     pub fn scale_threat(&mut self, source: u64, owner: u64, factor: impl Into<f64>) -> Result<(), GameError> {
-        let factor = door::number("a threat factor", factor.into(), AMOUNT)?;
+        let factor = input::number("a threat factor", factor.into(), AMOUNT)?;
         self.act(source, Action::ScaleThreat { factor }, owner)
     }
 
@@ -115,13 +119,13 @@ impl Game {
             self.inbox.change_flow(flow);
         }
         if flow.is_over() && !former.is_over() {
-            self.roster.unsettle_all();
+            self.roster.mark_all_stale();
         }
     }
 
     /// Puts a note on the timeline.
     pub fn mark(&mut self, label: &str) -> Result<(), GameError> {
-        self.inbox.send(Command::anonymous(Action::Mark(self.words.text("a label", label)?)));
+        self.inbox.send(Command::anonymous(Action::Mark(self.interner.text("a label", label)?)));
         Ok(())
     }
 }

@@ -1,6 +1,6 @@
 //! The commands that wait for the next tick.
 //!
-//! A tick gets at most one `place` for each actor, before its other commands; a newborn's comes
+//! A tick gets at most one `place` for each actor, before its other commands; a new actor's comes
 //! after them, since its spawn must be first. A fight that is over rejects every command, but a
 //! game goes on spawning and despawning then. So what it says of an actor's own state is **held**
 //! until the next battle, which then starts from the truth. Of a value that it keeps
@@ -21,7 +21,7 @@ pub(super) struct Inbox {
     held: Vec<Command>,
     /// Where each value is in `held`, since the last command there that it must stay behind.
     held_values: FxHashMap<(Option<Name>, Topic), usize>,
-    sealed: Vec<Command>,
+    taken: Vec<Command>,
     /// The flow once the waiting commands have applied.
     flow: Flow,
 }
@@ -54,7 +54,7 @@ impl Inbox {
         }
     }
 
-    /// The same, for a value that the next word on `topic` replaces.
+    /// The same, for a value that the next report on `topic` replaces.
     pub(super) fn send_or_hold_value(&mut self, topic: Topic, command: Command) {
         if !self.is_holding() {
             return self.waiting.push(command);
@@ -81,19 +81,19 @@ impl Inbox {
     }
 
     /// The commands of the tick that follows `world`.
-    pub(super) fn seal(&mut self, roster: &mut Roster, world: &World) -> &[Command] {
-        self.sealed.clear();
+    pub(super) fn take_commands(&mut self, roster: &mut Roster, world: &World) -> &[Command] {
+        self.taken.clear();
         if !world.flow().is_over() {
-            self.seal_places(roster, |member| !member.news.is_unborn);
+            self.take_places(roster, |member| !member.pending.awaits_spawn);
         }
-        self.sealed.append(&mut self.waiting);
+        self.taken.append(&mut self.waiting);
         if !self.is_holding() {
-            self.seal_places(roster, |_| true);
+            self.take_places(roster, |_| true);
         }
-        &self.sealed
+        &self.taken
     }
 
-    fn seal_places(&mut self, roster: &mut Roster, is_ready: impl Fn(&Member) -> bool) {
+    fn take_places(&mut self, roster: &mut Roster, is_ready: impl Fn(&Member) -> bool) {
         let mut moved = std::mem::take(&mut roster.moved);
         moved.retain(|&id| {
             let Ok(member) = roster.get_mut(id) else { return false };
@@ -102,7 +102,7 @@ impl Inbox {
             }
             if let Some(position) = member.moved_to.take().filter(|&position| position != member.placed) {
                 member.placed = position;
-                self.sealed.push(Command::new(&member.name, Action::Place(position)));
+                self.taken.push(Command::new(&member.name, Action::Place(position)));
             }
             false
         });

@@ -1,4 +1,4 @@
-//! What an actor wants its body to be doing, read from the leaves that are running.
+//! What the game is to make an actor do, read from the leaves that are running.
 
 use aggro_core::tree::{Node, NodeKind, NodeResult, Status, Task, Whom};
 use aggro_core::{Action, Actor, Fight, Milli, Name};
@@ -6,36 +6,36 @@ use aggro_core::{Action, Actor, Fight, Milli, Name};
 use super::Game;
 use super::roster::Topic;
 
-/// What an actor's body is to be doing now. It stands from frame to frame.
+/// What the game is to make an actor do now. It stands from frame to frame.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Intent {
     /// Nothing: it has no tree, it is waiting, or what it was doing has just lost its point.
     Idle,
-    /// Walk its round, or else stay at home.
+    /// Walk its patrol route, or else stay at home.
     Patrol,
     /// Walk towards someone.
     Chase {
-        /// Whom.
+        /// The actor's target.
         target: u64,
     },
     /// Stand and face the target. A [`Cue`](super::Cue) says when each blow begins and lands.
     Attack {
-        /// Whom.
+        /// The actor's target.
         target: u64,
     },
     /// Walk away from someone.
     KeepDistance {
-        /// From whom.
+        /// The actor to walk away from.
         from: u64,
-        /// Until this many metres away.
+        /// The distance to keep, in metres.
         distance: f64,
     },
     /// Go on with a cast that takes time.
     Cast {
         /// The skill.
         skill: Name,
-        /// On whom.
+        /// The target of the cast, if it has one.
         target: Option<u64>,
     },
     /// Carry out an action of the game's own, then [`answer`](Game::answer) it.
@@ -54,7 +54,7 @@ pub enum Intent {
     },
 }
 
-/// What the minds want.
+/// The decisions of the trees.
 impl Game {
     /// The first of the actor's [`intents`](Self::intents), or [`Intent::Idle`].
     pub fn intent(&self, id: u64) -> Intent {
@@ -63,7 +63,7 @@ impl Game {
 
     /// One intent for each running leaf, in the tree's order. Only a `Parallel` runs several.
     pub fn intents(&self, id: u64) -> impl Iterator<Item = Intent> {
-        let actor = self.roster.settled(id, self.world());
+        let actor = self.roster.current(id, self.world());
         let home = actor.filter(|actor| actor.is_returning()).and_then(|actor| actor.spec().position);
         let homeward = home.map(|home| Intent::ReturnHome { home: home.coordinates().map(Milli::to_f64) });
         let of_leaves =
@@ -73,7 +73,7 @@ impl Game {
 
     /// An attribute of the actor's running leaf of this name: `clip` of `<Play name="roar" clip="Roar2"/>`.
     pub fn port(&self, id: u64, leaf: &str, port: &str) -> Option<&Name> {
-        let actor = self.roster.settled(id, self.world())?;
+        let actor = self.roster.current(id, self.world())?;
         self.running(actor).find(|node| node.name() == leaf)?.spec().port(port)
     }
 
@@ -88,7 +88,7 @@ impl Game {
 
     fn intent_of(&self, id: u64, actor: &Actor, leaf: &Node) -> Option<Intent> {
         let NodeKind::Task(task) = leaf.kind() else { return None };
-        let whom = |whom: &Whom| self.roster.id_if_standing(whom.resolve(self.world(), actor)?);
+        let whom = |whom: &Whom| self.roster.id_if_active(whom.resolve(self.world(), actor)?);
         Some(match task {
             Task::Die => Intent::Die,
             Task::Host(_) => {
@@ -115,8 +115,8 @@ impl Game {
 
     /// Whether the game has finished the leaf's action since the last tick.
     fn is_answered(&self, id: u64, leaf: &Name) -> bool {
-        let finishes = |stated: &(Topic, Action)| matches!(&stated.1, Action::Answer { leaf: name, status } if name == leaf && *status != Status::Running);
-        self.roster.get(id).is_ok_and(|member| member.news.stated.iter().any(finishes))
+        let finishes = |report: &(Topic, Action)| matches!(&report.1, Action::Answer { leaf: name, status } if name == leaf && *status != Status::Running);
+        self.roster.get(id).is_ok_and(|member| member.pending.reports.iter().any(finishes))
     }
 }
 

@@ -1,4 +1,5 @@
-//! A fight that a game drives: the game owns bodies, and aggro owns minds.
+//! A fight that a game drives. The game moves actors and applies damage. aggro picks targets and
+//! runs behaviour trees.
 //!
 //! Each frame the game reports **facts**, [advances](Game::advance) by the frame's time, and reads
 //! back each enemy's target, its standing [`Intent`], and the [`Cue`]s of the ticks that ran.
@@ -9,15 +10,15 @@
 //! - A call that is refused changes nothing. A steady frame allocates nothing.
 //! - Every fact that reaches the fight is recorded, so the recording replays without the game.
 
+mod actors;
 mod builder;
 mod clock;
 mod cue;
-mod door;
 mod error;
 mod facts;
 mod inbox;
+mod input;
 mod intent;
-mod lives;
 mod roster;
 
 use std::collections::VecDeque;
@@ -26,20 +27,20 @@ use std::path::{Path, PathBuf};
 use aggro_core::{ActorSpec, Name, Tick, World};
 use rustc_hash::FxHashMap;
 
+pub use self::actors::Spawn;
 pub use self::builder::Builder;
 use self::clock::Clock;
 pub use self::cue::{Cue, CueKind};
-use self::door::Words;
-pub use self::door::{Hit, KeyValue};
 pub use self::error::GameError;
 use self::inbox::Inbox;
+use self::input::Interner;
+pub use self::input::{Hit, KeyValue};
 pub use self::intent::Intent;
-pub use self::lives::Spawn;
-use self::roster::{Era, Roster};
+use self::roster::{Generation, Roster};
 use crate::session::Session;
 use crate::source::Problem;
 
-/// The minds of a game's enemies, and their recording.
+/// The AI of a game's enemies, and its recording.
 ///
 /// Actors go by the game's own ids. A position is two coordinates on the ground and then the
 /// height, in metres; a time is in seconds.
@@ -77,8 +78,8 @@ pub struct Game {
     inbox: Inbox,
     cues: VecDeque<Cue>,
     /// When the cues were gathered.
-    cued: Era,
-    words: Words,
+    cue_generation: Generation,
+    interner: Interner,
 }
 
 impl Game {
@@ -96,9 +97,9 @@ impl Game {
     /// For a time that is negative or not finite. Also once, when recording fails: the frame has
     /// run all the same, and the fight goes on unrecorded.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<(), GameError> {
-        let frame = door::frame_time(seconds.into())?;
+        let frame = input::frame_time(seconds.into())?;
         self.cues.clear();
-        self.cued = self.roster.era();
+        self.cue_generation = self.roster.generation();
         let mut outcome = Ok(());
         for _ in 0..self.clock.ticks_due(frame) {
             outcome = outcome.and(self.tick());
@@ -107,25 +108,25 @@ impl Game {
     }
 
     fn tick(&mut self) -> Result<(), GameError> {
-        let commands = self.inbox.seal(&mut self.roster, self.session.fight().world());
+        let commands = self.inbox.take_commands(&mut self.roster, self.session.fight().world());
         let recorded = self.session.step(commands).map(drop);
         cue::gather(self.session.fight(), &mut self.roster, &mut self.cues);
         if !self.inbox.is_holding() {
-            self.roster.settle();
+            self.roster.clear_pending();
         }
         recorded.map_err(GameError::recording(self.path.as_deref()))
     }
 
     /// Whom `owner` attacks. Nobody, for an id that is not spawned.
     pub fn target(&self, owner: u64) -> Option<u64> {
-        let target = self.roster.settled(owner, self.world())?.target()?;
-        self.roster.id_if_standing(self.world().actor(target))
+        let target = self.roster.current(owner, self.world())?.target()?;
+        self.roster.id_if_active(self.world().actor(target))
     }
 
     /// The threat of `source` on the table of `owner` as of the last tick; 0 if it is not there.
     pub fn threat(&self, owner: u64, source: u64) -> f64 {
         let (world, roster) = (self.world(), &self.roster);
-        let entry = || world.table(roster.settled(owner, world)?).entry(roster.settled(source, world)?.id());
+        let entry = || world.table(roster.current(owner, world)?).entry(roster.current(source, world)?.id());
         entry().map_or(0.0, |entry| entry.threat().to_f64())
     }
 

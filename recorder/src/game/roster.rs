@@ -1,7 +1,7 @@
-//! Who is who: the game's ids, the core's names, and what the game has said since the last tick.
+//! Maps the game's ids to the core's names, and keeps what the game has reported since the last tick.
 //!
-//! A member is **unsettled** from a turn in its life until the fight has heard of it.
-//! What the world says of an unsettled member is out of date, and is not passed on.
+//! A member is **stale** from a reported spawn, death, revival, leave or join until the tick that
+//! applies it. The world is out of date about a stale member, so the game is not shown that.
 
 use aggro_core::tree::{NodeResults, TreeId};
 use aggro_core::{Action, Actor, Milli, Name, Position, World};
@@ -13,44 +13,44 @@ use super::GameError;
 pub(super) struct Roster {
     members: FxHashMap<u64, Member>,
     ids: FxHashMap<Name, u64>,
-    /// The members that have news.
-    newsworthy: Vec<u64>,
+    /// The members that have pending reports.
+    with_pending: Vec<u64>,
     /// The members whose positions are yet to be sent.
     pub(super) moved: Vec<u64>,
-    era: Era,
+    generation: Generation,
 }
 
-/// Counts the turns in all members' lives: spawns, deaths, revivals, leavings and joinings.
+/// Counts the spawns, deaths, revivals, leaves and joins of all members, and so puts them in order.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub(super) struct Era(u64);
+pub(super) struct Generation(u64);
 
 #[derive(Debug)]
 pub(super) struct Member {
     pub(super) name: Name,
-    pub(super) spawned: Era,
-    /// The latest turn in its life.
-    pub(super) turned: Era,
-    pub(super) news: News,
+    pub(super) spawned: Generation,
+    /// When it last spawned, died, revived, left or joined.
+    pub(super) life_changed: Generation,
+    pub(super) pending: Pending,
     /// The latest position given to the fight.
     pub(super) placed: Position,
     /// The latest position reported, until it is given to the fight.
     pub(super) moved_to: Option<Position>,
     /// Whom it is casting on, and since when.
-    pub(super) cast_target: Option<(u64, Era)>,
+    pub(super) cast_target: Option<(u64, Generation)>,
     /// Its tree's results on the tick before, which tell a leaf that starts from one that goes on.
     pub(super) results: Option<(TreeId, NodeResults)>,
-    fractions: Vec<(Trickle, Milli)>,
+    fractions: Vec<(HitSource, Milli)>,
 }
 
-/// What the game has said of a member that the fight has not heard yet.
+/// What the game has reported of a member, and no tick has applied yet.
 #[derive(Debug, Default)]
-pub(super) struct News {
+pub(super) struct Pending {
     is_listed: bool,
-    pub(super) is_unsettled: bool,
-    /// Whether the fight has yet to hear of this life at all.
-    pub(super) is_unborn: bool,
-    /// The latest word on each topic.
-    pub(super) stated: Vec<(Topic, Action)>,
+    pub(super) is_stale: bool,
+    /// Whether its spawn is among those reports.
+    pub(super) awaits_spawn: bool,
+    /// The latest report on each topic.
+    pub(super) reports: Vec<(Topic, Action)>,
 }
 
 /// Something of which an actor has one state at a time.
@@ -59,15 +59,15 @@ pub(super) enum Topic {
     Life,
     Hp,
     Screen,
-    /// From the owner whose life turned in this era, or from everyone.
-    Hiding(Option<Era>),
+    /// From the owner whose life changed in this generation, or from everyone.
+    Hiding(Option<Generation>),
     Key(Name),
     Answer(Name),
 }
 
 /// Hits on a member whose fractions add up: those of one kind from one source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Trickle {
+pub(super) enum HitSource {
     Damage(Option<u64>),
     Heal(Option<u64>),
 }
@@ -94,15 +94,15 @@ impl Roster {
     }
 
     /// The world's view of a member, unless that is out of date.
-    pub(super) fn settled<'w>(&self, id: u64, world: &'w World) -> Option<&'w Actor> {
-        let member = self.members.get(&id).filter(|member| !member.news.is_unsettled)?;
+    pub(super) fn current<'w>(&self, id: u64, world: &'w World) -> Option<&'w Actor> {
+        let member = self.members.get(&id).filter(|member| !member.pending.is_stale)?;
         Some(world.actor(world.id_of(&member.name)?))
     }
 
     /// The id of an actor that is alive and in the fight, as far as the game has said.
-    pub(super) fn id_if_standing(&self, actor: &Actor) -> Option<u64> {
-        let is_settled = |id: &u64| self.members.get(id).is_some_and(|member| !member.news.is_unsettled);
-        self.id_of(actor).filter(|id| actor.is_active() && is_settled(id))
+    pub(super) fn id_if_active(&self, actor: &Actor) -> Option<u64> {
+        let is_current = |id: &u64| self.members.get(id).is_some_and(|member| !member.pending.is_stale);
+        self.id_of(actor).filter(|id| actor.is_active() && is_current(id))
     }
 
     /// Whom a member is casting on, unless that has died or left since the cast began.
@@ -111,13 +111,13 @@ impl Roster {
         self.is_unchanged_since(id, began).then_some(id)
     }
 
-    pub(super) fn era(&self) -> Era {
-        self.era
+    pub(super) fn generation(&self) -> Generation {
+        self.generation
     }
 
-    /// Whether a member is still there, and its life has taken no turn.
-    pub(super) fn is_unchanged_since(&self, id: u64, era: Era) -> bool {
-        self.members.get(&id).is_some_and(|member| member.turned <= era)
+    /// Whether a member is still there, and has not died, revived, left or joined since.
+    pub(super) fn is_unchanged_since(&self, id: u64, generation: Generation) -> bool {
+        self.members.get(&id).is_some_and(|member| member.life_changed <= generation)
     }
 
     /// `wanted`, or `wanted#id` if another member has that name.
@@ -135,9 +135,9 @@ impl Roster {
         self.ids.insert(name.clone(), id);
         let member = Member {
             name,
-            spawned: Era(self.era.0 + 1),
-            turned: self.era,
-            news: News { is_unborn: true, ..News::default() },
+            spawned: Generation(self.generation.0 + 1),
+            life_changed: self.generation,
+            pending: Pending { awaits_spawn: true, ..Pending::default() },
             placed: position,
             moved_to: None,
             cast_target: None,
@@ -145,7 +145,7 @@ impl Roster {
             fractions: Vec::new(),
         };
         self.members.insert(id, member);
-        self.unsettle(id)
+        self.mark_stale(id)
     }
 
     /// Gives back the member's name.
@@ -155,62 +155,62 @@ impl Roster {
         Some(member.name)
     }
 
-    pub(super) fn news(&mut self, id: u64) -> Result<&mut News, GameError> {
-        let news = &mut self.members.get_mut(&id).ok_or(GameError::UnknownActor(id))?.news;
-        if !std::mem::replace(&mut news.is_listed, true) {
-            self.newsworthy.push(id);
+    pub(super) fn pending(&mut self, id: u64) -> Result<&mut Pending, GameError> {
+        let pending = &mut self.members.get_mut(&id).ok_or(GameError::UnknownActor(id))?.pending;
+        if !std::mem::replace(&mut pending.is_listed, true) {
+            self.with_pending.push(id);
         }
-        Ok(news)
+        Ok(pending)
     }
 
-    /// The member's life takes a turn.
-    pub(super) fn unsettle(&mut self, id: u64) -> Result<(), GameError> {
-        self.era.0 += 1;
-        self.get_mut(id)?.turned = self.era;
-        self.news(id)?.unsettle();
+    /// Notes that the member has spawned, died, revived, left or joined.
+    pub(super) fn mark_stale(&mut self, id: u64) -> Result<(), GameError> {
+        self.generation.0 += 1;
+        self.get_mut(id)?.life_changed = self.generation;
+        self.pending(id)?.mark_stale();
         Ok(())
     }
 
-    pub(super) fn unsettle_all(&mut self) {
-        self.newsworthy.clear();
-        for (&id, Member { news, .. }) in &mut self.members {
-            news.is_listed = true;
-            news.unsettle();
-            self.newsworthy.push(id);
+    pub(super) fn mark_all_stale(&mut self) {
+        self.with_pending.clear();
+        for (&id, Member { pending, .. }) in &mut self.members {
+            pending.is_listed = true;
+            pending.mark_stale();
+            self.with_pending.push(id);
         }
     }
 
-    /// The fight has heard all news.
-    pub(super) fn settle(&mut self) {
-        for id in self.newsworthy.drain(..) {
-            if let Some(Member { news, .. }) = self.members.get_mut(&id) {
-                (news.is_listed, news.is_unsettled, news.is_unborn) = (false, false, false);
-                news.stated.clear();
+    /// Notes that a tick has applied every pending report.
+    pub(super) fn clear_pending(&mut self) {
+        for id in self.with_pending.drain(..) {
+            if let Some(Member { pending, .. }) = self.members.get_mut(&id) {
+                (pending.is_listed, pending.is_stale, pending.awaits_spawn) = (false, false, false);
+                pending.reports.clear();
             }
         }
     }
 }
 
-impl News {
-    fn unsettle(&mut self) {
-        self.is_unsettled = true;
-        self.stated.clear();
+impl Pending {
+    fn mark_stale(&mut self) {
+        self.is_stale = true;
+        self.reports.clear();
     }
 }
 
 impl Member {
     const MAX_FRACTIONS: usize = 64;
 
-    /// The whole hit points nearest to `amount` plus what earlier hits of the trickle left over.
-    pub(super) fn whole_points(&mut self, trickle: Trickle, amount: Milli) -> i64 {
-        let place = self.fractions.iter().position(|(known, _)| *known == trickle);
+    /// The whole hit points nearest to `amount` plus what earlier hits from the source left over.
+    pub(super) fn whole_points(&mut self, hit_source: HitSource, amount: Milli) -> i64 {
+        let place = self.fractions.iter().position(|(known, _)| *known == hit_source);
         let total = amount + place.map_or(Milli::ZERO, |place| self.fractions.remove(place).1);
         let whole = (total.thousandths() + 500) / 1000;
         if total != Milli::whole(whole) {
             if self.fractions.len() == Self::MAX_FRACTIONS {
                 self.fractions.remove(0);
             }
-            self.fractions.push((trickle, total - Milli::whole(whole)));
+            self.fractions.push((hit_source, total - Milli::whole(whole)));
         }
         whole
     }

@@ -1,4 +1,4 @@
-//! Where a game's floats and strings come in, and become the core's exact values.
+//! Checks a game's floats and strings, and converts them to the core's exact values.
 
 use std::time::Duration;
 
@@ -20,7 +20,7 @@ pub struct Hit<'a> {
 }
 
 impl<'a> Hit<'a> {
-    /// So many hit points.
+    /// A hit of this many hit points.
     pub fn new(amount: impl Into<f64>) -> Self {
         Self { amount: amount.into(), threat_factor: 1.0, label: None }
     }
@@ -133,9 +133,9 @@ pub(super) fn position(coordinates: [f64; 3]) -> Result<Position, GameError> {
 ///
 /// They keep to a scenario's limits, so that any recording can be exported as one.
 #[derive(Debug, Default)]
-pub(super) struct Words(FxHashMap<Box<str>, Name>);
+pub(super) struct Interner(FxHashMap<Box<str>, Name>);
 
-impl Words {
+impl Interner {
     const MAX_KEPT: usize = 4096;
 
     pub(super) fn name(&mut self, what: &'static str, text: &str) -> Result<Name, GameError> {

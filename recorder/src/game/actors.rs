@@ -1,10 +1,10 @@
-//! What a game says of an actor itself: its life, its place and its state.
+//! The calls that report an actor's life, position and state.
 
 use aggro_core::tree::Status;
 use aggro_core::world::Blackboard;
 use aggro_core::{Action, Actor, ActorSpec, Command, Targets, Value, World};
 
-use super::door::{self, FULL_HP, SIGNED};
+use super::input::{self, FULL_HP, SIGNED};
 use super::roster::Topic;
 use super::{Game, GameError, KeyValue};
 use crate::source::did_you_mean;
@@ -61,13 +61,13 @@ impl Game {
         spawn: impl Into<Spawn<'a>>,
         position: [impl Into<f64>; 3],
     ) -> Result<(), GameError> {
-        let (spawn, position) = (spawn.into(), door::position(position.map(Into::into))?);
+        let (spawn, position) = (spawn.into(), input::position(position.map(Into::into))?);
         self.inbox.ensure_room()?;
         let mut spec = self.kind(spawn.kind)?.clone();
         spec.position = Some(position);
-        spec.hp = spawn.hp.map(|hp| door::hit_points(hp, FULL_HP)).transpose()?.or(spec.hp);
-        spec.team = self.words.optional("a team", spawn.team)?.or(spec.team);
-        let own_name = self.words.optional("a name", spawn.name)?;
+        spec.hp = spawn.hp.map(|hp| input::hit_points(hp, FULL_HP)).transpose()?.or(spec.hp);
+        spec.team = self.interner.optional("a team", spawn.team)?.or(spec.team);
+        let own_name = self.interner.optional("a name", spawn.name)?;
         spec.name = self.roster.free_name(id, own_name.unwrap_or(spec.name));
 
         match self.roster.remove(id) {
@@ -124,19 +124,19 @@ impl Game {
         &mut self,
         id: u64,
         action: Action,
-        is_so: impl Fn(&Actor) -> bool,
+        is_already: impl Fn(&Actor) -> bool,
     ) -> Result<(), GameError> {
-        if self.is_news(id, &Topic::Life, &action, is_so)? {
+        if self.is_change(id, &Topic::Life, &action, is_already)? {
             self.inbox.ensure_room()?;
-            self.roster.unsettle(id)?;
-            self.state(id, Topic::Life, action, Targets::None)?;
+            self.roster.mark_stale(id)?;
+            self.report(id, Topic::Life, action, Targets::None)?;
         }
         Ok(())
     }
 
     /// The actor is here now. The next tick gets its latest position only.
     pub fn place(&mut self, id: u64, position: [impl Into<f64>; 3]) -> Result<(), GameError> {
-        let position = door::position(position.map(Into::into))?;
+        let position = input::position(position.map(Into::into))?;
         let member = self.roster.get_mut(id)?;
         if member.moved_to.unwrap_or(member.placed) != position && member.moved_to.replace(position).is_none()
         {
@@ -147,9 +147,9 @@ impl Game {
 
     /// The actor has these hit points, rounded up. 0 or less kills it.
     pub fn set_hp(&mut self, id: u64, hp: impl Into<f64>) -> Result<(), GameError> {
-        match door::hit_points(hp.into(), SIGNED)? {
+        match input::hit_points(hp.into(), SIGNED)? {
             ..=0 => self.kill(id),
-            hp => self.restate(id, Topic::Hp, Action::SetHp(hp), |actor| actor.hp() == Some(hp)),
+            hp => self.report_change(id, Topic::Hp, Action::SetHp(hp), |actor| actor.hp() == Some(hp)),
         }
     }
 
@@ -165,34 +165,34 @@ impl Game {
 
     fn change_hiding(&mut self, id: u64, owner: Option<u64>, action: Action) -> Result<(), GameError> {
         let member = owner.map(|owner| self.roster.get(owner)).transpose()?;
-        let topic = Topic::Hiding(member.map(|member| member.turned));
+        let topic = Topic::Hiding(member.map(|member| member.life_changed));
         let targets = member.map_or(Targets::None, |member| Targets::One(member.name.clone()));
         let is_hidden = |actor: &Actor| match owner {
             None => Some(actor.hidden_since().is_some()),
             // Hiding from everyone masks whether it also hides from this owner.
             Some(_) if actor.hidden_since().is_some() => None,
-            Some(owner) => Some(actor.hidden_from(self.roster.settled(owner, self.world())?).is_some()),
+            Some(owner) => Some(actor.hidden_from(self.roster.current(owner, self.world())?).is_some()),
         };
-        if self.is_news(id, &topic, &action, |actor| is_hidden(actor) == Some(action == Action::Hide))? {
-            self.state(id, topic, action, targets)?;
+        if self.is_change(id, &topic, &action, |actor| is_hidden(actor) == Some(action == Action::Hide))? {
+            self.report(id, topic, action, targets)?;
         }
         Ok(())
     }
 
     /// The actor is out of view, so its tree ticks at the far rate.
     pub fn off_screen(&mut self, id: u64) -> Result<(), GameError> {
-        self.restate(id, Topic::Screen, Action::OffScreen, Actor::is_off_screen)
+        self.report_change(id, Topic::Screen, Action::OffScreen, Actor::is_off_screen)
     }
 
     /// The actor is in view again.
     pub fn on_screen(&mut self, id: u64) -> Result<(), GameError> {
-        self.restate(id, Topic::Screen, Action::OnScreen, |actor| !actor.is_off_screen())
+        self.report_change(id, Topic::Screen, Action::OnScreen, |actor| !actor.is_off_screen())
     }
 
     /// Writes on the actor's blackboard. A condition of the game's own succeeds while the key of
     /// its name is true.
     pub fn set<'a>(&mut self, id: u64, key: &str, value: impl Into<KeyValue<'a>>) -> Result<(), GameError> {
-        let value = self.words.value(value.into())?;
+        let value = self.interner.value(value.into())?;
         self.change_key(id, key, Some(&value))
     }
 
@@ -205,56 +205,56 @@ impl Game {
         if Blackboard::BUILT_IN.contains(&key) {
             return Err(GameError::ReservedKey(key.to_owned()));
         }
-        let key = self.words.name("a key", key)?;
+        let key = self.interner.name("a key", key)?;
         let action = Action::Set { key: key.clone(), value: value.cloned() };
-        self.restate(id, Topic::Key(key.clone()), action, |actor| {
+        self.report_change(id, Topic::Key(key.clone()), action, |actor| {
             actor.keys().iter().find(|(name, _)| *name == key).map(|(_, held)| held) == value
         })
     }
 
     /// Says how an action of the game's own has gone. Until then its leaf is running.
     pub fn answer(&mut self, id: u64, leaf: &str, status: Status) -> Result<(), GameError> {
-        let leaf = self.words.name("a leaf", leaf)?;
+        let leaf = self.interner.name("a leaf", leaf)?;
         let action = Action::Answer { leaf: leaf.clone(), status };
         // There is no leaf to answer in a fight that is over.
         if self.inbox.is_holding() {
             return self.roster.get(id).map(drop);
         }
-        self.restate(id, Topic::Answer(leaf), action, |_| status == Status::Running)
+        self.report_change(id, Topic::Answer(leaf), action, |_| status == Status::Running)
     }
 
-    fn restate(
+    fn report_change(
         &mut self,
         id: u64,
         topic: Topic,
         action: Action,
-        is_so: impl Fn(&Actor) -> bool,
+        is_already: impl Fn(&Actor) -> bool,
     ) -> Result<(), GameError> {
-        if self.is_news(id, &topic, &action, is_so)? {
-            self.state(id, topic, action, Targets::None)?;
+        if self.is_change(id, &topic, &action, is_already)? {
+            self.report(id, topic, action, Targets::None)?;
         }
         Ok(())
     }
 
-    /// Whether `action` differs from the game's last word on `topic`, or with none from the world.
-    fn is_news(
+    /// Whether `action` differs from the last report on `topic`, or with none from the world.
+    fn is_change(
         &self,
         id: u64,
         topic: &Topic,
         action: &Action,
-        is_so: impl Fn(&Actor) -> bool,
+        is_already: impl Fn(&Actor) -> bool,
     ) -> Result<bool, GameError> {
-        Ok(match self.roster.get(id)?.news.stated.iter().find(|(stated, _)| stated == topic) {
-            Some((_, last_word)) => last_word != action,
-            None => !self.roster.settled(id, self.world()).is_some_and(is_so),
+        Ok(match self.roster.get(id)?.pending.reports.iter().find(|(earlier, _)| earlier == topic) {
+            Some((_, last_report)) => last_report != action,
+            None => !self.roster.current(id, self.world()).is_some_and(is_already),
         })
     }
 
-    fn state(&mut self, id: u64, topic: Topic, action: Action, targets: Targets) -> Result<(), GameError> {
+    fn report(&mut self, id: u64, topic: Topic, action: Action, targets: Targets) -> Result<(), GameError> {
         self.inbox.ensure_room()?;
-        let stated = &mut self.roster.news(id)?.stated;
-        stated.retain(|(earlier, _)| *earlier != topic);
-        stated.push((topic.clone(), action.clone()));
+        let reports = &mut self.roster.pending(id)?.reports;
+        reports.retain(|(earlier, _)| *earlier != topic);
+        reports.push((topic.clone(), action.clone()));
         let mut command = Command::new(self.roster.name(id)?, action);
         command.targets = targets;
         match topic {
