@@ -25,7 +25,7 @@
 #define AGGRO_STATUS_FAILURE 1
 
 // The version of this interface. A release that adds to it raises the number.
-#define AGGRO_INTERFACE_VERSION 1
+#define AGGRO_INTERFACE_VERSION 2
 
 // Everything runs.
 #define AGGRO_FLOW_BATTLE 0
@@ -283,6 +283,11 @@ AggroResult aggro_builder_tree_text(AggroBuilder builder, const char *xml);
 // Records to a file, which is created or replaced. No other running game may have it.
 AggroResult aggro_builder_record(AggroBuilder builder, const char *path);
 
+// Records to the first of `fight.aggro`, `fight-2.aggro` and so on that does not exist, so that several
+// clients on one machine can use one path. `aggro_recording_path` tells which was taken.
+AggroResult aggro_builder_record_numbered(AggroBuilder builder,
+                                          const char *path);
+
 // Puts a note in the recording's header, such as the level or the build.
 AggroResult aggro_builder_tag(AggroBuilder builder, const char *key, const char *value);
 
@@ -353,6 +358,9 @@ AggroResult aggro_start(AggroBuilder builder, AggroGame *game);
 // What is probably a mistake in the config or the trees; empty if nothing is.
 // The text is valid until the game is finished.
 AggroResult aggro_warnings(AggroGame game, const char **result);
+
+// The file that the game records to, or NULL. The text is valid until the game is finished.
+AggroResult aggro_recording_path(AggroGame game, const char **result);
 
 // What the actor is called in the recording, or NULL if it is not spawned. The text is valid until
 // this thread's next call of this function.

@@ -11,7 +11,7 @@ use crate::boundary::{AggroResult, Failure, guard, out, text};
 use crate::handles::Handles;
 
 /// The version of this interface. A release that adds to it raises the number.
-pub const AGGRO_INTERFACE_VERSION: u32 = 1;
+pub const AGGRO_INTERFACE_VERSION: u32 = 2;
 
 /// The handle of what a game will start from.
 pub type AggroBuilder = u64;
@@ -112,6 +112,16 @@ pub unsafe extern "C" fn aggro_builder_tree_text(builder: AggroBuilder, xml: *co
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_builder_record(builder: AggroBuilder, path: *const c_char) -> AggroResult {
     unsafe { add(builder, (path, "path"), Builder::record) }
+}
+
+/// Records to the first of `fight.aggro`, `fight-2.aggro` and so on that does not exist, so that several
+/// clients on one machine can use one path. `aggro_recording_path` tells which was taken.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_builder_record_numbered(
+    builder: AggroBuilder,
+    path: *const c_char,
+) -> AggroResult {
+    unsafe { add(builder, (path, "path"), Builder::record_numbered) }
 }
 
 /// Puts a note in the recording's header, such as the level or the build.

@@ -80,6 +80,17 @@ pub extern "C" fn aggro_warnings(
     })
 }
 
+/// The file that the game records to, or NULL. The text is valid until the game is finished.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_recording_path(
+    game: AggroGame,
+    result: Option<&mut MaybeUninit<*const c_char>>,
+) -> AggroResult {
+    query(game, result, |game, texts| {
+        Ok(game.recording_path().map_or(null(), |path| texts.pointer(&path.to_string_lossy())))
+    })
+}
+
 /// What the actor is called in the recording, or NULL if it is not spawned. The text is valid until
 /// this thread's next call of this function.
 #[unsafe(no_mangle)]

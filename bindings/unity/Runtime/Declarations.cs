@@ -9,69 +9,69 @@ namespace Aggro
     public enum ErrorCode
     {
         /// <summary>The call succeeded.</summary>
-        _OK = 0,
+        Ok = 0,
         /// <summary>The handle is 0, made up, or closed.</summary>
-        _BAD_HANDLE = 1,
+        BadHandle = 1,
         /// <summary>A pointer is null, text is not UTF-8, a number is NaN, or something is past its limit.</summary>
-        _BAD_ARGUMENT = 2,
+        BadArgument = 2,
         /// <summary>No actor has the id.</summary>
-        _UNKNOWN_ACTOR = 3,
+        UnknownActor = 3,
         /// <summary>The config or a tree cannot be read, or lacks something that is named.</summary>
-        _BAD_CONFIG = 4,
+        BadConfig = 4,
         /// <summary>The recording cannot be written. A running fight goes on unrecorded.</summary>
-        _RECORDING_FAILED = 5,
+        RecordingFailed = 5,
         /// <summary>What was compared differs.</summary>
-        _DIFFERENT = 6,
+        Different = 6,
         /// <summary>A file is missing, cut or damaged, or cannot be re-executed.</summary>
-        _CANNOT_TELL = 7,
+        CannotTell = 7,
         /// <summary>A bug in aggro. The handle can now only be closed.</summary>
-        _INTERNAL_ERROR = 8,
+        InternalError = 8,
         /// <summary>The library is older than the header that the caller was built with.</summary>
-        _BAD_VERSION = 9,
+        BadVersion = 9,
     }
 
     /// <summary>What the game is to make an actor do. Later releases may add kinds: pass over those that you do not know.</summary>
     public enum IntentKind
     {
         /// <summary>Do nothing.</summary>
-        T_IDLE = 0,
+        Idle = 0,
         /// <summary>Walk its patrol route, or else stay at home.</summary>
-        T_PATROL = 1,
+        Patrol = 1,
         /// <summary>Walk towards <c>Target</c>.</summary>
-        T_CHASE = 2,
+        Chase = 2,
         /// <summary>Stand and face <c>Target</c>. Cues say when each blow begins and lands.</summary>
-        T_ATTACK = 3,
+        Attack = 3,
         /// <summary>Walk away from <c>Target</c>, until <c>Distance</c> away.</summary>
-        T_KEEP_DISTANCE = 4,
+        KeepDistance = 4,
         /// <summary>Go on casting the skill <c>Name</c>, on <c>Target</c> if there is one.</summary>
-        T_CAST = 5,
+        Cast = 5,
         /// <summary>Carry out the game's own action <c>Name</c>, then call <c>Answer</c>.</summary>
-        T_HOST = 6,
+        Host = 6,
         /// <summary>Stand and take a hit.</summary>
-        T_FLINCH = 7,
+        Flinch = 7,
         /// <summary>Lie dead.</summary>
-        T_DIE = 8,
+        Die = 8,
         /// <summary>It has passed its leash: walk to within 0.5 m of <c>Home</c>.</summary>
-        T_RETURN_HOME = 9,
+        ReturnHome = 9,
     }
 
     /// <summary>What a cue says. Later releases may add kinds: pass over those that you do not know.</summary>
     public enum CueKind
     {
         /// <summary>The frame has no more cues.</summary>
-        E_NONE = 0,
+        None = 0,
         /// <summary>A cast of the skill <c>Name</c> begins, on <c>Target</c> if there is one. An instant one lands in the next cue.</summary>
-        E_CAST_BEGAN = 1,
+        CastBegan = 1,
         /// <summary>The cast lands: carry it out. <c>Target</c> is nobody if that has died or left meanwhile.</summary>
-        E_CAST_LANDED = 2,
+        CastLanded = 2,
         /// <summary>The cast will not land, for <c>Reason</c>.</summary>
-        E_CAST_INTERRUPTED = 3,
+        CastInterrupted = 3,
         /// <summary>The game's own action <c>Name</c> starts: carry it out, then call <c>Answer</c>.</summary>
-        E_HOST_STARTED = 4,
+        HostStarted = 4,
         /// <summary>The tree no longer wants that action: stop it.</summary>
-        E_HOST_HALTED = 5,
+        HostHalted = 5,
         /// <summary>The actor has a new <c>Target</c>, or none, for <c>Reason</c>.</summary>
-        E_SWITCHED = 6,
+        Switched = 6,
     }
 
     /// <summary>How an action of the game's own has ended.</summary>
@@ -107,7 +107,7 @@ namespace Aggro
         [StructLayout(LayoutKind.Sequential)]
         public struct Cue { public long Actor; public Target Target; public IntPtr Name; public IntPtr Reason; public CueKind Kind; }
 
-        public const int InterfaceVersion = 1;
+        public const int InterfaceVersion = 2;
 
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_spawn(long game, long id, byte[] kind, double x, double y, double height, byte[] name, byte[] team, double[] hp);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_despawn(long game, long id);
@@ -135,6 +135,7 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_tree_file(long builder, byte[] path);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_tree_text(long builder, byte[] xml);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_record(long builder, byte[] path);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_record_numbered(long builder, byte[] path);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_tag(long builder, byte[] key, byte[] value);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_max_size(long builder, long bytes);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_flush_interval(long builder, double seconds);
@@ -152,6 +153,7 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_mark(long game, byte[] label);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_start(long builder, out long game);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_warnings(long game, out IntPtr result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_recording_path(long game, out IntPtr result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_name(long game, long id, out IntPtr result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_advance(long game, double seconds);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_flush(long game);

@@ -34,6 +34,17 @@ namespace Aggro
             }
         }
 
+        /// <summary>The file that the game records to, or null.</summary>
+        public string RecordingPath
+        {
+            get
+            {
+                IntPtr text;
+                Check(Native.aggro_recording_path(Handle, out text));
+                return Text(text);
+            }
+        }
+
         /// <summary>What an actor is called in the recording, or null if it is not spawned. Each call makes a new string.</summary>
         public string Name(long id)
         {

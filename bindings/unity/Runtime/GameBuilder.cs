@@ -30,6 +30,12 @@ namespace Aggro
         /// <summary>Records to a file, which is created or replaced. No other running game may have it.</summary>
         public GameBuilder Record(string path) { return Add(b => Native.aggro_builder_record(b, Native.Utf8(path))); }
 
+        /// <summary>
+        /// Records to the first of fight.aggro, fight-2.aggro and so on that does not exist, so that several
+        /// clients on one machine can use one path. <see cref="Game.RecordingPath"/> tells which was taken.
+        /// </summary>
+        public GameBuilder RecordNumbered(string path) { return Add(b => Native.aggro_builder_record_numbered(b, Native.Utf8(path))); }
+
         /// <summary>Puts a note in the recording's header, such as the level or the build.</summary>
         public GameBuilder Tag(string key, string value)
         {

@@ -48,6 +48,16 @@ namespace Aggro.Tests
         }
 
         [Test]
+        public void ASecondClientTakesAnotherName()
+        {
+            using (Game second = new GameBuilder().RecordNumbered("test.aggro").Start())
+            {
+                Assert.AreEqual("test.aggro", Path.GetFileName(game.RecordingPath));
+                Assert.AreEqual("test-2.aggro", Path.GetFileName(second.RecordingPath));
+            }
+        }
+
+        [Test]
         public void EveryIntentCrossesWithItsFields()
         {
             Assert.AreEqual("Patrol  ", IntentAfter(() => { }));
