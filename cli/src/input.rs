@@ -6,7 +6,9 @@ use std::path::{Path, PathBuf};
 
 use aggro_recorder::format::Reader;
 use aggro_recorder::import::limits::MAX_BAD_LINES;
-use aggro_recorder::import::{self, ImportError, OnBadLine, Summary, TraceTime};
+use aggro_recorder::import::{
+    self, ImportError, LengthUnit, Mapping, OnBadLine, Summary, TimeUnit, TraceTime,
+};
 use aggro_replayer::describe::{Clock, Plain};
 use aggro_replayer::input::{Kind, OpenError, Opened, Opener};
 use aggro_replayer::shell::argument;
@@ -128,19 +130,40 @@ pub(crate) struct TraceFormat {
     /// Leave out the lines of a trace that cannot be read, and count them
     #[arg(long)]
     skip_bad_lines: bool,
+    /// The unit of a trace's times and durations: s, ms, us, ns, or its seconds, as 1/60 [default: s]
+    #[arg(long, value_name = "UNIT")]
+    time_unit: Option<TimeUnit>,
+    /// The unit of a trace's positions and distances: m, cm, mm, ft, yd, or its metres, as 0.5 [default: m]
+    #[arg(long, value_name = "UNIT")]
+    length_unit: Option<LengthUnit>,
+    /// Read only the lines of a log that have this text, each from its JSON object on
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    prefix: Option<String>,
+    /// Where a trace has a field, as in time=@t, source=attacker.id, *=fields or kind:damage=Hit
+    #[arg(long, value_name = "OURS=THEIRS", value_delimiter = ',')]
+    map: Vec<Mapping>,
 }
 
 impl TraceFormat {
     pub(crate) fn options(&self) -> import::Options {
         let mut options = import::Options::default();
-        options.start = self.start;
+        (options.start, options.time_unit, options.length_unit) =
+            (self.start, self.time_unit, self.length_unit);
+        (options.prefix, options.mappings) = (self.prefix.clone(), self.map.clone());
         options.on_bad_line = if self.skip_bad_lines { OnBadLine::Skip } else { OnBadLine::Refuse };
         options
     }
 
     fn flags(&self) -> impl Iterator<Item = String> {
         let skip = self.skip_bad_lines.then(|| " --skip-bad-lines".to_owned());
-        self.start.map(|start| flag("start", start)).into_iter().chain(skip)
+        let single = [
+            self.start.map(|start| flag("start", start)),
+            self.time_unit.map(|unit| flag("time-unit", unit)),
+            self.length_unit.map(|unit| flag("length-unit", unit)),
+            self.prefix.as_ref().map(|prefix| flag("prefix", prefix)),
+            skip,
+        ];
+        single.into_iter().flatten().chain(self.map.iter().map(|mapping| flag("map", mapping)))
     }
 
     /// Says why the trace called `name` was not imported, and the way out.

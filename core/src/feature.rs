@@ -58,7 +58,7 @@ impl UsesFeatures for Setup {
 
 impl UsesFeatures for Rules {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
-        let Self { tick_rate: _, authority: _, threat, ai, allies } = self;
+        let Self { tick_rate: _, authority: _, threat, ai, allies, declared: _ } = self;
         features.extend((!allies.is_empty()).then_some(Feature::Allies));
         threat.add_features(features);
         ai.add_features(features);

@@ -28,6 +28,7 @@ mod keyword;
 
 mod aura;
 mod command;
+mod declared;
 pub mod event;
 mod extension;
 mod feature;
@@ -45,6 +46,7 @@ pub mod world;
 
 pub use aura::Aura;
 pub use command::{Action, Amount, Command, Flow, Targets};
+pub use declared::Declared;
 pub use event::Event;
 pub use extension::{Extensions, Leaf, LeafContext};
 #[doc(hidden)]

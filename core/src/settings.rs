@@ -18,7 +18,7 @@ pub enum SettingError {
     Expected(&'static str),
 }
 
-trait SettingValue: Sized {
+pub(crate) trait SettingValue: Sized {
     const EXPECTED: &'static str;
 
     fn read(text: &str) -> Option<Self>;
@@ -154,6 +154,11 @@ macro_rules! settings {
             /// The key and the text of each setting that is overridden.
             pub fn entries(&self) -> Vec<(&'static str, String)> {
                 [$(self.$key.map(|value| (stringify!($key), value.print())),)+].into_iter().flatten().collect()
+            }
+
+            /// These, and those of `others` that they leave out.
+            pub(crate) fn or(&self, others: &Self) -> Self {
+                Self { $($key: self.$key.or(others.$key),)+ }
             }
 
             /// `settings`, with these in their place.

@@ -7,7 +7,8 @@ use serde::{Deserialize, Serialize};
 use crate::feature::is_default;
 use crate::tree::Tree;
 use crate::{
-    Action, AiSettings, Milli, Name, Position, Seconds, Targets, ThreatOverrides, ThreatSettings, TickRate,
+    Action, AiSettings, Declared, Milli, Name, Position, Seconds, Targets, ThreatOverrides, ThreatSettings,
+    TickRate,
 };
 
 /// Everything that a fight starts from.
@@ -45,6 +46,9 @@ pub struct Rules {
     /// Groups of teams that are not hostile to each other. Being allied is not transitive.
     #[serde(skip_serializing_if = "is_default")]
     pub allies: Vec<Vec<Name>>,
+    /// In a trace, the rules that its game has declared. With none, all count as declared.
+    #[serde(skip_serializing_if = "is_default")]
+    pub declared: Option<Arc<Declared>>,
 }
 
 impl Rules {

@@ -6,6 +6,7 @@
 //! Later releases add kinds of event. They add no field to a kind that exists.
 
 mod aura;
+mod logged;
 mod refusal;
 mod switch;
 mod threat;
@@ -13,6 +14,7 @@ mod threat;
 use std::sync::Arc;
 
 pub use aura::AuraEnd;
+pub use logged::Logged;
 pub use refusal::Refusal;
 pub use switch::{Cause, Comparison, Switch, Tip, Trigger};
 pub use threat::{Ledger, ThreatChange, ThreatOp, ThreatReason};
@@ -261,6 +263,8 @@ pub enum Event {
         /// The actor that dispelled it, if one did.
         by: Option<ActorId>,
     },
+    /// Something that only a trace says.
+    Logged(Logged),
 }
 
 /// A straight walk.
@@ -376,6 +380,7 @@ impl Event {
             Self::AuraEnded { holder: actor, by: other, .. }
             | Self::Hidden { actor, from: other, .. }
             | Self::Cast { actor, target: other, .. } => [Some(actor), other, None],
+            Self::Logged(ref logged) => logged.actor_slots(),
             Self::Mark { actor, .. } => [actor, None, None],
             Self::Command(_)
             | Self::Rejected { .. }

@@ -193,6 +193,9 @@ pub struct LastSwitch {
     pub switch: Switch,
     /// The old target's name. Its slot may be someone else's by now.
     pub from: Option<Name>,
+    /// Its cause, if a trace gave that in the game's own words.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub own_cause: Option<Name>,
 }
 
 impl Actor {

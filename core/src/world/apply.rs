@@ -105,7 +105,10 @@ impl World {
             }
             Event::Threat(change) => self.change_threat(change),
             Event::Switch(switch) => self.switch(switch),
-            Event::State { actor, state } => self.actor_mut(*actor).state = *state,
+            Event::State { actor, state } => {
+                let actor = self.actor_mut(*actor);
+                (actor.state, actor.details.logged.state) = (*state, None);
+            }
             Event::Leash { actor, returning } => self.actor_mut(*actor).returning = *returning,
             Event::Hidden { actor, from, hidden } => {
                 self.hide(*actor, Hiding { from: *from, since: tick }, *hidden);
@@ -140,6 +143,7 @@ impl World {
             Event::Set { actor, key, value } => {
                 put(&mut self.actor_mut(*actor).details.keys, key, value.clone());
             }
+            Event::Logged(logged) => self.reduce_logged(logged),
             Event::Flow(flow) => self.change_flow(*flow),
             Event::Aura { holder, caster, aura, stacks, until } => {
                 self.add_aura(*holder, *caster, aura, *stacks, *until);
@@ -213,6 +217,12 @@ impl World {
             self.index.by_name.remove(former.name());
             self.index.despawned.remove(id);
             former.table.sources().for_each(|source| self.index.listed_by[source.index()].remove(id));
+            // The rules that a trace declared for an actor hold for its later lives too.
+            if let Some(rules) = &former.details.logged.rules
+                && (*former.name() == spec.name || Some(former.name()) == spec.game_id.as_ref())
+            {
+                self.declare_for(id, rules);
+            }
         }
         self.index.by_name.insert(spec.name.clone(), id);
         let actor = &self.state.actors[id.index()];
@@ -282,7 +292,7 @@ impl World {
     }
 
     #[inline(always)]
-    fn change_threat(&mut self, change: &mut ThreatChange) {
+    pub(super) fn change_threat(&mut self, change: &mut ThreatChange) {
         let (owner, source) = (change.owner, change.source);
         let decay_so_far = self.decay_so_far(self.actor(owner));
         let now = Now { tick: self.tick(), battle_tick: self.battle_tick(), decay_so_far };
@@ -314,7 +324,7 @@ impl World {
 
     fn switch(&mut self, switch: &Switch) {
         let from = switch.from.map(|id| self.actor(id).name().clone());
-        let last = LastSwitch { tick: self.tick(), switch: switch.clone(), from };
+        let last = LastSwitch { tick: self.tick(), switch: switch.clone(), from, own_cause: None };
         let owner = self.actor_mut(switch.owner);
         (owner.owner, owner.target, owner.details.last_switch) = (true, switch.to, Some(last));
         if (switch.cause, switch.to) == (Some(Cause::Reset), None) {

@@ -5,6 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::logged::OwnGain;
 use super::{ActorId, Breakdown, Part, Touch};
 use crate::event::{Ledger, ThreatChange, ThreatOp, ThreatReason};
 use crate::{BattleTick, Milli, Tick};
@@ -39,6 +40,9 @@ pub(super) struct History {
     pub(super) since: Tick,
     pub(super) gains: [Milli; Breakdown::REASONS.len()],
     pub(super) last: Touch,
+    /// The one that changed last comes last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) own_gains: Vec<OwnGain>,
 }
 
 impl Row {
@@ -190,7 +194,8 @@ impl Entries {
     #[cold]
     fn add_row(&mut self, source: ActorId, reason: ThreatReason, now: Now) -> usize {
         let last = Touch { tick: now.tick, reason, delta: Milli::ZERO, label: None };
-        let history = Box::new(History { since: now.tick, gains: Default::default(), last });
+        let history =
+            Box::new(History { since: now.tick, gains: Default::default(), last, own_gains: Vec::new() });
         self.rows.push(Row {
             source,
             regular: Milli::ZERO,

@@ -29,6 +29,7 @@ pub use auras::HeldAura;
 pub use blackboard::Blackboard;
 pub(crate) use drift::Leeway;
 pub(crate) use entries::Level;
+pub use logged::Scores;
 pub use query::{Contender, Validity};
 pub(crate) use sides::Side;
 pub use table::{Breakdown, Departure, Entry, Part, Table, Touch};
@@ -63,6 +64,8 @@ struct State {
     actors: Vec<Actor>,
     #[serde(default, skip_serializing_if = "is_default")]
     auras_applied: u64,
+    #[serde(default, skip_serializing_if = "is_default")]
+    last_think: Option<Tick>,
 }
 
 /// What follows from the [`State`], kept so that nothing scans all actors per actor.

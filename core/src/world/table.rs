@@ -7,6 +7,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::entries::{Level, Row};
+use super::logged::OwnGain;
 use super::{Actor, ActorId};
 use crate::event::ThreatReason;
 use crate::{BattleTick, Milli, Name, Tick};
@@ -109,6 +110,10 @@ impl<'w> Entry<'w> {
         &self.row.history.last
     }
 
+    pub(super) fn own_gains(self) -> &'w [OwnGain] {
+        &self.row.history.own_gains
+    }
+
     /// Where its threat came from since it joined the table.
     pub fn breakdown(self) -> Breakdown {
         let gains = self.row.history.gains;
@@ -132,6 +137,12 @@ impl Breakdown {
         use ThreatReason::{Adjustment, Control, Damage, Heal, Logged, Sight, Taunt, Transfer};
         [Damage, Heal, Control, Taunt, Transfer, Adjustment, Sight, Logged]
     };
+
+    /// Whether `reason` is among the [`gains`](Self::gains), or is decay.
+    #[doc(hidden)]
+    pub fn has_column(reason: ThreatReason) -> bool {
+        reason == ThreatReason::Decay || Self::REASONS.contains(&reason)
+    }
 
     /// The net change to regular threat, for each reason that has one.
     pub fn gains(&self) -> impl Iterator<Item = (ThreatReason, Milli)> + use<> {

@@ -1,13 +1,15 @@
 //! The fields of one line, read by type. It remembers which were read, so that the rest can be kept.
 
+use std::borrow::Cow;
 use std::cell::Cell;
 use std::fmt;
 
 use aggro_core::Name;
-use serde::de::{MapAccess, Visitor};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 use serde_json::{Map, Value};
 
+use super::units::Units;
 use super::values::FromField;
 use crate::source::{did_you_mean, plain_json, same_spelling};
 
@@ -17,7 +19,10 @@ pub(super) type Read<T> = Result<T, String>;
 /// How much of a value a message quotes.
 const QUOTED_CHARS: usize = 40;
 
-pub(super) struct Fields(Vec<Field>);
+pub(super) struct Fields {
+    all: Vec<Field>,
+    units: Units,
+}
 
 struct Field {
     key: String,
@@ -33,15 +38,22 @@ enum Fate {
     SetAside,
 }
 
+/// `text` as strict JSON. People also write comments and trailing commas.
+pub(super) fn strict(text: &str) -> Read<Cow<'_, str>> {
+    let Err(error) = serde_json::from_str::<IgnoredAny>(text) else { return Ok(text.into()) };
+    plain_json(text).map(Cow::Owned).map_err(|problem| {
+        let what: Vec<_> = [problem.message()].into_iter().chain(problem.help()).collect();
+        format!("bad JSON at column {}: {}", error.column(), what.join("; "))
+    })
+}
+
 impl Fields {
-    pub(super) fn parse(text: &str) -> Read<Self> {
-        serde_json::from_str(text).or_else(|error| {
-            let refusal = |what: &str| format!("bad JSON at column {}: {what}", error.column());
-            let plain = plain_json(text).map_err(|problem| {
-                refusal(&[problem.message()].into_iter().chain(problem.help()).collect::<Vec<_>>().join("; "))
-            })?;
-            serde_json::from_str(&plain).map_err(|_| refusal("a number is too large, or this is no object"))
-        })
+    /// `text` is strict JSON.
+    pub(super) fn parse(text: &str, units: Units) -> Read<Self> {
+        let fields: Self = serde_json::from_str(text).map_err(|error| {
+            format!("bad JSON at column {}: a number is too large, or this is no object", error.column())
+        })?;
+        Ok(Self { units, ..fields })
     }
 
     /// A field that must be there, and not null.
@@ -54,9 +66,10 @@ impl Fields {
         if self.peek(key).is_some() {
             return self.get(key);
         }
-        let unread = self.0.iter().filter(|field| field.fate.get() == Fate::Unread);
-        Err(match did_you_mean(key, unread.map(|field| field.key.as_str())) {
-            Some(near) => format!("`{key}` is missing; if it is `{}`, rename that", shortened(near)),
+        Err(match did_you_mean(key, self.unread_keys()).map(shortened) {
+            Some(near) => {
+                format!("`{key}` is missing; if it is `{near}`, rename that, or give --map {key}={near}")
+            }
             None => format!("`{key}` is missing; add it"),
         })
     }
@@ -72,8 +85,7 @@ impl Fields {
         if field.value.is_null() {
             return Ok(None);
         }
-        let value = T::from_field(&field.value);
-        value
+        T::from_field(self.units.convert(key, &field.value).as_ref().unwrap_or(&field.value))
             .map(Some)
             .map_err(|expected| format!("`{key}` is {}; {expected}", shortened(&field.value.to_string())))
     }
@@ -84,6 +96,14 @@ impl Fields {
             self.set_aside(key);
             None
         })
+    }
+
+    /// The game's own words in a field that [`get_if_ours`](Self::get_if_ours) did not take, or that an
+    /// export has as `logged_<key>`.
+    pub(super) fn own_words(&self, key: &str) -> Option<Name> {
+        let set_aside = self.matching(key).find(|field| field.fate.get() == Fate::SetAside);
+        let exported = || self.all.iter().find(|field| field.key.strip_prefix("logged_") == Some(key));
+        Name::from_field(&set_aside.or_else(exported)?.value).ok().filter(|words| !words.trim().is_empty())
     }
 
     /// A field's value, which does not count as read.
@@ -103,12 +123,16 @@ impl Fields {
 
     /// Makes every field unread again.
     pub(super) fn rewind(&self) {
-        self.0.iter().for_each(|field| field.fate.set(Fate::Unread));
+        self.all.iter().for_each(|field| field.fate.set(Fate::Unread));
+    }
+
+    pub(super) fn unread_keys(&self) -> impl Iterator<Item = &str> {
+        self.all.iter().filter(|field| field.fate.get() == Fate::Unread).map(|field| field.key.as_str())
     }
 
     /// The fields that were not read, as the text of a JSON object.
     pub(super) fn unread(&self) -> Option<Name> {
-        let kept = self.0.iter().filter_map(|field| match field.fate.get() {
+        let kept = self.all.iter().filter_map(|field| match field.fate.get() {
             Fate::Read => None,
             Fate::Unread => Some((field.key.clone(), field.value.clone())),
             Fate::SetAside => Some((format!("logged_{}", field.key), field.value.clone())),
@@ -120,8 +144,8 @@ impl Fields {
 
     /// The fields with exactly this key, or else those with it in any spelling.
     fn matching<'a>(&'a self, key: &str) -> impl Iterator<Item = &'a Field> {
-        let is_exact = self.0.iter().any(|field| field.key == key);
-        self.0
+        let is_exact = self.all.iter().any(|field| field.key == key);
+        self.all
             .iter()
             .filter(move |field| if is_exact { field.key == key } else { same_spelling(&field.key, key) })
     }
@@ -151,7 +175,7 @@ impl<'de> Deserialize<'de> for Fields {
                 while let Some((key, value)) = map.next_entry()? {
                     fields.push(Field { key, value, fate: Cell::new(Fate::Unread) });
                 }
-                Ok(Fields(fields))
+                Ok(Fields { all: fields, units: Units::default() })
             }
         }
 

@@ -17,5 +17,9 @@ pub const MAX_EVENTS_PER_TICK: usize = 1_000_000;
 pub const MAX_PATH_NODES: usize = 2000;
 /// The keys on one actor's blackboard.
 pub const MAX_KEYS: usize = 1000;
+/// The options of one `score` line.
+pub const MAX_SCORES: usize = 1000;
+/// The auras whose keys are remembered from one line to the next.
+pub const MAX_AURA_NAMES: usize = 10_000;
 /// The bad lines that are listed.
 pub const MAX_BAD_LINES: usize = 20;

@@ -1,15 +1,17 @@
 //! From bytes to lines that have a time and a kind.
 
-use std::io::{BufReader, Read};
+use std::borrow::Cow;
+use std::io::{self, BufReader, Read};
 
 use aggro_core::{Name, Tick};
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use super::fields::{self, Fields};
-use super::outcome::Rejects;
+use super::units::Units;
 use super::values::FromField;
-use super::{ImportError, TraceTime};
+use super::{BadLine, Mapping, Options, TraceTime, mapping};
 use crate::source::limits::MAX_LINE_BYTES;
 use crate::source::text::{TextReader, UNDECODABLE, line_too_long, unpadded};
 
@@ -18,13 +20,14 @@ pub(super) struct Line {
     pub(super) number: u64,
     pub(super) time: TraceTime,
     pub(super) kind: Name,
+    /// Strict JSON with aggro's keys, and the digits that were logged.
     pub(super) text: Box<str>,
 }
 
 impl Line {
     /// The game's own `tick`, if it logs one.
     pub(super) fn tick(&self) -> Option<Tick> {
-        Fields::parse(&self.text).ok()?.peek("tick")?.as_u64()?.try_into().ok().map(Tick)
+        Fields::parse(&self.text, Units::default()).ok()?.peek("tick")?.as_u64()?.try_into().ok().map(Tick)
     }
 }
 
@@ -32,45 +35,93 @@ pub(super) struct Lines<R> {
     input: TextReader<BufReader<R>>,
     buffer: Vec<u8>,
     number: u64,
+    /// Whether `buffer` holds a line that is yet to be parsed.
+    is_ahead: bool,
     /// A line that stops short. It is forgiven if no other follows.
     cut: Option<u64>,
+    prefix: Option<String>,
+    mappings: Vec<Mapping>,
+    units: Units,
+    /// The lines in which the mappings found no kind: a logger's other messages.
+    kindless: u64,
 }
 
 impl<R: Read> Lines<R> {
-    pub(super) fn new(input: R) -> Self {
-        let input = TextReader::new(BufReader::with_capacity(1 << 16, input));
-        Self { input, buffer: Vec::new(), number: 0, cut: None }
+    pub(super) fn new(input: R, options: &Options) -> Self {
+        Self {
+            input: TextReader::new(BufReader::with_capacity(1 << 16, input)),
+            buffer: Vec::new(),
+            number: 0,
+            is_ahead: false,
+            cut: None,
+            prefix: options.prefix.clone(),
+            mappings: options.mappings.clone(),
+            units: options.units(),
+            kindless: 0,
+        }
     }
 
-    /// The next good line.
-    pub(super) fn next(&mut self, rejects: &mut Rejects) -> Result<Option<Line>, ImportError> {
-        while self.input.read_limited_line(&mut self.buffer)? {
-            self.number += 1;
-            let text = trimmed(&self.buffer);
-            if matches!(text, [] | [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]) {
-                continue;
+    /// The next line that is meant for aggro.
+    pub(super) fn next(&mut self) -> io::Result<Option<Result<Line, BadLine>>> {
+        while std::mem::take(&mut self.is_ahead) || self.read_line()? {
+            let Some(text) = json_in(trimmed(&self.buffer), self.prefix.as_deref()) else { continue };
+            if let Some(line) = self.cut.take() {
+                self.is_ahead = true;
+                let message = "the JSON stops short; put each whole object on one line".to_owned();
+                return Ok(Some(Err(BadLine { line, message })));
             }
-            if let Some(cut) = self.cut.take() {
-                rejects.add(cut, "the JSON stops short; put each whole object on one line".to_owned())?;
-            }
-            if self.buffer.len() > MAX_LINE_BYTES {
-                rejects.add(self.number, line_too_long())?;
-                continue;
-            }
-            match parse(self.number, text) {
-                Ok(line) => return Ok(Some(line)),
-                Err(_) if stops_short(text) => self.cut = Some(self.number),
-                Err(message) => rejects.add(self.number, message)?,
+            let is_too_long = self.buffer.len() > MAX_LINE_BYTES;
+            match if is_too_long { Err(line_too_long()) } else { self.parse(text) } {
+                Ok(Some(line)) => return Ok(Some(Ok(line))),
+                Ok(None) => self.kindless += 1,
+                Err(_) if !is_too_long && stops_short(text) => self.cut = Some(self.number),
+                Err(message) => return Ok(Some(Err(BadLine { line: self.number, message }))),
             }
         }
         Ok(None)
     }
 
     /// What the user should hear of, once all is read.
-    pub(super) fn warnings(&self) -> impl Iterator<Item = String> + use<R> {
+    pub(super) fn warnings(&self) -> Vec<String> {
         let cut = self.cut.map(|line| format!("line {line}, the last, is cut short and was left out"));
         let gbk = "the trace is not UTF-8, and was read as GBK; if names look wrong, save it as UTF-8";
-        cut.into_iter().chain(self.input.guessed_gbk().then(|| gbk.to_owned()))
+        let kindless =
+            format!("--map found no `kind` in {} of the lines, which were left out", self.kindless);
+        let gbk = self.input.guessed_gbk().then(|| gbk.to_owned());
+        [cut, gbk, (self.kindless > 0).then_some(kindless)].into_iter().flatten().collect()
+    }
+
+    fn read_line(&mut self) -> io::Result<bool> {
+        self.number += 1;
+        self.input.read_limited_line(&mut self.buffer)
+    }
+
+    fn parse(&self, bytes: &[u8]) -> fields::Read<Option<Line>> {
+        let mut text = Cow::from(std::str::from_utf8(bytes).map_err(|_| UNDECODABLE)?);
+        if !text.starts_with(['{', '/']) {
+            // Loggers' own lines often start with a bracket too.
+            let is_array = text.starts_with('[') && (text == "[" || text.starts_with("[{") || is_json(&text));
+            let found = if is_array { "a JSON array" } else { "not a JSON object" };
+            return Err(format!(
+                "this is {found}; a trace has one object a line, as in {{\"time\": 0, \"kind\": ...}}; in a \
+                 log with other lines, --prefix picks the trace's"
+            ));
+        }
+        if !self.mappings.is_empty() {
+            let Some(mapped) = mapping::apply(&self.mappings, &fields::strict(&text)?)? else {
+                return Ok(None);
+            };
+            text = mapped.into();
+        }
+        let (time, kind) = match plain_heading(&text, self.units) {
+            Some(heading) => heading,
+            None => {
+                text = fields::strict(&text)?.into_owned().into();
+                let fields = Fields::parse(&text, self.units)?;
+                (fields.need("time")?, fields.need("kind")?)
+            }
+        };
+        Ok(Some(Line { number: self.number, time, kind, text: text.into() }))
     }
 }
 
@@ -79,26 +130,30 @@ fn trimmed(line: &[u8]) -> &[u8] {
     unpadded(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).trim_ascii()
 }
 
-fn parse(number: u64, bytes: &[u8]) -> fields::Read<Line> {
-    let text = std::str::from_utf8(bytes).map_err(|_| UNDECODABLE)?;
-    if !text.starts_with(['{', '/']) {
-        let found = if text.starts_with('[') { "a JSON array" } else { "not a JSON object" };
-        return Err(format!(
-            r#"this is {found}; a trace has one object a line, as in {{"time": 0, "kind": ...}}"#
-        ));
-    }
-    let (time, kind) = match plain_heading(text) {
-        Some(heading) => heading,
-        None => {
-            let fields = Fields::parse(text)?;
-            (fields.need("time")?, fields.need("kind")?)
-        }
+/// The part of a line that should be JSON, unless the line is to be passed over.
+fn json_in<'a>(line: &'a [u8], prefix: Option<&str>) -> Option<&'a [u8]> {
+    let object_in = |text: &'a [u8]| {
+        let opens_object = |&brace: &usize| text[brace + 1..].trim_ascii_start().starts_with(b"\"");
+        memchr::memchr_iter(b'{', text).find(opens_object).map(|brace| &text[brace..])
     };
-    Ok(Line { number, time, kind, text: text.into() })
+    match (prefix, line) {
+        (Some(prefix), _) => object_in(&line[memchr::memmem::find(line, prefix.as_bytes())?..]),
+        (None, [] | [b'#', ..] | [b'/', b'/', ..] | [b'`', b'`', b'`', ..]) => None,
+        (None, [b'{' | b'/', ..]) => Some(line),
+        // A logger's prefix needs no flag where a whole object ends the line.
+        (None, _) => {
+            let is_whole = |object: &&[u8]| std::str::from_utf8(object).is_ok_and(is_json);
+            object_in(line).filter(is_whole).or(Some(line))
+        }
+    }
+}
+
+fn is_json(text: &str) -> bool {
+    serde_json::from_str::<IgnoredAny>(text).is_ok()
 }
 
 /// The time and the kind of a line in strict JSON and our own spelling, without building its other fields.
-fn plain_heading(text: &str) -> Option<(TraceTime, Name)> {
+fn plain_heading(text: &str, units: Units) -> Option<(TraceTime, Name)> {
     #[derive(Deserialize)]
     struct Heading {
         time: Value,
@@ -106,6 +161,7 @@ fn plain_heading(text: &str) -> Option<(TraceTime, Name)> {
     }
 
     let Heading { time, kind } = serde_json::from_str(text).ok()?;
+    let time = units.convert("time", &time).unwrap_or(time);
     Some((TraceTime::from_field(&time).ok()?, Name::from_field(&kind).ok()?))
 }
 

@@ -1,9 +1,11 @@
 //! Makes a recording from the JSON Lines **trace** of a game that runs its own AI.
 //!
 //! A trace streams through four stages: `lines` parses it, `order` sorts it within a window, `time`
-//! puts it on ticks, and `fold` turns each line into events.
+//! puts it on ticks, and `fold` turns each line into events. `importer` drives them, and keeps the
+//! lines themselves beside the events, as the recording's `transcript`.
 //!
-//! - The recording shows what the game did, faults included. No rule of ours chooses a target.
+//! - The recording shows what the game did, faults included. No rule of ours chooses a target, and
+//!   no cause is inferred from a rule that the game did not declare.
 //! - What a line leaves out stays unknown, or is marked as inferred.
 //! - What aggro has no word for is kept as it was written.
 //! - A bad line changes nothing, so skipping it is the same as deleting it.
@@ -24,28 +26,40 @@
 
 mod fields;
 mod fold;
+mod importer;
 #[doc(hidden)]
 pub mod limits;
 mod lines;
+mod live;
+mod mapping;
 mod order;
 mod outcome;
 mod time;
+mod transcript;
+mod units;
 mod values;
 
 use std::io::Read;
 
-use aggro_core::{Authority, Setup, TickRate};
+use aggro_core::Rules;
 
-use self::fields::Fields;
-use self::fold::Fold;
-use self::lines::{Line, Lines};
-use self::order::InOrder;
-use self::outcome::Rejects;
+use self::importer::Importer;
+use self::lines::Lines;
+pub use self::live::import_live;
+pub use self::mapping::{Mapping, ParseMappingError};
 pub use self::outcome::{BadLine, ImportError, Summary};
-use self::time::Clock;
 pub use self::time::{ParseTimeError, TraceTime};
-use crate::format::{self, Header, Memory, Output, Writer};
+#[doc(hidden)]
+pub use self::transcript::{LoggedLine, Transcript, is_decision};
+use self::units::Units;
+pub use self::units::{LengthUnit, ParseUnitError, TimeUnit};
+use crate::format::{Header, Memory, Output};
 use crate::source::Overrides;
+
+/// The tags under which a header keeps how its trace was read.
+const START_TAG: &str = "trace_start";
+const TIME_UNIT_TAG: &str = "trace_time_unit";
+const LENGTH_UNIT_TAG: &str = "trace_length_unit";
 
 /// How to import a trace.
 #[derive(Clone, Debug, Default)]
@@ -53,13 +67,44 @@ use crate::source::Overrides;
 pub struct Options {
     /// The fight's title.
     pub name: String,
-    /// The game's own threat settings, against which it is checked, and the tick rate.
+    /// The rules that the game declares, which win over its `rules` lines, and the tick rate.
     pub overrides: Overrides,
     /// The trace's time that becomes 0. With none, a trace that starts within its first minute
     /// keeps its clock, and any other starts at its first line.
     pub start: Option<TraceTime>,
     /// What to do with a line that cannot be read.
     pub on_bad_line: OnBadLine,
+    /// The unit of its times and durations. With none they are seconds, and a warning says if that looks wrong.
+    pub time_unit: Option<TimeUnit>,
+    /// The unit of its positions and distances. With none they are metres.
+    pub length_unit: Option<LengthUnit>,
+    /// Text that marks the trace's lines in a log that has other lines too, which are passed over.
+    pub prefix: Option<String>,
+    /// Where its lines have the fields that they call by other names.
+    pub mappings: Vec<Mapping>,
+    /// The rules that the overrides change, if not the default ones.
+    rules: Option<Rules>,
+}
+
+impl Options {
+    /// The options that put more lines like those of a recording's [`Transcript`] on its clock, in its
+    /// units and under the rules that were given to its import.
+    #[doc(hidden)]
+    pub fn like(header: &Header) -> Self {
+        let tag = |key| header.tags.get(key);
+        Self {
+            name: header.setup.name.clone(),
+            start: Some(tag(START_TAG).and_then(|start| start.parse().ok()).unwrap_or_default()),
+            time_unit: tag(TIME_UNIT_TAG).and_then(|unit| unit.parse().ok()),
+            length_unit: tag(LENGTH_UNIT_TAG).and_then(|unit| unit.parse().ok()),
+            rules: Some(header.setup.rules.clone()),
+            ..Self::default()
+        }
+    }
+
+    fn units(&self) -> Units {
+        Units { time: self.time_unit, length: self.length_unit }
+    }
 }
 
 /// What to do with a line that cannot be read.
@@ -75,50 +120,11 @@ pub enum OnBadLine {
 
 /// Reads `trace` to its end, and writes its recording. After an error `output` is not closed.
 pub fn import(trace: impl Read, output: Output, options: &Options) -> Result<Summary, ImportError> {
-    let mut rejects = Rejects::new(options.on_bad_line);
-    let mut lines = InOrder::new(Lines::new(trace));
-    let opening = lines.opening(&mut rejects)?;
-    let Some(first) = opening.first() else { return Err(rejects.into_error()) };
-
-    let own_rate = time::own_tick_rate(&opening);
-    let (setup, mut warnings) = setup(options, own_rate)?;
-    let start = options.start.or_else(|| first.time.as_start().filter(|_| own_rate.is_none()));
-    let clock = Clock { start: start.unwrap_or_default(), rate: setup.rules.tick_rate };
-
-    let mut fold = Fold::new(setup.rules.clone());
-    let header = Header::new(setup);
-    let mut format = format::Options::default();
-    format.tags.extend(start.map(|start| ("trace_start".to_owned(), start.to_string())));
-    let mut writer = Writer::new(output, header, &format)?;
-
-    let mut opening = opening.into_iter();
-    let mut taken = 0;
-    while let Some(line) = opening.next().map_or_else(|| lines.next(&mut rejects), |line| Ok(Some(line)))? {
-        match take(&line, clock, &mut fold, &mut writer)? {
-            Ok(()) => taken += 1,
-            Err(message) => rejects.add(line.number, message)?,
-        }
+    let (mut lines, mut importer) = (Lines::new(trace, options), Importer::new(output, options));
+    while let Some(line) = lines.next()? {
+        importer.push(line)?;
     }
-    if taken == 0 || rejects.are_fatal() {
-        return Err(rejects.into_error());
-    }
-    writer.write(fold.end_tick(), None)?;
-    writer.finish()?;
-
-    warnings.extend(lines.into_lines().warnings().chain(fold.warnings()));
-    let (skipped_lines, first_skipped) = rejects.into_skipped();
-    let duration = clock.rate.time_of(fold.tick());
-    let actors = fold.actors_seen();
-    Ok(Summary {
-        lines: taken,
-        actors,
-        duration,
-        tick_rate: clock.rate,
-        start,
-        skipped_lines,
-        first_skipped,
-        warnings,
-    })
+    importer.finish(lines.warnings())
 }
 
 /// The recording of a trace, with the default options.
@@ -126,38 +132,4 @@ pub fn import_in_memory(trace: &str) -> Result<Vec<u8>, ImportError> {
     let memory = Memory::default();
     import(trace.as_bytes(), memory.output(), &Options::default())?;
     Ok(memory.bytes())
-}
-
-/// The inner error is the line's own fault, after which the import can go on.
-fn take(
-    line: &Line,
-    clock: Clock,
-    fold: &mut Fold,
-    writer: &mut Writer,
-) -> Result<fields::Read<()>, ImportError> {
-    let (fields, tick) = match (Fields::parse(&line.text), clock.tick_at(line.time)) {
-        (Ok(fields), Ok(tick)) => (fields, tick),
-        (Err(message), _) | (_, Err(message)) => return Ok(Err(message)),
-    };
-    if tick > fold.tick() {
-        writer.write(fold.end_tick(), None)?;
-        fold.begin_tick(tick);
-    }
-    Ok(fold.take(&line.kind, &fields))
-}
-
-/// The setup of the recording, and any warnings about the overrides.
-fn setup(options: &Options, own_rate: Option<TickRate>) -> Result<(Setup, Vec<String>), ImportError> {
-    let mut changed = Setup::default();
-    changed.name.clone_from(&options.name);
-    changed.rules.tick_rate = own_rate.unwrap_or(TickRate::MAX);
-    let mut warnings: Vec<_> =
-        options.overrides.apply(&mut changed)?.iter().map(ToString::to_string).collect();
-    if !changed.actors.is_empty() {
-        warnings.push("the actors among the settings are not used; a trace brings its own".to_owned());
-    }
-    let mut setup = Setup::default();
-    (setup.name, setup.rules) = (changed.name, changed.rules);
-    setup.rules.authority = Authority::Trace;
-    Ok((setup, warnings))
 }

@@ -83,10 +83,10 @@ impl Rejects {
     }
 
     /// Fails once there is nothing to gain from reading on.
-    pub(super) fn add(&mut self, line: u64, message: String) -> Result<(), ImportError> {
+    pub(super) fn add(&mut self, bad: BadLine) -> Result<(), ImportError> {
         self.count += 1;
         // The stages find faults at different distances behind the reader.
-        self.first.insert(self.first.partition_point(|bad| bad.line < line), BadLine { line, message });
+        self.first.insert(self.first.partition_point(|other| other.line < bad.line), bad);
         self.first.truncate(MAX_BAD_LINES);
         if self.are_fatal() && self.first.len() == MAX_BAD_LINES {
             return Err(ImportError::BadLines(std::mem::take(&mut self.first)));
@@ -98,8 +98,8 @@ impl Rejects {
         self.policy == OnBadLine::Refuse && self.count > 0
     }
 
-    pub(super) fn into_error(self) -> ImportError {
-        if self.first.is_empty() { ImportError::Empty } else { ImportError::BadLines(self.first) }
+    pub(super) fn error(&self) -> ImportError {
+        if self.first.is_empty() { ImportError::Empty } else { ImportError::BadLines(self.first.clone()) }
     }
 
     pub(super) fn into_skipped(self) -> (u64, Vec<BadLine>) {

@@ -40,7 +40,7 @@ pub enum ParseTimeError {
     #[error("expected seconds, such as 12.5, or a date, such as 2024-05-01T20:00:12.5Z")]
     Unknown,
     /// It is over 292 years from 0, or from 1970.
-    #[error("expected seconds, and this is centuries; divide milliseconds by 1000")]
+    #[error("expected seconds, and this is centuries; divide milliseconds by 1000, or give --time-unit ms")]
     TooLarge,
 }
 
@@ -130,7 +130,8 @@ impl Clock {
         if tick == Tick(u32::MAX) {
             let days = u32::MAX / self.rate.per_second() / (24 * 3600);
             return Err(format!(
-                "`time` is {time}, past the limit of {days} days from the start at {start}; times are in seconds"
+                "`time` is {time}, past the limit of {days} days from the start at {start}; times are in seconds, \
+                 unless --time-unit says otherwise"
             ));
         }
         Ok(tick)
@@ -148,4 +149,38 @@ pub(super) fn own_tick_rate(lines: &[Line]) -> Option<TickRate> {
         line.tick().is_some_and(|tick| off_by(tick) < NOISE_NANOS)
     };
     lines.iter().all(fits).then_some(rate)
+}
+
+/// Watches whether times that were read as seconds look like milliseconds.
+#[derive(Default)]
+pub(super) struct Pace {
+    span: Option<(TraceTime, TraceTime)>,
+    /// How often the time moved on.
+    steps: i128,
+    has_fraction: bool,
+}
+
+impl Pace {
+    /// `time` is no earlier than any before it.
+    pub(super) fn note(&mut self, time: TraceTime) {
+        let (_, last) = self.span.get_or_insert((time, time));
+        self.steps += i128::from(std::mem::replace(last, time) != time);
+        self.has_fraction |= time.nanos % NANOS_PER_SECOND != 0;
+    }
+
+    pub(super) fn warning(&self) -> Option<String> {
+        /// No game's frames are this many seconds apart, and few are under this many milliseconds.
+        const SLOW_STEP: i128 = 8;
+
+        let (first, last) = self.span.filter(|(first, _)| !first.is_date)?;
+        let seconds = last.since(first) / i128::from(NANOS_PER_SECOND);
+        let is_sparse = seconds >= 300 && seconds >= SLOW_STEP * self.steps;
+        let is_long_and_whole = seconds >= 3 * 3600 && !self.has_fraction;
+        (is_sparse || is_long_and_whole).then(|| {
+            format!(
+                "`time` runs from {first} to {last}, and was read as seconds; if it is in milliseconds, give \
+                 --time-unit ms, and if not, --time-unit s"
+            )
+        })
+    }
 }

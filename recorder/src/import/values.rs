@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use aggro_core::event::{Cause, Refusal, State, ThreatReason};
+use aggro_core::event::{AuraEnd, Cause, Refusal, State, ThreatReason};
 use aggro_core::tree::NodeResult;
 use aggro_core::{Flow, Measure, Milli, Name, Position, Seconds};
 use serde_json::Value;
@@ -83,10 +83,57 @@ impl FromField for Quantity {
     }
 }
 
+/// A number from 0 to 1.
+pub(super) struct Share(pub(super) Milli);
+
+impl FromField for Share {
+    fn from_field(value: &Value) -> Read<Self> {
+        let Quantity(share) = Quantity::from_field(value)?;
+        (share <= Milli::ONE).then_some(Self(share)).ok_or_else(|| "expected a number from 0 to 1".to_owned())
+    }
+}
+
+/// A count of stacks.
+impl FromField for u32 {
+    fn from_field(value: &Value) -> Read<Self> {
+        let count = spelled(value).and_then(|text| text.trim().parse().ok()).filter(|&count| count > 0);
+        count.ok_or_else(|| "expected a whole number, from 1".to_owned())
+    }
+}
+
 /// A duration is read to the millisecond, which rids it of a float's noise.
 impl FromField for Seconds {
     fn from_field(value: &Value) -> Read<Self> {
         Quantity::from_field(value).map(|seconds| Self::from_millis(seconds.0.thousandths().cast_unsigned()))
+    }
+}
+
+/// A duration to the nanosecond.
+pub(super) struct Exact(pub(super) Seconds);
+
+impl FromField for Exact {
+    fn from_field(value: &Value) -> Read<Self> {
+        let seconds = spelled(value).and_then(|text| text.trim().parse().ok());
+        seconds.map(Self).ok_or_else(|| "expected a number that is not negative".to_owned())
+    }
+}
+
+/// A logged threat. One that no table can hold is a fault of the game's, and not of the line.
+pub(super) struct LoggedThreat {
+    /// The nearest that a table can hold.
+    pub(super) held: Milli,
+    /// The logged value, if that is another.
+    pub(super) out_of_range: Option<Name>,
+}
+
+impl FromField for LoggedThreat {
+    fn from_field(value: &Value) -> Read<Self> {
+        Quantity::from_field(value).map(|Quantity(held)| Self { held, out_of_range: None }).or_else(|error| {
+            let number: f64 = spelled(value).and_then(|text| text.trim().parse().ok()).ok_or(error)?;
+            let held = if number > 0.0 { Milli::whole(MAX_AMOUNT) } else { Milli::ZERO };
+            let logged = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            Ok(Self { held, out_of_range: Some(logged.into()) })
+        })
     }
 }
 
@@ -154,4 +201,4 @@ macro_rules! words {
         }
     )+};
 }
-words!(Cause, Flow, Measure, NodeResult, Refusal, State, ThreatReason);
+words!(AuraEnd, Cause, Flow, Measure, NodeResult, Refusal, State, ThreatReason);

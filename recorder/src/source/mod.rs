@@ -29,6 +29,7 @@
 
 #[doc(hidden)]
 pub mod builtin;
+mod declared;
 mod document;
 mod expectation;
 mod file;

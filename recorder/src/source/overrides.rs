@@ -84,10 +84,20 @@ impl Overrides {
 
     /// Changes a setup, and gives any warnings. A tree that is read replaces one of its name.
     pub fn apply(&self, setup: &mut Setup) -> Result<Vec<Problem>, SourceError> {
+        self.apply_with(setup, |_, _| {})
+    }
+
+    /// The same, but `prepare` first sees each table of changes, and may take some out.
+    pub(super) fn apply_with(
+        &self,
+        setup: &mut Setup,
+        mut prepare: impl FnMut(&mut Node<'_>, &mut Report),
+    ) -> Result<Vec<Problem>, SourceError> {
         let mut report = Report::default();
         let texts = self.open(&mut report);
         let mut root = Node::from(Value::Table(write::setup(setup)));
-        for patch in texts.patches(&mut report) {
+        for mut patch in texts.patches(&mut report) {
+            prepare(patch.table(), &mut report);
             patch.lay(Layer::Over, &mut root, &mut report);
         }
         let mut reader = Reader::new(report, self);

@@ -21,6 +21,10 @@ impl<'a> Patch<'a> {
         Self(table)
     }
 
+    pub(super) fn table(&mut self) -> &mut Node<'a> {
+        &mut self.0
+    }
+
     /// Parses a config.
     pub(super) fn parse(file: &'a Opened, report: &mut Report) -> Option<Self> {
         let mut config = document::parse(file, report)?;

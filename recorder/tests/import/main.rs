@@ -4,7 +4,9 @@
 
 mod files;
 mod kinds;
+mod logs;
 mod mutations;
+mod own_ai;
 mod switches;
 mod trees;
 
@@ -17,6 +19,7 @@ struct Imported {
     events: Vec<(Tick, Event)>,
     /// After the last tick.
     world: World,
+    reader: Reader,
 }
 
 impl Imported {
@@ -41,7 +44,8 @@ impl Imported {
 fn try_import(trace: impl AsRef<[u8]>, options: &Options) -> Result<Imported, ImportError> {
     let memory = Memory::default();
     let summary = import(trace.as_ref(), memory.output(), options)?;
-    let mut cursor = Reader::from_bytes(memory.bytes()).unwrap().cursor(..).unwrap();
+    let reader = Reader::from_bytes(memory.bytes()).unwrap();
+    let mut cursor = reader.cursor(..).unwrap();
     let mut events = Vec::new();
     while let Some(item) = cursor.next().unwrap() {
         if let Item::Step(step) = item {
@@ -49,7 +53,10 @@ fn try_import(trace: impl AsRef<[u8]>, options: &Options) -> Result<Imported, Im
         }
     }
     assert!(cursor.integrity().is_complete());
-    Ok(Imported { summary, events, world: cursor.world().clone() })
+    // The keyframe that closes the recording holds all that the events made.
+    let closing = reader.cursor(cursor.world().tick().after(1)..).unwrap();
+    assert_eq!(closing.world(), cursor.world());
+    Ok(Imported { summary, events, world: cursor.world().clone(), reader })
 }
 
 #[track_caller]

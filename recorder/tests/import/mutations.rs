@@ -22,6 +22,16 @@ const EVERY_KIND: &str = r#"0 tree name=t nodes=[{"name":"r","depth":0},{"name":
     2 control source=C target=A duration=1
     2 transfer source=B target=C share=0.5
     2 switch owner=A to=C
+    2 rules selector=other switch_threshold=0 forget_distance=null
+    2 rules actor=A think_interval=0.4
+    2 think dt=0.1
+    2 score actor=A scores={"B":0.5,"C":1}
+    2 path actor=A path=r/x nodes=[{"name":"r","depth":0,"status":"running"},{"name":"z","depth":1,"status":false}]
+    2 state actor=A state=fleeing
+    2 aura source=B target=A aura=burn duration=1 max_stacks=3 team=blue stun=true
+    2 transfer source=B target=C duration=2
+    2 threat owner=A source=B after=-1 reason=fear
+    3 dispel source=C target=A aura=burn
     3 walk actor=A to=[5,5]
     3 cast actor=A skill=s target=B cast_time=1 cooldown=2
     3 hide actor=B target=A
@@ -40,7 +50,7 @@ const EVERY_KIND: &str = r#"0 tree name=t nodes=[{"name":"r","depth":0},{"name":
 fn value() -> impl Strategy<Value = Value> {
     let values = json!([
         null, true, 0, 1, 2, 3.5, -1, 9e15, -9e15, 1e300, 4e6, u64::MAX, "", "A", "B", "C", "1", "r", "r/x/r", "NaN", "spawn",
-        "despawn", "switch", "path", "death", "2024-05-01T00:00:00Z", [], ["r"], [1e6, -1e6], [[]], {}, [{"name": "r", "depth": 7}]
+        "aura", "rules", "despawn", "switch", "path", "death", "2024-05-01T00:00:00Z", [], ["r"], [1e6, -1e6], [[]], {}, [{"name": "r", "depth": 7}]
     ]);
     select(values.as_array().unwrap().clone())
 }
@@ -56,7 +66,7 @@ fn survives(bytes: &[u8]) -> Result<(), TestCaseError> {
 
 #[test]
 fn the_trace_that_is_mutated_is_sound() {
-    assert_eq!(crate::imported(trace(EVERY_KIND)).summary.lines, 27);
+    assert_eq!(crate::imported(trace(EVERY_KIND)).summary.lines, 37);
 }
 
 proptest! {

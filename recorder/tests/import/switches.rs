@@ -1,11 +1,12 @@
 //! The causes that are inferred, and those that are not.
 
-use aggro_core::Event;
 use aggro_core::event::{Cause, Switch};
+use aggro_core::{Event, Milli};
 
 use crate::{imported, trace};
 
-const ENGAGED: &str = "0 threat owner=Guard source=Tank after=100
+const ENGAGED: &str = "0 rules decay_per_second=4 forget_distance=35 taunt_duration=3
+    0 threat owner=Guard source=Tank after=100
     0 threat owner=Guard source=Rogue after=90
     0 switch owner=Guard to=Tank\n";
 
@@ -70,5 +71,50 @@ fn the_same_target_again_is_a_switch_only_in_a_new_life() {
     assert_eq!(
         [again(""), again("1 death actor=Tank"), again("1 death actor=Tank\n2 spawn actor=Tank")],
         [1, 1, 2]
+    );
+}
+
+#[test]
+fn no_cause_comes_from_a_rule_that_was_not_declared() {
+    let (_, undeclared) = ENGAGED.split_once('\n').unwrap();
+    let cases = [
+        ("4 place actor=Tank position=[36,0]\n4 place actor=Guard position=[0,0]", None),
+        (
+            "0 rules forget_distance=null\n4 place actor=Tank position=[99,0]\n4 place actor=Guard position=[0,0]",
+            None,
+        ),
+        ("2 taunt source=Tank target=Guard", None),
+        ("2 taunt source=Tank target=Guard duration=3", Some(Cause::TauntEnded)),
+        ("3 taunt source=Rogue target=Guard", None),
+        ("4.5 taunt source=Rogue target=Guard", Some(Cause::Taunted)),
+        ("0 rules taunt_forces=false\n5 taunt source=Rogue target=Guard duration=3", None),
+        ("5 threat owner=Guard source=Rogue after=99", None),
+        ("0 rules actor=Guard selector=highest_score\n5 threat owner=Guard source=Rogue after=200", None),
+        ("4 aura source=Guard target=Rogue aura=stare fixate=true", Some(Cause::Fixated)),
+        ("4 aura target=Tank aura=fear suppress=true", Some(Cause::TargetSuppressed)),
+    ];
+    for (lines, cause) in cases {
+        let switch = switches(&format!("{undeclared}{lines}\n5 switch owner=Guard to=Rogue")).pop().unwrap();
+        assert_eq!(switch.cause, cause, "{lines}");
+    }
+}
+
+#[test]
+fn a_mark_has_only_the_margin_that_was_declared() {
+    let mark = |rules: &str| {
+        let overtakes = "0 threat owner=Guard source=Rogue after=200\n0 switch owner=Guard to=Rogue";
+        switches(&format!("{ENGAGED}{rules}\n{overtakes}")).pop().unwrap().comparison.unwrap().mark
+    };
+    assert_eq!([mark(""), mark("0 rules switch_threshold=5 switch_ratio=1.1")], [100, 115].map(Milli::whole));
+}
+
+#[test]
+fn a_cause_in_the_games_own_words_is_kept_and_none_is_inferred() {
+    let fight =
+        imported(trace(&format!("{ENGAGED} 1 death actor=Tank\n1 switch owner=Guard to=Rogue cause=最近")));
+    let last = fight.world.named("Guard").unwrap().last_switch().unwrap();
+    assert_eq!(
+        (last.own_cause.as_deref(), last.switch.cause, last.switch.inferred),
+        (Some("最近"), None, false)
     );
 }

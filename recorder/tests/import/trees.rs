@@ -44,3 +44,49 @@ fn paths_that_never_repeat_meet_a_limit() {
         (0..=MAX_PATH_NODES / 99).map(|line| format!("0 path actor=A path=root{}\n", path(line))).collect();
     assert!(refusal(trace(&lines)).starts_with("line 21: paths show over 2000 nodes of `root`"));
 }
+
+/// The initial of each node's result, parents first.
+fn results(fight: &Imported, actor: &str) -> String {
+    let state = fight.world.named(actor).unwrap().tree().unwrap();
+    fight.world.tree(state.tree).iter().map(|(id, _)| &state.results.get(id).as_str()[..1]).collect()
+}
+
+const TWINS: &str = r#"0 tree tree=t nodes=[{"name":"Root","depth":0},{"name":"If","depth":1},{"name":"Flee","depth":2},{"name":"If","depth":1},{"name":"Attack","depth":2},{"name":"Idle","depth":1}]"#;
+
+#[test]
+fn a_declared_tree_keeps_its_order_and_tells_twins_apart() {
+    let fight = imported(trace(&format!(
+        "{TWINS}\n0 path actor=A path=Root/Idle\n1 path actor=A path=Root/If/Attack"
+    )));
+    assert_eq!(outline(&fight, "A"), "Root* .If ..Flee .If* ..Attack* .Idle");
+    assert!(fight.world.trees()[0].has_known_order());
+    assert!(!imported(trace("0 path actor=A path=Root/Idle")).world.trees()[0].has_known_order());
+}
+
+#[test]
+fn the_results_of_nodes_come_in_any_form() {
+    let forms = [
+        r#"[{"name":"Root","depth":0,"status":"running"},{"name":"If","depth":1,"status":"failure"},{"name":"If","depth":1,"status":"running"},{"name":"Attack","depth":2,"status":"running"}]"#,
+        r#"[{"name":"If","result":"failure"},{"name":"If","result":"running"},{"name":"Attack","result":"running"}]"#,
+        r#"[{"path":"Root/If","status":false},{"path":["Root","If"],"status":"Running"}]"#,
+        r#"["running","failure",null,"running","running"]"#,
+    ];
+    for nodes in forms {
+        let fight = imported(trace(&format!("{TWINS}\n0 path actor=A path=Root/If/Attack nodes={nodes}")));
+        assert_eq!(results(&fight, "A"), "rfirri", "{nodes}");
+    }
+    let fight = imported(trace(&format!(
+        r#"{TWINS}
+        0 path actor=A path=Root/Idle nodes={{"Flee":false,"Root/If/Attack":"failure"}}"#
+    )));
+    assert_eq!(results(&fight, "A"), "rififr");
+}
+
+#[test]
+fn the_nodes_that_failed_join_a_tree_that_grows() {
+    let fight = imported(trace(r#"0 path actor=A path=root/Idle nodes={"root/fight/HasTarget":"failure"}"#));
+    assert_eq!(
+        (outline(&fight, "A").as_str(), results(&fight, "A").as_str()),
+        ("root* .fight ..HasTarget .Idle*", "rifr")
+    );
+}

@@ -91,6 +91,7 @@ impl Filter {
             fields.retain(|key, _| match key.as_str() {
                 "tick" | "time" => false,
                 "inferred" => !is_switch,
+                "assumed" => !matches!(view.event(), Event::Taunt { .. }),
                 // These are settings. If they matter, a later event shows it.
                 "speed" | "threat_factor" => !matches!(view.event(), Event::Spawn { .. }),
                 // A game hands out its ids anew in each run.

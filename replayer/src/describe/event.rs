@@ -1,4 +1,4 @@
-use aggro_core::event::{AuraEnd, TreeTick};
+use aggro_core::event::{AuraEnd, Logged, TreeTick};
 use aggro_core::tree::NodeResult;
 use aggro_core::{ActorId, Authority, BattleTick, Event, Name, Seconds, World};
 
@@ -12,6 +12,8 @@ pub struct EventView<'a> {
     pub(super) world: &'a World,
     /// Further fields from a trace, as the text of a JSON object.
     pub(super) extra: Option<&'a Name>,
+    /// The events that hold its details from a trace.
+    pub(super) details: &'a [Event],
 }
 
 impl<'a> EventView<'a> {
@@ -55,11 +57,14 @@ impl<'a> EventView<'a> {
         "aura",
         "dispel",
         "aura_ended",
+        "rules",
+        "think",
+        "score",
     ];
 
     /// `world` is the world after the event's tick.
     pub fn new(event: &'a Event, world: &'a World) -> Self {
-        Self { event, world, extra: None }
+        Self { event, world, extra: None, details: &[] }
     }
 
     /// A view of each event of a tick. What one line of a trace told, such as a hit's unknown fields
@@ -70,17 +75,40 @@ impl<'a> EventView<'a> {
             _ => None,
         };
         let is_trace = world.rules().authority == Authority::Trace;
-        let told_by_next = move |place: usize| match (&events[place], events.get(place + 1)) {
+        let told_by_another = move |place: usize| match (&events[place], events.get(place + 1)) {
             (Event::Hp { actor, .. }, Some(Event::Damage { target, .. } | Event::Heal { target, .. })) => {
                 is_trace && actor == target
             }
+            (Event::Logged(logged), _) => super::logged::kind(logged).is_none(),
             _ => false,
         };
         let own = events
             .iter()
             .enumerate()
-            .filter(move |&(place, event)| extra(event).is_none() && !told_by_next(place));
-        own.map(move |(place, event)| Self { event, world, extra: events.get(place + 1).and_then(extra) })
+            .filter(move |&(place, event)| extra(event).is_none() && !told_by_another(place));
+        own.map(move |(place, event)| {
+            let (details, rest) = events[place + 1..].split_at(Logged::details(events, place).count());
+            Self { event, world, extra: rest.first().and_then(extra), details }
+        })
+    }
+
+    /// What else its line of a trace said.
+    pub fn details(&self) -> impl Iterator<Item = &'a Logged> + use<'a> {
+        self.details
+            .iter()
+            .filter_map(|event| if let Event::Logged(detail) = event { Some(detail) } else { None })
+    }
+
+    /// The game's own words for the cause of a switch, or for the reason of a change of threat.
+    pub fn own_words(&self) -> Option<&'a Name> {
+        self.details().find_map(|detail| match detail {
+            Logged::Cause { words, .. } | Logged::Reason { words, .. } => Some(words),
+            _ => None,
+        })
+    }
+
+    pub(super) fn is_duration_assumed(&self) -> bool {
+        self.details().any(|detail| matches!(detail, Logged::DurationAssumed { .. }))
     }
 
     /// The event.
@@ -130,6 +158,7 @@ impl<'a> EventView<'a> {
             Event::Aura { .. } => "aura",
             Event::AuraEnded { reason: AuraEnd::Dispelled, .. } => "dispel",
             Event::AuraEnded { .. } => "aura_ended",
+            Event::Logged(logged) => super::logged::kind(logged).unwrap_or("detail"),
             Event::Foreign { kind: Some(kind), .. } => kind,
             _ => "unknown",
         }

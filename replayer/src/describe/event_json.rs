@@ -34,7 +34,7 @@ impl Serialize for EventView<'_> {
         if let Some(extra) = self.extra {
             // A game's own field must not repeat a key of ours.
             let ours =
-                serde_json::to_value(Self::new(self.event, self.world)).map_err(serde::ser::Error::custom)?;
+                serde_json::to_value(Self { extra: None, ..*self }).map_err(serde::ser::Error::custom)?;
             all_of(&mut map, foreign_fields(extra).iter().filter(|(key, _)| ours.get(key).is_none()))?;
         }
         map.end()
@@ -80,7 +80,7 @@ impl EventView<'_> {
             }
             Event::Taunt { source, target, until, ignored } => entries!(
                 map, "source" => name(source), "target" => name(target), "duration" => self.time_until(*until),
-                "ignored" =>? ignored,
+                "ignored" =>? ignored, "assumed" =>? self.is_duration_assumed().then_some(true),
             ),
             Event::Transfer { source, target, share } => {
                 entries!(map, "source" => name(source), "target" => name(target), "share" => share)
@@ -125,6 +125,7 @@ impl EventView<'_> {
                 map, "source" =>? maybe(by), "target" => name(holder), "aura" => aura, "caster" => caster,
                 "reason" => reason,
             ),
+            Event::Logged(logged) => all_of(map, self.logged_fields(logged).iter()),
             Event::Foreign { fields, .. } => {
                 let is_free = |key: &str| !["tick", "time", "kind"].contains(&key);
                 all_of(map, foreign_fields(fields).iter().filter(|(key, _)| is_free(key)))
@@ -195,7 +196,7 @@ fn all_of<'a, M: SerializeMap>(
     fields.try_for_each(|(key, value)| map.serialize_entry(key, value))
 }
 
-fn foreign_fields(text: &Name) -> Map<String, Value> {
+pub(super) fn foreign_fields(text: &Name) -> Map<String, Value> {
     serde_json::from_str(text)
         .unwrap_or_else(|_| Map::from_iter([("fields".to_owned(), text.as_str().into())]))
 }

@@ -6,6 +6,7 @@ use aggro_core::event::{AuraEnd, LifeChange, Refusal, ThreatChange, ThreatReason
 use aggro_core::{ActorId, BattleTick, Command, Event, Milli, Name};
 use aggro_recorder::source::command_fields;
 
+use super::event_json::foreign_fields;
 use super::words::place;
 use super::{
     Clock, EventView, Figure, Plain, SwitchSentence, clause, counted, path_text, refusal_phrase,
@@ -14,7 +15,12 @@ use super::{
 
 impl fmt::Display for EventView<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let extra = clause(" ", self.extra);
+        let mut extra = self.extra.map(foreign_fields).unwrap_or_default();
+        // The sentence has the game's own words.
+        extra.retain(|key, _| {
+            self.own_words().is_none() || !["logged_cause", "logged_reason"].contains(&key.as_str())
+        });
+        let extra = clause(" ", (!extra.is_empty()).then_some(serde_json::Value::Object(extra)));
         write!(f, "{}{}", Plain(&self.sentence()), Plain(&extra))
     }
 }
@@ -68,7 +74,8 @@ impl EventView<'_> {
                 format!("{} controls {}{}", name(source), name(target), clause(" for ", lasts))
             }
             Event::Taunt { source, target, until, ignored: None } => {
-                format!("{} taunts {}{}", name(source), name(target), clause(" for ", lasting(until)))
+                let lasts = lasting(until).filter(|_| !self.is_duration_assumed());
+                format!("{} taunts {}{}", name(source), name(target), clause(" for ", lasts))
             }
             Event::Taunt { source, target, ignored, .. } => {
                 format!("{} taunts {} in vain{}", name(source), name(target), because(ignored))
@@ -78,7 +85,9 @@ impl EventView<'_> {
                 format!("{} hands {percent}% of its threat to {}", name(source), name(target))
             }
             Event::Threat(change) => self.threat_line(change),
-            Event::Switch(switch) => SwitchSentence::new(switch, self.world).to_string(),
+            Event::Switch(switch) => {
+                SwitchSentence::new(switch, self.world).with_own_cause(self.own_words()).to_string()
+            }
             Event::State { actor, state } => format!("{}'s state is {state}", name(actor)),
             Event::Leash { actor, returning: true } => {
                 format!("{} passes its leash, and heads home", name(actor))
@@ -136,6 +145,7 @@ impl EventView<'_> {
                 let from = clause(" from ", Some(caster).filter(|&caster| caster != name(holder)));
                 format!("{} loses {aura}{from}: {why}", name(holder))
             }
+            Event::Logged(logged) => self.logged_line(logged),
             Event::Foreign { kind, fields } => format!("{} {fields}", kind.as_deref().unwrap_or("and")),
             _ => "An event of a later release".to_owned(),
         }
@@ -158,7 +168,9 @@ impl EventView<'_> {
             delta => format!("{:+} to", Figure(delta)),
         };
         let (after, label) = (Figure(ledger.after), clause(": ", change.label.as_ref()));
-        format!("{source}'s threat on {owner} {moves} {after} ({}{label})", threat_phrase(reason))
+        let own_words = self.own_words().filter(|_| reason == ThreatReason::Logged);
+        let why = own_words.map_or(threat_phrase(reason), Name::as_str);
+        format!("{source}'s threat on {owner} {moves} {after} ({why}{label})")
     }
 
     fn tree_line(&self, tick: &TreeTick) -> String {

@@ -29,6 +29,7 @@ mod actors;
 mod event;
 mod event_json;
 mod event_text;
+mod logged;
 mod state;
 mod switch;
 mod words;

@@ -2,7 +2,7 @@ use std::fmt;
 
 use aggro_core::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
 use aggro_core::world::LastSwitch;
-use aggro_core::{ActorId, Milli, Tick, World};
+use aggro_core::{ActorId, Milli, Name, Tick, World};
 
 use super::{Figure, Plain, clause, score, threat_phrase};
 
@@ -16,12 +16,15 @@ pub struct SwitchSentence<'a> {
     world: &'a World,
     from: Option<&'a str>,
     tick: Tick,
+    own_cause: Option<&'a Name>,
 }
 
 impl<'a> SwitchSentence<'a> {
     /// `world` is the world after the switch's tick.
     pub fn new(switch: &'a Switch, world: &'a World) -> Self {
+        let last = world.actor(switch.owner).last_switch().filter(|last| last.switch == *switch);
         Self {
+            own_cause: last.and_then(|last| last.own_cause.as_ref()),
             switch,
             world,
             tick: world.tick(),
@@ -31,7 +34,18 @@ impl<'a> SwitchSentence<'a> {
 
     /// For an owner's latest switch, however long ago.
     pub fn of_last(last: &'a LastSwitch, world: &'a World) -> Self {
-        Self { switch: &last.switch, world, tick: last.tick, from: last.from.as_deref() }
+        Self {
+            switch: &last.switch,
+            world,
+            tick: last.tick,
+            from: last.from.as_deref(),
+            own_cause: last.own_cause.as_ref(),
+        }
+    }
+
+    /// The world keeps the game's words only for an owner's latest switch.
+    pub(super) fn with_own_cause(self, words: Option<&'a Name>) -> Self {
+        Self { own_cause: words.or(self.own_cause), ..self }
     }
 
     /// What changed: `Guard switched from Tank to Rogue`.
@@ -47,6 +61,9 @@ impl<'a> SwitchSentence<'a> {
 
     /// Why, as a clause: `Tank taunted`.
     pub fn reason(&self) -> String {
+        if let Some(words) = self.own_cause {
+            return Plain(words).to_string();
+        }
         let Some(cause) = self.switch.cause else { return "the trace does not say why".to_owned() };
         let (old, tip) = (Plain(self.from.unwrap_or("its target")), self.switch.tip.as_ref());
         let new = self.switch.to.map_or(Plain("nobody"), |id| self.name(id));

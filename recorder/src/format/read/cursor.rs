@@ -37,6 +37,8 @@ pub struct StoredStep<'a> {
     pub world: &'a World,
     /// A command that only a newer build knows, and that `events` therefore lacks.
     pub unknown_command: Option<&'a str>,
+    /// The lines of a trace that are stored with it, each with its line end.
+    pub(crate) logged: &'a [u8],
 }
 
 /// A keyframe, which is decoded only on request.
@@ -210,14 +212,27 @@ impl Cursor {
 
     fn stored_step(&self, tick: Tick) -> StoredStep<'_> {
         let Self { decoder, world, .. } = self;
-        let idle =
-            StoredStep { tick, events: &[], decided: 0, hash: decoder.hash, world, unknown_command: None };
+        let idle = StoredStep {
+            tick,
+            events: &[],
+            decided: 0,
+            hash: decoder.hash,
+            world,
+            unknown_command: None,
+            logged: &[],
+        };
         if self.step_tick != Some(tick) {
             return idle;
         }
         let name = |tag| self.reader.header().row_name(tag).unwrap_or("unnamed");
         let unknown_command = decoder.unknown_command.map(name);
-        StoredStep { events: &decoder.events, decided: decoder.decided, unknown_command, ..idle }
+        StoredStep {
+            events: &decoder.events,
+            decided: decoder.decided,
+            unknown_command,
+            logged: &decoder.logged,
+            ..idle
+        }
     }
 
     fn advance(&mut self, watch: impl FnOnce(&World)) -> Result<Option<Reached>, ReadError> {

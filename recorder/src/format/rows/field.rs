@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use aggro_core::event::{AuraEnd, Cause, LifeChange, Refusal, State, ThreatReason};
 use aggro_core::tree::{NodeId, Status, Tree, TreeId};
-use aggro_core::{ActorId, ActorSpec, Aura, BattleTick, Flow, Measure, Milli, Name, Seconds, Tick};
+use aggro_core::{ActorId, ActorSpec, Aura, BattleTick, Declared, Flow, Measure, Milli, Name, Seconds, Tick};
 
 use super::{Put, Take};
 use crate::format::error::Fault;
@@ -105,6 +105,8 @@ fields! {
         |id, put| put.out.int(id.index() as i64),
         |take| Self::from_index(take.values.narrow()?).ok_or_else(out_of_range);
     Arc<Aura> as Plain: |aura, put| put.out.named(aura)?, |take| take.values.named();
+    Arc<Declared> as Plain: |rules, put| put.out.named(rules)?, |take| take.values.named();
+    Arc<[(Name, Milli)]> as Plain: |scores, put| put.out.named(scores)?, |take| take.values.named();
     Arc<Tree> as Plain: |tree, put| put.out.named(tree)?, |take| take.values.named();
     Arc<ActorSpec> as Plain: |spec, put| put.out.named(spec)?, |take| {
         let (spec, unknown_keys) = take.values.named_with_unknown_keys()?;

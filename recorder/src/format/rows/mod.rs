@@ -1,6 +1,6 @@
 //! The body of a steps frame: one array for each tick on which something happened.
 //!
-//! A step is `[skipped, hash, intents, rows]`, and a row is `[tag, field, …]`. A row leaves out what a
+//! A step is `[skipped, hash, intents, rows, logged?]`, and a row is `[tag, field, …]`. A row leaves out what a
 //! reader can work out, so both sides fold a [`World`] and keep a [`Context`] as they go.
 
 #[macro_use]
@@ -78,13 +78,15 @@ struct Take<'a, 'b> {
 
 /// What a step holds beside its rows.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct StepHead {
+pub(super) struct StepHead<'a> {
     /// The ticks with no step between this and the last, or the frame's start.
     pub(super) skipped: u32,
     /// The state hash, if it has changed.
     pub(super) hash: Option<u64>,
     /// How many of the rows come before intents are carried out.
     pub(super) decided: usize,
+    /// The lines of a trace that are stored with it.
+    pub(super) logged: &'a [u8],
 }
 
 /// Turns events into rows.
@@ -101,12 +103,12 @@ impl Encoder {
     pub(super) fn step(
         &mut self,
         out: &mut Packer,
-        head: StepHead,
+        head: StepHead<'_>,
         events: &mut [Event],
         world: &mut World,
     ) -> Result<(), Fault> {
         check_count(events.len())?;
-        out.array(4);
+        out.array(4 + usize::from(!head.logged.is_empty()));
         out.int(head.skipped.into());
         match head.hash {
             Some(hash) => out.u64(hash),
@@ -120,6 +122,9 @@ impl Encoder {
             world.apply(event).map_err(Fault::new)?;
             previous = Some(&*event);
         }
+        if !head.logged.is_empty() {
+            out.bin(head.logged);
+        }
         Ok(())
     }
 }
@@ -131,6 +136,7 @@ pub(super) struct Decoder {
     pub(super) events: Vec<Event>,
     pub(super) decided: usize,
     pub(super) hash: Option<u64>,
+    pub(super) logged: Vec<u8>,
     /// The tag of the step's first command that this build cannot read in full.
     pub(super) unknown_command: Option<u32>,
 }
@@ -171,6 +177,11 @@ impl Decoder {
         self.decided = self.events.len();
         watch(world);
         self.rows(intents, values, world)?;
+        self.logged.clear();
+        if extra_fields > 0 {
+            let mut logged = *values;
+            self.logged.extend_from_slice(logged.bin().unwrap_or_default());
+        }
         values.skip(extra_fields)
     }
 

@@ -3,7 +3,7 @@
 //! Older readers pass over new rows and fields, so those must leave the context alone: they hold no
 //! `Subject`, `Source`, position or interned name. `docs/format.md` lists each row.
 
-use aggro_core::event::{Ledger, Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
+use aggro_core::event::{Ledger, Logged, Switch, ThreatChange, ThreatOp, ThreatReason, TreeTick};
 use aggro_core::{Action, Command, Event, Feature, Milli, UsesFeatures};
 
 use super::field::{Plain, Slot, Source, Subject, Text, unstorable};
@@ -77,6 +77,21 @@ rows! {
             => { Event::Aura { holder, caster, aura, stacks, until } }
         35 "aura_ended" (holder: Slot, caster: Text, aura: Text, reason: Plain, by: Slot)
             => { Event::AuraEnded { holder, caster, aura, reason, by } }
+        52 "rules" (rules: Plain, actor: Slot) => { Event::Logged(Logged::Rules { actor, rules }) }
+        53 "think" (dt: Plain, actor: Slot) => { Event::Logged(Logged::Think { actor, dt }) }
+        54 "scores" (actor: Slot, of: Text, scores: Plain) => { Event::Logged(Logged::Scores { actor, of, scores }) }
+        55 "own_state" (actor: Slot, state: Text) => { Event::Logged(Logged::State { actor, state }) }
+        56 "own_cause" (owner: Slot, words: Text) => { Event::Logged(Logged::Cause { owner, words }) }
+        57 "own_reason" (owner: Slot, source: Slot, words: Text)
+            => { Event::Logged(Logged::Reason { owner, source, words }) }
+        58 "periodic" () => { Event::Logged(Logged::Periodic) }
+        59 "duration_assumed" (target: Slot, source: Slot)
+            => { Event::Logged(Logged::DurationAssumed { source, target }) }
+        60 "out_of_range" (owner: Slot, source: Slot, value: Text)
+            => { Event::Logged(Logged::OutOfRange { owner, source, value }) }
+        61 "reset" (actor: Slot) => { Event::Logged(Logged::Reset { actor }) }
+        62 "threat_kept" (owner: Slot, source: Slot, threat: Plain)
+            => { Event::Logged(Logged::Kept { owner, source, threat }) }
     }
 }
 

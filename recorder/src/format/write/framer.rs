@@ -73,10 +73,11 @@ impl Framer {
     }
 
     pub(super) fn step(&mut self, step: QueuedStep<'_>) -> Result<(), WriteError> {
-        let QueuedStep { tick, events, decided, hash, private_state } = step;
+        let QueuedStep { tick, events, decided, hash, private_state, logged } = step;
         let changed_hash = hash.filter(|_| hash != self.hash);
-        if !events.is_empty() || changed_hash.is_some() {
-            let head = StepHead { skipped: tick.since(self.after_stored), hash: changed_hash, decided };
+        if !events.is_empty() || changed_hash.is_some() || !logged.is_empty() {
+            let head =
+                StepHead { skipped: tick.since(self.after_stored), hash: changed_hash, decided, logged };
             let sound_bytes = self.body.bytes().len();
             self.world.advance_to(tick);
             if let Err(fault) = self.encoder.step(&mut self.body, head, events, &mut self.world) {
@@ -84,6 +85,8 @@ impl Framer {
                 return self.flush().and(Err(fault.on(tick)));
             }
             self.events += events.len();
+            // A seek passes over these at almost no cost, so they bring the next keyframe only a little nearer.
+            self.keyframe_spacing += logged.len() - logged.len() / 32;
             self.hash = hash.or(self.hash);
             self.after_stored = tick.after(1);
         }

@@ -95,6 +95,16 @@ impl Writer {
     /// `fight`, as the step left it, gives the state hash and the private state; a trace has none.
     /// It waits only when the queue is full. An error may be that of an earlier step.
     pub fn write(&mut self, step: &Step, fight: Option<&Fight>) -> Result<(), WriteError> {
+        self.write_logged(step, fight, &[])
+    }
+
+    /// The same, with the lines of a trace to store beside the events.
+    pub(crate) fn write_logged(
+        &mut self,
+        step: &Step,
+        fight: Option<&Fight>,
+        logged: &[u8],
+    ) -> Result<(), WriteError> {
         if !(self.next_tick..Tick(u32::MAX)).contains(&step.tick) {
             let error = Fault::new("it is out of order, or past the last possible tick").on(step.tick);
             return self.flush().and(Err(self.queue.fail(error)));
@@ -110,7 +120,7 @@ impl Writer {
             fight.write_private_state(&mut self.private_state);
             self.private_state.as_slice()
         });
-        self.queue.push(step, fight.map(Fight::state_hash), private_state)
+        self.queue.push(step, fight.map(Fight::state_hash), private_state, logged)
     }
 
     /// Returns once every step so far is written.

@@ -15,6 +15,7 @@ use crate::format::WriteError;
 /// The most events that wait, unless one step alone has more.
 const MAX_EVENTS: usize = 1 << 15;
 const MAX_STEPS: usize = 1 << 12;
+const MAX_LOGGED_BYTES: usize = 1 << 20;
 /// The writer is woken when a batch is this fraction of full.
 const WAKE_AT_ONE_IN: usize = 4;
 
@@ -25,6 +26,7 @@ pub(super) struct QueuedStep<'a> {
     pub(super) decided: usize,
     pub(super) hash: Option<u64>,
     pub(super) private_state: Option<&'a [u8]>,
+    pub(super) logged: &'a [u8],
 }
 
 #[derive(Debug)]
@@ -34,6 +36,7 @@ struct Entry {
     decided: usize,
     hash: Option<u64>,
     private_state: Option<Range<usize>>,
+    logged: Range<usize>,
 }
 
 #[derive(Debug)]
@@ -41,6 +44,7 @@ pub(super) struct Batch {
     steps: Vec<Entry>,
     events: Vec<Event>,
     private_states: Vec<u8>,
+    logged: Vec<u8>,
 }
 
 impl Batch {
@@ -49,6 +53,7 @@ impl Batch {
             steps: Vec::with_capacity(MAX_STEPS),
             events: Vec::with_capacity(MAX_EVENTS),
             private_states: Vec::with_capacity(1 << 16),
+            logged: Vec::new(),
         }
     }
 
@@ -57,22 +62,28 @@ impl Batch {
         &mut self,
         mut write: impl FnMut(QueuedStep<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        for Entry { tick, events, decided, hash, private_state } in self.steps.drain(..) {
+        for Entry { tick, events, decided, hash, private_state, logged } in self.steps.drain(..) {
             let private_state = private_state.map(|bytes| &self.private_states[bytes]);
-            write(QueuedStep { tick, events: &mut self.events[events], decided, hash, private_state })?;
+            let (events, logged) = (&mut self.events[events], &self.logged[logged]);
+            write(QueuedStep { tick, events, decided, hash, private_state, logged })?;
         }
         Event::clear_all(&mut self.events);
         self.private_states.clear();
+        self.logged.clear();
         Ok(())
     }
 
     fn has_room_for(&self, step: &Step) -> bool {
         self.steps.is_empty()
-            || (self.steps.len() < MAX_STEPS && self.events.len() + step.events.len() <= MAX_EVENTS)
+            || (self.steps.len() < MAX_STEPS
+                && self.events.len() + step.events.len() <= MAX_EVENTS
+                && self.logged.len() < MAX_LOGGED_BYTES)
     }
 
     fn is_worth_taking(&self) -> bool {
-        self.steps.len() >= MAX_STEPS / WAKE_AT_ONE_IN || self.events.len() >= MAX_EVENTS / WAKE_AT_ONE_IN
+        self.steps.len() >= MAX_STEPS / WAKE_AT_ONE_IN
+            || self.events.len() >= MAX_EVENTS / WAKE_AT_ONE_IN
+            || self.logged.len() >= MAX_LOGGED_BYTES / WAKE_AT_ONE_IN
     }
 }
 
@@ -114,6 +125,7 @@ impl Queue {
         step: &Step,
         hash: Option<u64>,
         private_state: Option<&[u8]>,
+        logged: &[u8],
     ) -> Result<(), WriteError> {
         let mut state = self.lock();
         while state.error.is_none() && !state.batch.has_room_for(step) {
@@ -126,7 +138,15 @@ impl Queue {
         let batch = &mut state.batch;
         let events = append(&mut batch.events, &step.events);
         let private_state = private_state.map(|bytes| append(&mut batch.private_states, bytes));
-        batch.steps.push(Entry { tick: step.tick, events, decided: step.decided, hash, private_state });
+        let logged = append(&mut batch.logged, logged);
+        batch.steps.push(Entry {
+            tick: step.tick,
+            events,
+            decided: step.decided,
+            hash,
+            private_state,
+            logged,
+        });
         if batch.is_worth_taking() && !std::mem::replace(&mut state.ready, true) {
             drop(state);
             self.wake_writer.notify_one();

@@ -1,6 +1,6 @@
 //! Lines that say one thing about one actor.
 
-use aggro_core::event::Leg;
+use aggro_core::event::{Leg, Logged};
 use aggro_core::{ActorId, Event};
 
 use super::Fold;
@@ -29,8 +29,11 @@ impl Fold {
     }
 
     pub(super) fn state(&mut self, fields: &Fields) -> Read<()> {
-        let state = fields.need("state")?;
-        self.about_actor(fields, |actor| Event::State { actor, state })
+        let words = fields.need("state")?;
+        match fields.need("state") {
+            Ok(state) => self.about_actor(fields, |actor| Event::State { actor, state }),
+            Err(_) => self.about_actor(fields, |actor| Event::Logged(Logged::State { actor, state: words })),
+        }
     }
 
     pub(super) fn leash(&mut self, fields: &Fields) -> Read<()> {

@@ -1,11 +1,12 @@
 //! Damage, heals, threat and casts. None implies another: a hit brings no threat unless that is logged.
 
-use aggro_core::event::{Refusal, ThreatChange, ThreatOp, ThreatReason};
+use aggro_core::event::{Logged, Refusal, ThreatChange, ThreatOp, ThreatReason};
+use aggro_core::world::Breakdown;
 use aggro_core::{Action, ActorId, Event, Milli, Name, Seconds};
 
 use super::Fold;
 use crate::import::fields::{Fields, Read};
-use crate::import::values::{Mention, Quantity};
+use crate::import::values::{FromField, LoggedThreat, Mention, Quantity, Share};
 
 /// What damage and a heal have in common.
 struct Blow {
@@ -19,13 +20,17 @@ impl Fold {
     pub(super) fn damage(&mut self, fields: &Fields) -> Read<()> {
         let flinch = fields.get_if_ours("flinch").map(|flinch| self.span_of(flinch));
         let Blow { source, target, amount, label } = self.blow(fields, i64::saturating_sub)?;
-        self.emit_line(Event::Damage { source, target, amount, flinch, label, hp: None }, fields);
+        self.emit_detailed(
+            Event::Damage { source, target, amount, flinch, label, hp: None },
+            periodic(fields),
+            fields,
+        );
         Ok(())
     }
 
     pub(super) fn heal(&mut self, fields: &Fields) -> Read<()> {
         let Blow { source, target, amount, label } = self.blow(fields, i64::saturating_add)?;
-        self.emit_line(Event::Heal { source, target, amount, label, hp: None }, fields);
+        self.emit_detailed(Event::Heal { source, target, amount, label, hp: None }, periodic(fields), fields);
         Ok(())
     }
 
@@ -54,22 +59,57 @@ impl Fold {
 
     pub(super) fn threat(&mut self, fields: &Fields) -> Read<()> {
         let (owner, source) = (fields.need("owner")?, fields.need("source")?);
-        let Quantity(after) = fields.need("after")?;
+        let LoggedThreat { held, out_of_range } = fields.need("after")?;
         let reason = fields.get_if_ours("reason").unwrap_or(ThreatReason::Logged);
+        let (owner, source) = (self.actor(&owner)?, self.actor(&source)?);
+        if let Some(threat) = self.kept_threat(owner, source, reason, held) {
+            self.emit(Event::Logged(Logged::Kept { owner, source, threat }));
+        }
+
+        let lacks_column = held > Milli::ZERO && !Breakdown::has_column(reason);
+        let words = fields.own_words("reason").or_else(|| lacks_column.then(|| reason.as_str().into()));
+        let details = [
+            words.map(|words| Logged::Reason { owner, source, words }),
+            out_of_range.clone().map(|value| Logged::OutOfRange { owner, source, value }),
+        ];
+        if out_of_range.is_some() {
+            fields.set_aside("after");
+        }
         // The ledger is worked out from the values that were logged, so that it balances.
         fields.discard(&["decayed", "before", "delta", "regular"]);
-        let mut change =
-            ThreatChange::new(self.actor(&owner)?, self.actor(&source)?, reason, ThreatOp::Set(after));
+        let mut change = ThreatChange::new(owner, source, reason, ThreatOp::Set(held));
         change.label = fields.get_if_ours("label");
-        self.emit_line(Event::Threat(change), fields);
+        self.emit_detailed(Event::Threat(change), details.into_iter().flatten(), fields);
         Ok(())
     }
 
+    /// The threat that an entry had when it was taken to end, if a change to `after` shows that it did not.
+    fn kept_threat(
+        &self,
+        owner: ActorId,
+        source: ActorId,
+        reason: ThreatReason,
+        after: Milli,
+    ) -> Option<Milli> {
+        use ThreatReason::{Decay, Died, Left, Reset};
+        let (table, source) = (self.world.table(self.world.actor(owner)), self.world.actor(source));
+        // Decay needs something to take from, and so does a line with no reason about one who is gone.
+        if reason != Decay && (reason != ThreatReason::Logged || source.is_active()) {
+            return None;
+        }
+        let ending = &table.departures().iter().find(|departure| departure.source == *source.name())?.change;
+        let had = -ending.delta;
+        (matches!(ending.reason, Died | Left | Reset) && after > Milli::ZERO && after <= had).then_some(had)
+    }
+
     pub(super) fn taunt(&mut self, fields: &Fields) -> Read<()> {
-        let duration = fields.get("duration")?.unwrap_or(self.world.rules().threat.taunt_duration);
-        let (until, ignored) = (self.end_of(duration), fields.get_if_ours("ignored"));
+        let (logged, ignored) = (fields.get("duration")?, fields.get_if_ours("ignored"));
         let (source, target) = self.source_and_target(fields)?;
-        self.emit_line(Event::Taunt { source, target, until, ignored }, fields);
+        let duration = logged.or_else(|| self.declared(target).threat.taunt_duration);
+        let is_assumed = duration.is_none() || fields.get_if_ours("assumed") == Some(true);
+        let until = self.end_of(duration.unwrap_or(self.world.rules().threat.taunt_duration));
+        let detail = is_assumed.then_some(Logged::DurationAssumed { source, target });
+        self.emit_detailed(Event::Taunt { source, target, until, ignored }, detail, fields);
         Ok(())
     }
 
@@ -81,11 +121,12 @@ impl Fold {
     }
 
     pub(super) fn transfer(&mut self, fields: &Fields) -> Read<()> {
-        let share = fields.get("share")?.map_or(Action::DEFAULT_SHARE, |Quantity(share)| share);
-        if share > Milli::ONE {
-            return Err(format!("`share` is {share}; expected a number from 0 to 1"));
-        }
+        let share = fields.get("share")?.map(|Share(share)| share);
         let (source, target) = self.source_and_target(fields)?;
+        if let Some(duration) = fields.get_if_ours("duration").filter(|&duration| duration > Seconds::ZERO) {
+            return self.redirect([source, target], share.unwrap_or(Milli::ONE), duration, fields);
+        }
+        let share = share.unwrap_or(Action::DEFAULT_SHARE);
         self.emit_line(Event::Transfer { source, target, share }, fields);
         Ok(())
     }
@@ -96,7 +137,8 @@ impl Fold {
     }
 
     pub(super) fn cast(&mut self, fields: &Fields) -> Read<()> {
-        let (lands, ready) = (self.end_of(fields.need("cast_time")?), self.end_of(fields.need("cooldown")?));
+        let end = |key| fields.get(key).map(|duration| self.end_of(duration.unwrap_or(Seconds::ZERO)));
+        let (lands, ready) = (end("cast_time")?, end("cooldown")?);
         let target: Option<Mention> = fields.get("target")?;
         let (actor, skill) = self.caster_and_skill(fields)?;
         let target = self.actor_if_any(target.as_ref())?;
@@ -127,4 +169,9 @@ impl Fold {
         let skill = fields.need("skill")?;
         Ok((self.actor(&fields.need("actor")?)?, skill))
     }
+}
+
+/// The field stays unread, so that the log and the export show it.
+fn periodic(fields: &Fields) -> Option<Logged> {
+    bool::from_field(fields.peek("periodic")?).ok()?.then_some(Logged::Periodic)
 }

@@ -6,8 +6,8 @@
 
 use std::sync::Arc;
 
-use aggro_core::event::{Cause, LifeChange, Switch, ThreatChange, ThreatOp, ThreatReason};
-use aggro_core::world::Entry;
+use aggro_core::event::{Cause, LifeChange, Logged, Switch, ThreatChange, ThreatOp, ThreatReason};
+use aggro_core::world::{Entry, Presence};
 use aggro_core::{ActorId, ActorSpec, Event, Flow, Name};
 
 use super::Fold;
@@ -27,19 +27,31 @@ impl Fold {
         spec.threat_factor =
             fields.get_if_ours("threat_factor").map_or(spec.threat_factor, |Quantity(factor)| factor);
         spec.hp = fields.get("hp")?.map(|Quantity(hp)| self.whole(hp));
+        spec.master = fields.get_if_ours("master").map(|master| self.name_of(master));
+        spec.leash = fields.get_if_ours("leash").map(|Quantity(leash)| leash);
 
-        let actor = self.slot_for(&spec.name)?;
+        // An actor that was mentioned by its id before it had a name is the one that gets the name.
+        let is_new_name = self.world.id_of(&spec.name).is_none();
+        let is_nameless = |&former: &ActorId| {
+            self.roster.game_id(former).is_none()
+                && self.world.actor(former).presence() != Presence::Despawned
+        };
+        let nameless = former.filter(|former| is_new_name && is_nameless(former));
+        let actor = nameless.map_or_else(|| self.slot_for(&spec.name), Ok)?;
         if let Some(former) = former.filter(|&former| former != actor) {
             // A pooled id has come back under another name.
             self.emit(Event::Life { actor: former, change: LifeChange::Despawn });
             self.departed.push(former);
         }
-        if let Some(same) = self.world.named(&spec.name) {
-            spec.team = spec.team.or_else(|| same.spec().team.clone());
+        if nameless.is_some() || !is_new_name {
+            spec.team = spec.team.or_else(|| self.world.actor(actor).spec().team.clone());
             self.withdraw(actor);
             self.drop_target(actor);
         }
         self.roster.enrol(&self.world, actor, &spec.name);
+        if nameless.is_some() {
+            self.roster.rename();
+        }
         if spec.name != mention.0 {
             self.roster.bind(&mention.0, actor);
         }
@@ -52,6 +64,9 @@ impl Fold {
             None => fields.get_if_ours("game_id"),
         };
         self.emit_line(Event::Spawn { actor, spec: Arc::new(spec) }, fields);
+        if is_new_name {
+            self.declare_given(actor);
+        }
         Ok(())
     }
 
@@ -96,7 +111,8 @@ impl Fold {
         let mut kept = serde_json::Map::new();
         kept.insert("actor".to_owned(), self.world.actor(owner).name().as_str().into());
         let kept = serde_json::Value::Object(kept).to_string().into();
-        self.emit_line(Event::Foreign { kind: Some("reset".into()), fields: kept }, fields);
+        let event = Event::Foreign { kind: Some("reset".into()), fields: kept };
+        self.emit_detailed(event, [Logged::Reset { actor: owner }], fields);
         self.clear_table(owner);
         self.reset.insert(owner);
         Ok(())
@@ -115,9 +131,20 @@ impl Fold {
 
     /// Adds what this tick's deaths, leavings and resets imply, and the game has not logged.
     pub(super) fn settle_departures(&mut self) {
+        if self.world.flow() != Flow::Paused {
+            let is_gone = |&owner: &ActorId| !self.world.actor(owner).is_active();
+            self.reset.extend(std::mem::take(&mut self.lingering).into_iter().filter(is_gone));
+        }
         for actor in std::mem::take(&mut self.departed) {
-            if !self.world.actor(actor).is_active() {
-                self.withdraw(actor);
+            if self.world.actor(actor).is_active() {
+                continue;
+            }
+            self.withdraw(actor);
+            // A game that logs its ticks and its causes, as aggro does, drops the target on its next tick.
+            let last = self.world.actor(actor).last_switch().map(|last| &last.switch);
+            if self.has_own_ticks && last.is_some_and(|last| last.cause.is_some() && !last.inferred) {
+                self.lingering.push(actor);
+            } else {
                 self.reset.insert(actor);
             }
         }
@@ -145,8 +172,9 @@ impl Fold {
         Ok(())
     }
 
-    /// Empties an actor's table, and takes it off the others'.
+    /// Ends an actor's auras, empties its table, and takes it off the others'.
     fn withdraw(&mut self, actor: ActorId) {
+        self.emit_all(self.world.auras_lost_with(actor));
         self.clear_table(actor);
         let reason = if self.world.actor(actor).is_dead() { ThreatReason::Died } else { ThreatReason::Left };
         while let Some(&owner) = self.world.listed_by(actor).first() {

@@ -3,18 +3,24 @@
 //! Each kind of line has a function. It reads all its fields, and only then brings in the actors
 //! that the line mentions and emits, so a bad line leaves nothing behind.
 
+mod auras;
 mod bodies;
 mod combat;
 mod lives;
 mod notes;
 mod paths;
 mod roster;
+mod rules;
 mod switches;
+mod ticked;
 mod trees;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use aggro_core::{ActorId, BattleTick, Event, Name, Rules, Seconds, Span, Step, Tick, World};
+use aggro_core::event::Logged;
+use aggro_core::{ActorId, Aura, BattleTick, Declared, Event, Name, Rules, Seconds, Span, Step, Tick, World};
+use rustc_hash::FxHashMap;
 
 use self::roster::Roster;
 use self::trees::Trees;
@@ -50,9 +56,15 @@ const KINDS: &[(&str, Reader)] = &[
     ("mark", Fold::mark),
 ];
 
-/// The further kinds of aggro's export. A game may mean something else by these words, so a line
-/// that does not fit is kept as one of an unknown kind.
-const EXPORTED_KINDS: &[(&str, Reader)] = &[
+/// Further kinds, among them those of aggro's export. A game may mean something else by these words, so
+/// a line that does not fit is kept as one of an unknown kind, with a warning.
+const FURTHER_KINDS: &[(&str, Reader)] = &[
+    ("think", Fold::think),
+    ("score", Fold::score),
+    ("rules", Fold::rules),
+    ("aura", Fold::aura),
+    ("dispel", Fold::dispel),
+    ("aura_ended", Fold::aura_ended),
     ("nodes", Fold::path),
     ("tree", Fold::tree),
     ("revive", Fold::revive),
@@ -76,31 +88,49 @@ pub(super) struct Fold {
     step: Step,
     roster: Roster,
     trees: Trees,
+    /// Each aura, as its latest line defined it.
+    auras: FxHashMap<Name, Arc<Aura>>,
     /// Those who died or left on this tick.
     departed: Vec<ActorId>,
     /// The owners that lose their target at the end of this tick, unless the game logs a switch.
     reset: BTreeSet<ActorId>,
+    /// Whether the game logs its own ticks, as aggro's export does.
+    has_own_ticks: bool,
+    /// The owners that died or left on the last tick, and whose switch the game may log on this one.
+    lingering: Vec<ActorId>,
+    /// The rules that the user gave, for all and for single actors.
+    given: Declared,
+    given_by_name: FxHashMap<Name, Declared>,
     rounded_amounts: u64,
-    /// Unknown kinds that look like slips, each with the kind that may be meant.
-    doubtful_kinds: BTreeMap<Name, &'static str>,
+    /// A warning for each word that may not mean what the game meant.
+    doubts: BTreeMap<Name, String>,
 }
 
 impl Fold {
-    pub(super) fn new(rules: Rules) -> Self {
+    pub(super) fn new(rules: Rules, given_by_name: FxHashMap<Name, Declared>, has_own_ticks: bool) -> Self {
         Self {
+            given: rules.declared.as_deref().cloned().unwrap_or_default(),
+            given_by_name,
+            has_own_ticks,
+            lingering: Vec::new(),
             world: World::new(rules),
             step: Step::default(),
             roster: Roster::default(),
             trees: Trees::default(),
+            auras: FxHashMap::default(),
             departed: Vec::new(),
             reset: BTreeSet::new(),
             rounded_amounts: 0,
-            doubtful_kinds: BTreeMap::new(),
+            doubts: BTreeMap::new(),
         }
     }
 
     pub(super) fn tick(&self) -> Tick {
         self.step.tick
+    }
+
+    pub(super) fn has_events(&self) -> bool {
+        !self.step.events.is_empty()
     }
 
     pub(super) fn begin_tick(&mut self, tick: Tick) {
@@ -111,6 +141,7 @@ impl Fold {
 
     pub(super) fn end_tick(&mut self) -> &Step {
         self.settle_departures();
+        self.emit_all(self.world.auras_run_out());
         self.step.decided = self.step.events.len();
         &self.step
     }
@@ -130,9 +161,11 @@ impl Fold {
         if let Some(read) = find(KINDS) {
             return read(self, fields);
         }
-        match find(EXPORTED_KINDS) {
-            Some(read) if read(self, fields).is_ok() => return Ok(()),
-            Some(_) => {}
+        match find(FURTHER_KINDS).map(|read| read(self, fields)) {
+            Some(Ok(())) => return Ok(()),
+            Some(Err(misfit)) => self.doubt(kind, || {
+                format!("a `{}` line does not fit, and such lines are only shown: {misfit}", shortened(kind))
+            }),
             None => self.doubt_kind(kind),
         }
         self.keep_whole(kind.clone(), fields);
@@ -142,14 +175,23 @@ impl Fold {
     /// Notes an unknown kind if it is a letter off a known one, or that one in a Chinese keyboard's wide letters.
     fn doubt_kind(&mut self, kind: &Name) {
         const WIDE_TO_ASCII: u32 = 'ａ' as u32 - 'a' as u32;
-        if self.doubtful_kinds.len() >= MAX_DOUBTS || self.doubtful_kinds.contains_key(kind) {
-            return;
-        }
         let narrow = |c: char| u32::from(c).checked_sub(WIDE_TO_ASCII).and_then(char::from_u32).unwrap_or(c);
         let typed: String = kind.chars().map(narrow).collect();
         let as_long =
             KINDS.iter().map(|&(word, _)| word).filter(|word| word.len().abs_diff(typed.len()) <= 1);
-        self.doubtful_kinds.extend(did_you_mean(&typed, as_long).map(|meant| (kind.clone(), meant)));
+        if let Some(meant) = did_you_mean(&typed, as_long) {
+            self.doubt(kind, || {
+                let kind = shortened(kind);
+                format!("the kind `{kind}` is unknown, so its lines are only shown; did you mean `{meant}`?")
+            });
+        }
+    }
+
+    /// Notes the first doubt about `word`.
+    fn doubt(&mut self, word: &Name, warning: impl FnOnce() -> String) {
+        if self.doubts.len() < MAX_DOUBTS {
+            self.doubts.entry(word.clone()).or_insert_with(warning);
+        }
     }
 
     pub(super) fn actors_seen(&self) -> u64 {
@@ -163,13 +205,7 @@ impl Fold {
                 self.rounded_amounts
             )
         });
-        let kinds = self.doubtful_kinds.iter().map(|(kind, meant)| {
-            format!(
-                "the kind `{}` is unknown, so its lines are only shown; did you mean `{meant}`?",
-                shortened(kind)
-            )
-        });
-        self.roster.warnings().chain(kinds).chain(rounded)
+        self.roster.warnings().chain(self.doubts.values().cloned()).chain(rounded)
     }
 
     /// Drops what the event's tick and kind say.
@@ -192,12 +228,21 @@ impl Fold {
         });
     }
 
-    /// Emits a line's own event, and after it the fields that were not read.
     fn emit_line(&mut self, event: Event, fields: &Fields) {
+        self.emit_detailed(event, [], fields);
+    }
+
+    /// Emits a line's own event, and after it its details and the fields that were not read.
+    fn emit_detailed(&mut self, event: Event, details: impl IntoIterator<Item = Logged>, fields: &Fields) {
         self.emit(event);
+        self.emit_all(details.into_iter().map(Event::Logged));
         if let Some(fields) = fields.unread() {
             self.emit(Event::Foreign { kind: None, fields });
         }
+    }
+
+    fn emit_all(&mut self, events: impl IntoIterator<Item = Event>) {
+        events.into_iter().for_each(|event| self.emit(event));
     }
 
     fn emit(&mut self, mut event: Event) {

@@ -5,7 +5,6 @@ use aggro_core::{Event, Name};
 use super::Fold;
 use crate::import::fields::{Fields, Read};
 use crate::import::limits::MAX_KEYS;
-use crate::import::values::Mention;
 
 impl Fold {
     pub(super) fn set(&mut self, fields: &Fields) -> Read<()> {
@@ -24,9 +23,7 @@ impl Fold {
         let (verb, reason) =
             (fields.get("do")?.unwrap_or_else(|| "action".into()), fields.get_if_ours("reason"));
         // A command may be rejected for naming nobody, so these mentions bring in no actor.
-        let name = |mention: Mention| {
-            self.find(&mention).map_or(mention.0, |id| self.world.actor(id).name().clone())
-        };
+        let name = |mention| self.name_of(mention);
         self.emit_line(
             Event::Rejected { actor: actor.map(name), verb, target: target.map(name), reason },
             fields,

@@ -1,23 +1,27 @@
-//! Ticks of behaviour trees. A path tells of its own nodes only, so the rest are idle.
+//! Ticks of behaviour trees. A line tells of the nodes on its path and those that it lists; the rest are idle.
 
 use aggro_core::event::TreeTick;
-use aggro_core::tree::{NodeId, NodeResult, NodeResults, NodeSpec, Tree};
+use aggro_core::tree::{NodeId, NodeResult, NodeResults, Tree};
 use aggro_core::{Event, Name};
 use serde_json::Value;
 
+use super::ticked::Ticked;
 use super::{Fold, trees};
 use crate::import::fields::{Fields, Read};
-use crate::import::values::{FromField, Mention, member};
+use crate::import::values::{FromField, Mention};
 
 impl Fold {
     pub(super) fn path(&mut self, fields: &Fields) -> Read<()> {
         let (mention, Path(path)) = (fields.need::<Mention>("actor")?, fields.need("path")?);
         let (status, named) = (fields.get_if_ours("status"), fields.get_if_ours::<Name>("tree"));
         let known = self.find(&mention).map(|actor| self.world.actor(actor));
+        let ticked = fields.get_if_ours::<Ticked>("nodes");
         let id = match (path.first(), known.and_then(|actor| actor.tree())) {
-            (Some(root), _) => {
-                let name = named.or_else(|| known?.spec().tree.clone()).unwrap_or_else(|| root.clone());
-                self.tree_with(&name, &path)?
+            (Some(root), current) => {
+                let name = named.or_else(|| known?.spec().tree.clone());
+                let name = name.unwrap_or_else(|| self.tree_name_for(&path, current.map(|state| state.tree)));
+                let listed = ticked.iter().flat_map(Ticked::paths).filter(|listed| listed[0] == *root);
+                self.tree_with(&name, root, listed.chain([&path[..]]))?
             }
             (None, Some(state)) => state.tree,
             (None, None) => {
@@ -35,9 +39,15 @@ impl Fold {
                 (ends.iter().copied().rfind(was_ticked).or(ends.first().copied()), results)
             }
             None => {
-                let (leaf, mut results) = (ends.first().copied(), NodeResults::idle(tree.nodes().len()));
+                // Of twin leaves, each one that is listed before the last was tried first.
+                let tried = ticked.iter().flat_map(Ticked::paths).filter(|listed| *listed == path).count();
+                let leaf = ends.get(tried.saturating_sub(1)).or(ends.last()).copied();
+                let mut results = NodeResults::idle(tree.nodes().len());
                 for node in leaf.into_iter().flat_map(|leaf| tree.path_to(leaf)) {
                     results.set(node, status.unwrap_or(NodeResult::Running));
+                }
+                if ticked.is_some_and(|ticked| !ticked.mark(tree, leaf, &mut results)) {
+                    fields.set_aside("nodes");
                 }
                 (leaf, results)
             }
@@ -46,12 +56,6 @@ impl Fold {
         self.about_actor(fields, |actor| {
             Event::TreeTicked(TreeTick { actor, tree: id, leaf, far, results, new_path: false })
         })
-    }
-
-    pub(super) fn tree(&mut self, fields: &Fields) -> Read<()> {
-        let (id, tree) = self.admit_tree(&fields.need("name")?, fields.need("nodes")?)?;
-        self.emit_line(Event::TreeDefined { id, tree }, fields);
-        Ok(())
     }
 }
 
@@ -74,7 +78,7 @@ fn logged_results(tree: &Tree, fields: &Fields) -> Option<NodeResults> {
 }
 
 /// The names from a root down: a list, or one text with `/` or `>` between them.
-struct Path(Vec<Name>);
+pub(super) struct Path(pub(super) Vec<Name>);
 
 impl FromField for Path {
     fn from_field(value: &Value) -> Read<Self> {
@@ -91,13 +95,5 @@ impl FromField for Path {
             return Err(format!("expected at most {} nodes", Tree::MAX_DEPTH));
         }
         Ok(Path(names))
-    }
-}
-
-impl FromField for NodeSpec {
-    fn from_field(value: &Value) -> Read<Self> {
-        let depth =
-            value["depth"].as_u64().and_then(|depth| depth.try_into().ok()).ok_or("expected a `depth`")?;
-        Ok(trees::node(&member(value, "name")?, depth))
     }
 }

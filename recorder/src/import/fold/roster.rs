@@ -65,6 +65,11 @@ impl Roster {
         }
     }
 
+    /// Notes that an actor which has gone by its id alone is about to get a name, and stays the same actor.
+    pub(super) fn rename(&mut self) {
+        self.seen -= 1;
+    }
+
     fn unbind(&mut self, actor: ActorId) {
         if let Some(game_id) = self.game_ids.remove(&actor) {
             self.by_game_id.remove(&game_id);
@@ -78,6 +83,11 @@ impl Fold {
         self.roster.by_game_id.get(mention).copied().or_else(|| self.world.id_of(mention))
     }
 
+    /// The name of the actor that is meant, which is not brought in if it does not exist.
+    pub(super) fn name_of(&self, mention: Mention) -> Name {
+        self.find(&mention).map_or(mention.0, |id| self.world.actor(id).name().clone())
+    }
+
     /// The actor that is meant. It exists from its first mention.
     pub(super) fn actor(&mut self, mention: &Mention) -> Read<ActorId> {
         if let Some(actor) = self.find(mention) {
@@ -86,6 +96,7 @@ impl Fold {
         let actor = self.slot_for(&mention.0)?;
         self.roster.enrol(&self.world, actor, &mention.0);
         self.emit(Event::Spawn { actor, spec: Arc::new(ActorSpec::unknown(&mention.0)) });
+        self.declare_given(actor);
         Ok(actor)
     }
 

@@ -1,15 +1,16 @@
-//! Changes of target. A cause that the game leaves out is inferred from what it did log, or stays unknown.
+//! Changes of target. A cause that the game leaves out is inferred from the lines and the rules that it did
+//! log, or stays unknown.
 
-use aggro_core::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
+use aggro_core::event::{Cause, Comparison, Logged, Switch, ThreatReason, Tip, Trigger};
 use aggro_core::world::{Entry, Part};
-use aggro_core::{Actor, ActorId, Event, Measure, Milli, Name, Seconds, Tick};
+use aggro_core::{Actor, ActorId, Declared, Event, Measure, Milli, Name, Seconds, Tick};
 use serde_json::Value;
 
 use super::Fold;
 use crate::import::fields::{Fields, Read};
 use crate::import::values::{FromField, Mention, member};
 
-/// How long a game may take to act on the end of a taunt.
+/// How long a game may take to act on a taunt or on its end, unless it declares that it thinks more slowly.
 const REACTION: Seconds = Seconds::from_millis(1000);
 
 impl Fold {
@@ -34,10 +35,11 @@ impl Fold {
         }
 
         let mut switch = Switch { owner, from, to, cause, inferred: false, comparison: None, tip: None };
+        let words = fields.own_words("cause");
         if cause.is_some() {
             switch.inferred = fields.get_if_ours("inferred").unwrap_or(false);
-        } else {
-            let scene = Scene { fold: self, owner: self.world.actor(owner) };
+        } else if words.is_none() {
+            let scene = Scene { fold: self, owner: self.world.actor(owner), rules: self.declared(owner) };
             switch.cause = if was_reset { Some(Cause::Reset) } else { scene.cause(from, to) };
             switch.inferred = switch.cause.is_some();
             if let (Some(Cause::Overtaken), Some(from), Some(to)) = (switch.cause, from, to) {
@@ -46,7 +48,7 @@ impl Fold {
         }
         switch.comparison = fields.get_if_ours("compared").or(switch.comparison);
         switch.tip = self.logged_tip(fields).or(switch.tip);
-        self.emit_line(Event::Switch(switch), fields);
+        self.emit_detailed(Event::Switch(switch), words.map(|words| Logged::Cause { owner, words }), fields);
         Ok(())
     }
 
@@ -80,6 +82,7 @@ impl Fold {
 struct Scene<'a> {
     fold: &'a Fold,
     owner: &'a Actor,
+    rules: Declared,
 }
 
 impl Scene<'_> {
@@ -90,16 +93,28 @@ impl Scene<'_> {
         let is_newest = |taunt: &Part| {
             from.and_then(|from| self.taunt_by(from)).is_none_or(|old| old.since <= taunt.since)
         };
+        // Of a taunt whose length is not known, only a prompt answer is taken for one.
+        let holds = |taunt: &Part| {
+            if world.is_assumed(self.owner, taunt) {
+                self.is_prompt(world.tick().since(taunt.since))
+            } else {
+                now < taunt.until
+            }
+        };
         let has_taunted =
-            |source| self.taunt_by(source).is_some_and(|taunt| now < taunt.until && is_newest(taunt));
+            |source| self.taunt_by(source).is_some_and(|taunt| holds(taunt) && is_newest(taunt));
+        let is_fixated =
+            |id| world.bonds(self.owner).any(|(holder, held)| held.aura.fixate && holder.id() == id);
         let old = match from {
             _ if to.is_none() && (!self.owner.is_active() || world.flow().is_over()) => {
                 return Some(Cause::Reset);
             }
+            _ if to.is_some_and(is_fixated) => return Some(Cause::Fixated),
             _ if to.is_some_and(has_taunted) => return Some(Cause::Taunted),
             None => return Some(Cause::Acquired),
             Some(from) => world.actor(from),
         };
+        let has_changed_team = |actor: &Actor| actor.team() != actor.spec().team.as_ref();
         let table = world.table(self.owner);
         let departure = table.departures().iter().find(|departure| departure.source == *old.name());
         let left_by = departure.map(|departure| departure.change.reason);
@@ -108,7 +123,21 @@ impl Scene<'_> {
             () if !old.is_present() || left_by == Some(ThreatReason::Left) => Some(Cause::TargetLeft),
             () if self.is_out_of_range(old) => Some(Cause::TargetOutOfRange),
             () if old.hidden_from(self.owner).is_some() => Some(Cause::TargetHidden),
+            () if old.is_friendly_to(self.owner) && [old, self.owner].into_iter().any(has_changed_team) => {
+                Some(Cause::TargetAllied)
+            }
+            () if old.is_suppressed() && to.is_some_and(|to| !world.actor(to).is_suppressed()) => {
+                Some(Cause::TargetSuppressed)
+            }
             () if self.taunt_just_ended(old.id()) => Some(Cause::TauntEnded),
+            () if self
+                .rules
+                .selector
+                .as_ref()
+                .is_some_and(|selector| selector != Measure::Threat.as_str()) =>
+            {
+                None
+            }
             () if left_by.is_some() => Some(Cause::ThreatGone),
             () => {
                 let (held, challenger) = (table.entry(old.id())?, table.entry(to?)?);
@@ -117,23 +146,29 @@ impl Scene<'_> {
         }
     }
 
+    /// The latest taunt by `source`, unless the game's taunts only add threat.
     fn taunt_by(&self, source: ActorId) -> Option<&Part> {
-        self.fold.world.taunts(self.owner).find(|taunt| taunt.source == source)
+        let forces = self.rules.taunt_forces != Some(false);
+        self.fold.world.taunts(self.owner).find(|taunt| forces && taunt.source == source)
     }
 
     fn taunt_just_ended(&self, source: ActorId) -> bool {
-        let (now, rate) = (self.fold.world.battle_tick(), self.fold.world.rules().tick_rate);
-        self.taunt_by(source)
-            .is_some_and(|taunt| taunt.until <= now && now.since(taunt.until) <= rate.ticks_in(REACTION))
+        let (world, now) = (&self.fold.world, self.fold.world.battle_tick());
+        let taunt = self.taunt_by(source).filter(|taunt| !world.is_assumed(self.owner, taunt));
+        taunt.is_some_and(|taunt| taunt.until <= now && self.is_prompt(now.since(taunt.until)))
+    }
+
+    /// Whether the game may take so many ticks to act.
+    fn is_prompt(&self, ticks: u32) -> bool {
+        let reaction = REACTION.max(self.rules.think_interval.unwrap_or_default());
+        ticks <= self.fold.world.rules().tick_rate.ticks_in(reaction)
     }
 
     fn is_out_of_range(&self, source: &Actor) -> bool {
-        let settings = self.owner.settings();
-        let range = settings.reach.unwrap_or(Milli::MAX).min(settings.forget_distance);
-        self.owner
-            .position()
-            .zip(source.position())
-            .is_some_and(|(here, there)| !here.is_within(range, there))
+        let range =
+            self.rules.threat.reach.flatten().into_iter().chain(self.rules.threat.forget_distance).min();
+        let places = self.owner.position().zip(source.position());
+        range.zip(places).is_some_and(|(range, (here, there))| !here.is_within(range, there))
     }
 
     /// A logged threat is only as fresh as its line: the game may have decayed it since.
@@ -141,16 +176,22 @@ impl Scene<'_> {
         let age =
             self.fold.world.rules().tick_rate.duration_of(self.fold.tick().since(entry.last_change().tick));
         let seconds = Milli::from_thousandths((age.nanos() / 1_000_000).cast_signed());
-        entry.threat() - self.owner.settings().decay_per_second.times(seconds)
+        entry.threat() - self.rules.threat.decay_per_second.unwrap_or_default().times(seconds)
     }
 
-    /// The two threats as they were last logged.
+    /// The two threats as they were last logged. The mark has no more of a margin than was declared.
     fn comparison(&self, from: ActorId, to: ActorId) -> Option<Comparison> {
-        let contenders = self.fold.world.contenders(self.owner);
-        let find = |id| contenders.iter().find(|contender| contender.source.id() == id);
-        let (held, challenger) = (find(from)?, find(to)?);
-        let measure = Measure::of(self.owner.spec()).filter(|&measure| measure == Measure::Threat)?;
-        Some(Comparison { measure, held: held.score, challenger: challenger.score, mark: challenger.mark? })
+        let (world, threat) = (&self.fold.world, &self.rules.threat);
+        let table = world.table(self.owner);
+        let (held, challenger) = (table.entry(from)?.threat(), table.entry(to)?.threat());
+        let places = self.owner.position().zip(world.actor(to).position());
+        let is_far = threat
+            .melee_range
+            .zip(places)
+            .is_some_and(|(range, (here, there))| !here.is_within(range, there));
+        let ratio = threat.switch_ratio_far.flatten().filter(|_| is_far).or(threat.switch_ratio);
+        let mark = held.times(ratio.unwrap_or(Milli::ONE)) + threat.switch_threshold.unwrap_or_default();
+        Some(Comparison { measure: Measure::Threat, held, challenger, mark: mark.max(held) })
     }
 
     fn tip(&self, to: ActorId) -> Option<Tip> {

@@ -9,25 +9,44 @@ use aggro_core::event::TreeTick;
 use aggro_core::tree::{NodeId, NodeSpec, Tree, TreeId};
 use aggro_core::{Event, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::Value;
 
 use super::Fold;
-use crate::import::fields::{Read, shortened};
+use crate::import::fields::{Fields, Read, shortened};
 use crate::import::limits::MAX_PATH_NODES;
+use crate::import::values::{FromField, member};
 use crate::source::limits::{MAX_NODES_IN_ALL, MAX_TREES};
-
-/// Under their own names as tags, a game's nodes would be taken for aggro's.
-const TAG: &str = "Node";
 
 #[derive(Default)]
 pub(super) struct Trees {
     /// The latest definition of each tree, by its name and its root's.
     latest: FxHashMap<(Name, Name), TreeId>,
+    /// The names of the trees that `tree` lines gave, by their root's, oldest first.
+    declared: FxHashMap<Name, Vec<Name>>,
 }
 
-pub(super) fn node(name: &Name, depth: u16) -> NodeSpec {
-    let mut node = NodeSpec::new(TAG, depth);
+/// Under their own names as tags, a game's nodes would be taken for aggro's.
+fn node(tag: &str, name: &Name, depth: u16) -> NodeSpec {
+    let mut node = NodeSpec::new(tag, depth);
     node.name = Some(name.clone());
     node
+}
+
+/// The nodes of `tree` with those of `path` that it lacks, if it lacks any.
+fn grown(tree: Option<&Tree>, path: &[Name]) -> Option<Vec<NodeSpec>> {
+    let (mut nodes, mut shown, mut place) = (Vec::new(), 0, 0);
+    if let Some(tree) = tree {
+        let reach = |length| Some((length, *ends_of(tree, &path[..length]).last()?));
+        let (length, parent) = (1..=path.len()).rev().find_map(reach).unwrap_or((1, NodeId::ROOT));
+        if length == path.len() {
+            return None;
+        }
+        nodes.extend(tree.nodes().iter().map(|node| node.spec().clone()));
+        (shown, place) = (length, parent.index() + tree.subtree(parent).count());
+    }
+    let lacking = (0..=u16::MAX).zip(path).skip(shown);
+    nodes.splice(place..place, lacking.map(|(depth, name)| node(Tree::SEEN_NODE, name, depth)));
+    Some(nodes)
 }
 
 /// The nodes at which `path` can end. Siblings may share a name, so there can be several.
@@ -39,39 +58,61 @@ pub(super) fn ends_of(tree: &Tree, path: &[Name]) -> Vec<NodeId> {
 }
 
 impl Fold {
-    /// The tree called `name`, grown to have `path`, which is not empty.
-    pub(super) fn tree_with(&mut self, name: &Name, path: &[Name]) -> Read<TreeId> {
-        let known = self.trees.latest.get(&(name.clone(), path[0].clone())).copied();
-        let (mut nodes, mut shown, mut place) = (Vec::new(), 0, 0);
-        if let Some(id) = known {
-            let tree = self.world.tree(id);
-            let reach = |length| Some((length, *ends_of(tree, &path[..length]).last()?));
-            let (length, parent) = (1..=path.len()).rev().find_map(reach).unwrap_or((1, NodeId::ROOT));
-            if length == path.len() {
-                return Ok(id);
+    /// The name of the tree that `path` is on, where the game does not give it: one that was declared with
+    /// that root, or else the root's own.
+    pub(super) fn tree_name_for(&self, path: &[Name], current: Option<TreeId>) -> Name {
+        let declared = self.trees.declared.get(&path[0]).map_or(&[][..], Vec::as_slice);
+        let fit = |name: &&Name| {
+            let tree = self.world.tree(self.trees.latest[&((*name).clone(), path[0].clone())]);
+            (!ends_of(tree, path).is_empty(), current.is_some_and(|id| self.world.tree(id).name() == *name))
+        };
+        declared.iter().max_by_key(fit).unwrap_or(&path[0]).clone()
+    }
+
+    /// The tree called `name`, grown to have `paths`. They all start at `root`.
+    pub(super) fn tree_with<'p>(
+        &mut self,
+        name: &Name,
+        root: &Name,
+        paths: impl Iterator<Item = &'p [Name]>,
+    ) -> Read<TreeId> {
+        let known = self.trees.latest.get(&(name.clone(), root.clone())).copied();
+        let mut larger = None;
+        for path in paths {
+            let Some(nodes) = grown(larger.as_ref().or(known.map(|id| self.world.tree(id))), path) else {
+                continue;
+            };
+            if nodes.iter().filter(|node| node.tag == Tree::SEEN_NODE).count() > MAX_PATH_NODES {
+                let name = shortened(name);
+                return Err(format!(
+                    "paths show over {MAX_PATH_NODES} nodes of `{name}`; leave changing values out of their names"
+                ));
             }
-            nodes.extend(tree.nodes().iter().map(|node| node.spec().clone()));
-            (shown, place) = (length, parent.index() + tree.subtree(parent).count());
+            larger = Some(Tree::observed(name, nodes).map_err(|error| error.message)?);
         }
-        nodes.splice(
-            place..place,
-            (0..=u16::MAX).zip(path).skip(shown).map(|(depth, name)| node(name, depth)),
-        );
-        if nodes.len() > MAX_PATH_NODES {
-            let name = shortened(name);
-            return Err(format!(
-                "paths show over {MAX_PATH_NODES} nodes of `{name}`; leave changing values out of their names"
-            ));
-        }
-        let (id, tree) = self.admit_tree(name, nodes)?;
+        let Some(tree) = larger else { return known.ok_or_else(|| "the path is empty".to_owned()) };
+        let (id, tree) = self.admit_tree(tree)?;
         self.emit(Event::TreeDefined { id, tree });
         Ok(id)
     }
 
-    /// Makes these nodes the latest definition of their tree, which the caller is to emit.
-    pub(super) fn admit_tree(&mut self, name: &Name, nodes: Vec<NodeSpec>) -> Read<(TreeId, Arc<Tree>)> {
-        let tree = Tree::observed(name, nodes).map_err(|error| error.message)?;
-        let key = (name.clone(), tree.node(NodeId::ROOT).name().clone());
+    pub(super) fn tree(&mut self, fields: &Fields) -> Read<()> {
+        // Aggro's export calls it `name`.
+        let key =
+            if fields.peek("tree").is_none() && fields.peek("name").is_some() { "name" } else { "tree" };
+        let name: Name = fields.need(key)?;
+        let tree = Tree::observed(&name, fields.need("nodes")?).map_err(|error| error.message)?;
+        let (id, tree) = self.admit_tree(tree)?;
+        let names = self.trees.declared.entry(tree.node(NodeId::ROOT).name().clone()).or_default();
+        names.retain(|other| *other != name);
+        names.push(name);
+        self.emit_line(Event::TreeDefined { id, tree }, fields);
+        Ok(())
+    }
+
+    /// Makes `tree` the latest definition of its name and root, which the caller is to emit.
+    fn admit_tree(&mut self, tree: Tree) -> Read<(TreeId, Arc<Tree>)> {
+        let key = (tree.name().clone(), tree.node(NodeId::ROOT).name().clone());
         let others = || {
             self.trees.latest.iter().filter(|&(other, _)| *other != key).map(|(_, &id)| self.world.tree(id))
         };
@@ -94,5 +135,13 @@ impl Fold {
         let used: FxHashSet<_> =
             of_actors.chain(of_events).chain(self.trees.latest.values().copied()).collect();
         (0..u16::MAX).map(TreeId).find(|id| !used.contains(id))
+    }
+}
+
+impl FromField for NodeSpec {
+    fn from_field(value: &Value) -> Read<Self> {
+        let depth =
+            value["depth"].as_u64().and_then(|depth| depth.try_into().ok()).ok_or("expected a `depth`")?;
+        Ok(node("DeclaredNode", &member(value, "name")?, depth))
     }
 }

@@ -1,0 +1,104 @@
+//! The `nodes` of a `path` line: the result of each node that was ticked.
+
+use aggro_core::Name;
+use aggro_core::tree::{NodeId, NodeResult, NodeResults, Tree};
+use serde_json::Value;
+
+use super::paths::Path;
+use super::trees::ends_of;
+use crate::import::fields::Read;
+use crate::import::limits::MAX_PATH_NODES;
+use crate::import::values::{FromField, member};
+
+/// The nodes in the order in which they were ticked, each with its result.
+pub(super) struct Ticked(Vec<(Node, NodeResult)>);
+
+/// How a line says which node it means.
+enum Node {
+    /// By the names from the root, of which there is at least one.
+    Path(Vec<Name>),
+    Name(Name),
+    /// By its place in the `tree` line.
+    Place(usize),
+}
+
+impl Ticked {
+    /// The paths that it shows.
+    pub(super) fn paths(&self) -> impl Iterator<Item = &[Name]> {
+        self.0.iter().filter_map(|(node, _)| if let Node::Path(path) = node { Some(&path[..]) } else { None })
+    }
+
+    /// Gives each node its result. Returns whether `tree` has them all.
+    pub(super) fn mark(&self, tree: &Tree, leaf: Option<NodeId>, results: &mut NodeResults) -> bool {
+        // Nodes may share a name. A tick goes through the tree in order, so each is the last before the next.
+        let (mut next, mut has_all) = (leaf.map_or(usize::MAX, |leaf| leaf.index() + 1), true);
+        for (node, result) in self.0.iter().rev() {
+            let ids = tree.iter().map(|(id, _)| id);
+            let candidates = match node {
+                Node::Path(path) if path[0] == *tree.node(NodeId::ROOT).name() => ends_of(tree, path),
+                Node::Path(_) => Vec::new(),
+                Node::Name(name) => ids.filter(|&id| tree.node(id).name() == name).collect(),
+                Node::Place(place) => ids.skip(*place).take(1).collect(),
+            };
+            let before_next = candidates.iter().rfind(|id| id.index() < next);
+            let on_path = || candidates.iter().find(|&&id| tree.subtree(id).any(|below| Some(below) == leaf));
+            match before_next.or_else(on_path).or(candidates.first()) {
+                Some(&id) => {
+                    results.set(id, *result);
+                    next = id.index();
+                }
+                None => has_all = false,
+            }
+        }
+        has_all
+    }
+}
+
+/// An object from nodes to results; or a list of results in the order of the tree; or a list of objects,
+/// each with a `status`, and a `name` with or without a `depth`, or a `path`.
+impl FromField for Ticked {
+    fn from_field(value: &Value) -> Read<Self> {
+        let mut nodes = Vec::new();
+        for (key, result) in value.as_object().into_iter().flatten() {
+            nodes.push((Node::from_field(&key.as_str().into())?, result));
+        }
+        let mut ancestors = Vec::new();
+        for (place, item) in value.as_array().into_iter().flatten().enumerate() {
+            let node = match (item.is_object(), item["depth"].as_u64(), item.get("path")) {
+                (false, ..) => Node::Place(place),
+                (true, _, Some(path)) => Node::from_field(path)?,
+                (true, None, None) => Node::Name(member(item, "name")?),
+                (true, Some(depth), None)
+                    if depth <= (ancestors.len() as u64).min(Tree::MAX_DEPTH.into()) =>
+                {
+                    ancestors.truncate(depth as usize);
+                    ancestors.push(member(item, "name")?);
+                    Node::Path(ancestors.clone())
+                }
+                _ => return Err("expected parents first".to_owned()),
+            };
+            nodes.push((node, item.get("status").or(item.get("result")).unwrap_or(item)));
+        }
+        if !(1..=MAX_PATH_NODES).contains(&nodes.len()) {
+            return Err(format!("expected 1 to {MAX_PATH_NODES} nodes"));
+        }
+        let with_result = |(node, result): (Node, &Value)| match result {
+            Value::Null => Ok((node, NodeResult::Idle)),
+            Value::Bool(true) => Ok((node, NodeResult::Success)),
+            Value::Bool(false) => Ok((node, NodeResult::Failure)),
+            word => Ok((node, NodeResult::from_field(word)?)),
+        };
+        nodes.into_iter().map(with_result).collect::<Read<_>>().map(Self)
+    }
+}
+
+impl FromField for Node {
+    fn from_field(value: &Value) -> Read<Self> {
+        let Path(mut path) = Path::from_field(value)?;
+        match path.len() {
+            0 => Err("expected a node's name".to_owned()),
+            1 => Ok(Self::Name(path.remove(0))),
+            _ => Ok(Self::Path(path)),
+        }
+    }
+}

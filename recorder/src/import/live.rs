@@ -1,0 +1,59 @@
+//! A trace that its game is still writing.
+
+use std::io::{self, Read};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::importer::Importer;
+use super::lines::Lines;
+use super::{ImportError, Options, Summary};
+use crate::format::Output;
+
+/// A line waits to be sorted for one or two of these. Only time spent waiting for input counts, so a
+/// trace that is all there is sorted as a file is.
+const WAIT: Duration = Duration::from_millis(150);
+const QUEUED_LINES: usize = 1024;
+
+/// As [`import`](super::import), for a trace that arrives slowly: each line is in `output` within half a second.
+///
+/// `on_first_tick` is called once `output` can be opened, unless the trace ends before that. `trace`
+/// is read on a thread of its own, which after an error ends with the next line.
+pub fn import_live(
+    trace: impl Read + Send + 'static,
+    output: Output,
+    options: &Options,
+    on_first_tick: impl FnOnce() -> io::Result<()>,
+) -> Result<Summary, ImportError> {
+    let (sender, receiver) = mpsc::sync_channel(QUEUED_LINES);
+    let reader = thread::Builder::new().name("aggro trace reader".to_owned()).spawn({
+        let options = options.clone();
+        move || {
+            let mut lines = Lines::new(trace, &options);
+            while lines.next()?.is_some_and(|line| sender.send(line).is_ok()) {}
+            io::Result::Ok(lines.warnings())
+        }
+    })?;
+
+    let (mut importer, mut on_first_tick) = (Importer::new(output, options), Some(on_first_tick));
+    let (mut latest, mut overdue, mut waited) = (0, 0, Duration::ZERO);
+    loop {
+        let since = Instant::now();
+        let received = receiver.recv_timeout(WAIT.saturating_sub(waited));
+        waited += since.elapsed();
+        match received {
+            Ok(line) => {
+                latest = line.as_ref().map_or(latest, |line| line.number);
+                importer.push(line)?;
+            }
+            Err(RecvTimeoutError::Timeout) => {}
+            Err(RecvTimeoutError::Disconnected) => break,
+        }
+        if waited >= WAIT {
+            let has_tick = importer.catch_up(overdue)?;
+            on_first_tick.take_if(|_| has_tick).map(|announce| announce()).transpose()?;
+            (overdue, waited) = (latest, Duration::ZERO);
+        }
+    }
+    importer.finish(reader.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?)
+}
