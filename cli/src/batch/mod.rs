@@ -2,6 +2,7 @@
 
 mod find;
 mod junit;
+mod totals;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
@@ -20,6 +21,7 @@ use serde::Serialize;
 
 pub(crate) use self::find::FileKind;
 use self::find::Shard;
+pub(crate) use self::totals::Recordings;
 use crate::args::{Replace, Reporting};
 use crate::output::NewFile;
 use crate::{Answer, output};

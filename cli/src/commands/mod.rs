@@ -14,6 +14,7 @@ mod replay;
 mod schema;
 mod state;
 mod stats;
+mod summary;
 mod test;
 mod tree;
 mod view;
@@ -47,6 +48,7 @@ commands! {
     Record => record,
     Import => import,
     View => view,
+    Summary => summary,
     State => state,
     Why => why,
     Check => check,

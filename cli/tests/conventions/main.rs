@@ -26,11 +26,12 @@ expect = [{ at = 3, actor = "Guard", target = "" }]
 "#;
 
 /// The commands that read the recording `FILE`, and report on it.
-const REPORTS: [&str; 9] = [
+const REPORTS: [&str; 10] = [
     "state FILE",
     "why FILE",
     "check FILE",
     "stats FILE",
+    "summary FILE",
     "info FILE",
     "replay FILE",
     "diff FILE FILE",

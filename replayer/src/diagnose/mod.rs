@@ -3,6 +3,7 @@
 //! | Question | Function | Answer |
 //! |---|---|---|
 //! | Why this target, and this node? | [`explain`] | [`Explanation`] |
+//! | What happened? | [`summary()`] | [`Summary`] |
 //! | What is wrong? | [`check`] | [`CheckReport`] |
 //! | How much, and how often? | [`stats`] | [`Stats`] |
 //!
@@ -15,6 +16,7 @@ mod check;
 pub(crate) mod follow;
 pub(crate) mod scan;
 mod stats;
+mod summary;
 mod why;
 mod words;
 
@@ -26,15 +28,20 @@ pub use check::{CheckReport, Code, Cure, Finding, LimitError, Limits, check, fin
 #[doc(hidden)]
 pub use scan::resolve_actor;
 pub use scan::{Progress, ScanError, Selection};
-#[doc(hidden)]
-pub use stats::brief_stats;
 pub use stats::{NodeStats, OwnerStats, SourceStats, Stats, TreeStats, stats};
+#[doc(hidden)]
+pub use stats::{StatsTotals, brief_stats};
+pub use summary::{Enemy, Holder, Milestone, Outcome, Pull, Summary, summary};
+#[doc(hidden)]
+pub use summary::{Entry, Section, SummaryTotals};
 #[doc(hidden)]
 pub use why::node_note;
 pub use why::{
     ExplainError, Explanation, Footing, Share, Standing, TauntFate, TreeExplanation, TurnedAway, WhyNot,
     explain,
 };
+
+pub use crate::survey::{Blow, Death};
 
 /// Whether the world is a game's own account, which tells only what its lines say.
 pub(crate) fn is_trace(world: &World) -> bool {

@@ -46,7 +46,8 @@ pub struct History {
     pub incidents: Series<Incident>,
     /// From the first time that it was hit, switched or had threat, to the last.
     pub fought: Option<RangeInclusive<Tick>>,
-    pub(crate) team: Option<Name>,
+    /// Its team, if that is known.
+    pub team: Option<Name>,
     /// Histories are numbered in order of appearance.
     pub(crate) number: u64,
     /// Whether it was seen to have a table or a target.
@@ -63,6 +64,7 @@ pub struct History {
     first_contest: Option<Tick>,
     pub(super) hits_taken: u64,
     pub(crate) damage_taken: i64,
+    pub(super) max_hp: Option<i64>,
     /// Whoever hit it, taunted it, was on its table or was its target.
     pub(crate) sources: FxHashMap<Name, Source>,
     /// Those that were on its table or were its target, in order of appearance.
@@ -92,7 +94,7 @@ impl History {
             targets: Series::default(),
             incidents: Series::default(),
             fought: None,
-            team: actor.spec().team.clone(),
+            team: actor.team().cloned(),
             number,
             is_owner: false,
             has_target: false,
@@ -104,6 +106,7 @@ impl History {
             first_contest: None,
             hits_taken: 0,
             damage_taken: 0,
+            max_hp: actor.max_hp(),
             sources: FxHashMap::default(),
             contenders: Vec::new(),
         }

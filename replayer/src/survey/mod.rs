@@ -3,36 +3,38 @@
 //! A [`Survey`] has the fight's totals, and a [`History`] for each actor that took part. Durations
 //! are in battle ticks, so pauses do not count. A [`Scope`] bounds its memory.
 
+mod counting;
+mod deaths;
 mod history;
+mod pulls;
 mod series;
+mod story;
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashSet};
 use std::ops::RangeInclusive;
 
-use aggro_core::event::{LifeChange, ThreatChange, ThreatReason};
-use aggro_core::{Actor, ActorId, BattleTick, Event, Flow, Name, Tick, World};
+use aggro_core::{BattleTick, Flow, Name, Tick, World};
 use rustc_hash::FxHashMap;
 
+pub use self::deaths::{Blow, Death};
 pub(crate) use self::history::Source;
 pub use self::history::{History, Incident, Who};
+pub(crate) use self::pulls::{End, Fate, Fighter, Fighting};
 pub use self::series::Series;
-use crate::diagnose::follow::{Follower, Observer, follow};
+pub use self::story::Mark;
+use self::story::Story;
+use crate::diagnose::follow::{Follower, follow};
 use crate::diagnose::{Finding, Progress, ScanError};
 use crate::timeline::{Integrity, Item, Timeline};
-
-/// Past this many entries in all, every series is thinned.
-const MAX_ENTRIES: usize = 1_000_000;
-/// The count of hits keeps this many points, which is enough to zoom in on.
-const MAX_HIT_COUNTS: usize = 20_000;
 
 /// How much a survey keeps.
 #[derive(Clone, Debug)]
 pub(crate) struct Scope {
     /// The totals count only what concerns this actor, and its histories are the last to be dropped.
     pub(crate) actor: Option<Name>,
-    /// Whether it keeps when things happened, as well as their totals.
-    pub(crate) has_series: bool,
+    /// Whether it keeps the series, the pulls and the deaths, as well as the totals.
+    pub(crate) has_story: bool,
     /// How many histories it keeps of actors that are no longer in the world.
     pub(crate) kept: usize,
     /// Those that rank highest are kept.
@@ -42,7 +44,7 @@ pub(crate) struct Scope {
 impl Default for Scope {
     /// The totals of every actor.
     fn default() -> Self {
-        Self { actor: None, has_series: false, kept: usize::MAX, rank: History::importance }
+        Self { actor: None, has_story: false, kept: usize::MAX, rank: History::importance }
     }
 }
 
@@ -53,8 +55,8 @@ pub struct Survey {
     histories: FxHashMap<Name, History>,
     /// Each change of the flow.
     pub flows: Series<Flow>,
-    /// Each `mark`, with its label.
-    pub marks: Series<Name>,
+    /// Each `mark` and phase.
+    pub marks: Series<Mark>,
     /// The running total of hits and heals.
     pub activity: Series<u64>,
     /// Whether any threat changed. A trace may log none.
@@ -62,6 +64,7 @@ pub struct Survey {
     /// Whether someone fought whose position is not known.
     pub(crate) lacks_positions: bool,
     pub(crate) totals: Totals,
+    pub(crate) story: Story,
     /// How many of the selected owners have had their histories dropped.
     pub(crate) dropped_owners: u64,
     dropped_switches: BTreeMap<&'static str, u64>,
@@ -116,6 +119,33 @@ impl Survey {
         owners
     }
 
+    pub(crate) fn selected(&self) -> Option<&Name> {
+        self.scope.actor.as_ref()
+    }
+
+    /// The team of the toughest owner. The other side may have owners too, such as a party run by trees.
+    pub fn enemy_team(&self) -> Option<&Name> {
+        let owners = self.histories().filter(|history| history.is_owner);
+        owners.max_by_key(|it| (it.max_hp.unwrap_or(it.damage_taken), Reverse(it.number)))?.team.as_ref()
+    }
+
+    /// The owners that a reader most wants to see, the most important first. A selected owner is the only one.
+    pub(crate) fn main_enemies(&self) -> Vec<&History> {
+        let (mut owners, enemy_team) = (self.owners(), self.enemy_team());
+        if let Some(&selected) = owners.iter().find(|owner| Some(&owner.name) == self.selected()) {
+            return vec![selected];
+        }
+        // With more teams than two, everyone is someone's enemy.
+        if owners.iter().map(|owner| &owner.team).collect::<HashSet<_>>().len() == 2 {
+            owners.retain(|owner| owner.team.as_ref() == enemy_team || owner.team.is_none());
+        }
+        owners.sort_by_key(|owner| Reverse(owner.importance()));
+        // One that took little damage and never changed its mind has nothing to show.
+        let least = owners.first().map_or(0, |first| first.damage_taken / 20);
+        owners.retain(|owner| owner.damage_taken >= least || owner.contests > 0);
+        owners
+    }
+
     /// The switches of those owners, by cause.
     pub(crate) fn switches(&self) -> BTreeMap<&'static str, u64> {
         let mut switches = self.dropped_switches.clone();
@@ -141,120 +171,6 @@ impl Survey {
             (then, faulty.contains(&history.name), interest, Reverse(&history.name))
         })
     }
-
-    fn history_of(&mut self, actor: &Actor) -> &mut History {
-        self.histories.entry(actor.name().clone()).or_insert_with(|| {
-            self.histories_begun += 1;
-            History::new(actor, self.histories_begun)
-        })
-    }
-
-    /// Counts the time since the last call, during which the actor's table and target did not change.
-    fn count_time(&mut self, world: &World, actor: &Actor) {
-        let now = world.battle_tick();
-        let elapsed = now.since(std::mem::replace(&mut self.counted_to[actor.id().index()], now));
-        let is_engaged = || actor.target().is_some() || world.table(actor).entries().len() > 0;
-        if elapsed > 0 && actor.is_active() && is_engaged() {
-            self.history_of(actor).add_time(actor.target().map(|id| world.actor(id).name()), elapsed);
-        }
-    }
-
-    fn count(&mut self, event: &Event, world: &World) {
-        let (tick, actor) = (world.tick(), |id: ActorId| world.actor(id));
-        let is_selected = |scope: &Scope| {
-            scope.actor.as_ref().is_none_or(|only| event.actor_ids().any(|id| actor(id).name() == only))
-        };
-        match *event {
-            Event::Spawn { actor: id, .. } if id.index() >= self.counted_to.len() => {
-                return self.counted_to.push(world.battle_tick());
-            }
-            Event::Spawn { actor: id, .. } | Event::Life { actor: id, .. } => {
-                return self.count_time(world, actor(id));
-            }
-            Event::Damage { source, target, amount, .. } => {
-                if is_selected(&self.scope) {
-                    self.totals.hits += 1;
-                    self.totals.damage = self.totals.damage.saturating_add(amount);
-                }
-                self.history_of(actor(target)).add_hit(tick, actor(target), source.map(actor), amount);
-            }
-            Event::Heal { amount, .. } if is_selected(&self.scope) => {
-                self.totals.healing = self.totals.healing.saturating_add(amount);
-            }
-            Event::Taunt { source, target, ignored: None, .. } => {
-                self.history_of(actor(target)).add_taunt(tick, actor(source).name());
-            }
-            Event::Threat(ref change) => {
-                self.has_threat = true;
-                self.count_time(world, actor(change.owner));
-                self.history_of(actor(change.owner)).add_threat(tick, actor(change.source), change);
-            }
-            Event::Switch(ref switch) => {
-                self.count_time(world, actor(switch.owner));
-                self.history_of(actor(switch.owner)).add_switch(world, switch);
-            }
-            Event::Heal { .. } | Event::Control { .. } => {}
-            _ => return,
-        }
-        self.lacks_positions |= event.actor_ids().any(|id| actor(id).position().is_none());
-    }
-
-    fn add_to_series(&mut self, event: &Event, world: &World) {
-        let tick = world.tick();
-        let mut add = |id, incident| self.history_of(world.actor(id)).incidents.push(tick, incident);
-        match *event {
-            Event::Damage { .. } | Event::Heal { .. } => return self.activity.count(tick, MAX_HIT_COUNTS),
-            Event::Switch(ref switch) => {
-                add(switch.owner, Incident::Switch);
-                self.add_target(world, switch.owner, switch.to);
-            }
-            Event::Taunt { target, .. } => add(target, Incident::Taunt),
-            Event::Life { actor, change: LifeChange::Death }
-            | Event::Threat(ThreatChange { owner: actor, reason: ThreatReason::Died, .. }) => {
-                add(actor, Incident::Death);
-            }
-            Event::Mark { ref label, .. } => self.marks.push(tick, label.clone()),
-            Event::Flow(flow) => self.flows.push(tick, flow),
-            _ => return,
-        }
-        self.entries += 1;
-    }
-
-    fn add_target(&mut self, world: &World, owner: ActorId, target: Option<ActorId>) {
-        let target = target.map(|id| Who::from(world.actor(id)));
-        self.history_of(world.actor(owner)).targets.push(world.tick(), target);
-    }
-
-    /// Lowers the resolution until the series have at most `limit` entries.
-    fn thin_to(&mut self, limit: usize) {
-        for resolution in self.resolution.max(1)..u32::BITS {
-            (self.resolution, self.entries) = (resolution, 0);
-            let mut left = self.flows.thin(resolution, |_| ()) + self.marks.thin(resolution, |_| ());
-            for History { targets, incidents, .. } in self.histories.values_mut() {
-                left += targets.thin(resolution, |_| ()) + incidents.thin(resolution, |&incident| incident);
-            }
-            if left <= limit {
-                break;
-            }
-        }
-    }
-
-    /// Drops the least important histories of those who are no longer in the world.
-    fn drop_histories(&mut self, world: &World) {
-        let is_gone = |name: &Name| world.id_of(name).is_none();
-        let mut gone: Vec<_> = (self.histories().filter(|history| is_gone(&history.name)))
-            .map(|it| (Reverse((self.scope.selects(it), (self.scope.rank)(it))), it.number, it.name.clone()))
-            .collect();
-        gone.sort_unstable();
-        let dropped = gone.iter().skip(self.scope.kept).filter_map(|(.., name)| self.histories.remove(name));
-        for owner in dropped.filter(|history| self.scope.selects(history)) {
-            self.dropped_owners += 1;
-            owner.add_switches_to(&mut self.dropped_switches);
-        }
-        for victim in self.histories.values_mut().filter(|history| !history.is_owner) {
-            victim.sources.retain(|source, _| !is_gone(source));
-        }
-    }
 }
 
 impl Scope {
@@ -267,52 +183,14 @@ impl Scope {
     }
 }
 
-impl Observer for Survey {
-    fn resume(&mut self, world: &World) {
-        self.resumed = world.battle_tick();
-        self.counted_to = vec![self.resumed; world.actors().len()];
-        for owner in world.actors().iter().filter(|actor| actor.is_owner()) {
-            if world.table(owner).entries().len() > 0 || owner.target().is_some() {
-                self.history_of(owner).add_standing(world, owner);
-            }
-            if self.scope.has_series && owner.last_switch().is_some() {
-                self.add_target(world, owner.id(), owner.target());
-            }
-        }
-    }
-
-    fn event(&mut self, event: &Event, world: &World) {
-        self.count(event, world);
-        if self.scope.has_series {
-            self.add_to_series(event, world);
-        }
-    }
-
-    fn after(&mut self, world: &World) -> std::io::Result<()> {
-        // Each of these costs as much as the work since it last ran, so the total stays linear.
-        if self.histories.len() / 2 > self.scope.kept.saturating_add(world.actors().len()) {
-            self.drop_histories(world);
-        }
-        if self.entries > MAX_ENTRIES {
-            self.thin_to(MAX_ENTRIES);
-        }
-        Ok(())
-    }
-
-    fn suspend(&mut self, world: &World) {
-        self.totals.battle_ticks += world.battle_tick().since(self.resumed);
-        world.actors().iter().for_each(|actor| self.count_time(world, actor));
-    }
-}
-
-/// Makes a survey, with its series, from a cursor of your own, such as one on a file that grows.
+/// Makes a survey, with its story, from a cursor of your own, such as one on a file that grows.
 #[derive(Clone, Debug)]
 pub struct Surveyor(Follower<Survey>);
 
 impl Surveyor {
     /// `world` is the cursor's, before its first item.
     pub fn new(world: &World) -> Self {
-        let scope = Scope { has_series: true, kept: 50_000, ..Scope::default() };
+        let scope = Scope { has_story: true, kept: 50_000, ..Scope::default() };
         Self(Follower::new(Survey::new(scope), world.clone(), world.tick()))
     }
 

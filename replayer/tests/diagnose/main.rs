@@ -12,6 +12,7 @@ mod faces;
 mod names;
 mod properties;
 mod stats;
+mod summary;
 mod why;
 
 use aggro_recorder::import::import_in_memory;

@@ -2,6 +2,7 @@
 
 mod owners;
 mod text;
+mod totals;
 mod trees;
 
 use std::collections::BTreeMap;
@@ -10,6 +11,7 @@ use aggro_core::{Event, Name, Seconds, World};
 use serde::Serialize;
 
 pub use self::owners::{OwnerStats, SourceStats};
+pub use self::totals::StatsTotals;
 use self::trees::Trees;
 pub use self::trees::{NodeStats, TreeStats};
 use super::follow::{Observer, follow};
@@ -18,7 +20,7 @@ use crate::survey::{History, Scope, Survey};
 use crate::timeline::{Integrity, Timeline};
 
 /// The figures of a recording, or of a part. It displays as the text of `aggro stats`.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Default, Serialize)]
 #[non_exhaustive]
 pub struct Stats {
     /// The time of the first tick counted.
@@ -97,7 +99,7 @@ fn stats_keeping(
 ) -> Result<Stats, ScanError> {
     let (ticks, actor) = (selection.ticks_of(timeline)?, selection.actor_of(timeline)?);
     let rank = |owner: &History| (owner.switch_count(), owner.engaged.into());
-    let survey = Survey::new(Scope { actor: actor.clone(), kept, rank, has_series: false });
+    let survey = Survey::new(Scope { actor: actor.clone(), kept, rank, has_story: false });
     let tally = Tally { actor, survey, trees: Trees::default() };
     let (Tally { actor, survey, trees }, integrity) = follow(timeline, ticks.clone(), &mut progress, tally)?;
 

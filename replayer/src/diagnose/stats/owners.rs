@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use aggro_core::{Authority, Milli, Name, Rules, Seconds, TickRate};
+use aggro_core::{Authority, Milli, Name, Rules, Seconds};
 use serde::Serialize;
 
 use crate::survey::{History, Source};
@@ -58,7 +58,7 @@ impl OwnerStats {
                 source: name.clone(),
                 damage: source.damage,
                 threat,
-                threat_per_second: threat.and_then(|threat| per_second(threat, owner.engaged, rate)),
+                threat_per_second: None,
                 by_reason: gains.iter().map(|(reason, gain)| (reason.as_str(), *gain)).collect(),
                 by_skill: source.gains_by_skill.clone(),
                 time_as_target: (is_told || owner.has_target)
@@ -66,21 +66,28 @@ impl OwnerStats {
             }
         };
         let is_shown = |(name, _): &(&Name, _)| only.is_none_or(|only| *only == owner.name || only == *name);
-        let mut sources: Vec<_> = owner.sources.iter().filter(is_shown).map(describe).collect();
-        sources.sort_by_key(|it| (Reverse((it.threat, it.time_as_target, it.damage)), it.source.clone()));
-        Self {
+        let mut stats = Self {
             owner: owner.name.clone(),
             engaged_time: rate.duration_of(owner.engaged),
             switches: owner.switch_count(),
             switches_by_cause: owner.switches.clone(),
             inferred_switches: owner.inferred_switches,
-            sources,
+            sources: owner.sources.iter().filter(is_shown).map(describe).collect(),
+        };
+        stats.rate_and_rank_sources();
+        stats
+    }
+
+    pub(super) fn rate_and_rank_sources(&mut self) {
+        for source in &mut self.sources {
+            source.threat_per_second = source.threat.and_then(|threat| per_second(threat, self.engaged_time));
         }
+        self.sources
+            .sort_by_key(|it| (Reverse((it.threat, it.time_as_target, it.damage)), it.source.clone()));
     }
 }
 
-fn per_second(amount: Milli, ticks: u32, rate: TickRate) -> Option<Milli> {
-    let thousandths =
-        (i128::from(amount.thousandths()) * i128::from(rate.per_second())).checked_div(ticks.into())?;
+fn per_second(amount: Milli, time: Seconds) -> Option<Milli> {
+    let thousandths = (i128::from(amount.thousandths()) * 1_000_000_000).checked_div(time.nanos().into())?;
     Some(Milli::from_thousandths(thousandths.try_into().unwrap_or(i64::MAX)))
 }

@@ -15,7 +15,6 @@ const UNKNOWN: &str = "unknown";
 
 impl fmt::Display for Stats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (damage, healing) = (Figure::whole(self.damage), Figure::whole(self.healing));
         writeln!(
             f,
             "From {} to {}, with {} of battle",
@@ -23,6 +22,13 @@ impl fmt::Display for Stats {
             Clock(self.to),
             Clock(self.battle_time)
         )?;
+        self.write_figures(f)
+    }
+}
+
+impl Stats {
+    pub(super) fn write_figures(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (damage, healing) = (Figure::whole(self.damage), Figure::whole(self.healing));
         writeln!(f, "  {} for {damage} damage, and {healing} healed", counted(self.hits, "hit"))?;
         let count = self.owners.len() as u64 + self.unlisted_owners;
         if count > 1 {

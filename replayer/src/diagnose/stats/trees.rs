@@ -230,12 +230,19 @@ impl Counts {
             }
         };
         let nodes: Vec<_> = self.tree.iter().zip(&self.nodes).map(describe).collect();
-        let is_reached = |id: NodeId| nodes[id.index()].ticks > 0;
-        let highest =
-            self.tree.iter().filter(|(id, node)| !is_reached(*id) && node.parent().is_none_or(is_reached));
-        let paths = highest
-            .map(|(id, _)| self.tree.path_to(id).iter().map(|id| nodes[id.index()].name.clone()).collect());
-        let never_reached = (rules.authority != Authority::Trace).then(|| paths.collect());
+        let never_reached = (rules.authority != Authority::Trace).then(|| never_reached(&nodes));
         TreeStats { tree: self.tree.name().clone(), ticks: nodes[0].ticks, nodes, never_reached }
     }
+}
+
+/// The path of each highest node that was never ticked.
+pub(super) fn never_reached(nodes: &[NodeStats]) -> Vec<Vec<Name>> {
+    let (mut paths, mut path) = (Vec::new(), Vec::<&NodeStats>::new());
+    for node in nodes {
+        path.truncate(node.depth.into());
+        let is_highest = node.ticks == 0 && path.last().is_none_or(|parent| parent.ticks > 0);
+        path.push(node);
+        paths.extend(is_highest.then(|| path.iter().map(|node| node.name.clone()).collect()));
+    }
+    paths
 }
