@@ -177,7 +177,7 @@ fn a_check_can_be_stopped_or_fed_by_hand() {
     ));
 
     let mut cursor = timeline.cursor(..).unwrap();
-    let mut checker = Checker::new(cursor.world(), &Limits::default());
+    let mut checker = Checker::new(&timeline, cursor.world(), &Limits::default());
     while let Some(item) = cursor.next().unwrap() {
         checker.feed(&item).unwrap();
     }

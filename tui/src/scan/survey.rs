@@ -37,7 +37,7 @@ pub(crate) fn read_part(
     // Under a size cap, the start of a live file can overtake the survey.
     let Readers(mut surveyor, mut checker) =
         readers.filter(|_| from > timeline.first_tick()).unwrap_or_else(|| {
-            Readers(Surveyor::new(cursor.world()), Checker::new(cursor.world(), &Limits::default()))
+            Readers(Surveyor::new(cursor.world()), Checker::new(timeline, cursor.world(), &Limits::default()))
         });
     while let Some(item) = cursor.next()? {
         stop.check()?;

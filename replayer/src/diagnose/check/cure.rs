@@ -11,7 +11,7 @@ use aggro_core::{Actor, Event, Fight, Milli, Name, SettingError, Setup};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
-use super::targets::Flapping;
+use super::faults::targets::Flapping;
 use super::{CheckReport, Code, Limits};
 use crate::compare::rerun;
 use crate::describe::Plain;

@@ -1,33 +1,28 @@
 //! Finding faults in the AI's behaviour.
 //!
-//! Each actor has a **watch**: a small state for each rule. A rule hears the events that concern
+//! Each actor has a **watch**: a small state for each **detector**. A detector hears the events that concern
 //! its actor, and **looks** at the world once targets are chosen and trees have ticked, but only
-//! on ticks when something concerned the actor or a rule asked to. So cost follows events.
+//! on ticks when something concerned the actor or a detector asked to. So cost follows events.
 //!
-//! A rule reports only what the recording proves. In a trace a logged value is only as fresh as
+//! A detector reports only what the recording proves. In a trace a logged value is only as fresh as
 //! its line, and a game gets a moment to react; see [`evidence`].
 
-mod acting;
-mod casting;
 mod churn;
 mod cure;
-mod decay;
 mod evidence;
+mod faults;
 mod finding;
 mod lapse;
 mod leaf;
 mod limits;
-mod margin;
 mod report;
-mod stun;
-mod targets;
-mod taunts;
 mod watch;
 
 use aggro_core::{Tick, World};
 
 pub use self::cure::{Cure, find_cures};
-pub use self::finding::{Code, Finding};
+pub use self::faults::Code;
+pub use self::finding::Finding;
 pub use self::limits::{LimitError, Limits};
 pub use self::report::CheckReport;
 use self::watch::Watcher;
@@ -62,7 +57,8 @@ pub fn check(
     mut progress: impl Progress,
 ) -> Result<CheckReport, ScanError> {
     let ticks = timeline.first_tick()..=timeline.last_tick();
-    let (watcher, integrity) = follow(timeline, ticks, &mut progress, Watcher::new(limits))?;
+    let (watcher, integrity) =
+        follow(timeline, ticks, &mut progress, Watcher::new(timeline.known_rules(), limits))?;
     Ok(CheckReport::new(timeline, watcher.findings, integrity))
 }
 
@@ -73,8 +69,8 @@ pub struct Checker(Follower<Watcher>);
 
 impl Checker {
     /// `world` is the cursor's, before its first item.
-    pub fn new(world: &World, limits: &Limits) -> Self {
-        Self(Follower::new(Watcher::new(limits), world.clone(), world.tick()))
+    pub fn new(timeline: &Timeline, world: &World, limits: &Limits) -> Self {
+        Self(Follower::new(Watcher::new(timeline.known_rules(), limits), world.clone(), world.tick()))
     }
 
     /// Takes the cursor's next item.

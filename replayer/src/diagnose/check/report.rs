@@ -35,7 +35,9 @@ impl CheckReport {
             let (actor, time) = (argument(&finding.actor), Clock(finding.time));
             finding.view = file
                 .iter()
-                .map(|file| format!("aggro view {} --actor {actor} --at {time}", argument(file)))
+                .map(|file| {
+                    format!("aggro view {}{} --actor {actor} --at {time}", argument(file), timeline.flags())
+                })
                 .collect();
         }
         Self { file, findings, truncated, integrity, reason: None }

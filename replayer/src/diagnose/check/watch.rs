@@ -2,24 +2,21 @@
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use aggro_core::{Actor, ActorId, BattleTick, Event, Flow, Seconds, Tick, World};
 
 use super::Limits;
-use super::acting::{Inversion, Stall, Thrash};
-use super::casting::Casts;
-use super::decay::Stillness;
 use super::evidence::Evidence;
+use super::faults::Detectors;
 use super::finding::{Draft, Findings};
-use super::margin::Margins;
-use super::stun::Stuns;
-use super::targets::{Flapping, Neglect, Validity};
-use super::taunts::Taunts;
 use crate::diagnose::follow::Observer;
 use crate::diagnose::is_trace;
+use crate::rules::KnownRules;
+use crate::situation::Situation;
 
 /// One fault, or a few that share their state, for one actor.
-pub(super) trait Rule {
+pub(super) trait Detector {
     /// An event that concerns the actor is about to happen.
     fn event(&mut self, _: &Event, _: &mut Case<'_>) {}
 
@@ -34,6 +31,7 @@ pub(super) trait Rule {
 pub(super) struct Case<'a> {
     pub(super) world: &'a World,
     pub(super) actor: &'a Actor,
+    pub(super) situation: Situation<'a>,
     pub(super) limits: &'a Limits,
     pub(super) evidence: &'a Evidence,
     findings: &'a mut Findings,
@@ -66,59 +64,17 @@ impl Case<'_> {
     }
 
     pub(super) fn is_trace(&self) -> bool {
-        is_trace(self.world)
+        !self.situation.is_complete()
     }
 
     /// Whether the actor is one whose choices count just now.
     pub(super) fn is_fighting(&self) -> bool {
         self.actor.is_active() && !self.actor.is_returning() && !self.world.flow().is_over()
     }
-
-    pub(super) fn target(&self) -> Option<&Actor> {
-        self.actor.target().map(|id| self.world.actor(id))
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-struct Rules {
-    flapping: Flapping,
-    validity: Validity,
-    neglect: Neglect,
-    choice: Choice,
-    stillness: Stillness,
-    inversion: Inversion,
-    stall: Stall,
-    thrash: Thrash,
-    stuns: Stuns,
-    casts: Casts,
-}
-
-/// Margins do not apply under a taunt, so the two are judged together.
-#[derive(Clone, Debug, Default)]
-struct Choice {
-    taunts: Taunts,
-    margins: Margins,
-}
-
-impl Rule for Choice {
-    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
-        self.taunts.event(event, case);
-        self.margins.event(event, &self.taunts, case);
-    }
-
-    fn look(&mut self, case: &mut Case<'_>) {
-        self.taunts.look(case);
-        self.margins.look(&self.taunts, case);
-    }
-
-    fn close(&mut self, case: &mut Case<'_>) {
-        self.taunts.close(case);
-        self.margins.close(case);
-    }
 }
 
 #[derive(Clone, Copy)]
-enum Call<'a> {
+pub(super) enum Call<'a> {
     Event(&'a Event),
     Look,
     Close,
@@ -126,7 +82,7 @@ enum Call<'a> {
 
 impl Call<'_> {
     #[inline(always)]
-    fn on(self, rule: &mut impl Rule, case: &mut Case<'_>) {
+    pub(super) fn on(self, rule: &mut impl Detector, case: &mut Case<'_>) {
         match self {
             Self::Event(event) => rule.event(event, case),
             Self::Look => rule.look(case),
@@ -135,26 +91,9 @@ impl Call<'_> {
     }
 }
 
-impl Rules {
-    fn call(&mut self, call: Call<'_>, case: &mut Case<'_>) {
-        let Self { flapping, validity, neglect, choice, stillness, inversion, stall, thrash, stuns, casts } =
-            self;
-        call.on(flapping, case);
-        call.on(validity, case);
-        call.on(neglect, case);
-        call.on(choice, case);
-        call.on(stillness, case);
-        call.on(inversion, case);
-        call.on(stall, case);
-        call.on(thrash, case);
-        call.on(stuns, case);
-        call.on(casts, case);
-    }
-}
-
 #[derive(Clone, Debug, Default)]
 struct Watch {
-    rules: Rules,
+    detectors: Detectors,
     evidence: Evidence,
     /// The owners whose target this actor is.
     attackers: BTreeSet<ActorId>,
@@ -165,6 +104,7 @@ struct Watch {
 #[derive(Clone, Debug)]
 pub(super) struct Watcher {
     limits: Limits,
+    known: Arc<KnownRules>,
     /// By slot.
     watches: Vec<Watch>,
     /// Who is to be looked at as soon as can be.
@@ -174,9 +114,10 @@ pub(super) struct Watcher {
 }
 
 impl Watcher {
-    pub(super) fn new(limits: &Limits) -> Self {
+    pub(super) fn new(known: Arc<KnownRules>, limits: &Limits) -> Self {
         Self {
             limits: limits.clone(),
+            known,
             watches: Vec::new(),
             due: Vec::new(),
             alarms: BTreeSet::new(),
@@ -186,10 +127,11 @@ impl Watcher {
 
     /// Returns when a rule asked to look again.
     fn call(&mut self, call: Call<'_>, world: &World, id: ActorId) -> Option<BattleTick> {
-        let Watch { rules, evidence, .. } = &mut self.watches[id.index()];
+        let Watch { detectors, evidence, .. } = &mut self.watches[id.index()];
         let (actor, limits, findings) = (world.actor(id), &self.limits, &mut self.findings);
-        let mut case = Case { world, actor, limits, evidence, findings, look_again: None };
-        rules.call(call, &mut case);
+        let situation = Situation::of(world, actor, &self.known);
+        let mut case = Case { world, actor, situation, limits, evidence, findings, look_again: None };
+        detectors.call(call, &mut case);
         case.look_again
     }
 
@@ -214,7 +156,7 @@ impl Watcher {
         self.retarget(world, id, None);
         self.make_owners_due(world, id);
         let watch = &mut self.watches[id.index()];
-        (watch.rules, watch.evidence) = Default::default();
+        (watch.detectors, watch.evidence) = Default::default();
     }
 
     fn retarget(&mut self, world: &World, owner: ActorId, to: Option<ActorId>) {

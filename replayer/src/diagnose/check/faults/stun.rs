@@ -3,10 +3,10 @@
 use aggro_core::{BattleTick, Event, Seconds, Span, Tick};
 
 use super::Code;
-use super::finding::Draft;
-use super::leaf::{Doing, handles};
-use super::watch::{Case, Rule};
 use crate::describe::counted;
+use crate::diagnose::check::finding::Draft;
+use crate::diagnose::check::leaf::{Doing, handles};
+use crate::diagnose::check::watch::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 /// A break this long is time enough to act.
@@ -116,7 +116,7 @@ impl Stuns {
     }
 }
 
-impl Rule for Stuns {
+impl Detector for Stuns {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         let me = case.actor.id();
         match *event {

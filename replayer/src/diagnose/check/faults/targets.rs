@@ -3,14 +3,16 @@
 use aggro_core::event::{Cause, Switch};
 use aggro_core::{Actor, BattleTick, Event, Flow, Measure, Milli, Name, Seconds, Tick, World};
 
-use super::churn::{Burst, Churn, Tolerance};
-use super::finding::Draft;
-use super::lapse::Lapse;
-use super::leaf::Doing;
-use super::watch::{Case, Rule};
-use super::{Code, Limits};
+use super::Code;
 use crate::describe::{Figure, Plain, counted};
+use crate::diagnose::Limits;
+use crate::diagnose::check::churn::{Burst, Churn, Tolerance};
+use crate::diagnose::check::finding::Draft;
+use crate::diagnose::check::lapse::Lapse;
+use crate::diagnose::check::leaf::Doing;
+use crate::diagnose::check::watch::{Case, Detector};
 use crate::diagnose::words::{Words, how_gone, name};
+use crate::situation::Invalid;
 
 /// Hits that are further apart than this are not one attack.
 const LULL: Seconds = Seconds::from_millis(10_000);
@@ -20,47 +22,28 @@ pub(super) fn is_contested(switch: &Switch) -> bool {
     switch.from.is_some() && switch.to.is_some() && matches!(switch.cause, None | Some(Cause::Overtaken))
 }
 
-/// Why a source cannot be chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Flaw {
-    Gone,
-    Hidden(Tick),
-    Far { distance: Milli, setting: &'static str, limit: Milli },
-}
-
-impl Flaw {
-    pub(super) fn of(owner: &Actor, source: &Actor) -> Option<Self> {
-        let far = |setting, limit: Option<Milli>| {
-            let (limit, here, there) = (limit?, owner.position()?, source.position()?);
-            (!here.is_within(limit, there)).then(|| Self::Far {
-                distance: here.distance(there),
-                setting,
-                limit,
-            })
-        };
-        ((!source.is_active()).then_some(Self::Gone))
-            .or_else(|| source.hidden_from(owner).map(Self::Hidden))
-            .or_else(|| far("forget_distance", Some(owner.settings().forget_distance)))
-            .or_else(|| far("reach", owner.settings().reach))
-    }
-
-    fn clause(self, world: &World, source: &Actor) -> String {
-        match self {
-            Self::Gone => format!("{} {}", name(source), how_gone(world, source)),
-            Self::Hidden(since) => format!("{} hid at {}", name(source), world.clock(since)),
-            Self::Far { distance, setting, limit } => {
-                format!("{} was {distance} m away, beyond the {setting} of {limit} m", name(source))
-            }
+/// Why `source` cannot be chosen, as a clause.
+fn clause(invalid: Invalid, world: &World, source: &Actor) -> String {
+    match invalid {
+        Invalid::Gone => format!("{} {}", name(source), how_gone(world, source)),
+        Invalid::Hidden(since) => format!("{} hid at {}", name(source), world.clock(since)),
+        Invalid::Far { distance, setting, limit } => {
+            format!("{} was {distance} m away, beyond the {setting} of {limit} m", name(source))
         }
     }
 }
 
 #[derive(Clone, Debug, Default)]
-pub(super) struct Flapping(pub(super) Churn);
+pub(in crate::diagnose::check) struct Flapping(pub(in crate::diagnose::check) Churn);
 
 impl Flapping {
     /// Returns the burst that had ended before this switch, if any.
-    pub(super) fn switch(&mut self, switch: &Switch, world: &World, limits: &Limits) -> Option<Burst> {
+    pub(in crate::diagnose::check) fn switch(
+        &mut self,
+        switch: &Switch,
+        world: &World,
+        limits: &Limits,
+    ) -> Option<Burst> {
         let (from, to) = switch.from.zip(switch.to).filter(|_| is_contested(switch))?;
         let tolerance = Tolerance {
             returns: limits.flap_returns,
@@ -70,7 +53,7 @@ impl Flapping {
     }
 
     /// The setting that holds an owner's margin, and its value. A user's selector has none.
-    pub(super) fn margin_of(owner: &Actor) -> Option<(&'static str, Milli)> {
+    pub(in crate::diagnose::check) fn margin_of(owner: &Actor) -> Option<(&'static str, Milli)> {
         Some(match Measure::of(owner.spec())? {
             Measure::Distance => ("switch_distance", owner.settings().switch_distance),
             Measure::Hp => ("switch_hp", owner.settings().switch_hp),
@@ -92,7 +75,7 @@ impl Flapping {
     }
 }
 
-impl Rule for Flapping {
+impl Detector for Flapping {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         if let Event::Switch(switch) = event
             && switch.owner == case.actor.id()
@@ -114,12 +97,12 @@ pub(super) fn strikes_target(event: &Event, actor: &Actor) -> bool {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Validity(Lapse);
 
-impl Rule for Validity {
+impl Detector for Validity {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         match event {
             Event::Switch(switch) if switch.owner == case.actor.id() => self.0.close(case),
             // Damage over time goes on wounding the hidden and the far, so only the dead prove it.
-            _ if strikes_target(event, case.actor) && case.target().is_some_and(Actor::is_dead) => {
+            _ if strikes_target(event, case.actor) && case.situation.target().is_some_and(Actor::is_dead) => {
                 self.0.strike(case);
             }
             _ => {}
@@ -128,12 +111,13 @@ impl Rule for Validity {
 
     fn look(&mut self, case: &mut Case<'_>) {
         let (world, owner) = (case.world, case.actor);
-        let target = owner.target().map(|id| world.actor(id)).filter(|_| case.is_fighting());
-        let Some((target, flaw)) = target.and_then(|target| Some((target, Flaw::of(owner, target)?))) else {
+        let target = case.situation.target().filter(|_| case.is_fighting());
+        let Some((target, flaw)) = target.and_then(|target| Some((target, case.situation.invalid(target)?)))
+        else {
             return self.0.close(case);
         };
         self.0.hold_of_target(case, |_| {
-            let message = format!("{} kept {} as its target, though {}.", name(owner), name(target), flaw.clause(world, target));
+            let message = format!("{} kept {} as its target, though {}.", name(owner), name(target), clause(flaw, world, target));
             let remedy = "Check the current target at every choice, and let no margin protect one that is dead, hidden or out of range.";
             Draft::new(Code::InvalidTarget, message, remedy).about(target.name())
         });
@@ -155,14 +139,13 @@ struct Beating {
     damage: i64,
     attacker: Name,
     /// The first attacker's, with the clause for it.
-    flaw: Option<(Flaw, String)>,
+    flaw: Option<(Invalid, String)>,
 }
 
 impl Neglect {
     fn hit(&mut self, attacker: &Actor, amount: i64, case: &mut Case<'_>) {
         let (owner, now) = (case.actor, (case.world.tick(), case.now()));
-        let is_ally = attacker.spec().team.is_some() && attacker.spec().team == owner.spec().team;
-        if is_ally
+        if attacker.is_friendly_to(owner)
             || !attacker.is_active()
             || owner.target().is_some()
             || !case.is_fighting()
@@ -174,7 +157,8 @@ impl Neglect {
             self.close(case);
         }
         let beating = self.0.get_or_insert_with(|| {
-            let flaw = Flaw::of(owner, attacker).map(|flaw| (flaw, flaw.clause(case.world, attacker)));
+            let flaw =
+                case.situation.invalid(attacker).map(|flaw| (flaw, clause(flaw, case.world, attacker)));
             Beating { first: now, last: now, hits: 0, damage: 0, attacker: attacker.name().clone(), flaw }
         });
         (beating.last, beating.hits, beating.damage) =
@@ -182,7 +166,7 @@ impl Neglect {
     }
 }
 
-impl Rule for Neglect {
+impl Detector for Neglect {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         let me = case.actor.id();
         match *event {
@@ -214,7 +198,7 @@ impl Rule for Neglect {
             return;
         }
         let remedy = match flaw.as_ref().map(|(flaw, _)| flaw) {
-            Some(Flaw::Far { setting, .. }) => {
+            Some(Invalid::Far { setting, .. }) => {
                 format!("Raise threat.{setting} above the range of the longest attack on it.")
             }
             Some(_) => "Reveal an attacker when it deals damage.".to_owned(),

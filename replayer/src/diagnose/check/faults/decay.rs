@@ -5,10 +5,10 @@ use aggro_core::{ActorId, BattleTick, Event, Milli, Tick};
 use rustc_hash::FxHashMap;
 
 use super::Code;
-use super::evidence::SinceLine;
-use super::finding::Draft;
-use super::watch::{Case, Rule};
 use crate::describe::Figure;
+use crate::diagnose::check::evidence::SinceLine;
+use crate::diagnose::check::finding::Draft;
+use crate::diagnose::check::watch::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 /// Two readings this close are the same float.
@@ -74,7 +74,7 @@ impl Still {
     }
 }
 
-impl Rule for Stillness {
+impl Detector for Stillness {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         if let Event::Threat(change) = event
             && change.owner == case.actor.id()

@@ -5,12 +5,12 @@ use aggro_core::tree::{NodeKind, NodeResult, Task, Whom};
 use aggro_core::{Actor, BattleTick, Event, Flow, Milli, Name, Position, Seconds, Tick, Value};
 
 use super::Code;
-use super::churn::{Burst, Churn, Tolerance};
-use super::finding::Draft;
-use super::lapse::{Facts, Lapse};
-use super::leaf::{Doing, Leaf, handles};
-use super::watch::{Case, Rule};
 use crate::describe::{Plain, counted};
+use crate::diagnose::check::churn::{Burst, Churn, Tolerance};
+use crate::diagnose::check::finding::Draft;
+use crate::diagnose::check::lapse::{Facts, Lapse};
+use crate::diagnose::check::leaf::{Doing, Leaf, handles};
+use crate::diagnose::check::watch::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 /// Less than this is jitter against a wall.
@@ -64,7 +64,7 @@ impl Inversion {
     }
 }
 
-impl Rule for Inversion {
+impl Detector for Inversion {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         match *event {
             Event::Control { target, span, .. } if target == case.actor.id() => {
@@ -137,7 +137,7 @@ impl Stall {
     }
 }
 
-impl Rule for Stall {
+impl Detector for Stall {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         let doer = match *event {
             Event::Damage { source, .. } | Event::Heal { source, .. } => source,
@@ -212,7 +212,7 @@ impl Thrash {
         let is_reflex = [old.doing(), Doing::of_node(new)]
             .iter()
             .any(|doing| matches!(doing, Doing::Flinching | Doing::Dying));
-        let is_keeping_up = case.target().is_some_and(|target| target.leg().is_some())
+        let is_keeping_up = case.situation.target().is_some_and(|target| target.leg().is_some())
             && [old.node, new]
                 .iter()
                 .any(|node| matches!(node.kind(), NodeKind::Task(Task::Chase(Whom::Target))));
@@ -233,7 +233,7 @@ impl Thrash {
     }
 }
 
-impl Rule for Thrash {
+impl Detector for Thrash {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         if let Event::TreeTicked(tick) = event
             && let Some((from, to)) = Self::abandonment(tick, case)

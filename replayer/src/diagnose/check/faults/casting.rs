@@ -4,16 +4,16 @@ use aggro_core::Event;
 use aggro_core::event::Refusal;
 
 use super::Code;
-use super::finding::Draft;
-use super::watch::{Case, Rule};
 use crate::describe::{Figure, Plain, counted};
 use crate::diagnose::casts::{CastLog, Losses, SkillLog};
+use crate::diagnose::check::finding::Draft;
+use crate::diagnose::check::watch::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Casts(CastLog);
 
-impl Rule for Casts {
+impl Detector for Casts {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         self.0.event(event, case.world, case.actor);
     }

@@ -5,12 +5,12 @@ use aggro_core::world::Entry;
 use aggro_core::{Actor, ActorId, BattleTick, Event, Measure, Milli, Tick};
 
 use super::Code;
-use super::finding::Draft;
-use super::lapse::Lapse;
-use super::targets::{Flaw, is_contested};
-use super::taunts::Taunts;
-use super::watch::Case;
+use super::targets::is_contested;
+use super::taunts::Bonuses;
 use crate::describe::Figure;
+use crate::diagnose::check::finding::Draft;
+use crate::diagnose::check::lapse::Lapse;
+use crate::diagnose::check::watch::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 /// A game may log whole numbers, and rounds floats its own way.
@@ -20,6 +20,8 @@ const ROUNDING: Milli = Milli::ONE;
 pub(super) struct Margins {
     suspect: Option<Suspect>,
     missed: Lapse,
+    /// A threat that may hold a bonus cannot be judged, so the two are watched together.
+    bonuses: Bonuses,
 }
 
 /// A trace's switch that may be early. Lines that explain it may yet follow.
@@ -46,9 +48,9 @@ struct Contest {
 
 impl Contest {
     /// None unless both threats are known just now.
-    fn of(case: &Case<'_>, taunts: &Taunts, target: &Actor, challenger: &Actor) -> Option<Self> {
-        let (table, settings) = (case.world.table(case.actor), case.actor.settings());
-        let is_known = |actor: &Actor| case.evidence.is_fresh(actor.id()) && !taunts.clouds(actor.id());
+    fn of(case: &Case<'_>, bonuses: &Bonuses, target: &Actor, challenger: &Actor) -> Option<Self> {
+        let table = case.world.table(case.actor);
+        let is_known = |actor: &Actor| case.evidence.is_fresh(actor.id()) && !bonuses.is_in_doubt(actor.id());
         let fell_to_nothing = || {
             table
                 .departures()
@@ -60,14 +62,6 @@ impl Contest {
             return None;
         }
 
-        let (near, far) = (settings.switch_ratio, settings.switch_ratio_far.unwrap_or(settings.switch_ratio));
-        let ratios = match case.actor.position().zip(challenger.position()) {
-            Some((here, there)) => [if here.is_within(settings.melee_range, there) { near } else { far }; 2],
-            None => [near.min(far), near.max(far)],
-        };
-        let mark = |held: Milli, ratio| {
-            if held > Milli::ZERO { (held.times(ratio) + settings.switch_threshold).max(held) } else { held }
-        };
         let logged = |entry: Option<Entry<'_>>| entry.map_or(Milli::ZERO, Entry::threat);
         let decayed = |entry: Option<Entry<'_>>| {
             (logged(entry) - entry.map_or(Milli::ZERO, |entry| unlogged_decay(case, entry))).max(Milli::ZERO)
@@ -77,13 +71,13 @@ impl Contest {
         Some(Self {
             held: readings[1].0,
             challenger: readings[1].1,
-            mark: mark(readings[1].0, ratios[0]),
+            mark: marks(case, readings[1].0, challenger)[0],
             is_under: readings
                 .iter()
-                .all(|&(held, rival)| held > slack && rival + slack < mark(held, ratios[0])),
+                .all(|&(held, rival)| held > slack && rival + slack < marks(case, held, challenger)[0]),
             is_over: readings
                 .iter()
-                .all(|&(held, rival)| rival > held && rival - slack >= mark(held, ratios[1])),
+                .all(|&(held, rival)| rival > held && rival - slack >= marks(case, held, challenger)[1]),
         })
     }
 
@@ -93,28 +87,43 @@ impl Contest {
     }
 }
 
-/// What decay should have taken since the line that logged `entry`.
-fn unlogged_decay(case: &Case<'_>, entry: Entry<'_>) -> Milli {
-    let age = if case.is_trace() { case.world.tick().since(entry.last_change().tick) } else { 0 };
-    let millis = case.world.rules().tick_rate.duration_of(age).nanos() / 1_000_000;
-    case.actor.settings().decay_per_second.times(Milli::from_thousandths(millis as i64))
+/// The lowest and the highest mark of `challenger` against `held`. They differ if it may be near or far.
+pub(super) fn marks(case: &Case<'_>, held: Milli, challenger: &Actor) -> [Milli; 2] {
+    let settings = case.situation.rules.settings();
+    let (near, far) = (settings.switch_ratio, settings.switch_ratio_far.unwrap_or(settings.switch_ratio));
+    let ratios = match case.actor.position().zip(challenger.position()) {
+        Some((here, there)) => [if here.is_within(settings.melee_range, there) { near } else { far }; 2],
+        None => [near.min(far), near.max(far)],
+    };
+    ratios.map(|ratio| {
+        if held > Milli::ZERO { (held.times(ratio) + settings.switch_threshold).max(held) } else { held }
+    })
 }
 
-impl Margins {
-    pub(super) fn event(&mut self, event: &Event, taunts: &Taunts, case: &mut Case<'_>) {
+/// What decay should have taken since the line that logged `entry`.
+fn unlogged_decay(case: &Case<'_>, entry: Entry<'_>) -> Milli {
+    let age = case.situation.logged_at(entry).map_or(0, |then| case.world.tick().since(then));
+    let millis = case.world.rules().tick_rate.duration_of(age).nanos() / 1_000_000;
+    case.situation.rules.settings().decay_per_second.times(Milli::from_thousandths(millis as i64))
+}
+
+impl Detector for Margins {
+    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
+        self.bonuses.event(event, case);
         let Event::Switch(switch @ Switch { owner, from, to, .. }) = event else { return };
         if *owner != case.actor.id() {
             return;
         }
-        self.close(case);
-        let Some((from, to)) = from.zip(*to).filter(|_| is_contested(switch) && follows_threat(case, taunts))
-        else {
+        self.report_suspect(case);
+        self.missed.close(case);
+        let Some((from, to)) = from.zip(*to).filter(|_| is_contested(switch) && follows_threat(case)) else {
             return;
         };
         let (tick, old, new) = (case.world.tick(), case.world.actor(from), case.world.actor(to));
         // A game that logs the numbers that it compared is held to its own mark.
         if case.is_trace() && (switch.inferred || switch.comparison.is_none()) {
-            let may_be_early = Contest::of(case, taunts, old, new).is_none_or(|contest| !contest.is_over);
+            let may_be_early =
+                Contest::of(case, &self.bonuses, old, new).is_none_or(|contest| !contest.is_over);
             self.suspect = may_be_early.then(|| Suspect {
                 tick,
                 from,
@@ -130,12 +139,14 @@ impl Margins {
         }
     }
 
-    pub(super) fn look(&mut self, taunts: &Taunts, case: &mut Case<'_>) {
-        self.judge_suspect(taunts, case);
+    fn look(&mut self, case: &mut Case<'_>) {
+        self.bonuses.look(case);
+        self.judge_suspect(case);
         let (world, owner) = (case.world, case.actor);
-        let target = owner.target().map(|id| world.actor(id));
-        let Some(target) =
-            target.filter(|target| follows_threat(case, taunts) && Flaw::of(owner, target).is_none())
+        let Some(target) = case
+            .situation
+            .target()
+            .filter(|target| follows_threat(case) && case.situation.invalid(target).is_none())
         else {
             return self.missed.close(case);
         };
@@ -143,8 +154,8 @@ impl Margins {
         let held = table.entry(target.id()).map_or(Milli::ZERO, Entry::threat);
         let leaders =
             table.entries().filter(|entry| entry.threat() > held).map(|entry| world.actor(entry.source()));
-        for leader in leaders.filter(|leader| Flaw::of(owner, leader).is_none()) {
-            match Contest::of(case, taunts, target, leader) {
+        for leader in leaders.filter(|leader| case.situation.invalid(leader).is_none()) {
+            match Contest::of(case, &self.bonuses, target, leader) {
                 Some(contest)
                     if contest.is_over
                         && best.is_none_or(|(_, best)| contest.challenger > best.challenger) =>
@@ -162,23 +173,31 @@ impl Margins {
         }
         match best.filter(|_| !is_excused) {
             Some((leader, contest)) => {
-                self.missed.hold_of_target(case, |case| missed(case, taunts, target, leader, contest));
+                self.missed.hold_of_target(case, |case| missed(case, target, leader, contest));
             }
             None if is_unknown || is_excused => self.missed.suspend(case),
             None => self.missed.close(case),
         }
     }
 
-    fn judge_suspect(&mut self, taunts: &Taunts, case: &mut Case<'_>) {
+    fn close(&mut self, case: &mut Case<'_>) {
+        self.bonuses.close(case);
+        self.report_suspect(case);
+        self.missed.close(case);
+    }
+}
+
+impl Margins {
+    fn judge_suspect(&mut self, case: &mut Case<'_>) {
         let Some(suspect) = &mut self.suspect else { return };
         let (old, new) = (case.world.actor(suspect.from), case.world.actor(suspect.to));
         if suspect.tick == case.world.tick() {
-            let contest = Contest::of(case, taunts, old, new).filter(|contest| contest.is_under);
+            let contest = Contest::of(case, &self.bonuses, old, new).filter(|contest| contest.is_under);
             suspect.draft = contest.map(|contest| early(case, old, new, contest));
         }
         if suspect.draft.is_some() && case.now() > suspect.waits_until {
             self.report_suspect(case);
-        } else if suspect.draft.is_none() || Flaw::of(case.actor, old).is_some() || taunts.any_runs(case) {
+        } else if suspect.draft.is_none() || case.situation.invalid(old).is_some() || !follows_threat(case) {
             self.suspect = None;
         }
     }
@@ -188,16 +207,13 @@ impl Margins {
             case.report(tick..=tick, draft);
         }
     }
-
-    pub(super) fn close(&mut self, case: &mut Case<'_>) {
-        self.report_suspect(case);
-        self.missed.close(case);
-    }
 }
 
 /// Whether threat alone decides the target just now.
-fn follows_threat(case: &Case<'_>, taunts: &Taunts) -> bool {
-    case.is_fighting() && Measure::of(case.actor.spec()) == Some(Measure::Threat) && !taunts.any_runs(case)
+fn follows_threat(case: &Case<'_>) -> bool {
+    case.is_fighting()
+        && case.situation.rules.measure() == Some(Measure::Threat)
+        && case.situation.taunt().is_none()
 }
 
 fn early(case: &Case<'_>, old: &Actor, new: &Actor, contest: Contest) -> Draft {
@@ -208,9 +224,10 @@ fn early(case: &Case<'_>, old: &Actor, new: &Actor, contest: Contest) -> Draft {
     Draft::new(Code::EarlySwitch, message, remedy)
 }
 
-fn missed(case: &Case<'_>, taunts: &Taunts, target: &Actor, leader: &Actor, contest: Contest) -> Draft {
+fn missed(case: &Case<'_>, target: &Actor, leader: &Actor, contest: Contest) -> Draft {
     let (owner, held, numbers) = (name(case.actor), name(target), contest.numbers(target));
-    if taunts.has_just_ended(target.id()) {
+    if case.situation.taunt_by(target.id()).is_some_and(|taunt| case.now() <= taunt.until.after(case.grace()))
+    {
         let message = format!(
             "{held}'s taunt was over, and {owner} stayed on {held}, though {} {numbers}.",
             name(leader)
