@@ -31,7 +31,9 @@ impl<'a> From<&'a Targets> for Recipients<'a> {
 
 impl Fight {
     pub(super) fn apply_command(&mut self, command: &Command) {
-        self.emit(Event::Command(command.clone()));
+        if self.decides {
+            self.emit(Event::Command(command.clone()));
+        }
         command.action.add_features(&mut self.private.opt_in.commanded);
         self.act(command.actor.as_ref(), &command.action, &command.targets);
     }
@@ -187,6 +189,15 @@ impl Fight {
         let aimed = || target.ok_or(Refusal::NoTarget);
         let blow = self.blow(order, Milli::ONE, None);
         match *order.action {
+            Action::Threat { .. } | Action::ScaleThreat { .. } | Action::Wipe if !self.decides => {
+                let name = |id| self.world.actor(id).name().clone();
+                let command = Command::new(name(actor), order.action.clone());
+                self.emit(Event::Command(if order.action.needs_target() {
+                    command.on(name(aimed()?))
+                } else {
+                    command
+                }));
+            }
             Action::Control { duration } => self.control(actor, aimed()?, duration, blow),
             Action::Taunt { duration } => self.taunt(actor, aimed()?, duration, blow.label)?,
             Action::Transfer { share } => self.transfer(actor, aimed()?, share, blow.label.as_ref())?,

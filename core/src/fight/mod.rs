@@ -73,6 +73,8 @@ pub struct Fight {
     next_tick: Tick,
     /// Whether step 5 is under way. What it causes is seen by the next tick.
     acting: bool,
+    /// Whether aggro makes the decisions. If not, steps 3 to 5 are left out.
+    decides: bool,
     scratch: Scratch,
 }
 
@@ -109,10 +111,21 @@ impl Fight {
             step: Step::default(),
             next_tick: Tick(0),
             acting: false,
+            decides: true,
             scratch: Scratch::default(),
         };
         fight.check_setup()?;
         Ok(fight)
+    }
+
+    /// The same fight for an AI of the user's own: no target is chosen, and no tree runs.
+    ///
+    /// Its only [`Event::Command`]s are those for that AI to carry out: each `threat`, `scale_threat` and
+    /// `wipe` that is not rejected, from a command or from a skill, with one target at a time.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_decisions(self) -> Self {
+        Self { decides: false, ..self }
     }
 
     /// Runs the next tick, which at first is tick 0.
@@ -128,9 +141,11 @@ impl Fight {
         self.next_tick = self.next_tick.after(1);
 
         commands.iter().for_each(|command| self.apply_command(command));
-        self.choose_targets();
-        if self.world.flow() == Flow::Battle {
-            self.tick_trees();
+        if self.decides {
+            self.choose_targets();
+            if self.world.flow() == Flow::Battle {
+                self.tick_trees();
+            }
         }
         self.step.decided = self.step.events.len();
         self.carry_out_intents();
