@@ -52,7 +52,11 @@ impl UsesFeatures for Setup {
         skills.iter().for_each(|skill| skill.add_features(features));
         actors.iter().for_each(|actor| actor.add_features(features));
         let mut nodes = trees.iter().flat_map(|tree| tree.nodes());
-        features.extend(nodes.any(|node| !is_base_node(node.kind())).then_some(Feature::TreeNodes));
+        features.extend(
+            nodes
+                .any(|node| node.spec().overrides || !is_base_node(node.kind()))
+                .then_some(Feature::TreeNodes),
+        );
     }
 }
 

@@ -3,7 +3,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use aggro_core::tree::{CATALOG, NodeId, NodeModel, Tree};
-use aggro_recorder::source::{Reuse, TreeFile, builtin, editor_model, suggestion, tree_to_xml};
+use aggro_recorder::source::{Reuse, TreeFile, builtin, editor_model, portable_xml, suggestion};
 use aggro_replayer::describe::{Plain, counted};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
@@ -45,7 +45,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let [tree, other] = [&args.tree, &args.other].map(|name| name.as_deref().map(find).transpose());
     let (text, json) = match (tree?, other?) {
         (Some(first), Some(second)) => comparison(&first, &second),
-        (Some(tree), None) if args.xml => (tree_to_xml(&tree, &[]), Value::Null),
+        (Some(tree), None) if args.xml => (portable_xml(&tree), Value::Null),
         (Some(tree), None) => outline(&tree),
         (None, _) if args.model => (editor_model(), Value::Null),
         (None, _) => catalog(),
@@ -162,6 +162,7 @@ fn comparison(first: &Tree, second: &Tree) -> (String, Value) {
 fn catalog() -> (String, Value) {
     let line = |model: &NodeModel| {
         let ports = model.ports.iter().map(|port| match port.default {
+            Some("") => format!(" [{}]", port.name),
             Some(default) => format!(" [{}={default}]", port.name),
             None => format!(" {}", port.name),
         });

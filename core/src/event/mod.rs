@@ -230,6 +230,19 @@ pub enum Event {
         /// The note.
         label: Name,
     },
+    /// A node of a tree changed its [note](crate::world::NodeNote). With no number and nobody, it has none.
+    NodeNoted {
+        /// Whose tree it is.
+        actor: ActorId,
+        /// The tree.
+        tree: TreeId,
+        /// The node.
+        node: NodeId,
+        /// The number that it remembers.
+        number: Option<i64>,
+        /// Whom it picked.
+        whom: Option<ActorId>,
+    },
     /// Something in a trace that aggro has no word for.
     Foreign {
         /// The line's kind; with none, these are further fields of the event before.
@@ -378,6 +391,7 @@ impl Event {
             | Self::Threat(ThreatChange { source, owner: target, .. }) => [Some(target), Some(source), None],
             Self::Switch(Switch { owner, from, to, .. }) => [Some(owner), from, to],
             Self::AuraEnded { holder: actor, by: other, .. }
+            | Self::NodeNoted { actor, whom: other, .. }
             | Self::Hidden { actor, from: other, .. }
             | Self::Cast { actor, target: other, .. } => [Some(actor), other, None],
             Self::Logged(ref logged) => logged.actor_slots(),

@@ -104,6 +104,14 @@ impl Mind {
         self.memory.get_or_insert_default()
     }
 
+    /// Takes the bytes that a node has stored. Unlike [`Memory::leaf_state`], it adds no entry to the state.
+    #[inline]
+    pub(crate) fn take_state(&mut self, node: NodeId) -> Vec<u8> {
+        let stored =
+            self.memory.as_mut().and_then(|memory| memory.leaf_states.iter_mut().find(|it| it.0 == node));
+        stored.map(|(_, bytes)| std::mem::take(bytes)).unwrap_or_default()
+    }
+
     /// The latest answer for a `Host` leaf since its tree last ticked.
     pub(crate) fn answer(&self, leaf: &Name) -> Option<Status> {
         self.memory.as_ref()?.answers.iter().rfind(|(name, _)| name == leaf).map(|&(_, status)| status)

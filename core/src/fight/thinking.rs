@@ -31,6 +31,7 @@ impl Fight {
         let previous = last.map_or(&NodeResults::NONE, |last| &last.results);
         let mind = &mut self.private.minds[id.index()];
 
+        let mut events = Vec::new();
         let opening = tree.opening(actor, world.battle_tick());
         let is_cooling_down = || self.skills.get(first_skill).is_cooling_down(world, actor);
         let (leaf, mut results) = opening.wait(is_cooling_down).unwrap_or_else(|| {
@@ -41,12 +42,14 @@ impl Fight {
                 skills,
                 extensions,
                 tree,
+                tree_id,
                 actor,
                 first_skill,
                 previous,
                 mind,
                 results: &mut results,
                 intents,
+                events: &mut events,
                 last_leaf: None,
             }
             .tick_from(opening);
@@ -61,6 +64,7 @@ impl Fight {
         let far = actor.target().is_none() && !world.has_enemy_within(actor, world.rules().ai.far_distance);
         let repeats =
             last.is_some_and(|last| last.leaf == Some(leaf) && last.far == far && last.results == results);
+        events.into_iter().for_each(|event| self.emit(event));
         if !(repeats && on_schedule) {
             self.tell_tree_tick(TreeTick {
                 actor: id,

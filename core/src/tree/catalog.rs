@@ -1,9 +1,11 @@
 //! The nodes that aggro knows: one table for the compiler, editors and the manual.
 
+use std::ops::RangeInclusive;
+
 use super::Category::{self, Action, Condition, Control, Decorator, SubTree};
 
 /// A kind of node.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct NodeModel {
     /// Its XML tag.
@@ -12,6 +14,10 @@ pub struct NodeModel {
     pub category: Category,
     /// Whether BehaviorTree.CPP has it too, so that its editors need no model of it.
     pub standard: bool,
+    /// Whether the base rules have it. Any other tag may already be that of a game's leaf, which then wins.
+    pub is_base: bool,
+    /// How many children it can have.
+    pub children: RangeInclusive<u16>,
     /// Its attributes, beside `name`.
     pub ports: &'static [PortModel],
     /// What it does.
@@ -35,6 +41,19 @@ impl NodeModel {
     pub fn find(tag: &str) -> Option<&'static Self> {
         CATALOG.iter().find(|model| model.tag == tag)
     }
+
+    /// The attribute of this name.
+    pub fn port(&self, name: &str) -> Option<&'static PortModel> {
+        self.ports.iter().find(|port| port.name == name)
+    }
+
+    const fn added(self) -> Self {
+        Self { is_base: false, ..self }
+    }
+
+    const fn with_children(self, children: RangeInclusive<u16>) -> Self {
+        Self { children, ..self }
+    }
 }
 
 const fn standard(
@@ -43,7 +62,12 @@ const fn standard(
     ports: &'static [PortModel],
     help: &'static str,
 ) -> NodeModel {
-    NodeModel { tag, category, standard: true, ports, help }
+    let children = match category {
+        Control => 1..=u16::MAX,
+        Decorator | SubTree => 1..=1,
+        Condition | Action => 0..=0,
+    };
+    NodeModel { tag, category, standard: true, is_base: true, children, ports, help }
 }
 
 const fn ours(
@@ -53,6 +77,24 @@ const fn ours(
     help: &'static str,
 ) -> NodeModel {
     NodeModel { standard: false, ..standard(tag, category, ports, help) }
+}
+
+/// A switch has a child for each case, and one more.
+const fn switch(tag: &'static str, cases: u16) -> NodeModel {
+    const fn case(name: &'static str) -> PortModel {
+        optional(name, "", "The value for which this child runs.")
+    }
+    const PORTS: &[PortModel] = &[
+        required("variable", "The value to compare, as {key}."),
+        case("case_1"),
+        case("case_2"),
+        case("case_3"),
+        case("case_4"),
+        case("case_5"),
+        case("case_6"),
+    ];
+    let help = "Ticks the child of the first case that equals the variable, else its last child.";
+    standard(tag, Control, PORTS.split_at(cases as usize + 1).0, help).with_children(cases + 1..=cases + 1).added()
 }
 
 const fn required(name: &'static str, help: &'static str) -> PortModel {
@@ -70,6 +112,7 @@ const DISTANCE: PortModel = required("distance", "Metres.");
 const SKILL: PortModel = required("skill", "A skill's name.");
 const MSEC: PortModel = required("msec", "Milliseconds on the battle clock.");
 const KEY: PortModel = required("key", "A blackboard key.");
+const NUMBER: PortModel = required("value", "A number.");
 const VALUE: PortModel = optional("value", "true", "true, false, a number or text.");
 
 /// Every node that aggro knows.
@@ -98,6 +141,25 @@ pub const CATALOG: &[NodeModel] = &[
         ],
         "Ticks its unfinished children until it has succeeded or no longer can.",
     ),
+    standard(
+        "ParallelAll",
+        Control,
+        &[optional("max_failures", "1", "With this many failed children, it fails; -1 is all.")],
+        "Ticks its unfinished children until all have finished.",
+    )
+    .added(),
+    standard("SequenceWithMemory", Control, &[], "A Sequence that keeps its place after a failure or a halt.").added(),
+    standard("IfThenElse", Control, &[], "Runs its second child if the first succeeds, else its third.")
+        .with_children(2..=3)
+        .added(),
+    standard("WhileDoElse", Control, &[], "An IfThenElse that asks its first child again on every tick.")
+        .with_children(2..=3)
+        .added(),
+    switch("Switch2", 2),
+    switch("Switch3", 3),
+    switch("Switch4", 4),
+    switch("Switch5", 5),
+    switch("Switch6", 6),
     standard("Inverter", Decorator, &[], "Swaps success and failure."),
     standard("ForceSuccess", Decorator, &[], "Succeeds once its child has finished."),
     standard("ForceFailure", Decorator, &[], "Fails once its child has finished."),
@@ -113,6 +175,21 @@ pub const CATALOG: &[NodeModel] = &[
         &[required("num_attempts", "How often the child may fail; -1 is for ever.")],
         "Runs its child again after each failure, once a tick.",
     ),
+    standard("KeepRunningUntilFailure", Decorator, &[], "Runs its child again and again, until that fails.").added(),
+    standard(
+        "RunOnce",
+        Decorator,
+        &[optional("then_skip", "true", "Whether it is skipped afterwards; if not, it repeats the result.")],
+        "Runs its child to the end once.",
+    )
+    .added(),
+    ours(
+        "Cooldown",
+        Decorator,
+        &[required("seconds", "On the battle clock.")],
+        "After its child has succeeded, fails for that long.",
+    )
+    .added(),
     standard("Timeout", Decorator, &[MSEC], "Halts its child and fails once the time is up."),
     standard(
         "Delay",
@@ -129,11 +206,19 @@ pub const CATALOG: &[NodeModel] = &[
     standard("AlwaysSuccess", Action, &[], "Succeeds."),
     standard("AlwaysFailure", Action, &[], "Fails."),
     standard("Sleep", Action, &[MSEC], "Runs until the time is up, then succeeds."),
+    standard(
+        "SetBlackboard",
+        Action,
+        &[required("output_key", "A blackboard key."), required("value", "A value, or {key} to copy one.")],
+        "Writes on the blackboard at once, and succeeds.",
+    )
+    .added(),
+    standard("UnsetBlackboard", Action, &[KEY], "Removes the key at once, and succeeds.").added(),
     ours("IsDead", Condition, &[WHO_SELF], "The actor is dead."),
     ours("IsHit", Condition, &[WHO_SELF], "The actor is flinching or under a control effect."),
     ours("HasTarget", Condition, &[WHO_SELF], "The actor has a target."),
     ours("InRange", Condition, &[], "The target is within range of the first skill."),
-    ours("IsCasting", Condition, &[WHO_SELF], "The actor is in the middle of a cast."),
+    ours("IsCasting", Condition, &[WHO_SELF, optional("skill", "", "A skill's name; by default, any.")], "The actor is in the middle of a cast."),
     ours(
         "HpBelow",
         Condition,
@@ -148,6 +233,8 @@ pub const CATALOG: &[NodeModel] = &[
         "One actor's target is the other.",
     ),
     ours("KeyEquals", Condition, &[KEY, VALUE], "The blackboard key holds that value."),
+    ours("KeyAbove", Condition, &[KEY, NUMBER], "The blackboard key holds a greater number.").added(),
+    ours("KeyBelow", Condition, &[KEY, NUMBER], "The blackboard key holds a smaller number.").added(),
     ours("SkillReady", Condition, &[SKILL], "The skill is off its cooldown."),
     ours("Die", Action, &[], "Runs, and does nothing."),
     ours("Flinch", Action, &[], "Runs, and does nothing."),

@@ -1,10 +1,11 @@
 //! From nodes as they are written to nodes that can run.
 
-use std::str::FromStr;
+use std::cmp::Ordering;
 
-use super::{Category, Condition, Node, NodeId, NodeKind, NodeModel, NodeSpec, Status, Task, Tree, Whom};
-use crate::world::Blackboard;
-use crate::{Milli, Name, Seconds, Value};
+use super::keys::Keys;
+use super::ports::{Written, parsed};
+use super::{Cases, Category, Condition, Node, NodeId, NodeKind, NodeSpec, Status, Task, Tree};
+use crate::Name;
 
 /// A fault in a tree.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,13 +27,19 @@ pub(super) fn compile(specs: Vec<NodeSpec>) -> Result<(Vec<Node>, Vec<TreeError>
     nodes.iter().filter_map(|node| node.parent).for_each(|parent| children[parent.index()] += 1);
     let mut errors = Vec::new();
     for (index, node) in nodes.iter_mut().enumerate() {
-        let model = NodeModel::find(&node.spec.tag);
-        match (Written { index, spec: &node.spec, model, children: children[index] }).kind() {
+        let written = Written::new(index, &node.spec, children[index], None);
+        match written.kind() {
+            Ok(_) if written.reads_keys.get() => node.kind = NodeKind::ReadsKeys,
             Ok(kind) => node.kind = kind,
             Err(error) => errors.push(error),
         }
     }
     Ok((nodes, errors))
+}
+
+/// Compiles one node again, with what its keys hold.
+pub(super) fn with_keys(tree: &Tree, id: NodeId, keys: Keys<'_>) -> Result<NodeKind, TreeError> {
+    Written::new(id.index(), tree.node(id).spec(), tree.children(id).count() as u16, Some(keys)).kind()
 }
 
 /// Works out each node's parent and extent from the depths.
@@ -70,13 +77,6 @@ fn link(specs: Vec<NodeSpec>) -> Result<Vec<Node>, TreeError> {
     Ok(nodes)
 }
 
-struct Written<'a> {
-    index: usize,
-    spec: &'a NodeSpec,
-    model: Option<&'static NodeModel>,
-    children: u16,
-}
-
 impl Written<'_> {
     fn kind(&self) -> Result<NodeKind, TreeError> {
         let tag = &self.spec.tag;
@@ -84,27 +84,29 @@ impl Written<'_> {
             return Err(self
                 .fault(format!("unknown node `{tag}`; declare a leaf of your game's in <TreeNodesModel>")));
         };
-        self.check_children(category)?;
+        if self.model.is_none() && !category.is_leaf() {
+            return Err(self.fault(format!("`{tag}` is declared as a {category}, but only leaves can be your own")));
+        }
+        self.check_children()?;
         self.check_ports()?;
         match (category, self.model) {
             (Category::Condition, Some(_)) => self.condition().map(NodeKind::Condition),
             (Category::Action, Some(_)) => self.task().map(NodeKind::Task),
             (_, Some(_)) => self.branch(),
             (Category::Condition, None) => Ok(NodeKind::Condition(Condition::Flag(self.own_name()))),
-            (Category::Action, None) => Ok(NodeKind::Task(Task::Host(self.own_name()))),
-            (_, None) => {
-                Err(self
-                    .fault(format!("`{tag}` is declared as a {category}, but only leaves can be your own")))
-            }
+            (_, None) => Ok(NodeKind::Task(Task::Host(self.own_name()))),
         }
     }
 
-    fn check_children(&self, category: Category) -> Result<(), TreeError> {
-        let needed = match category {
-            Category::Control if self.children == 0 => "at least one child",
-            Category::Decorator | Category::SubTree if self.children != 1 => "exactly one child",
-            Category::Condition | Category::Action if self.children != 0 => "no children",
-            _ => return Ok(()),
+    fn check_children(&self) -> Result<(), TreeError> {
+        let allowed = self.model.map_or(0..=0, |model| model.children.clone());
+        let needed = match (*allowed.start(), *allowed.end()) {
+            _ if allowed.contains(&self.children) => return Ok(()),
+            (0, 0) => "no children".to_owned(),
+            (1, 1) => "exactly one child".to_owned(),
+            (1, _) => "at least one child".to_owned(),
+            (least, most) if least == most => format!("exactly {least} children"),
+            (least, most) => format!("{least} or {most} children"),
         };
         Err(self.fault(format!("`{}` takes {needed}, and has {}", self.spec.tag, self.children)))
     }
@@ -133,6 +135,19 @@ impl Written<'_> {
                 successes: self.child_count("success_count")?,
                 failures: self.child_count("failure_count")?,
             },
+            "ParallelAll" => NodeKind::ParallelAll { failures: self.child_count("max_failures")? },
+            "SequenceWithMemory" => NodeKind::SequenceWithMemory,
+            "IfThenElse" => NodeKind::IfElse { reactive: false },
+            "WhileDoElse" => NodeKind::IfElse { reactive: true },
+            "Switch2" | "Switch3" | "Switch4" | "Switch5" | "Switch6" => {
+                let cases = self.model.iter().flat_map(|model| &model.ports[1..]);
+                let case = |port| self.spec.port(port).map(|_| self.operand(port)).transpose();
+                let values = cases.map(|port| case(port.name)).collect::<Result<_, _>>()?;
+                NodeKind::Switch(Box::new(Cases { variable: self.operand("variable")?, values }))
+            }
+            "KeepRunningUntilFailure" => NodeKind::KeepRunning,
+            "RunOnce" => NodeKind::RunOnce { then_skip: self.flag("then_skip")? },
+            "Cooldown" => NodeKind::Cooldown(self.seconds("seconds")?),
             "Inverter" => NodeKind::Map { success: Failure, failure: Success },
             "ForceSuccess" => NodeKind::Map { success: Success, failure: Success },
             "ForceFailure" => NodeKind::Map { success: Failure, failure: Failure },
@@ -153,11 +168,19 @@ impl Written<'_> {
             "IsHit" => Condition::IsHit(self.whom("who")?),
             "HasTarget" => Condition::HasTarget(self.whom("who")?),
             "InRange" => Condition::InRange,
+            "IsCasting" if self.spec.port("skill").is_some_and(|skill| !skill.trim().is_empty()) => {
+                Condition::IsCastingSkill { who: self.whom("who")?, skill: self.name("skill")? }
+            }
             "IsCasting" => Condition::IsCasting(self.whom("who")?),
             "HpBelow" => Condition::HpBelow { who: self.whom("who")?, percent: self.number("percent", 100)? },
             "Within" => Condition::Within { who: self.whom("who")?, distance: self.distance()? },
             "IsTargeting" => Condition::IsTargeting { who: self.whom("who")?, whom: self.whom("whom")? },
             "KeyEquals" => Condition::KeyEquals { key: self.name("key")?, value: self.value()? },
+            tag @ ("KeyAbove" | "KeyBelow") => Condition::KeyCompares {
+                key: self.name("key")?,
+                order: if tag == "KeyAbove" { Ordering::Greater } else { Ordering::Less },
+                value: self.read("value", "a number", parsed)?,
+            },
             "SkillReady" => Condition::SkillReady(self.name("skill")?),
             tag => unreachable!("`{tag}` is in the catalog, and cannot be compiled"),
         })
@@ -175,13 +198,12 @@ impl Written<'_> {
             "Patrol" => Task::Patrol,
             "Cast" => Task::Cast { skill: self.name("skill")?, on: self.whom("who")? },
             "KeepDistance" => Task::KeepDistance { from: self.whom("who")?, distance: self.distance()? },
-            "Wait" => Task::Wait(self.read("seconds", "a number of seconds", parsed)?),
-            "SetKey" => {
-                let key = self.read("key", "a key that aggro does not fill itself", |text| {
-                    (!text.is_empty() && !Blackboard::BUILT_IN.contains(&text)).then(|| text.into())
-                })?;
-                Task::SetKey { key, value: self.value()? }
+            "Wait" => Task::Wait(self.seconds("seconds")?),
+            "SetKey" => Task::SetKey { key: self.own_key("key")?, value: self.value()? },
+            "SetBlackboard" => {
+                Task::Write { key: self.own_key("output_key")?, value: Some(self.operand("value")?) }
             }
+            "UnsetBlackboard" => Task::Write { key: self.own_key("key")?, value: None },
             "Host" => Task::Host(self.own_name()),
             tag => unreachable!("`{tag}` is in the catalog, and cannot be compiled"),
         })
@@ -190,75 +212,6 @@ impl Written<'_> {
     fn own_name(&self) -> Name {
         self.spec.name.as_ref().unwrap_or(&self.spec.tag).clone()
     }
-
-    fn name(&self, port: &str) -> Result<Name, TreeError> {
-        self.read(port, "a name", |text| (!text.is_empty()).then(|| text.into()))
-    }
-
-    fn whom(&self, port: &str) -> Result<Whom, TreeError> {
-        self.read(port, "self, target, weakest_ally, nearest_enemy or an actor's name", Whom::from_attribute)
-    }
-
-    fn value(&self) -> Result<Value, TreeError> {
-        self.read("value", "a value", |text| Some(Value::from_attribute(text)))
-    }
-
-    fn distance(&self) -> Result<Milli, TreeError> {
-        self.number("distance", 1_000_000)
-    }
-
-    fn number(&self, port: &str, most: i64) -> Result<Milli, TreeError> {
-        let range = Milli::ZERO..=Milli::whole(most);
-        self.read(port, &format!("a number from 0 to {most}"), |text| {
-            parsed(text).filter(|n| range.contains(n))
-        })
-    }
-
-    fn milliseconds(&self, port: &str) -> Result<Seconds, TreeError> {
-        self.read(port, "a whole number of milliseconds", |text| parsed(text).map(Seconds::from_millis))
-    }
-
-    fn rounds(&self, port: &str) -> Result<Option<u32>, TreeError> {
-        self.read(port, "a whole number, or -1 for no end", |text| match text {
-            "-1" => Some(None),
-            _ => parsed(text).map(Some),
-        })
-    }
-
-    /// A number of children, where a negative one counts back from all of them.
-    fn child_count(&self, port: &str) -> Result<u16, TreeError> {
-        let children = i32::from(self.children);
-        self.read(port, &format!("a whole number up to its {children} children, or -1 for all"), |text| {
-            let count = i32::from(parsed::<i16>(text)?);
-            let count = if count < 0 { (children + count + 1).max(0) } else { count };
-            (count <= children).then_some(count as u16)
-        })
-    }
-
-    fn read<T>(&self, port: &str, expected: &str, read: impl Fn(&str) -> Option<T>) -> Result<T, TreeError> {
-        let default = || self.model?.ports.iter().find(|model| model.name == port)?.default;
-        let Some(text) = self.spec.port(port).map(|text| text.trim()).or_else(default) else {
-            return Err(self.fault(format!("`{}` needs the attribute `{port}`: {expected}", self.spec.tag)));
-        };
-        if text.starts_with('{') && text.ends_with('}') {
-            return Err(
-                self.port_fault(port, format!("`{port}` cannot read the blackboard; write {expected}"))
-            );
-        }
-        read(text).ok_or_else(|| self.port_fault(port, format!("`{port}` is `{text}`; expected {expected}")))
-    }
-
-    fn fault(&self, message: String) -> TreeError {
-        TreeError { node: self.index, port: None, message }
-    }
-
-    fn port_fault(&self, port: &str, message: String) -> TreeError {
-        TreeError { port: Some(port.into()), ..self.fault(message) }
-    }
-}
-
-fn parsed<T: FromStr>(text: &str) -> Option<T> {
-    text.parse().ok()
 }
 
 #[cfg(test)]
@@ -272,9 +225,8 @@ mod tests {
             let mut root = NodeSpec::new(model.tag, 0);
             let required = model.ports.iter().filter(|port| port.default.is_none());
             root.ports = required.map(|port| (port.name.into(), "1".into())).collect();
-            let is_leaf = matches!(model.category, Category::Action | Category::Condition);
-            let child = (!is_leaf).then(|| NodeSpec::new("Die", 1));
-            let tree = Tree::new("t", [root].into_iter().chain(child).collect());
+            let children = (0..*model.children.start()).map(|_| NodeSpec::new("Die", 1));
+            let tree = Tree::new("t", [root].into_iter().chain(children).collect());
             assert!(tree.is_ok(), "{}: {tree:?}", model.tag);
         }
     }

@@ -1,5 +1,7 @@
+use std::cmp::Ordering;
 use std::fmt;
 
+use super::keys::Keys;
 use crate::{Actor, ActorId, Milli, Name, Value, World};
 
 /// Whom a leaf means.
@@ -119,16 +121,39 @@ pub enum Condition {
     SkillReady(Name),
     /// A condition of the game's: the blackboard key of this name is true.
     Flag(Name),
+    /// The actor is in the middle of a cast of one skill.
+    #[non_exhaustive]
+    IsCastingSkill {
+        /// The actor.
+        who: Whom,
+        /// The skill.
+        skill: Name,
+    },
+    /// A blackboard key holds a number that is above, or below, a value.
+    #[non_exhaustive]
+    KeyCompares {
+        /// The key.
+        key: Name,
+        /// How its number must compare with the value.
+        order: Ordering,
+        /// The value.
+        value: Milli,
+    },
 }
 
 impl Condition {
     /// Whether it holds for a leaf of `me`.
     pub fn holds(&self, world: &World, me: &Actor) -> bool {
-        self.answer(world, me) == Some(true)
+        self.holds_with(Keys::of(world, me))
+    }
+
+    pub(super) fn holds_with(&self, keys: Keys<'_>) -> bool {
+        self.answer(keys) == Some(true)
     }
 
     /// None if it is about nobody, or about something unknown.
-    fn answer(&self, world: &World, me: &Actor) -> Option<bool> {
+    fn answer(&self, keys: Keys<'_>) -> Option<bool> {
+        let Keys { world, actor: me, .. } = keys;
         Some(match self {
             Self::IsDead(who) => who.resolve(world, me)?.is_dead(),
             Self::IsHit(who) => who.resolve(world, me)?.is_hit(world.battle_tick()),
@@ -146,9 +171,13 @@ impl Condition {
             Self::IsTargeting { who, whom } => {
                 who.resolve(world, me)?.target()? == whom.resolve(world, me)?.id()
             }
-            Self::KeyEquals { key, value } => world.blackboard(me).get(key)? == *value,
+            Self::KeyEquals { key, value } => keys.get(key)? == *value,
             Self::SkillReady(skill) => me.ready_at(skill) <= world.battle_tick(),
-            Self::Flag(key) => world.blackboard(me).get(key)? == Value::Bool(true),
+            Self::Flag(key) => keys.get(key)? == Value::Bool(true),
+            Self::IsCastingSkill { who, skill } => who.resolve(world, me)?.cast()?.skill == *skill,
+            Self::KeyCompares { key, order, value } => {
+                matches!(keys.get(key)?, Value::Number(held) if held.cmp(value) == *order)
+            }
         })
     }
 }

@@ -1,4 +1,4 @@
-use super::{Condition, Status, Whom};
+use super::{Condition, Operand, Status, Whom};
 use crate::{Milli, Name, Seconds, Value};
 
 /// What a node does.
@@ -37,12 +37,50 @@ pub enum NodeKind {
     Timeout(Seconds),
     /// Waits this long before it ticks its child.
     Delay(Seconds),
+    /// Ticks its unfinished children until all have finished.
+    #[non_exhaustive]
+    ParallelAll {
+        /// How many must fail for it to.
+        failures: u16,
+    },
+    /// A sequence that keeps its place after a failure or a halt.
+    SequenceWithMemory,
+    /// `IfThenElse` and `WhileDoElse`: the result of its first child chooses the second or the third.
+    #[non_exhaustive]
+    IfElse {
+        /// Whether it ticks its first child on every tick, and not only until that finishes.
+        reactive: bool,
+    },
+    /// Ticks the child of the first case that equals a value, else its last child.
+    Switch(Box<Cases>),
+    /// Runs until its child fails.
+    KeepRunning,
+    /// Runs its child to the end once.
+    #[non_exhaustive]
+    RunOnce {
+        /// Whether it is skipped afterwards. If not, it repeats the child's result.
+        then_skip: bool,
+    },
+    /// Fails for this long after its child has succeeded.
+    Cooldown(Seconds),
+    /// A node with `{key}` in an attribute. [`Tree::kind_for`](super::Tree::kind_for) says what it does.
+    ReadsKeys,
     /// A leaf that only reads.
     Condition(Condition),
     /// A leaf that acts.
     Task(Task),
     /// A node of a trace or of a later release, which can be shown but not run.
     Opaque,
+}
+
+/// What a switch compares.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cases {
+    /// The value that chooses.
+    pub variable: Operand,
+    /// The value for each child but the last. One that is left out never matches.
+    pub values: Vec<Option<Operand>>,
 }
 
 /// What an action leaf does.
@@ -83,6 +121,14 @@ pub enum Task {
         key: Name,
         /// Its value.
         value: Value,
+    },
+    /// `SetBlackboard` and `UnsetBlackboard`: changes a key, which later nodes see on the same tick.
+    #[non_exhaustive]
+    Write {
+        /// The key.
+        key: Name,
+        /// Its value. With none, the key is removed.
+        value: Option<Operand>,
     },
     /// An action that the game implements, and answers under this name.
     Host(Name),

@@ -6,10 +6,14 @@
 mod catalog;
 mod compile;
 mod condition;
+mod keys;
 mod kind;
 mod opening;
+mod ports;
 mod results;
 pub(crate) mod run;
+
+use std::borrow::Cow;
 
 use serde::{Deserialize, Serialize};
 
@@ -17,11 +21,13 @@ use serde::{Deserialize, Serialize};
 pub use catalog::{CATALOG, NodeModel, PortModel};
 pub use compile::TreeError;
 pub use condition::{Condition, Whom};
-pub use kind::{NodeKind, Task};
+pub use keys::{Operand, key_read_by};
+pub use kind::{Cases, NodeKind, Task};
 pub use results::{NodeResult, NodeResults, Status};
 
+use self::keys::Keys;
 use self::opening::Opening;
-use crate::Name;
+use crate::{Actor, Name, World};
 
 /// A tree's place among a world's trees.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -60,6 +66,13 @@ keywords! {
     }
 }
 
+impl Category {
+    /// Whether such a node has no children.
+    pub const fn is_leaf(self) -> bool {
+        matches!(self, Self::Condition | Self::Action)
+    }
+}
+
 /// A node as it is written and stored.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -70,16 +83,25 @@ pub struct NodeSpec {
     pub name: Option<Name>,
     /// How many ancestors it has.
     pub depth: u16,
-    /// For a tag that aggro does not know: what it is declared to be.
+    /// For a leaf of the game's: what it is declared to be.
     pub declared: Option<Category>,
     /// Its other attributes.
     pub ports: Vec<(Name, Name)>,
+    /// Whether it is the game's [`declared`](Self::declared) leaf even if its tag is one of aggro's, such as `Attack`.
+    #[serde(default, skip_serializing_if = "crate::feature::is_default")]
+    pub overrides: bool,
 }
 
 impl NodeSpec {
     /// A node with no name and no ports.
     pub fn new(tag: impl Into<Name>, depth: u16) -> Self {
-        Self { tag: tag.into(), name: None, depth, declared: None, ports: Vec::new() }
+        Self { tag: tag.into(), name: None, depth, declared: None, ports: Vec::new(), overrides: false }
+    }
+
+    /// Which of aggro's nodes it is, if any.
+    #[doc(hidden)]
+    pub fn model(&self) -> Option<&'static NodeModel> {
+        NodeModel::find(&self.tag).filter(|model| self.declared.is_none() || (model.is_base && !self.overrides))
     }
 
     /// The text of the attribute `port`.
@@ -176,6 +198,20 @@ impl Tree {
     /// If the id is from another tree, and past the end of this one.
     pub fn node(&self, id: NodeId) -> &Node {
         &self.nodes[id.index()]
+    }
+
+    /// What a node does for `actor` now, with each `{key}` read from its blackboard.
+    ///
+    /// The error says which key is not set, or holds what the attribute does not take. The node then fails.
+    pub fn kind_for(&self, id: NodeId, world: &World, actor: &Actor) -> Result<Cow<'_, NodeKind>, TreeError> {
+        self.kind_with(id, Keys::of(world, actor))
+    }
+
+    fn kind_with(&self, id: NodeId, keys: Keys<'_>) -> Result<Cow<'_, NodeKind>, TreeError> {
+        match self.node(id).kind() {
+            NodeKind::ReadsKeys => compile::with_keys(self, id, keys).map(Cow::Owned),
+            kind => Ok(Cow::Borrowed(kind)),
+        }
     }
 
     /// A node's children, in order.

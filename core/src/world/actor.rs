@@ -7,6 +7,7 @@ use smallvec::SmallVec;
 
 use super::entries::Entries;
 use super::logged::LoggedState;
+use super::notes::NodeNote;
 use super::walk::Walk;
 use super::{Departure, HeldAura, World};
 use crate::event::{Leg, Refusal, State, Switch};
@@ -113,6 +114,9 @@ pub(super) struct Details {
     pub(super) interrupted: Option<Refusal>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) auras: Vec<HeldAura>,
+    /// In the order of their trees and nodes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) notes: Vec<NodeNote>,
     #[serde(default, skip_serializing_if = "LoggedState::is_empty")]
     pub(super) logged: LoggedState,
 }

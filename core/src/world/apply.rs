@@ -67,6 +67,10 @@ impl World {
                 require(usize::from(id.0) <= self.trees().len(), Inconsistent::UnknownNode)?;
             }
             Event::TreeTicked(tick) => self.state.check_tree_tick(tick.tree, tick.leaf, &tick.results)?,
+            Event::NodeNoted { tree, node, .. } => {
+                let nodes = self.trees().get(usize::from(tree.0)).map_or(0, |tree| tree.nodes().len());
+                require(node.index() < nodes, Inconsistent::UnknownNode)?;
+            }
             Event::Walk { leg, .. } => require(leg.head_start >= 0, Inconsistent::ImpossibleValue)?,
             Event::Switch(Switch { tip: Some(tip), .. }) => {
                 require(known(tip.actor), Inconsistent::UnknownActor)?;
@@ -143,6 +147,9 @@ impl World {
             Event::Set { actor, key, value } => {
                 put(&mut self.actor_mut(*actor).details.keys, key, value.clone());
             }
+            Event::NodeNoted { actor, tree, node, number, whom } => {
+                self.note_node(*actor, (*tree, *node), *number, *whom);
+            }
             Event::Logged(logged) => self.reduce_logged(logged),
             Event::Flow(flow) => self.change_flow(*flow),
             Event::Aura { holder, caster, aura, stacks, until } => {
@@ -186,10 +193,10 @@ impl World {
     fn change_flow(&mut self, flow: Flow) {
         self.state.flow = flow;
         if flow.is_over() {
-            self.state
-                .actors
-                .iter_mut()
-                .for_each(|actor| (actor.hit, actor.last_flinch) = (Span::default(), None));
+            for actor in &mut self.state.actors {
+                (actor.hit, actor.last_flinch) = (Span::default(), None);
+                actor.details.notes.clear();
+            }
         }
     }
 
@@ -200,6 +207,7 @@ impl World {
         *replaced = Arc::clone(tree);
         for actor in &mut self.state.actors {
             actor.tree.take_if(|state| state.tree == id);
+            actor.details.notes.retain(|note| note.tree != id);
         }
     }
 

@@ -1,5 +1,7 @@
 //! What the game is to make an actor do, read from the leaves that are running.
 
+use std::borrow::Cow;
+
 use aggro_core::tree::{Node, NodeKind, NodeResult, Status, Task, Whom};
 use aggro_core::{Action, Actor, Fight, Milli, Name};
 
@@ -66,28 +68,32 @@ impl Game {
         let actor = self.roster.current(id, self.world());
         let home = actor.filter(|actor| actor.is_returning()).and_then(|actor| actor.spec().position);
         let homeward = home.map(|home| Intent::ReturnHome { home: home.coordinates().map(Milli::to_f64) });
-        let of_leaves =
-            move |actor| self.running(actor).filter_map(move |leaf| self.intent_of(id, actor, leaf));
+        let of_leaves = move |actor| {
+            self.running(actor).filter_map(move |(leaf, kind)| self.intent_of(id, actor, leaf, &kind))
+        };
         homeward.into_iter().chain(actor.into_iter().flat_map(of_leaves))
     }
 
     /// An attribute of the actor's running leaf of this name: `clip` of `<Play name="roar" clip="Roar2"/>`.
     pub fn port(&self, id: u64, leaf: &str, port: &str) -> Option<&Name> {
         let actor = self.roster.current(id, self.world())?;
-        self.running(actor).find(|node| node.name() == leaf)?.spec().port(port)
+        self.running(actor).find(|(node, _)| node.name() == leaf)?.0.spec().port(port)
     }
 
-    fn running<'a>(&'a self, actor: &'a Actor) -> impl Iterator<Item = &'a Node> {
-        actor.tree().into_iter().flat_map(|state| {
-            let is_task = |node: &Node| matches!(node.kind(), NodeKind::Task(_));
-            (self.world().tree(state.tree).iter())
-                .filter(move |&(id, node)| is_task(node) && state.results.get(id) == NodeResult::Running)
-                .map(|(_, node)| node)
+    /// The running leaves, and what each does for this actor.
+    fn running<'a>(&'a self, actor: &'a Actor) -> impl Iterator<Item = (&'a Node, Cow<'a, NodeKind>)> {
+        actor.tree().into_iter().flat_map(move |state| {
+            let tree = self.world().tree(state.tree);
+            tree.iter()
+                .filter(move |&(id, _)| {
+                    state.results.get(id) == NodeResult::Running && tree.children(id).next().is_none()
+                })
+                .filter_map(move |(id, node)| Some((node, tree.kind_for(id, self.world(), actor).ok()?)))
         })
     }
 
-    fn intent_of(&self, id: u64, actor: &Actor, leaf: &Node) -> Option<Intent> {
-        let NodeKind::Task(task) = leaf.kind() else { return None };
+    fn intent_of(&self, id: u64, actor: &Actor, leaf: &Node, kind: &NodeKind) -> Option<Intent> {
+        let NodeKind::Task(task) = kind else { return None };
         let whom = |whom: &Whom| self.roster.id_if_active(whom.resolve(self.world(), actor)?);
         Some(match task {
             Task::Die => Intent::Die,

@@ -67,6 +67,6 @@ pub use script::Script;
 pub use spelling::{did_you_mean, same_spelling, suggestion};
 pub use tree::TreeFile;
 #[doc(hidden)]
-pub use tree::{Reuse, editor_model, tree_to_xml};
+pub use tree::{Reuse, editor_model, portable_xml, tree_to_xml};
 #[doc(hidden)]
 pub use write::{ScenarioWriter, command_fields, effect_fields};

@@ -50,6 +50,32 @@ pub fn did_you_mean<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str
     near.min_by_key(|&(distance, _)| distance).map(|(_, candidate)| candidate)
 }
 
+/// The candidate that `word` is almost surely a slip for. This is for words that may be right as they
+/// are, so it is stricter than [`did_you_mean`]: `team_a` and `team_b`, or `wave1` and `wave2`, are no slips.
+pub(crate) fn slip_for<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str>) -> Option<&'c str> {
+    /// Shorter words often differ by one letter, and nobody mistypes a longer one.
+    const LENGTHS: std::ops::RangeInclusive<usize> = 4..=64;
+
+    let ends_in_a_label = |word: &str| {
+        let mut last = word.chars().rev();
+        matches!((last.next(), last.next()), (Some(last), Some(before))
+            if !before.is_alphanumeric() || (last.is_uppercase() && !before.is_uppercase()))
+    };
+    let digits = |word: &str| word.matches(char::is_numeric).collect::<String>();
+    let plain = folded(word);
+    candidates.into_iter().filter(|&candidate| candidate != word).find(|candidate| {
+        let other = folded(candidate);
+        let length = plain.chars().count().max(other.chars().count());
+        let is_near = || {
+            plain.chars().next() == other.chars().next()
+                && strsim::osa_distance(&plain, &other) <= 1 + length / 12
+                && digits(word) == digits(candidate)
+                && !(ends_in_a_label(word) || ends_in_a_label(candidate))
+        };
+        plain == other || (LENGTHS.contains(&length) && is_near())
+    })
+}
+
 /// The way out of an unknown word: the nearest candidate, or else the first few.
 pub fn suggestion<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str> + Clone) -> String {
     const LISTED: usize = 30;

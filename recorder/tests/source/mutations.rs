@@ -171,7 +171,7 @@ proptest! {
     fn of_live_lines(line in mutated(LINE), noise: Vec<u8>) {
         let scenario = Scenario::parse(ROSTER).unwrap();
         for input in [[line.as_bytes(), &noise].join(&b'\n'), [&noise, line.as_bytes()].concat()] {
-            LiveCommands::new(&input[..], "input", scenario.setup()).for_each(|line| drop(accepted(line)));
+            LiveCommands::new(&input[..], "input", scenario.setup(), None).for_each(|line| drop(accepted(line)));
         }
     }
 }

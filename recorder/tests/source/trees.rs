@@ -1,7 +1,9 @@
 //! BehaviorTree.CPP's XML.
 
-use aggro_core::tree::{CATALOG, Category, Tree};
-use aggro_recorder::source::{Overrides, Reuse, Scenario, TreeFile, builtin, editor_model, tree_to_xml};
+use aggro_core::tree::{CATALOG, Category, NodeKind, Task, Tree};
+use aggro_recorder::source::{
+    Overrides, Reuse, Scenario, TreeFile, builtin, editor_model, portable_xml, tree_to_xml,
+};
 
 use crate::{assert_refused, sample, with_roster};
 
@@ -45,17 +47,119 @@ fn a_file_as_groot2_saves_it() {
     assert_eq!(TreeFile::parse(&tree_to_xml(main, &[])).unwrap().main(), Some(main));
 }
 
+fn with_model(nodes: &str, model: &str) -> TreeFile {
+    let xml = file(nodes).replace("</root>", &format!("<TreeNodesModel>{model}</TreeNodesModel></root>"));
+    TreeFile::parse(&xml).unwrap_or_else(|error| panic!("{error}"))
+}
+
+#[test]
+fn a_leaf_with_one_of_our_tags_is_the_games_only_if_its_model_says_so() {
+    let ours = editor_model().split("TreeNodesModel>").nth(1).unwrap().trim_end_matches("</").to_owned();
+    let key_above = "<KeyAbove key='rage' value='3'/>";
+    let cases = [
+        // The node, its model, whether it is the game's, and whether that is doubtful.
+        ("<Attack/>", "<Action ID='Attack'/>", false, false),
+        ("<Attack/>", "<Action ID='Attack' editable='true'/>", false, true),
+        ("<Attack/>", "<Action ID='Attack'><input_port name='clip'/></Action>", false, true),
+        ("<Attack/>", "<Action ID='Attack' editable='true' owner='aggro'/>", false, false),
+        ("<Attack/>", "<Action ID='Attack' owner='game'/>", true, false),
+        ("<Wait time='2'/>", "<Action ID='Wait'><input_port name='time'/></Action>", true, false),
+        ("<Cooldown/>", "<Action ID='Cooldown'/>", true, false),
+        (
+            key_above,
+            "<Condition ID='KeyAbove'><input_port name='key'/><input_port name='value'/></Condition>",
+            true,
+            false,
+        ),
+        (key_above, &ours, false, false),
+        (key_above, &ours.replace(" owner=\"aggro\"", ""), false, false),
+        ("<Action ID='Roar'/>", "", true, false),
+        ("<Action ID='Atack'/>", "", true, true),
+        ("<TryCatch/>", "<Action ID='TryCatch'/>", true, false),
+    ];
+    for (node, model, is_games, is_doubtful) in cases {
+        let file = with_model(node, model);
+        let tree = file.main().unwrap();
+        assert_eq!(
+            (tree.nodes()[0].spec().model().is_none(), file.warnings().len()),
+            (is_games, is_doubtful.into()),
+            "{node} {model}"
+        );
+        for xml in [portable_xml(tree), tree_to_xml(tree, &[])] {
+            assert_eq!(TreeFile::parse(&xml).unwrap().main(), Some(tree), "{xml}");
+        }
+    }
+}
+
+#[test]
+fn a_built_in_subtree_keeps_our_leaves_beside_a_games_own() {
+    let file = with_model(
+        "<Sequence><Attack/><SubTree ID='guard'/></Sequence>",
+        "<Action ID='Attack' owner='game'/>",
+    );
+    let tree = file.main().unwrap();
+    let attacks: Vec<_> =
+        tree.nodes().iter().filter(|node| node.name() == "Attack").map(|node| node.kind().clone()).collect();
+    assert_eq!(attacks, [Task::Host("Attack".into()), Task::Attack].map(NodeKind::Task));
+    assert_eq!(TreeFile::parse(&portable_xml(tree)).unwrap().main(), Some(tree));
+}
+
+#[test]
+fn a_games_leaf_has_the_defaults_of_its_model() {
+    let model = "<Action ID='Roar'><input_port name='volume' default='7'/></Action>";
+    for (node, volume) in [("<Roar/>", "7"), ("<Roar volume='3'/>", "3")] {
+        assert_eq!(
+            with_model(node, model).trees()[0].nodes()[0].spec().ports,
+            [("volume".into(), volume.into())]
+        );
+    }
+}
+
+#[test]
+fn a_tree_needs_no_id() {
+    let file = TreeFile::parse(
+        "<root><BehaviorTree><Die/></BehaviorTree><BehaviorTree><Die/></BehaviorTree></root>",
+    )
+    .unwrap();
+    assert_eq!(
+        file.trees().iter().map(|tree| tree.name().as_str()).collect::<Vec<_>>(),
+        ["BehaviorTree_0", "BehaviorTree_1"]
+    );
+}
+
+#[test]
+fn a_doubtful_node_gets_a_warning() {
+    let cases = [
+        ("<HpBelow percent='0.6'/>", Some("for 60% write 60")),
+        ("<HpBelow percent='1'/>", None),
+        ("<Chase who='nearest_enemey'/>", Some("did you mean `nearest_enemy`?")),
+        ("<Chase who='Enemy'/>", None),
+        ("<Ammo below='5'/><Ammo below='20'/>", Some("give each a `name`")),
+        ("<Ammo below='5'/><Ammo below='5'/><Ammo name='low' below='20'/>", None),
+    ];
+    for (nodes, words) in cases {
+        let file = with_model(&format!("<Sequence>{nodes}</Sequence>"), "<Condition ID='Ammo'/>");
+        let shown: Vec<_> = file.warnings().iter().map(ToString::to_string).collect();
+        assert_eq!(shown.len(), words.iter().len(), "{nodes}: {shown:?}");
+        assert!(shown.iter().zip(words).all(|(shown, words)| shown.contains(words)), "{shown:?}");
+    }
+}
+
 #[test]
 fn faults_have_their_lines() {
     let cases = [
         ("<Atack/>", "did you mean `Attack`?"),
-        ("<Action ID='Atack'/>", "did you mean `Attack`?"),
         ("<Action/>", "needs the attribute `ID`"),
         ("<Script code='a := 1'/>", "unsupported node `Script`"),
         ("<Attack _skipIf='a'/>", "unsupported attribute `_skipIf`"),
         ("<Inverter/>", "exactly one child"),
         ("<Wait secnods='1'/>", "did you mean `seconds`?"),
-        ("<Wait seconds='{pause}'/>", "cannot read the blackboard"),
+        ("<Wait seconds='{}'/>", "needs a key"),
+        ("<HpBelow who='{boss}' percent='200'/>", "from 0 to 100"),
+        ("<TryCatch><Die/><Die/></TryCatch>", "unsupported node `TryCatch`"),
+        ("<SequenceStar><Die/></SequenceStar>", "write `SequenceWithMemory`"),
+        ("<IfThenElse><Die/></IfThenElse>", "2 or 3 children"),
+        ("<Switch2 variable='{a}'><Die/><Die/></Switch2>", "exactly 3 children"),
         ("<Wait seconds='1,5'/>", "a comma in a number is ambiguous"),
         ("<Die/><Die/>", "one root"),
         ("<SubTree ID='t'/>", "subtree cycle: t -> t"),

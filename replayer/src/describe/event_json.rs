@@ -107,6 +107,14 @@ impl EventView<'_> {
                 entries!(map, "actor" => name(actor), "skill" => skill, "reason" => reason)
             }
             Event::TreeTicked(tick) => self.tree_fields(map, tick),
+            Event::NodeNoted { actor, tree, node, number, whom } => {
+                let tree = self.world.tree(*tree);
+                entries!(
+                    map, "actor" => name(actor), "tree" => tree.name(),
+                    "node" =>? tree.nodes().get(node.index()).map(aggro_core::tree::Node::name), "node_index" => node,
+                    "number" =>? *number, "target" =>? maybe(whom),
+                )
+            }
             Event::Set { actor, key, value } => {
                 entries!(map, "actor" => name(actor), "key" => key, "value" => value)
             }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use aggro_core::event::{AuraEnd, LifeChange, Refusal, ThreatChange, ThreatReason, TreeTick};
+use aggro_core::tree::{NodeId, TreeId};
 use aggro_core::{ActorId, BattleTick, Command, Event, Milli, Name};
 use aggro_recorder::source::command_fields;
 
@@ -26,6 +27,25 @@ impl fmt::Display for EventView<'_> {
 }
 
 impl EventView<'_> {
+    /// A node's name, and what it remembers from now on.
+    fn note(&self, tree: TreeId, id: NodeId, number: Option<i64>, whom: Option<ActorId>) -> String {
+        let tree = self.world.tree(tree);
+        let Some(node) = tree.nodes().get(id.index()) else { return "tree has a note".to_owned() };
+        let child =
+            || tree.children(id).nth(number.unwrap_or(0) as usize).map(|child| tree.node(child).name());
+        let note = match (node.spec().tag.as_str(), number, whom) {
+            (_, _, Some(whom)) => format!("picks {}", self.name(whom)),
+            ("SequenceWithMemory", ..) => format!("will go on{}", clause(" at ", child())),
+            ("RunOnce", ..) => "has had its one run".to_owned(),
+            ("Cooldown", Some(ready), _) => {
+                format!("is ready again in {}", Clock(self.time_until(BattleTick(ready as u32))))
+            }
+            (_, Some(number), _) => format!("notes {number}"),
+            (_, None, None) => "picks nobody".to_owned(),
+        };
+        format!("{} {note}", node.name())
+    }
+
     fn sentence(&self) -> String {
         let name = |id: &ActorId| self.name(*id);
         let someone = |id: &Option<ActorId>| id.as_ref().map_or("Something", |id| name(id));
@@ -118,6 +138,9 @@ impl EventView<'_> {
                 format!("{} cannot cast {skill}: {}", name(actor), refusal_phrase(*reason))
             }
             Event::TreeTicked(tick) => self.tree_line(tick),
+            Event::NodeNoted { actor, tree, node, number, whom } => {
+                format!("{}'s {}", name(actor), self.note(*tree, *node, *number, *whom))
+            }
             Event::Set { actor, key, value: Some(value) } => format!("{}'s {key} is {value}", name(actor)),
             Event::Set { actor, key, value: None } => format!("{}'s {key} is cleared", name(actor)),
             Event::Flow(flow) => format!("The flow is {flow}"),

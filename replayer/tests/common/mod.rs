@@ -148,6 +148,9 @@ fn tree(name: &'static str) -> impl Strategy<Value = Arc<Tree>> {
         let control = (node(Category::Control), vec(below.clone(), 2..5));
         prop_oneof![3 => control, 1 => (node(Category::Decorator), vec(below, 1))].prop_map(
             |(parent, children)| {
+                let allowed = &parent.model().unwrap().children;
+                let count = (children.len() as u16).clamp(*allowed.start(), *allowed.end());
+                let children = children.into_iter().cycle().take(count.into());
                 let mut nodes: Vec<_> = [vec![parent]].into_iter().chain(children).flatten().collect();
                 nodes[1..].iter_mut().for_each(|node| node.depth += 1);
                 nodes
@@ -166,12 +169,15 @@ fn node(category: Category) -> impl Strategy<Value = NodeSpec> {
             let values: &[&str] = match port.name {
                 "who" | "whom" => &["self", "target", "weakest_ally", "nearest_enemy", "Guard.target"],
                 "skill" => &SKILLS,
-                "key" => &["alarm"],
-                "value" => &VALUES,
+                "key" | "output_key" => &["alarm"],
+                "value" if matches!(model.tag, "KeyAbove" | "KeyBelow") => &["1", "3"],
+                "value" | "case_1" | "case_2" => &VALUES,
+                "variable" => &["{alarm}"],
+                "then_skip" => &["true", "false"],
                 "msec" | "delay_msec" => &["100", "350"],
-                "seconds" => &["0.2"],
+                "seconds" => &["0.2", "0.2", "{alarm}"],
                 "percent" => &["50", "90"],
-                "distance" => &["3", "8"],
+                "distance" => &["3", "8", "3", "8", "{alarm}"],
                 _ => &["1", "2", "-1"],
             };
             node.ports.push((port.name.into(), values[pick % values.len()].into()));

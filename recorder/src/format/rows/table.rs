@@ -77,6 +77,8 @@ rows! {
             => { Event::Aura { holder, caster, aura, stacks, until } }
         35 "aura_ended" (holder: Slot, caster: Text, aura: Text, reason: Plain, by: Slot)
             => { Event::AuraEnded { holder, caster, aura, reason, by } }
+        46 "node_note" (actor: Slot, tree: Plain, node: Plain, number: Plain, whom: Slot)
+            => { Event::NodeNoted { actor, tree, node, number, whom } }
         52 "rules" (rules: Plain, actor: Slot) => { Event::Logged(Logged::Rules { actor, rules }) }
         53 "think" (dt: Plain, actor: Slot) => { Event::Logged(Logged::Think { actor, dt }) }
         54 "scores" (actor: Slot, of: Text, scores: Plain) => { Event::Logged(Logged::Scores { actor, of, scores }) }

@@ -3,24 +3,20 @@
 use std::sync::Arc;
 
 use aggro_core::Name;
-use aggro_core::tree::{CATALOG, Category, NodeModel, NodeSpec, Tree, TreeError};
+use aggro_core::tree::{CATALOG, Category, NodeSpec, Tree, TreeError};
 
-use super::Library;
+use super::model::is_unsupported;
+use super::{Library, lint};
 use super::xml::{WrittenNode, WrittenTree};
 use crate::source::builtin;
 use crate::source::document::{DECIMAL_COMMA, is_number_with_comma};
 use crate::source::report::{Fault, Report};
 use crate::source::spelling::{did_you_mean, suggestion};
 
-/// BehaviorTree.CPP's own nodes that aggro does not run. Declaring one does not make it a leaf of the game's.
-const UNSUPPORTED: &str = "AsyncFallback AsyncSequence IfThenElse KeepRunningUntilFailure LoopBool LoopDouble LoopInt \
-    LoopString ParallelAll Precondition RunOnce Script ScriptCondition SequenceWithMemory SetBlackboard \
-    SkipUnlessUpdated Switch2 Switch3 Switch4 Switch5 Switch6 UnsetBlackboard WaitValueUpdate WasEntryUpdated WhileDoElse";
-
 impl Library {
     /// The nodes of `tree` and its subtrees, as far as any fault let them be found.
-    pub(super) fn expand(&self, tree: &WrittenTree) -> (Vec<WrittenNode>, Result<(), Fault>) {
-        let mut expansion = Expansion { library: self, nodes: Vec::new(), callers: Vec::new() };
+    pub(super) fn expand(&self, tree: &WrittenTree, report: &mut Report) -> (Vec<WrittenNode>, Result<(), Fault>) {
+        let mut expansion = Expansion { library: self, report, nodes: Vec::new(), callers: Vec::new() };
         let outcome = expansion.add(tree, 0);
         (expansion.nodes, outcome)
     }
@@ -32,7 +28,10 @@ impl Library {
         report: &mut Report,
     ) -> Option<Arc<Tree>> {
         let errors = match Tree::new(&tree.name, nodes.iter().map(|node| node.spec.clone()).collect()) {
-            Ok(tree) => return Some(Arc::new(tree)),
+            Ok(tree) => {
+                lint::check(&tree, nodes, report);
+                return Some(Arc::new(tree));
+            }
             Err(errors) => errors,
         };
         for error in errors {
@@ -53,14 +52,17 @@ impl Library {
                 node.span,
                 format!("unsupported node `{tag}`: aggro does not run this one of BehaviorTree.CPP"),
             );
-            return fault.help("`aggro tree --nodes` lists the nodes that it runs");
+            return fault.help(match tag.as_str() {
+                "SequenceStar" => "that is its name in version 3; write `SequenceWithMemory`",
+                _ => "`aggro tree --nodes` lists the nodes that it runs",
+            });
         }
         if Category::from_word(tag).is_some_and(|category| category != Category::SubTree) {
             return Fault::new(node.span, format!("<{tag}> needs the attribute `ID`"));
         }
         let value = error.port.as_ref().and_then(|port| node.spec.port(port));
-        let nearest = match (NodeModel::find(tag), &error.port) {
-            (Some(model), Some(port)) if model.ports.iter().all(|known| port != known.name) => {
+        let nearest = match (node.spec.model(), &error.port) {
+            (Some(model), Some(port)) if model.port(port).is_none() => {
                 did_you_mean(port, model.ports.iter().map(|port| port.name).chain(["name"]))
             }
             (None, _) if node.spec.declared.is_none() => {
@@ -82,6 +84,7 @@ impl Library {
 /// A tree's nodes, as its subtrees are put in. It stops at a limit, however they multiply.
 struct Expansion<'l> {
     library: &'l Library,
+    report: &'l mut Report,
     nodes: Vec<WrittenNode>,
     callers: Vec<Name>,
 }
@@ -92,8 +95,10 @@ impl Expansion<'_> {
         for (index, written) in tree.nodes.iter().enumerate() {
             let mut node = written.clone();
             node.spec.depth += depth;
-            let declared = node.spec.declared.or_else(|| self.library.declared.get(&node.spec.tag).copied());
-            node.spec.declared = declared.filter(|_| !is_unsupported(&node.spec.tag));
+            let declaration = written.declaration.as_ref().or_else(|| self.library.declared.get(&node.spec.tag));
+            if let Some(doubt) = node.settle_owner(declaration.map(Arc::as_ref)) {
+                self.report.warn(doubt);
+            }
             let (depth, root) = (node.spec.depth, &self.callers[0]);
             if depth > Tree::MAX_DEPTH {
                 let message = format!(
@@ -142,10 +147,6 @@ impl Expansion<'_> {
             .chain(others.map(|tree| tree.name().as_str()));
         Err(Fault::new(span, format!("unknown subtree `{id}`")).help(suggestion(id, known)))
     }
-}
-
-fn is_unsupported(tag: &str) -> bool {
-    UNSUPPORTED.split(' ').any(|unsupported| unsupported == tag)
 }
 
 pub(super) fn subtree_id(spec: &NodeSpec) -> Option<&Name> {

@@ -4,24 +4,23 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use aggro_core::Name;
-use aggro_core::tree::{Category, NodeModel, NodeSpec, Tree};
+use aggro_core::tree::{NodeModel, Tree};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::expand::subtree_id;
+use super::mentions::{Mention, mentions};
+use super::model::Declaration;
 use super::xml::{self, WrittenTree};
 use crate::source::builtin;
 use crate::source::limits::{MAX_INCLUDE_DEPTH, MAX_NODES_IN_ALL, MAX_TREES};
 use crate::source::report::{Fault, Opened, Report, Source, Span};
-
-/// What a leaf's `who` can be, other than an actor's name.
-pub(in crate::source) const WHOM_WORDS: [&str; 4] = ["self", "target", "weakest_ally", "nearest_enemy"];
 
 /// Trees as they are written. A file's own tree comes before an inherited or built-in one of its name.
 #[derive(Debug, Default)]
 pub(in crate::source) struct Library {
     pub(super) own: Vec<WrittenTree>,
     pub(super) inherited: Vec<Arc<Tree>>,
-    pub(super) declared: FxHashMap<Name, Category>,
+    pub(super) declared: FxHashMap<Name, Arc<Declaration>>,
     /// The files that have been read, and the main tree of each.
     files: FxHashMap<PathBuf, Option<Name>>,
     /// While the file of a `--set` is read: its trees replace those of their names in `trees`.
@@ -39,13 +38,6 @@ pub(in crate::source) struct Built {
     /// None if it has a fault.
     pub(in crate::source) tree: Option<Arc<Tree>>,
     pub(in crate::source) mentions: Vec<(Mention, Span)>,
-}
-
-/// A name in a tree.
-pub(in crate::source) enum Mention {
-    Node(Name),
-    Skill(Name),
-    Actor(Name),
 }
 
 impl Library {
@@ -142,8 +134,14 @@ impl Library {
             self.listed -= self.own.extract_if(..self.listed, is_replaced).count();
         }
         let first = self.own.len();
-        self.declared.extend(file.declared);
-        for tree in file.trees {
+        let is_games = |(tag, declaration): &(Name, Arc<Declaration>)| {
+            NodeModel::find(tag).is_none_or(|model| !declaration.is_copy_of(model))
+        };
+        self.declared.extend(file.declared.into_iter().filter(is_games));
+        for mut tree in file.trees {
+            if tree.name.is_empty() {
+                tree.name = self.free_name();
+            }
             if self.own.len() == MAX_TREES {
                 self.has_gaps = true;
                 return report
@@ -176,6 +174,14 @@ impl Library {
         added.iter().find(|tree| !called.contains(&tree.name)).or(added.first()).map(|tree| tree.name.clone())
     }
 
+    /// The name that BehaviorTree.CPP gives to a tree with no `ID`.
+    fn free_name(&self) -> Name {
+        let taken = self.own.iter().map(|tree| &tree.name).chain(self.inherited.iter().map(|tree| tree.name()));
+        let taken: FxHashSet<_> = taken.collect();
+        let mut names = (0..).map(|number| Name::from(format!("BehaviorTree_{number}")));
+        names.find(|name| !taken.contains(name)).expect("there are more numbers than trees")
+    }
+
     /// The inherited trees, those of the files, and the built-in ones that are `wanted`.
     pub(in crate::source) fn build(
         &mut self,
@@ -205,7 +211,7 @@ impl Library {
         let mut all = Vec::new();
         let mut total = 0;
         for tree in &self.own {
-            let (nodes, expanded) = self.expand(tree);
+            let (nodes, expanded) = self.expand(tree, report);
             total += nodes.len();
             if total > MAX_NODES_IN_ALL {
                 let message =
@@ -224,25 +230,4 @@ impl Library {
         self.has_gaps |= all.len() < self.own.len() || all.iter().any(|built| built.tree.is_none());
         all
     }
-}
-
-fn mentions(spec: &NodeSpec, span_of: impl Fn(&str) -> Span) -> Vec<(Mention, Span)> {
-    let ports = spec.ports.iter().filter(|_| NodeModel::find(&spec.tag).is_some());
-    let named = ports.filter_map(|(port, text)| {
-        let text = text.trim();
-        let mention = match (port.as_str(), text.strip_suffix(".target").unwrap_or(text)) {
-            (_, "") => return None,
-            ("who" | "whom", actor) if !WHOM_WORDS.contains(&actor) => Mention::Actor(actor.into()),
-            ("skill", _) => Mention::Skill(text.into()),
-            _ => return None,
-        };
-        Some((mention, span_of(port)))
-    });
-    named.chain([(Mention::Node(spec.name.as_ref().unwrap_or(&spec.tag).clone()), Span::default())]).collect()
-}
-
-/// The actors that a node names.
-pub(in crate::source) fn actors_named_by(spec: &NodeSpec) -> impl Iterator<Item = Name> + use<> {
-    let mentions = mentions(spec, |_| Span::default()).into_iter();
-    mentions.filter_map(|(mention, _)| if let Mention::Actor(name) = mention { Some(name) } else { None })
 }

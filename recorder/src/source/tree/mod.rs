@@ -1,10 +1,14 @@
 //! Behaviour trees in the XML of BehaviorTree.CPP 4, as its editor Groot2 saves them.
 //!
-//! `xml` reads the nodes as they are written, `library` gathers them across files, `expand` puts
-//! subtrees in and has the core compile the result, and `print` writes XML again.
+//! `xml` reads the nodes as they are written, `library` gathers them across files, `model` tells a game's
+//! leaves from ours, `expand` puts subtrees in and has the core compile the result, `lint` warns of what is
+//! doubtful, and `print` writes XML again.
 
 mod expand;
 mod library;
+mod lint;
+mod mentions;
+mod model;
 mod print;
 mod reuse;
 mod xml;
@@ -15,8 +19,10 @@ use std::sync::Arc;
 use aggro_core::Name;
 use aggro_core::tree::Tree;
 
-pub(super) use self::library::{Library, Mention, WHOM_WORDS, actors_named_by};
-pub use self::print::{editor_model, tree_to_xml};
+pub(super) use self::library::Library;
+use self::lint::check_whom;
+pub(super) use self::mentions::{Mention, WHOM_WORDS, actors_named_by};
+pub use self::print::{editor_model, portable_xml, tree_to_xml};
 pub use self::reuse::Reuse;
 use super::report::{Report, Source, Span};
 use super::{Problem, SourceError};
@@ -58,7 +64,13 @@ impl TreeFile {
     }
 
     fn build(library: &mut Library, main: Option<Name>, mut report: Report) -> Result<Self, SourceError> {
-        let trees = library.build_own(&mut report).into_iter().filter_map(|built| built.tree).collect();
+        let built = library.build_own(&mut report);
+        for (mention, span) in built.iter().flat_map(|built| &built.mentions) {
+            if let Mention::Actor(name) = mention {
+                check_whom(name, *span, std::iter::empty(), &mut report);
+            }
+        }
+        let trees = built.into_iter().filter_map(|built| built.tree).collect();
         let (trees, warnings) = report.finish(Some(trees))?;
         Ok(Self { trees, main, warnings })
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use aggro_core::tree::{Node, NodeId, NodeKind, NodeModel, Task, Tree};
+use aggro_core::tree::{Node, NodeId, NodeKind, Task, Tree};
 
 /// How much of a second tree is also in a first.
 ///
@@ -78,7 +78,7 @@ fn number_forms<'s>(
 /// A node's tag, and its attributes that are not at their defaults.
 fn signature(node: &Node) -> String {
     let spec = node.spec();
-    let ports = NodeModel::find(&spec.tag).map_or(&[][..], |model| model.ports);
+    let ports = spec.model().map_or(&[][..], |model| model.ports);
     let is_default =
         |name: &str, text| ports.iter().any(|port| port.name == name && port.default == Some(text));
     let given = spec.ports.iter().filter(|(name, text)| !is_default(name, text.trim()));

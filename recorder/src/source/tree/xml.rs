@@ -1,10 +1,13 @@
 //! One XML file's trees, as they are written.
 
+use std::sync::Arc;
+
 use aggro_core::Name;
 use aggro_core::tree::{Category, NodeModel, NodeSpec, Tree};
 use roxmltree::{Document, Node, ParsingOptions};
 use rustc_hash::FxHashMap;
 
+use super::model::{Declaration, DeclaredPort, Owner};
 use crate::source::file::{BACKSLASH, escape_letter};
 use crate::source::limits::{MAX_ATTRIBUTES, MAX_NODES_IN_ALL, MAX_TEXT_BYTES};
 use crate::source::report::{Fault, Opened, Report, Span};
@@ -18,13 +21,14 @@ const IGNORED_ATTRIBUTES: [&str; 6] =
 pub(super) struct WrittenFile {
     pub(super) trees: Vec<WrittenTree>,
     /// What its `<TreeNodesModel>` says that each tag is.
-    pub(super) declared: FxHashMap<Name, Category>,
+    pub(super) declared: FxHashMap<Name, Arc<Declaration>>,
     pub(super) includes: Vec<(String, Span)>,
     pub(super) main: Option<(Name, Span)>,
 }
 
 #[derive(Clone, Debug)]
 pub(super) struct WrittenTree {
+    /// It is empty until the library names a tree that has no `ID`.
     pub(super) name: Name,
     pub(super) span: Span,
     /// Parents first.
@@ -37,9 +41,19 @@ pub(super) struct WrittenNode {
     pub(super) span: Span,
     /// One for each of the spec's ports, if it is in a file.
     port_spans: Vec<Span>,
+    /// What its own file's model says of its tag.
+    pub(super) declaration: Option<Arc<Declaration>>,
+    /// What the form `<Action ID="…"/>` says that it is.
+    pub(super) long_form: Option<Category>,
+    /// Whether no declaration can change whose node it is.
+    pub(super) is_settled: bool,
 }
 
 impl WrittenNode {
+    fn new(spec: NodeSpec, span: Span) -> Self {
+        Self { spec, span, port_spans: Vec::new(), declaration: None, long_form: None, is_settled: false }
+    }
+
     pub(super) fn span_of(&self, port: &str) -> Span {
         let index = self.spec.ports.iter().position(|(name, _)| name == port);
         index.and_then(|index| self.port_spans.get(index)).copied().unwrap_or(self.span)
@@ -49,11 +63,8 @@ impl WrittenNode {
 impl From<&Tree> for WrittenTree {
     fn from(tree: &Tree) -> Self {
         let span = Span::default();
-        let nodes = tree.nodes().iter().map(|node| WrittenNode {
-            spec: node.spec().clone(),
-            span,
-            port_spans: Vec::new(),
-        });
+        let settled = |spec: &NodeSpec| WrittenNode { is_settled: true, ..WrittenNode::new(spec.clone(), span) };
+        let nodes = tree.nodes().iter().map(|node| settled(node.spec()));
         Self { name: tree.name().clone(), span, nodes: nodes.collect() }
     }
 }
@@ -102,6 +113,16 @@ fn syntax_error(text: &str, span: Span, error: &roxmltree::Error) -> Fault {
     }
 }
 
+/// Whether XML allows it as a tag, or as the name of an attribute.
+pub(super) fn is_xml_name(name: &str) -> bool {
+    let is_letter = |c: char| c == '_' || (c.is_alphabetic() && !('\u{80}'..'\u{c0}').contains(&c));
+    name.starts_with(is_letter) && name.chars().all(|c| is_letter(c) || matches!(c, '0'..='9' | '-' | '.'))
+}
+
+fn is_port_name(name: &str) -> bool {
+    is_xml_name(name) && !name.starts_with('_') && !["name", "ID"].contains(&name)
+}
+
 fn too_long(attribute: &str, span: Span) -> Fault {
     Fault::new(span, format!("`{attribute}` is longer than the limit of {MAX_TEXT_BYTES} bytes"))
 }
@@ -141,7 +162,7 @@ impl Parser<'_> {
             }
         }
         for node in self.file.trees.iter_mut().flat_map(|tree| &mut tree.nodes) {
-            node.spec.declared = self.file.declared.get(&node.spec.tag).copied();
+            node.declaration = self.file.declared.get(&node.spec.tag).cloned();
         }
         Some(self.file)
     }
@@ -160,16 +181,39 @@ impl Parser<'_> {
         for element in model.children().filter(Node::is_element) {
             let category =
                 Category::from_word(element.tag_name().name()).filter(|&it| it != Category::SubTree);
-            if let Some((category, tag)) = category.and_then(|it| Some((it, self.required(element, "ID")?)))
-                && NodeModel::find(tag).is_none()
-            {
-                self.file.declared.insert(tag.into(), category);
-            }
+            let Some((category, tag)) = category.and_then(|it| Some((it, self.required(element, "ID")?))) else {
+                continue;
+            };
+            let ports = element.children().filter(|port| port.tag_name().name().ends_with("_port"));
+            let declaration = Declaration {
+                category,
+                ports: ports.take(MAX_ATTRIBUTES).filter_map(|port| self.port(port)).collect(),
+                owner: match element.attribute("owner") {
+                    Some("aggro") => Some(Owner::Aggro),
+                    Some("game") => Some(Owner::Game),
+                    _ => None,
+                },
+                is_editable: element.attribute("editable") == Some("true"),
+                span: self.span.part(element.range()),
+            };
+            self.file.declared.insert(tag.into(), Arc::new(declaration));
         }
     }
 
+    fn port(&mut self, port: Node<'_, '_>) -> Option<DeclaredPort> {
+        let name = port.attribute("name").filter(|name| is_port_name(name))?;
+        let is_input = port.tag_name().name() != "output_port";
+        let default = port.attribute("default").filter(|default| is_input && !default.is_empty());
+        if default.is_some_and(|default| default.len() > MAX_TEXT_BYTES) {
+            return self.report.fail(too_long("default", self.tag_span(port)));
+        }
+        let help = port.text().unwrap_or_default().trim().to_owned();
+        Some(DeclaredPort { name: name.into(), default: default.map(Name::from), help })
+    }
+
     fn tree(&mut self, element: Node<'_, '_>) {
-        let Some(name) = self.required(element, "ID") else { return };
+        let has_id = element.attributes().any(|attribute| same_spelling(attribute.name(), "ID"));
+        let Some(name) = (if has_id { self.required(element, "ID") } else { Some("") }) else { return };
         let mut tree = WrittenTree { name: name.into(), span: self.tag_span(element), nodes: Vec::new() };
         self.children(element, 0, &mut tree.nodes);
         self.file.trees.push(tree);
@@ -195,23 +239,19 @@ impl Parser<'_> {
 
     fn node(&mut self, element: Node<'_, '_>, depth: u16) -> WrittenNode {
         let written = element.tag_name().name();
-        let is_long_form = Category::from_word(written).is_some_and(|category| category != Category::SubTree);
-        let tag = element.attribute("ID").filter(|id| is_long_form && !id.is_empty()).unwrap_or(written);
-        let mut node = WrittenNode {
-            spec: NodeSpec::new(tag, depth),
-            span: self.tag_span(element),
-            port_spans: Vec::new(),
-        };
+        let long_form = Category::from_word(written).filter(|&category| category != Category::SubTree);
+        let id = element.attribute("ID").filter(|id| long_form.is_some() && !id.is_empty());
+        let tag = id.unwrap_or(written);
+        let mut node = WrittenNode::new(NodeSpec::new(tag, depth), self.tag_span(element));
+        node.long_form = id.and(long_form);
         let model = NodeModel::find(tag);
         for attribute in element.attributes() {
             let (name, value, span) =
                 (attribute.name(), attribute.value(), self.span.part(attribute.range()));
-            let has_default = || {
-                model
-                    .is_some_and(|model| model.ports.iter().any(|it| it.name == name && it.default.is_some()))
-            };
+            let has_default = || model.and_then(|model| model.port(name)?.default).is_some();
             match name {
-                _ if IGNORED_ATTRIBUTES.contains(&name) || (is_long_form && name == "ID") => {}
+                _ if IGNORED_ATTRIBUTES.contains(&name) || (long_form.is_some() && name == "ID") => {}
+                "_owner" if value == "aggro" => node.is_settled = true,
                 // Groot2 saves a field that was left blank as an empty attribute.
                 _ if value.is_empty()
                     && name != "value"

@@ -2,9 +2,9 @@
 
 use std::fmt;
 
-use aggro_core::tree::{Condition, NodeId, NodeKind, NodeResult, Status, Task, Tree, Whom};
+use aggro_core::tree::{Condition, NodeId, NodeKind, NodeResult, Operand, Status, Task, Tree, Whom};
 use aggro_core::world::{Schedule, TreeState};
-use aggro_core::{Actor, Name, Seconds, Value, World};
+use aggro_core::{Actor, BattleTick, Name, Seconds, Value, World};
 use serde::Serialize;
 
 use crate::describe::{Figure, Plain, clause, path_text, refusal_phrase};
@@ -82,18 +82,73 @@ impl TreeExplanation {
             message += &format!(" It ticks only every {}s, as {why}.", world.rules().ai.far_interval);
         }
 
-        let higher = ids
-            .windows(2)
-            .filter(|pair| is_fallback(tree, pair[0]))
-            .flat_map(|pair| tree.children(pair[0]).take_while(move |&child| child != pair[1]));
+        // A switch, and a decorator that ran its child, have no branch to turn away. They say what they read.
+        for &id in ids.iter().rev().skip(1).rev() {
+            if let Some(read) = choice(world, actor, state, id) {
+                message += &format!(" {}: {read}.", Plain(tree.node(id).name()));
+            }
+        }
+
+        let higher = ids.windows(2).flat_map(|pair| passed_over(tree, state, pair[0], pair[1]));
         let turned_away = higher.map(|branch| TurnedAway::of(world, actor, state, branch)).collect();
         let since = world.rules().tick_rate.time_of(state.path_since);
         Some(Self { tree: tree.name().clone(), path, status, since, message, turned_away })
     }
 }
 
-fn is_fallback(tree: &Tree, id: NodeId) -> bool {
-    matches!(tree.node(id).kind(), NodeKind::Series { goes_on: Status::Failure, .. })
+/// The children of `parent` that could have kept `taken` from running.
+fn passed_over(
+    tree: &Tree,
+    state: &TreeState,
+    parent: NodeId,
+    taken: NodeId,
+) -> impl Iterator<Item = NodeId> {
+    let condition_failed = || state.results.get(NodeId(parent.0 + 1)) == NodeResult::Failure;
+    let count = match tree.node(parent).kind() {
+        NodeKind::Series { goes_on: Status::Failure, .. } => usize::MAX,
+        NodeKind::IfElse { .. } => condition_failed().into(),
+        _ => 0,
+    };
+    tree.children(parent).take_while(move |&child| child != taken).take(count)
+}
+
+/// Why a branch on the path ticked the child that it did, where its children's results do not show it.
+fn choice(world: &World, actor: &Actor, state: &TreeState, id: NodeId) -> Option<String> {
+    let tree = world.tree(state.tree);
+    let was_ticked = |child| !matches!(state.results.get(child), NodeResult::Idle | NodeResult::Halted);
+    let place = tree.children(id).position(was_ticked)?;
+    match tree.node(id).kind() {
+        // The key may have changed since.
+        NodeKind::Switch(cases) if cases.choice(world, actor) == place => {
+            let Operand::Key(key) = &cases.variable else { return None };
+            let case =
+                if place < cases.values.len() { format!("case_{}", place + 1) } else { "no case".to_owned() };
+            Some(format!("{}, which matches {case}", held(world, actor, key)))
+        }
+        NodeKind::IfElse { .. } if place > 0 => {
+            let result = if place == 1 { "succeeded" } else { "failed" };
+            Some(format!("its condition {result} when it started; a WhileDoElse would ask again"))
+        }
+        _ => None,
+    }
+}
+
+/// Why a child of a fallback has no result, though a later child has.
+fn not_tried(world: &World, actor: &Actor, state: &TreeState, id: NodeId) -> Option<String> {
+    let tree = world.tree(state.tree);
+    let parent = tree.node(tree.node(id).parent()?).kind();
+    let is_spent = |id| {
+        let skips = matches!(tree.node(id).kind(), NodeKind::RunOnce { then_skip: true, .. });
+        skips && actor.node_note(state.tree, id).is_some()
+    };
+    match parent {
+        _ if is_spent(id) => node_note(world, actor, id),
+        NodeKind::Series { reactive: true, .. } if tree.subtree(id).any(is_spent) => {
+            Some("a RunOnce in it has had its one run, so it is skipped".to_owned())
+        }
+        _ if tree.subtree(id).any(is_spent) => None,
+        _ => Some("a Fallback resumes at its running child; a ReactiveFallback would ask again".to_owned()),
+    }
 }
 
 impl TurnedAway {
@@ -106,9 +161,7 @@ impl TurnedAway {
         let node = deciders.last().unwrap_or(branch);
         let status = state.results.get(node);
         let read = match status {
-            NodeResult::Idle => {
-                Some("a Fallback resumes at its running child; a ReactiveFallback would ask again".to_owned())
-            }
+            NodeResult::Idle => not_tried(world, actor, state, node),
             _ => node_note(world, actor, node),
         };
         Self {
@@ -126,8 +179,22 @@ impl TurnedAway {
 /// There is none for a node that was not ticked, or a condition that would now answer otherwise.
 pub fn node_note(world: &World, actor: &Actor, node: NodeId) -> Option<String> {
     let state = actor.tree()?;
-    let result = state.results.get(node);
-    match (world.tree(state.tree).nodes().get(node.index())?.kind(), result) {
+    let (tree, result) = (world.tree(state.tree), state.results.get(node));
+    tree.nodes().get(node.index())?;
+    let kind = match tree.kind_for(node, world, actor) {
+        Ok(kind) => kind,
+        Err(error) => return (result == NodeResult::Failure).then(|| Plain(&error.message).to_string()),
+    };
+    let note = actor.node_note(state.tree, node);
+    let when = |tick| world.clock(world.tick_when(tick));
+    let decided_alone =
+        matches!(state.results.get(NodeId(node.0 + 1)), NodeResult::Idle | NodeResult::Halted);
+    match (&*kind, result) {
+        (NodeKind::RunOnce { .. }, _) if decided_alone => note.map(|_| "it has had its one run".to_owned()),
+        (NodeKind::Cooldown(time), NodeResult::Failure) if decided_alone => {
+            Some(format!("its cooldown of {time}s ends at {}", when(BattleTick(note?.number? as u32))))
+        }
+        (NodeKind::Switch(_) | NodeKind::IfElse { .. }, _) => choice(world, actor, state, node),
         (NodeKind::Condition(condition), NodeResult::Success | NodeResult::Failure) => {
             (condition.holds(world, actor) == (result == NodeResult::Success))
                 .then(|| reading(world, actor, condition))?
@@ -152,6 +219,9 @@ fn failure(actor: &Actor, task: &Task) -> Option<String> {
         Task::Attack => actor.cast_failure(&first_skill(actor)),
         Task::Cast { skill, .. } => actor.cast_failure(skill).or(actor.interrupted()),
         Task::Chase(whom) | Task::KeepDistance { from: whom, .. } => return Some(nobody(whom)),
+        Task::Write { value: Some(Operand::Key(key)), .. } => {
+            return Some(format!("{} is not set", Plain(key)));
+        }
         Task::Host(_) => return Some("the game answered so".to_owned()),
         _ => None,
     };
@@ -186,10 +256,8 @@ fn reading(world: &World, me: &Actor, condition: &Condition) -> Option<String> {
     let target_of = |actor: &Actor| {
         actor.target().map_or_else(|| "has no target".to_owned(), |id| format!("targets {}", world.name(id)))
     };
-    let key = |key: &Name, wanted: &Value| {
-        let held =
-            world.blackboard(me).get(key).map_or_else(|| "not set".to_owned(), |value| value.to_string());
-        Some(Plain(&format!("{key} is {held}; it asks for {wanted}")).to_string())
+    let key = |key: &Name, wanted: &dyn fmt::Display| {
+        Some(format!("{}; it asks for {}", held(world, me, key), Plain(&wanted.to_string())))
     };
     match condition {
         Condition::IsDead(whom) => {
@@ -206,7 +274,7 @@ fn reading(world: &World, me: &Actor, condition: &Condition) -> Option<String> {
             let side = if me.in_range() { "within" } else { "beyond" };
             Some(format!("{}, {side} the range of {}", how_far(me, target)?, Plain(&first_skill(me))))
         }),
-        Condition::IsCasting(whom) => is(whom, &|actor| {
+        Condition::IsCasting(whom) | Condition::IsCastingSkill { who: whom, .. } => is(whom, &|actor| {
             actor.cast().map_or_else(
                 || "is not casting".to_owned(),
                 |cast| format!("is casting {}", Plain(&cast.skill)),
@@ -226,10 +294,19 @@ fn reading(world: &World, me: &Actor, condition: &Condition) -> Option<String> {
             about(who, &|other| Some(format!("{}; it asks for {distance} m or less", how_far(me, other)?)))
         }
         Condition::KeyEquals { key: name, value } => key(name, value),
+        Condition::KeyCompares { key: name, order, value, .. } => {
+            key(name, &format_args!("{} {value}", if order.is_gt() { "more than" } else { "less than" }))
+        }
         Condition::Flag(name) => key(name, &Value::Bool(true)),
         Condition::SkillReady(skill) => Some(readiness(world, me, skill)),
         _ => None,
     }
+}
+
+fn held(world: &World, actor: &Actor, key: &Name) -> String {
+    let value =
+        world.blackboard(actor).get(key).map_or_else(|| "not set".to_owned(), |value| value.to_string());
+    Plain(&format!("{key} is {value}")).to_string()
 }
 
 fn how_far(me: &Actor, other: &Actor) -> Option<String> {
