@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
 use aggro_core::{Seconds, Tick};
-use aggro_recorder::source::Overrides;
+use aggro_recorder::source::{Encoding, Overrides};
 use aggro_replayer::describe::{Clock, parse_time};
 use aggro_replayer::diagnose::Selection;
 use aggro_replayer::timeline::Timeline;
@@ -106,6 +106,16 @@ pub(crate) struct Settings {
     /// Change one value, as in threat.switch_threshold=40 or actors.Tank.hp=900; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     pub(crate) set: Vec<String>,
+    #[command(flatten)]
+    pub(crate) text: Text,
+}
+
+/// `--encoding`.
+#[derive(Clone, Copy, Default, clap::Args)]
+pub(crate) struct Text {
+    /// The encoding of files that are not UTF-8 or UTF-16, such as big5, shift_jis or windows-1252 [default: gbk]
+    #[arg(long, value_name = "NAME")]
+    pub(crate) encoding: Option<Encoding>,
 }
 
 impl Settings {
@@ -122,7 +132,8 @@ impl Settings {
     }
 
     pub(crate) fn overrides(&self) -> Overrides {
-        let configured = self.config.iter().fold(Overrides::default(), Overrides::config_file);
+        let encoded = self.text.encoding.into_iter().fold(Overrides::default(), Overrides::encoding);
+        let configured = self.config.iter().fold(encoded, Overrides::config_file);
         self.set.iter().fold(configured, Overrides::set)
     }
 }

@@ -89,7 +89,8 @@ impl Input {
 
     pub(crate) fn opener(&self) -> Opener {
         let overrides = self.seed.over(self.settings.overrides());
-        let flags = self.changes().into_iter().chain(self.trace.flags()).collect();
+        let encoding = self.settings.text.encoding.map(|encoding| flag("encoding", encoding));
+        let flags = self.changes().into_iter().chain(encoding).chain(self.trace.flags()).collect();
         Opener { overrides, trace: self.trace.options(), flags, ..Opener::default() }
     }
 

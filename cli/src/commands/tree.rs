@@ -8,7 +8,7 @@ use aggro_replayer::describe::{Plain, counted};
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Value, json};
 
-use crate::args::{OptionalDestination, Reporting};
+use crate::args::{OptionalDestination, Reporting, Text};
 use crate::{Answer, output};
 
 /// Print a behaviour tree, or compare two
@@ -36,13 +36,16 @@ pub(crate) struct Args {
     #[arg(long, conflicts_with_all = ["tree", "xml"])]
     nodes: bool,
     #[command(flatten)]
+    text: Text,
+    #[command(flatten)]
     destination: OptionalDestination,
     #[command(flatten)]
     reporting: Reporting,
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let [tree, other] = [&args.tree, &args.other].map(|name| name.as_deref().map(find).transpose());
+    let [tree, other] =
+        [&args.tree, &args.other].map(|name| name.as_deref().map(|name| find(name, args.text)).transpose());
     let (text, json) = match (tree?, other?) {
         (Some(first), Some(second)) => comparison(&first, &second),
         (Some(tree), None) if args.xml => (portable_xml(&tree), Value::Null),
@@ -66,7 +69,7 @@ fn split(argument: &str) -> (&str, Option<&str>) {
 }
 
 /// The tree that an argument means. A built-in name wins, so that a stray file cannot change it.
-fn find(argument: &str) -> Result<Arc<Tree>> {
+fn find(argument: &str, text: Text) -> Result<Arc<Tree>> {
     if let Some(tree) = builtin::trees().iter().find(|tree| tree.name() == argument) {
         return Ok(Arc::clone(tree));
     }
@@ -76,7 +79,7 @@ fn find(argument: &str) -> Result<Arc<Tree>> {
         "`{path}` is neither a file nor a built-in tree; {}",
         way_out(path, builtin::trees()),
     );
-    let file = TreeFile::load(path)?;
+    let file = TreeFile::load_in(path.as_ref(), text.encoding)?;
     file.warnings().iter().for_each(output::warn);
     let main = file.main().with_context(|| format!("{path} holds no <BehaviorTree>"))?;
     let Some(id) = id else {

@@ -94,7 +94,9 @@ const fn switch(tag: &'static str, cases: u16) -> NodeModel {
         case("case_6"),
     ];
     let help = "Ticks the child of the first case that equals the variable, else its last child.";
-    standard(tag, Control, PORTS.split_at(cases as usize + 1).0, help).with_children(cases + 1..=cases + 1).added()
+    standard(tag, Control, PORTS.split_at(cases as usize + 1).0, help)
+        .with_children(cases + 1..=cases + 1)
+        .added()
 }
 
 const fn required(name: &'static str, help: &'static str) -> PortModel {
@@ -148,7 +150,13 @@ pub const CATALOG: &[NodeModel] = &[
         "Ticks its unfinished children until all have finished.",
     )
     .added(),
-    standard("SequenceWithMemory", Control, &[], "A Sequence that keeps its place after a failure or a halt.").added(),
+    standard(
+        "SequenceWithMemory",
+        Control,
+        &[],
+        "A Sequence that keeps its place after a failure or a halt.",
+    )
+    .added(),
     standard("IfThenElse", Control, &[], "Runs its second child if the first succeeds, else its third.")
         .with_children(2..=3)
         .added(),
@@ -175,7 +183,8 @@ pub const CATALOG: &[NodeModel] = &[
         &[required("num_attempts", "How often the child may fail; -1 is for ever.")],
         "Runs its child again after each failure, once a tick.",
     ),
-    standard("KeepRunningUntilFailure", Decorator, &[], "Runs its child again and again, until that fails.").added(),
+    standard("KeepRunningUntilFailure", Decorator, &[], "Runs its child again and again, until that fails.")
+        .added(),
     standard(
         "RunOnce",
         Decorator,
@@ -218,7 +227,12 @@ pub const CATALOG: &[NodeModel] = &[
     ours("IsHit", Condition, &[WHO_SELF], "The actor is flinching or under a control effect."),
     ours("HasTarget", Condition, &[WHO_SELF], "The actor has a target."),
     ours("InRange", Condition, &[], "The target is within range of the first skill."),
-    ours("IsCasting", Condition, &[WHO_SELF, optional("skill", "", "A skill's name; by default, any.")], "The actor is in the middle of a cast."),
+    ours(
+        "IsCasting",
+        Condition,
+        &[WHO_SELF, optional("skill", "", "A skill's name; by default, any.")],
+        "The actor is in the middle of a cast.",
+    ),
     ours(
         "HpBelow",
         Condition,

@@ -85,7 +85,9 @@ impl Written<'_> {
                 .fault(format!("unknown node `{tag}`; declare a leaf of your game's in <TreeNodesModel>")));
         };
         if self.model.is_none() && !category.is_leaf() {
-            return Err(self.fault(format!("`{tag}` is declared as a {category}, but only leaves can be your own")));
+            return Err(
+                self.fault(format!("`{tag}` is declared as a {category}, but only leaves can be your own"))
+            );
         }
         self.check_children()?;
         self.check_ports()?;

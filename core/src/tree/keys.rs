@@ -59,7 +59,8 @@ impl Cases {
 
     pub(super) fn choice_by(&self, keys: Keys<'_>) -> usize {
         let matching = keys.value_of(&self.variable).and_then(|variable| {
-            let matches = |case: &Operand| keys.value_of(case).is_some_and(|case| are_alike(&variable, &case));
+            let matches =
+                |case: &Operand| keys.value_of(case).is_some_and(|case| are_alike(&variable, &case));
             self.values.iter().position(|case| case.as_ref().is_some_and(matches))
         });
         matching.unwrap_or(self.values.len())
@@ -72,7 +73,9 @@ fn are_alike(one: &Value, other: &Value) -> bool {
         (Value::Text(text), Value::Number(number)) | (Value::Number(number), Value::Text(text)) => {
             text.parse().ok() == Some(*number)
         }
-        (Value::Text(text), Value::Bool(flag)) | (Value::Bool(flag), Value::Text(text)) => text.parse() == Ok(*flag),
+        (Value::Text(text), Value::Bool(flag)) | (Value::Bool(flag), Value::Text(text)) => {
+            text.parse() == Ok(*flag)
+        }
         _ => one == other,
     }
 }

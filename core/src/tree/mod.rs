@@ -101,7 +101,8 @@ impl NodeSpec {
     /// Which of aggro's nodes it is, if any.
     #[doc(hidden)]
     pub fn model(&self) -> Option<&'static NodeModel> {
-        NodeModel::find(&self.tag).filter(|model| self.declared.is_none() || (model.is_base && !self.overrides))
+        NodeModel::find(&self.tag)
+            .filter(|model| self.declared.is_none() || (model.is_base && !self.overrides))
     }
 
     /// The text of the attribute `port`.

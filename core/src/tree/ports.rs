@@ -69,7 +69,9 @@ impl<'a> Written<'a> {
 
     pub(super) fn number(&self, port: &str, most: i64) -> Result<Milli, TreeError> {
         let range = Milli::ZERO..=Milli::whole(most);
-        self.read(port, format_args!("a number from 0 to {most}"), |text| parsed(text).filter(|n| range.contains(n)))
+        self.read(port, format_args!("a number from 0 to {most}"), |text| {
+            parsed(text).filter(|n| range.contains(n))
+        })
     }
 
     pub(super) fn seconds(&self, port: &str) -> Result<Seconds, TreeError> {
@@ -105,21 +107,24 @@ impl<'a> Written<'a> {
     ) -> Result<T, TreeError> {
         let text = self.text(port, &expected)?;
         let Some(key) = self.key(port, text)? else {
-            return read(text).ok_or_else(|| self.port_fault(port, format!("`{port}` is `{text}`; expected {expected}")));
+            return read(text)
+                .ok_or_else(|| self.port_fault(port, format!("`{port}` is `{text}`; expected {expected}")));
         };
         let held = self.held(port, key)?;
         match &held {
             Value::Text(text) => read(text),
             other => read(&other.to_string()),
         }
-        .ok_or_else(|| self.port_fault(port, format!("`{port}` reads {key}, which is {held}; expected {expected}")))
+        .ok_or_else(|| {
+            self.port_fault(port, format!("`{port}` reads {key}, which is {held}; expected {expected}"))
+        })
     }
 
     fn text(&self, port: &str, expected: impl Display) -> Result<&'a str, TreeError> {
         let written = self.spec.port(port).map(|text| text.trim());
-        written
-            .or_else(|| self.model?.port(port)?.default)
-            .ok_or_else(|| self.fault(format!("`{}` needs the attribute `{port}`: {expected}", self.spec.tag)))
+        written.or_else(|| self.model?.port(port)?.default).ok_or_else(|| {
+            self.fault(format!("`{}` needs the attribute `{port}`: {expected}", self.spec.tag))
+        })
     }
 
     fn key<'t>(&self, port: &'t str, text: &'t str) -> Result<Option<&'t str>, TreeError> {

@@ -1,7 +1,7 @@
 //! From bytes to lines that have a time and a kind.
 
 use std::borrow::Cow;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 
 use aggro_core::{Name, Tick};
 use serde::Deserialize;
@@ -32,7 +32,7 @@ impl Line {
 }
 
 pub(super) struct Lines<R> {
-    input: TextReader<BufReader<R>>,
+    input: TextReader<R>,
     buffer: Vec<u8>,
     number: u64,
     /// Whether `buffer` holds a line that is yet to be parsed.
@@ -49,7 +49,7 @@ pub(super) struct Lines<R> {
 impl<R: Read> Lines<R> {
     pub(super) fn new(input: R, options: &Options) -> Self {
         Self {
-            input: TextReader::new(BufReader::with_capacity(1 << 16, input)),
+            input: TextReader::new(input, options.overrides.encoding),
             buffer: Vec::new(),
             number: 0,
             is_ahead: false,
@@ -64,7 +64,9 @@ impl<R: Read> Lines<R> {
     /// The next line that is meant for aggro.
     pub(super) fn next(&mut self) -> io::Result<Option<Result<Line, BadLine>>> {
         while std::mem::take(&mut self.is_ahead) || self.read_line()? {
-            let Some(text) = json_in(trimmed(&self.buffer), self.prefix.as_deref()) else { continue };
+            let Some(text) = json_in(unpadded(&self.buffer).trim_ascii(), self.prefix.as_deref()) else {
+                continue;
+            };
             if let Some(line) = self.cut.take() {
                 self.is_ahead = true;
                 let message = "the JSON stops short; put each whole object on one line".to_owned();
@@ -84,7 +86,7 @@ impl<R: Read> Lines<R> {
     /// What the user should hear of, once all is read.
     pub(super) fn warnings(&self) -> Vec<String> {
         let cut = self.cut.map(|line| format!("line {line}, the last, is cut short and was left out"));
-        let gbk = "the trace is not UTF-8, and was read as GBK; if names look wrong, save it as UTF-8";
+        let gbk = "the trace is not UTF-8, and was read as GBK; if names look wrong, name its encoding with --encoding";
         let kindless =
             format!("--map found no `kind` in {} of the lines, which were left out", self.kindless);
         let gbk = self.input.guessed_gbk().then(|| gbk.to_owned());
@@ -123,11 +125,6 @@ impl<R: Read> Lines<R> {
         };
         Ok(Some(Line { number: self.number, time, kind, text: text.into() }))
     }
-}
-
-/// Files that were joined have byte-order marks inside.
-fn trimmed(line: &[u8]) -> &[u8] {
-    unpadded(line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line)).trim_ascii()
 }
 
 /// The part of a line that should be JSON, unless the line is to be passed over.

@@ -43,19 +43,22 @@ impl Report {
                 ),
             );
         }
-        let mut reader = TextReader::new(bytes);
-        let mut decoded = Vec::with_capacity(bytes.len());
-        if let Err(error) = reader.read_to_end(&mut decoded) {
-            return self.fail(Fault::new(Span::default(), format!("cannot read {}: {error}", source.name)));
+        // The buffer holds the whole file, so that all of it has a say in its encoding.
+        let mut reader = TextReader::looking_ahead(bytes.len().max(64), bytes, self.encoding);
+        let (mut decoded, mut line) = (Vec::with_capacity(bytes.len()), Vec::new());
+        while reader.read_line(&mut line, 2 * bytes.len()).expect("memory can be read") {
+            decoded.append(&mut line);
+            decoded.push(b'\n');
         }
+        decoded.pop();
         decoded.truncate(unpadded(&decoded).len());
         if decoded.contains(&0) {
             let fault = Fault::new(Span::default(), format!("{} is not a text file", source.name));
-            return self.fail(fault.help("scenarios, configs and trees are text, in UTF-8, UTF-16 or GBK"));
+            return self.fail(fault.help("scenarios, configs and trees are text"));
         }
         match String::from_utf8(decoded) {
             Ok(text) => {
-                let opened = self.add(source.with_text(unfenced(text.trim_start_matches('\u{feff}'))));
+                let opened = self.add(source.with_text(unfenced(&text)));
                 if let Some(at) =
                     reader.guessed_gbk().then(|| opened.text().find(|c: char| !c.is_ascii())).flatten()
                 {
@@ -63,7 +66,7 @@ impl Report {
                         opened.span.part(at..at + 1),
                         "the file is not UTF-8, and was read as GBK",
                     );
-                    self.warn(fault.help("if this line looks wrong, save the file as UTF-8"));
+                    self.warn(fault.help("if this line looks wrong, save the file as UTF-8, or name its encoding with --encoding"));
                 }
                 Some(opened)
             }

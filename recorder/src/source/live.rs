@@ -1,7 +1,7 @@
 //! Commands that come as JSON Lines while the fight runs.
 
 use std::fmt;
-use std::io::{self, BufRead};
+use std::io::{self, Read};
 
 use aggro_core::Setup;
 
@@ -9,7 +9,7 @@ use super::limits::MAX_LINE_BYTES;
 use super::read::Reader;
 use super::report::{Fault, Source, Span};
 use super::text::{TextReader, UNDECODABLE, line_too_long};
-use super::{Scheduled, SourceError, document};
+use super::{Encoding, Scheduled, SourceError, document};
 
 /// Reads a scenario's commands from JSON Lines, each as soon as its line ends.
 ///
@@ -21,7 +21,7 @@ use super::{Scheduled, SourceError, document};
 /// use aggro_recorder::source::LiveCommands;
 ///
 /// let input = r#"{"at": 1.5, "actor": "Tank", "do": "taunt", "target": "Guard"}"#;
-/// for entry in LiveCommands::new(input.as_bytes(), "standard input", &Setup::default()) {
+/// for entry in LiveCommands::new(input.as_bytes(), "standard input", &Setup::default(), None) {
 ///     assert_eq!(entry?.at().to_string(), "1.5");
 /// }
 /// # Ok::<(), aggro_recorder::source::SourceError>(())
@@ -33,10 +33,15 @@ pub struct LiveCommands<R> {
     reader: Reader,
 }
 
-impl<R: BufRead> LiveCommands<R> {
+impl<R: Read> LiveCommands<R> {
     /// Reads commands for a fight with this `setup` from `input`, which messages call `name`.
-    pub fn new(input: R, name: impl Into<String>, setup: &Setup) -> Self {
-        Self { input: Some(TextReader::new(input)), name: name.into(), line: 0, reader: Reader::live(setup) }
+    pub fn new(input: R, name: impl Into<String>, setup: &Setup, encoding: Option<Encoding>) -> Self {
+        Self {
+            input: Some(TextReader::new(input, encoding)),
+            name: name.into(),
+            line: 0,
+            reader: Reader::live(setup),
+        }
     }
 
     /// The number of the last line read, from 1.
@@ -60,7 +65,7 @@ impl<R: BufRead> LiveCommands<R> {
     fn entry(&mut self, line: &[u8]) -> Option<Scheduled> {
         let report = &mut self.reader.report;
         let text = String::from_utf8_lossy(line);
-        let source = Source::new(&self.name, text.trim_start_matches('\u{feff}')).starting_at_line(self.line);
+        let source = Source::new(&self.name, text).starting_at_line(self.line);
         let opened = report.add(source);
         if line.len() > MAX_LINE_BYTES {
             return report.fail(Fault::new(opened.span, line_too_long()));
@@ -73,7 +78,7 @@ impl<R: BufRead> LiveCommands<R> {
     }
 }
 
-impl<R: BufRead> Iterator for LiveCommands<R> {
+impl<R: Read> Iterator for LiveCommands<R> {
     type Item = Result<Scheduled, SourceError>;
 
     fn next(&mut self) -> Option<Self::Item> {

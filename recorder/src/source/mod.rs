@@ -65,6 +65,7 @@ pub use script::Scheduled;
 pub use script::Script;
 #[doc(hidden)]
 pub use spelling::{did_you_mean, same_spelling, suggestion};
+pub use text::{Encoding, UnknownEncoding};
 pub use tree::TreeFile;
 #[doc(hidden)]
 pub use tree::{Reuse, editor_model, portable_xml, tree_to_xml};

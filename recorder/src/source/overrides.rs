@@ -9,7 +9,7 @@ use super::limits::MAX_NESTING;
 use super::patch::{Patch, open_config};
 use super::read::Reader;
 use super::report::{Fault, Opened, Report, Source, Span};
-use super::{Problem, SourceError, write};
+use super::{Encoding, Problem, SourceError, write};
 
 /// Changes to a scenario or a setup. Configs apply first, then each `set`, then the seed.
 /// All of them win over the scenario, as that does over the `config` that it names.
@@ -32,6 +32,7 @@ pub struct Overrides {
     pub(super) seed: Option<u64>,
     pub(super) selectors: Vec<Name>,
     pub(super) is_live: bool,
+    pub(crate) encoding: Option<Encoding>,
 }
 
 #[derive(Clone, Debug)]
@@ -68,6 +69,12 @@ impl Overrides {
         Self { seed: Some(seed), ..self }
     }
 
+    /// Names the encoding of each scenario, config, tree and trace that is not UTF-8 or UTF-16.
+    #[must_use]
+    pub fn encoding(self, encoding: Encoding) -> Self {
+        Self { encoding: Some(encoding), ..self }
+    }
+
     /// Lets actors name the selectors of these extensions.
     #[must_use]
     pub fn extensions(self, extensions: &Extensions) -> Self {
@@ -93,7 +100,7 @@ impl Overrides {
         setup: &mut Setup,
         mut prepare: impl FnMut(&mut Node<'_>, &mut Report),
     ) -> Result<Vec<Problem>, SourceError> {
-        let mut report = Report::default();
+        let mut report = self.report();
         let texts = self.open(&mut report);
         let mut root = Node::from(Value::Table(write::setup(setup)));
         for mut patch in texts.patches(&mut report) {
@@ -105,6 +112,13 @@ impl Overrides {
         let (changed, warnings) = reader.report.finish(changed)?;
         *setup = changed;
         Ok(warnings)
+    }
+
+    /// An empty report, which opens files in this encoding.
+    pub(super) fn report(&self) -> Report {
+        let mut report = Report::default();
+        report.encoding = self.encoding;
+        report
     }
 
     pub(super) fn open(&self, report: &mut Report) -> Texts {

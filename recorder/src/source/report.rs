@@ -7,6 +7,7 @@ use std::sync::{Arc, OnceLock};
 use super::limits::MAX_PROBLEMS;
 use super::problem::{Place, Problem, SourceError};
 use super::spelling::suggestion;
+use super::text::Encoding;
 
 /// A decoded file, or other text that is read like one.
 #[derive(Debug)]
@@ -159,6 +160,8 @@ impl Fault {
 pub(super) struct Report {
     sources: Vec<Arc<Source>>,
     pub(super) files: Vec<PathBuf>,
+    /// That of the files that are not UTF-8 or UTF-16, if the user named it.
+    pub(super) encoding: Option<Encoding>,
     errors: Vec<Fault>,
     warnings: Vec<Fault>,
 }

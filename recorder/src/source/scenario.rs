@@ -26,7 +26,7 @@ pub struct Scenario {
 impl Scenario {
     /// Reads a file, and the config and the trees that it names.
     pub fn load(path: impl AsRef<Path>, overrides: &Overrides) -> Result<Self, SourceError> {
-        let (path, mut report) = (path.as_ref(), Report::default());
+        let (path, mut report) = (path.as_ref(), overrides.report());
         let file = report.open(path, Span::default());
         let title = path.file_stem().unwrap_or_default().to_string_lossy();
         Self::read(file.as_ref(), &title, overrides, report)
@@ -39,7 +39,7 @@ impl Scenario {
 
     /// Reads a scenario's text, and changes it.
     pub fn parse_with(text: &str, overrides: &Overrides) -> Result<Self, SourceError> {
-        let mut report = Report::default();
+        let mut report = overrides.report();
         let file = report.decode(Source::new("scenario", ""), text.as_bytes());
         Self::read(file.as_ref(), "", overrides, report)
     }

@@ -120,7 +120,7 @@ fn a_live_scenario_needs_no_duration_and_has_what_is_built_in() {
     assert_eq!(scenario.last_tick(), Tick(40));
 
     let line = r#"{"at": 3, "actor": "Latecomer", "do": "spawn", "team": "keep", "tree": "mage"}"#;
-    let cue = LiveCommands::new(line.as_bytes(), "input", scenario.setup()).next().unwrap().unwrap();
+    let cue = LiveCommands::new(line.as_bytes(), "input", scenario.setup(), None).next().unwrap().unwrap();
     let Action::Spawn(mage) = &cue.command().action else { panic!("{cue:?}") };
     assert_eq!(mage.skills, ["fireball", "blink"]);
     aggro_core::Fight::new(scenario.setup().clone()).unwrap().check_actor(mage).unwrap();
@@ -133,7 +133,7 @@ fn a_bad_live_line_costs_only_itself() {
     let input = format!(
         "\u{feff}\r\n// a note\r\n{{\"do\": \"tant\"}}\r\n{long}\r\n{{\"At\": \"1.5\", \"do\": \"mark\", \"label\": \"好\"}}"
     );
-    let mut lines = LiveCommands::new(input.as_bytes(), "input", scenario.setup());
+    let mut lines = LiveCommands::new(input.as_bytes(), "input", scenario.setup(), None);
     assert_refused(lines.next().unwrap(), 3, "did you mean `taunt`?");
     assert_refused(lines.next().unwrap(), 4, "longer than the limit");
     assert_eq!(lines.next().unwrap().unwrap().command().action, Action::Mark("好".into()));
@@ -146,6 +146,6 @@ fn a_live_repeat_does_not_catch_up_on_the_past() {
     let mut script = scenario.script();
     script.due(Tick(99));
     let line = r#"{"every": 0.1, "actor": "Tank", "do": "hide"}"#;
-    script.add(LiveCommands::new(line.as_bytes(), "input", scenario.setup()).next().unwrap().unwrap());
+    script.add(LiveCommands::new(line.as_bytes(), "input", scenario.setup(), None).next().unwrap().unwrap());
     assert_eq!([100, 101, 102].map(|tick| script.due(Tick(tick)).len()), [1, 0, 1]);
 }

@@ -11,10 +11,14 @@ use crate::{assert_refused, commands};
 const CLEAN: &str = "name = '攻城'\nduration = 1\n\nactors = [{ name = '守卫', team = 'keep', hp = 50 }]\n";
 
 fn load(bytes: &[u8]) -> Result<Scenario, SourceError> {
+    load_with(bytes, &Overrides::default())
+}
+
+fn load_with(bytes: &[u8], overrides: &Overrides) -> Result<Scenario, SourceError> {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("我的 战斗.toml");
     std::fs::write(&path, bytes).unwrap();
-    Scenario::load(path, &Overrides::default())
+    Scenario::load(path, overrides)
 }
 
 fn encoded(text: &str, encoding: &'static Encoding) -> Vec<u8> {
@@ -57,7 +61,7 @@ fn a_stream_reads_the_same_wherever_it_is_split() {
     let text = "{\"do\": \"mark\", \"label\": \"plain\"}\n\n{\"do\": \"mark\", \"label\": \"第二阶段\"}\n";
     let read = |input: &mut dyn Read, capacity| {
         let mut lines =
-            LiveCommands::new(BufReader::with_capacity(capacity, input), "input", &Setup::default());
+            LiveCommands::new(BufReader::with_capacity(capacity, input), "input", &Setup::default(), None);
         std::iter::from_fn(|| Some((lines.next()?.unwrap(), lines.line()))).collect::<Vec<_>>()
     };
     let clean = read(&mut text.as_bytes(), 4096);
@@ -68,9 +72,10 @@ fn a_stream_reads_the_same_wherever_it_is_split() {
 }
 
 #[test]
-fn gbk_is_read_with_a_warning_even_when_it_is_valid_utf8_too() {
+fn gbk_is_read_with_a_warning() {
+    // The bytes of the second name are valid UTF-8, but the rest of its file is not.
     for name in ["守卫", "小偷", "牧师與法师和战士"] {
-        let scenario = load(&encoded(&format!("name = '{name}'\nduration = 1"), GBK)).unwrap();
+        let scenario = load(&encoded(&format!("name = '{name}'\nduration = 1\n# 守卫"), GBK)).unwrap();
         assert_eq!(scenario.setup().name, name);
         assert!(scenario.warnings()[0].message().contains("GBK"));
     }
@@ -78,10 +83,28 @@ fn gbk_is_read_with_a_warning_even_when_it_is_valid_utf8_too() {
 
 #[test]
 fn utf8_in_any_alphabet_is_not_taken_for_gbk() {
-    for name in ["Café", "Çà", "Страж", "Φύλακας", "Łódź", "e\u{301}", "μ°", "😀"] {
+    for name in ["Café", "Çà", "Страж", "Φύλακας", "Łódź", "e\u{301}", "μ°", "😀", "βé", "Камʼяний"]
+    {
         let scenario = load(format!("name = '{name}'\nduration = 1").as_bytes()).unwrap();
         assert_eq!((scenario.setup().name.as_str(), scenario.warnings().len()), (name, 0));
     }
+}
+
+#[test]
+fn a_named_encoding_settles_only_what_is_not_unicode() {
+    for (name, label) in [("Gérard", "latin1"), ("衛兵です", "shift_jis"), ("守衛", "Big5"), ("守卫", "gbk")]
+    {
+        let (text, named) =
+            (format!("duration = 1\nname = '{name}'"), Overrides::default().encoding(label.parse().unwrap()));
+        let legacy = encoded(&text, Encoding::for_label(label.as_bytes()).unwrap());
+        let utf16 = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
+        for bytes in [legacy, utf16, text.into_bytes()] {
+            let scenario = load_with(&bytes, &named).unwrap();
+            assert_eq!((scenario.setup().name.as_str(), scenario.warnings().len()), (name, 0));
+        }
+    }
+    let marked = ["\u{feff}duration = 1\n# ".as_bytes(), &encoded("守卫 ", GBK)].concat();
+    assert_refused(load(&marked), 2, "--encoding");
 }
 
 #[test]

@@ -4,7 +4,7 @@
 //! later tick or the flush interval has passed: a command must not wait longer than that to be safe.
 
 use std::fs::File;
-use std::io::{self, BufReader, Read};
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
@@ -54,7 +54,7 @@ impl LiveInput {
             Self { name: name.clone(), sender: sender.clone(), messages, late_lines: 0, was_ahead: false };
         let setup = setup.clone();
         thread::Builder::new().spawn(move || {
-            let mut lines = LiveCommands::new(BufReader::new(input), name, &setup);
+            let mut lines = LiveCommands::new(input, name, &setup, None);
             while let Some(entry) = lines.next() {
                 sender.send(Message::Line(lines.line(), entry)).ok()?;
             }

@@ -33,13 +33,18 @@ impl Run<'_> {
                 self.resume(id, self.running_child(id).unwrap_or(child), goes_on).outcome
             }
             NodeKind::SequenceWithMemory => self.sequence_with_memory(id),
-            NodeKind::Parallel { successes, failures } => self.parallel(id, successes.into(), failures.into()),
+            NodeKind::Parallel { successes, failures } => {
+                self.parallel(id, successes.into(), failures.into())
+            }
             NodeKind::ParallelAll { failures } => self.side_by_side(id, |tally| {
                 let is_done = tally.successes + tally.failures + tally.skips == tally.children;
-                (is_done && tally.skips < tally.children).then_some(Status::of(tally.failures < failures.into()))
+                (is_done && tally.skips < tally.children)
+                    .then_some(Status::of(tally.failures < failures.into()))
             }),
             NodeKind::IfElse { reactive } => self.if_else(id, reactive),
-            NodeKind::Switch(ref cases) => self.tick(self.tree.children(id).nth(cases.choice_by(self.keys()))?),
+            NodeKind::Switch(ref cases) => {
+                self.tick(self.tree.children(id).nth(cases.choice_by(self.keys()))?)
+            }
             NodeKind::Map { success, failure } => Some(match self.tick(child)? {
                 Success => success,
                 Failure => failure,
@@ -76,7 +81,13 @@ impl Run<'_> {
 
     /// Ticks the children of `id`, from `child` on, until one decides. If all are skipped, so is the node.
     #[inline]
-    pub(super) fn series(&mut self, id: NodeId, mut child: NodeId, goes_on: Status, mut all_skipped: bool) -> Pass {
+    pub(super) fn series(
+        &mut self,
+        id: NodeId,
+        mut child: NodeId,
+        goes_on: Status,
+        mut all_skipped: bool,
+    ) -> Pass {
         while child < self.tree.node(id).end {
             match self.tick(child) {
                 Some(status) if status == goes_on => all_skipped = false,
@@ -138,8 +149,12 @@ impl Run<'_> {
         };
         let finished = children.clone().filter(|&child| has_finished(&skipped, child)).count() as u32;
         let successes = (*self.counter(id, 0)).min(finished);
-        let mut tally =
-            Tally { children: children.clone().count() as u32, successes, failures: finished - successes, skips: 0 };
+        let mut tally = Tally {
+            children: children.clone().count() as u32,
+            successes,
+            failures: finished - successes,
+            skips: 0,
+        };
         for (place, child) in children {
             if has_finished(&skipped, (place, child)) {
                 continue;

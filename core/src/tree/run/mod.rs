@@ -17,7 +17,9 @@ use super::{NodeId, NodeKind, NodeResults, Status, Tree, TreeId};
 use crate::event::Refusal;
 use crate::fight::{Memory, Mind, SkillBook, SkillId};
 use crate::world::NodeNote;
-use crate::{Action, Actor, ActorId, BattleTick, Event, Extensions, Name, Position, Seconds, Targets, Value, World};
+use crate::{
+    Action, Actor, ActorId, BattleTick, Event, Extensions, Name, Position, Seconds, Targets, Value, World,
+};
 
 /// What a leaf wants done once every tree has ticked.
 #[derive(Debug)]

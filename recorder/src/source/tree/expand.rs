@@ -6,8 +6,8 @@ use aggro_core::Name;
 use aggro_core::tree::{CATALOG, Category, NodeSpec, Tree, TreeError};
 
 use super::model::is_unsupported;
-use super::{Library, lint};
 use super::xml::{WrittenNode, WrittenTree};
+use super::{Library, lint};
 use crate::source::builtin;
 use crate::source::document::{DECIMAL_COMMA, is_number_with_comma};
 use crate::source::report::{Fault, Report};
@@ -15,7 +15,11 @@ use crate::source::spelling::{did_you_mean, suggestion};
 
 impl Library {
     /// The nodes of `tree` and its subtrees, as far as any fault let them be found.
-    pub(super) fn expand(&self, tree: &WrittenTree, report: &mut Report) -> (Vec<WrittenNode>, Result<(), Fault>) {
+    pub(super) fn expand(
+        &self,
+        tree: &WrittenTree,
+        report: &mut Report,
+    ) -> (Vec<WrittenNode>, Result<(), Fault>) {
         let mut expansion = Expansion { library: self, report, nodes: Vec::new(), callers: Vec::new() };
         let outcome = expansion.add(tree, 0);
         (expansion.nodes, outcome)
@@ -95,7 +99,8 @@ impl Expansion<'_> {
         for (index, written) in tree.nodes.iter().enumerate() {
             let mut node = written.clone();
             node.spec.depth += depth;
-            let declaration = written.declaration.as_ref().or_else(|| self.library.declared.get(&node.spec.tag));
+            let declaration =
+                written.declaration.as_ref().or_else(|| self.library.declared.get(&node.spec.tag));
             if let Some(doubt) = node.settle_owner(declaration.map(Arc::as_ref)) {
                 self.report.warn(doubt);
             }

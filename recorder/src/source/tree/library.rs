@@ -176,7 +176,8 @@ impl Library {
 
     /// The name that BehaviorTree.CPP gives to a tree with no `ID`.
     fn free_name(&self) -> Name {
-        let taken = self.own.iter().map(|tree| &tree.name).chain(self.inherited.iter().map(|tree| tree.name()));
+        let taken =
+            self.own.iter().map(|tree| &tree.name).chain(self.inherited.iter().map(|tree| tree.name()));
         let taken: FxHashSet<_> = taken.collect();
         let mut names = (0..).map(|number| Name::from(format!("BehaviorTree_{number}")));
         names.find(|name| !taken.contains(name)).expect("there are more numbers than trees")

@@ -14,12 +14,15 @@ pub(super) fn check(tree: &Tree, written: &[WrittenNode], report: &mut Report) {
     let mut flags = FxHashMap::default();
     for (node, written) in tree.nodes().iter().zip(written) {
         match node.kind() {
-            NodeKind::Condition(Condition::HpBelow { percent, .. }) => check_percent(*percent, written, report),
+            NodeKind::Condition(Condition::HpBelow { percent, .. }) => {
+                check_percent(*percent, written, report)
+            }
             NodeKind::Condition(Condition::Flag(key)) => {
                 let mut ports: Vec<_> = node.spec().ports.iter().collect();
                 ports.sort();
                 if *flags.entry(key).or_insert_with(|| ports.clone()) != ports {
-                    let message = format!("two conditions with different attributes read the one key `{key}`");
+                    let message =
+                        format!("two conditions with different attributes read the one key `{key}`");
                     let help = "give each a `name`: a condition of your game's reads the key of its name";
                     report.warn(Fault::new(written.span, message).help(help));
                 }
@@ -32,7 +35,8 @@ pub(super) fn check(tree: &Tree, written: &[WrittenNode], report: &mut Report) {
 fn check_percent(percent: Milli, written: &WrittenNode, report: &mut Report) {
     if Milli::ZERO < percent && percent < Milli::ONE {
         let meant = Milli::from_thousandths(percent.thousandths() * 100);
-        let fault = Fault::new(written.span_of("percent"), format!("`percent` is {percent}, which is less than 1%"));
+        let fault =
+            Fault::new(written.span_of("percent"), format!("`percent` is {percent}, which is less than 1%"));
         report.warn(fault.help(format!("it counts from 0 to 100; for {meant}% write {meant}")));
     }
 }

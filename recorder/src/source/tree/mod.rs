@@ -25,7 +25,7 @@ pub(super) use self::mentions::{Mention, WHOM_WORDS, actors_named_by};
 pub use self::print::{editor_model, portable_xml, tree_to_xml};
 pub use self::reuse::Reuse;
 use super::report::{Report, Source, Span};
-use super::{Problem, SourceError};
+use super::{Encoding, Problem, SourceError};
 
 /// The trees of one XML file and of the files that it includes, with subtrees expanded.
 ///
@@ -50,8 +50,15 @@ pub struct TreeFile {
 impl TreeFile {
     /// Reads a file.
     pub fn load(path: impl AsRef<Path>) -> Result<Self, SourceError> {
+        Self::load_in(path.as_ref(), None)
+    }
+
+    /// Reads a file, which is in `encoding` unless it is UTF-8 or UTF-16.
+    #[doc(hidden)]
+    pub fn load_in(path: &Path, encoding: Option<Encoding>) -> Result<Self, SourceError> {
         let (mut library, mut report) = (Library::default(), Report::default());
-        let main = library.add_file(path.as_ref(), Span::default(), &mut report);
+        report.encoding = encoding;
+        let main = library.add_file(path, Span::default(), &mut report);
         Self::build(&mut library, main, report)
     }
 

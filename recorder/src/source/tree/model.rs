@@ -64,7 +64,9 @@ impl Declaration {
         let was_free = !model.is_base && !model.standard;
         let written = || spec.ports.iter().map(|(name, _)| name);
         let fits_only_this = || {
-            !fits(model, &written()) && !fits(model, &self.port_names()) && written().all(|name| self.has_port(name))
+            !fits(model, &written())
+                && !fits(model, &self.port_names())
+                && written().all(|name| self.has_port(name))
         };
         self.owner == Some(Owner::Game) || was_free || fits_only_this()
     }
@@ -97,13 +99,18 @@ impl WrittenNode {
         let Some(declaration) = declaration else {
             // The form `<Action ID="Roar"/>` says what the node is, so it needs no model.
             self.spec.declared = self.long_form.filter(|category| category.is_leaf() && model.is_none());
-            let meant = self.spec.declared.and_then(|_| slip_for(&tag, CATALOG.iter().map(|model| model.tag)))?;
+            let meant =
+                self.spec.declared.and_then(|_| slip_for(&tag, CATALOG.iter().map(|model| model.tag)))?;
             let fault = Fault::new(self.span, format!("`{tag}` is taken for a leaf of your game's"));
-            return Some(fault.help(format!("did you mean `{meant}`? If not, declare it in <TreeNodesModel>")));
+            return Some(
+                fault.help(format!("did you mean `{meant}`? If not, declare it in <TreeNodesModel>")),
+            );
         };
         if let Some(model) = model.filter(|model| !declaration.claims(&self.spec, model)) {
-            let message = format!("`{tag}` is declared here, but aggro has a node of that name, and runs its own");
-            let help = r#"add owner="game" if it is a leaf of your game's, or owner="aggro" if it is aggro's"#;
+            let message =
+                format!("`{tag}` is declared here, but aggro has a node of that name, and runs its own");
+            let help =
+                r#"add owner="game" if it is a leaf of your game's, or owner="aggro" if it is aggro's"#;
             return declaration.is_doubtful(model).then(|| Fault::new(declaration.span, message).help(help));
         }
         self.spec.declared = Some(declaration.category);

@@ -55,11 +55,14 @@ impl<'t> Printer<'t> {
         }
         let is_used = |model: &&NodeModel| {
             let is_it = |spec: &NodeSpec| spec.tag == model.tag && !self.declared.contains_key(&spec.tag);
-            self.others.is_none() && model.tag != "Selector" && self.tree.nodes().iter().any(|node| is_it(node.spec()))
+            self.others.is_none()
+                && model.tag != "Selector"
+                && self.tree.nodes().iter().any(|node| is_it(node.spec()))
         };
         let mut model: Vec<_> = ours().filter(is_used).flat_map(our_model).collect();
         for (tag, (category, ports)) in &self.declared {
-            let owner = if NodeModel::find(tag).is_some() { attribute("owner", "game") } else { String::new() };
+            let owner =
+                if NodeModel::find(tag).is_some() { attribute("owner", "game") } else { String::new() };
             let ports = ports.iter().map(|port| format!("<input_port{}/>", attribute("name", port)));
             model.extend(model_entry(*category, &(attribute("ID", tag) + &owner), ports.collect()));
         }
@@ -79,9 +82,9 @@ impl<'t> Printer<'t> {
                 attributes += &(attribute("ID", &self.part(name, root)) + &attribute("_autoremap", "true"));
                 return self.lines.push(format!("{indent}<{tag}{attributes}/>"));
             }
-            (Some((name, root)), Some(others)) => {
-                others.iter().any(|other| other.name() == name && specs(self.tree, root).eq(specs(other, NodeId::ROOT)))
-            }
+            (Some((name, root)), Some(others)) => others
+                .iter()
+                .any(|other| other.name() == name && specs(self.tree, root).eq(specs(other, NodeId::ROOT))),
             (None, _) => false,
         };
         attributes.extend(spec.ports.iter().map(|(port, text)| attribute(port, text)));
@@ -160,7 +163,8 @@ fn our_model(model: &NodeModel) -> Vec<String> {
         format!("<input_port{}{default}>{}</input_port>", attribute("name", port.name), port.help)
     });
     let attributes = attribute("ID", model.tag) + &attribute("owner", "aggro");
-    [vec![format!("    <!-- {} -->", model.help)], model_entry(model.category, &attributes, ports.collect())].concat()
+    [vec![format!("    <!-- {} -->", model.help)], model_entry(model.category, &attributes, ports.collect())]
+        .concat()
 }
 
 fn model_entry(category: Category, attributes: &str, ports: Vec<String>) -> Vec<String> {
@@ -168,7 +172,11 @@ fn model_entry(category: Category, attributes: &str, ports: Vec<String>) -> Vec<
         return vec![format!("    <{category}{attributes}/>")];
     }
     let ports = ports.into_iter().map(|port| format!("      {port}"));
-    [format!("    <{category}{attributes}>")].into_iter().chain(ports).chain([format!("    </{category}>")]).collect()
+    [format!("    <{category}{attributes}>")]
+        .into_iter()
+        .chain(ports)
+        .chain([format!("    </{category}>")])
+        .collect()
 }
 
 /// An attribute, after a space. It holds no `'`, so it is safe in a TOML literal string too.

@@ -63,7 +63,8 @@ impl WrittenNode {
 impl From<&Tree> for WrittenTree {
     fn from(tree: &Tree) -> Self {
         let span = Span::default();
-        let settled = |spec: &NodeSpec| WrittenNode { is_settled: true, ..WrittenNode::new(spec.clone(), span) };
+        let settled =
+            |spec: &NodeSpec| WrittenNode { is_settled: true, ..WrittenNode::new(spec.clone(), span) };
         let nodes = tree.nodes().iter().map(|node| settled(node.spec()));
         Self { name: tree.name().clone(), span, nodes: nodes.collect() }
     }
@@ -181,7 +182,8 @@ impl Parser<'_> {
         for element in model.children().filter(Node::is_element) {
             let category =
                 Category::from_word(element.tag_name().name()).filter(|&it| it != Category::SubTree);
-            let Some((category, tag)) = category.and_then(|it| Some((it, self.required(element, "ID")?))) else {
+            let Some((category, tag)) = category.and_then(|it| Some((it, self.required(element, "ID")?)))
+            else {
                 continue;
             };
             let ports = element.children().filter(|port| port.tag_name().name().ends_with("_port"));
