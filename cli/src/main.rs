@@ -10,8 +10,8 @@ mod output;
 use std::io;
 use std::process::ExitCode;
 
-use clap::Parser;
 use clap::builder::styling::{AnsiColor, Styles};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 const STYLES: Styles = Styles::styled()
     .header(AnsiColor::Green.on_default().bold())
@@ -49,8 +49,17 @@ enum Answer {
     CannotTell = 2,
 }
 
+/// The command line. An actor's name may start with a hyphen, as Unity's negative ids do.
+fn command_line() -> clap::Command {
+    let names_an_actor = |arg: &clap::Arg| matches!(arg.get_long(), Some("actor" | "not"));
+    Cli::command().mut_subcommands(|command| {
+        command.mut_args(|arg| if names_an_actor(&arg) { arg.allow_hyphen_values(true) } else { arg })
+    })
+}
+
 fn main() -> ExitCode {
-    let answer = Cli::parse().command.run().unwrap_or_else(|error| {
+    let cli = Cli::from_arg_matches(&command_line().get_matches()).unwrap_or_else(|error| error.exit());
+    let answer = cli.command.run().unwrap_or_else(|error| {
         if is_closed_pipe(&error) {
             return Answer::Yes;
         }
@@ -70,8 +79,6 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 
 #[cfg(test)]
 mod tests {
-    use clap::CommandFactory;
-
     use super::*;
 
     #[test]

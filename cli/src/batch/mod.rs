@@ -72,16 +72,17 @@ impl Case {
     }
 
     fn print(&self, path: &Path, reporting: Reporting) -> Result<()> {
-        self.warnings.iter().for_each(output::warn);
+        let escaped = |message: &String| output::escape_name(message.clone(), path);
+        self.warnings.iter().map(escaped).for_each(output::warn);
         if self.is_error {
-            output::error(&anyhow::Error::msg(self.text.clone()));
+            output::error(&anyhow::Error::msg(escaped(&self.text)));
         }
         if reporting.json {
             output::json(&self.json)
         } else if self.is_error {
             Ok(())
         } else {
-            output::text(format_args!("{}: {}", Plain(&path.display().to_string()), self.text))
+            output::text(format_args!("{}: {}", Plain(&path.display().to_string()), escaped(&self.text)))
         }
     }
 }

@@ -51,10 +51,16 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
 
 fn only_owner(world: &World) -> Result<String> {
     let mut owners: Vec<_> = world.actors().iter().filter(|actor| actor.is_owner()).collect();
+    if owners.is_empty() {
+        // A game with no threat and no targets may still log its trees or its scores.
+        owners.extend(
+            world.actors().iter().filter(|actor| actor.tree().is_some() || !actor.scores().is_empty()),
+        );
+    }
     owners.sort_by_key(|owner| owner.target().is_none());
     match owners[..] {
         [only] => Ok(only.name().to_string()),
-        [] => bail!("nobody has a threat table at that moment; name an actor with --actor"),
+        [] => bail!("nobody has a threat table, a tree or scores at that moment; name an actor with --actor"),
         _ => {
             let names: Vec<_> =
                 owners.into_iter().take(OWNERS_LISTED).map(|owner| owner.name().as_str()).collect();

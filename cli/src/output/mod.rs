@@ -5,6 +5,7 @@ mod new_file;
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::ops::ControlFlow;
+use std::path::Path;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use aggro_replayer::describe::Plain;
@@ -34,7 +35,25 @@ pub(crate) fn json(value: &impl Serialize) -> Result<()> {
 
 /// Prints text with one newline at its end. Its colours are dropped unless a terminal wants them.
 pub(crate) fn text(text: impl Display) -> Result<()> {
-    print_line(anstream::stdout().lock(), text.to_string().trim_end_matches('\n'))
+    print_line(anstream::stdout().lock(), escape_arguments(text.to_string()).trim_end_matches('\n'))
+}
+
+/// Escapes any newline in the name of `file`, wherever `message` has that name. A message has lines
+/// of its own, so its newlines cannot all be escaped.
+pub(crate) fn escape_name(message: String, file: &Path) -> String {
+    // Without its ending, it is also the start of the names that are made from it.
+    let names = [file, &file.with_extension("")].map(|name| name.display().to_string());
+    let broken = names.iter().filter(|name| name.contains('\n') && !name.trim().is_empty());
+    broken.fold(message, |message, name| message.replace(name, &Plain(name).to_string()))
+}
+
+/// [`escape_name`] for every file that the command line can have named.
+fn escape_arguments(message: String) -> String {
+    std::env::args_os().fold(message, |message, argument| {
+        let argument = argument.to_string_lossy();
+        let value = argument.split_once('=').filter(|(flag, _)| flag.starts_with('-'));
+        escape_name(message, Path::new(value.map_or(&*argument, |(_, value)| value)))
+    })
 }
 
 /// Writes the text of a file to `file`, or else prints it. Windows PowerShell would turn what is
@@ -73,7 +92,7 @@ pub(crate) fn error(error: &anyhow::Error) {
 /// A message that was rendered with labels of its own, as a scenario's errors are, keeps them.
 fn tell(label: &str, style: Style, message: &str) {
     let mut lines = String::new();
-    for (number, line) in message.trim_end().lines().enumerate() {
+    for (number, line) in escape_arguments(message.to_owned()).trim_end().lines().enumerate() {
         let rest = line.strip_prefix(label).filter(|_| !label.is_empty());
         lines += &match rest.or((number == 0).then_some(line)) {
             Some(rest) => format!("{style}{label}{style:#}{}\n", Plain(rest)),

@@ -159,3 +159,26 @@ fn the_manual_lists_every_code_and_limit() {
         assert!(manual.contains(&row), "{row}");
     }
 }
+
+#[test]
+fn the_suggested_command_takes_a_negative_id() {
+    let trace = r#"{"time":0,"kind":"switch","owner":-1000,"to":1,"cause":"acquired"}
+        {"time":1,"kind":"death","actor":1}
+        {"time":9,"kind":"mark","label":"end"}"#;
+    let folder = Folder::with("ids.jsonl", trace);
+    let view = folder.expect(1, "check ids.jsonl --json").json()["findings"][0]["view"][0].take();
+    let view = view.as_str().unwrap().strip_prefix("aggro ").unwrap();
+    folder.refuses(view, "needs a terminal");
+    assert_eq!(folder.json(&(view.replace("view", "why") + " --not -1000 --json"))["actor"], "-1000");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_newline_in_the_name_of_a_file_is_escaped() {
+    let folder = Folder::with("two\nlines.aggro", "no recording");
+    for arguments in [&["info", "two\nlines.aggro"][..], &["new", "two\nlines.toml"], &["check", "."]] {
+        let output = folder.command(arguments[0]).args(&arguments[1..]).output().unwrap();
+        let said = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(said.contains(r"two\nlines") && !said.contains("two\n"), "{said}");
+    }
+}

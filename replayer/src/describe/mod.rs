@@ -41,4 +41,4 @@ pub use state::StateView;
 pub use switch::SwitchSentence;
 #[doc(hidden)]
 pub use words::{Clock, Figure, Plain, Table, counted, parse_time, path_text, refusal_phrase, threat_phrase};
-pub(crate) use words::{clause, score};
+pub(crate) use words::{clause, score, scores};

@@ -1,9 +1,8 @@
 use std::cmp::Reverse;
 use std::fmt;
 
-use aggro_core::event::State;
 use aggro_core::tree::NodeResult;
-use aggro_core::world::{Presence, Schedule};
+use aggro_core::world::{Presence, Schedule, Scores};
 use aggro_core::{Actor, Flow, Measure, Milli, Name, Position, Seconds, Tick, Value, World};
 use serde::{Serialize, Serializer};
 
@@ -87,6 +86,9 @@ impl<'a> StateView<'a> {
             target: actor.target().map(name),
             taunted_by: situation.forcing().map(|forcing| forcing.source.name()),
             threat: situation.knows_threat().then(|| Object(threat.collect())),
+            scores: Object(
+                actor.scores().iter().map(|logged| (logged.of.as_str(), options(logged))).collect(),
+            ),
             cast,
             tree: actor.tree().map(|state| world.tree(state.tree).name()),
             schedule: actor.tree().filter(|_| situation.is_complete()).map(|_| actor.schedule()),
@@ -101,7 +103,7 @@ impl<'a> StateView<'a> {
         let mut contenders = situation.contenders();
         contenders.sort_by_key(|contender| Reverse(contender.entry.threat()));
         let path = path_text(self.path(owner));
-        if contenders.is_empty() && path.is_empty() && owner.keys().is_empty() {
+        if contenders.is_empty() && path.is_empty() && owner.keys().is_empty() && owner.scores().is_empty() {
             return Ok(());
         }
         writeln!(
@@ -130,6 +132,11 @@ impl<'a> StateView<'a> {
             ]);
         }
         write!(f, "{table:2}")?;
+        for logged in owner.scores() {
+            let options: Vec<_> =
+                logged.scores.iter().map(|(option, score)| format!("{option} {score}")).collect();
+            writeln!(f, "  scores for its {}: {}", Plain(&logged.of), Plain(&options.join(", ")))?;
+        }
         owner
             .keys()
             .iter()
@@ -144,12 +151,9 @@ impl fmt::Display for StateView<'_> {
         let mut table = Table::new("<<>");
         table.row(["actor", "team", "hp", "position", "state", "target"]);
         for actor in self.actors() {
-            let state = match self.situation(actor).state() {
-                _ if !actor.is_present() => Some("left"),
-                _ if actor.hidden_since().is_some() && !actor.is_dead() => Some("hidden"),
-                _ if !actor.is_owner() && !actor.is_dead() => Some(""),
-                state => state.map(State::as_str),
-            };
+            let situation = self.situation(actor);
+            let state =
+                situation.activity().or_else(|| if actor.is_owner() { situation.state() } else { Some("") });
             table.row([
                 actor.name().to_string(),
                 known(actor.spec().team.as_ref().map(Name::to_string)),
@@ -186,12 +190,14 @@ struct ActorJson<'a> {
     hp: Option<i64>,
     max_hp: Option<i64>,
     position: Option<Position>,
-    state: Option<State>,
+    state: Option<&'a str>,
     present: bool,
     hidden: bool,
     target: Option<&'a Name>,
     taunted_by: Option<&'a Name>,
     threat: Option<Object<'a, Milli>>,
+    #[serde(skip_serializing_if = "Object::is_empty")]
+    scores: Object<'a, Object<'a, Milli>>,
     cast: Option<CastJson<'a>>,
     tree: Option<&'a Name>,
     schedule: Option<Schedule>,
@@ -216,6 +222,16 @@ struct NodeJson<'a> {
 
 /// A JSON object that keeps its order.
 struct Object<'a, V>(Vec<(&'a str, V)>);
+
+impl<V> Object<'_, V> {
+    fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+}
+
+fn options(logged: &Scores) -> Object<'_, Milli> {
+    Object(logged.scores.iter().map(|(option, score)| (option.as_str(), *score)).collect())
+}
 
 impl<V: Serialize> Serialize for Object<'_, V> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

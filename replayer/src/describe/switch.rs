@@ -4,7 +4,7 @@ use aggro_core::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
 use aggro_core::world::LastSwitch;
 use aggro_core::{ActorId, Milli, Name, Tick, World};
 
-use super::{Figure, Plain, clause, score, threat_phrase};
+use super::{Figure, Plain, clause, scores, threat_phrase};
 
 /// A change of target as a sentence, with its cause and its numbers.
 ///
@@ -96,6 +96,10 @@ impl<'a> SwitchSentence<'a> {
             Cause::Overtaken => {
                 format!("{}{}", tipped.unwrap_or_else(|| format!("{new} overtook")), self.standing())
             }
+            Cause::Fixated => format!("it was fixated on {new}"),
+            Cause::FixateEnded => format!("its fixate on {old} ended"),
+            Cause::TargetAllied => format!("{old} was no longer its enemy"),
+            Cause::TargetSuppressed => format!("{old} was suppressed"),
             other => other.as_str().to_owned(),
         };
         if self.switch.inferred { format!("{reason} (inferred)") } else { reason }
@@ -121,22 +125,22 @@ impl<'a> SwitchSentence<'a> {
             Trigger::Threat(ThreatReason::Decay) => "decay lowered the mark".to_owned(),
             Trigger::Threat(ThreatReason::Sight) => format!("{who} came into sight"),
             Trigger::Threat(ThreatReason::Logged) => {
-                format!("{who}'s threat changed by {:+}", Figure(tip.amount))
+                format!("{who}'s threat changed by {:+}", Figure(tip.amount).rounded())
             }
             Trigger::Threat(ThreatReason::Transfer) if tip.amount > Milli::ZERO => {
-                format!("a transfer gave {who} {}", Figure(tip.amount))
+                format!("a transfer gave {who} {}", Figure(tip.amount).rounded())
             }
             Trigger::Threat(reason) => {
                 let what = Plain(tip.label.as_deref().unwrap_or(threat_phrase(reason)));
                 if tip.amount < Milli::ZERO {
-                    format!("{who}'s {what} took away {}", Figure(-tip.amount))
+                    format!("{who}'s {what} took away {}", Figure(-tip.amount).rounded())
                 } else {
-                    format!("{who}'s {what} added {}", Figure(tip.amount))
+                    format!("{who}'s {what} added {}", Figure(tip.amount).rounded())
                 }
             }
             Trigger::Hid => format!("{who} hid"),
             Trigger::Revealed => format!("{who} came out of hiding"),
-            Trigger::Moved => format!("{who} was now {} m away", tip.amount),
+            Trigger::Moved => format!("{who} was now {} m away", Figure(tip.amount).rounded()),
             _ => format!("hit points changed for {who} or the target"),
         }
     }
@@ -149,8 +153,14 @@ impl<'a> SwitchSentence<'a> {
             return String::new();
         };
         let (new, old) = (self.name(to), Plain(self.from.unwrap_or("its target")));
-        let [challenger, held, mark] = [challenger, held, mark].map(|amount| score(Some(measure), amount));
-        format!("; {new} stood at {challenger} to {old}'s {held}, and needed {mark}")
+        // An importer's mark is only what the declared rules ask for, and the game may have others.
+        let is_the_games =
+            !self.switch.inferred || (mark != held && measure.shortfall(challenger, mark) <= Milli::ZERO);
+        let [challenger, held, mark] = scores(Some(measure), [challenger, held, mark]);
+        format!(
+            "; {new} stood at {challenger} to {old}'s {held}{}",
+            clause(", and needed ", is_the_games.then_some(mark))
+        )
     }
 
     fn name(&self, id: ActorId) -> Plain<'a> {

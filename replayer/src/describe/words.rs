@@ -37,6 +37,31 @@ impl Figure {
     pub fn count(count: impl TryInto<i64>) -> Self {
         Self::whole(count.try_into().unwrap_or(i64::MAX))
     }
+
+    /// Rounded for a sentence: whole from 1,000, to one decimal from 10, and else to two. Only 0 becomes 0.
+    #[must_use]
+    pub fn rounded(self) -> Self {
+        let [rounded, _] = Self::compared([self.0, Milli::ZERO]);
+        rounded
+    }
+
+    /// Numbers that a sentence compares. They are rounded only as far as different ones stay different.
+    pub fn compared<const N: usize>(values: [Milli; N]) -> [Self; N] {
+        let round = |value: Milli, finer: i64| {
+            let step = match value.thousandths().unsigned_abs() {
+                1_000_000.. => 1000,
+                10_000.. => 100,
+                _ => 10,
+            };
+            let (exact, step) = (value.thousandths(), (step / finer).max(1));
+            Milli::from_thousandths(exact.saturating_add(exact.signum() * (step / 2)) / step * step)
+        };
+        let keeps_apart = |&finer: &i64| {
+            values.iter().all(|&a| values.iter().all(|&b| a == b || round(a, finer) != round(b, finer)))
+        };
+        let finer = [1, 10, 100].into_iter().find(keeps_apart).unwrap_or(1000);
+        values.map(|value| Self(round(value, finer)))
+    }
 }
 
 impl fmt::Display for Figure {
@@ -98,14 +123,20 @@ pub fn path_text<'a>(names: impl IntoIterator<Item = &'a Name>) -> String {
     names.into_iter().map(Name::as_str).collect::<Vec<_>>().join(" > ")
 }
 
-/// What a selector compares, with its unit: `1,240`, `3.5 m`, `80 hp`.
+/// What a selector compares, rounded and with its unit: `1,240`, `3.5 m`, `80 hp`.
 pub(crate) fn score(measure: Option<Measure>, amount: Milli) -> String {
+    let [text, _] = scores(measure, [amount, Milli::ZERO]);
+    text
+}
+
+/// The same for several that a sentence compares.
+pub(crate) fn scores<const N: usize>(measure: Option<Measure>, amounts: [Milli; N]) -> [String; N] {
     let unit = match measure {
         Some(Measure::Distance) => " m",
         Some(Measure::Hp) => " hp",
         _ => "",
     };
-    format!("{}{unit}", Figure(amount))
+    Figure::compared(amounts).map(|figure| format!("{figure}{unit}"))
 }
 
 /// `(3, 4)`, with a height only off the ground.
@@ -221,6 +252,17 @@ mod tests {
             ["0", "999.5", "-1000", "1234567.125"].map(figure),
             ["+0", "+999.5", "-1,000", "+1,234,567.125"]
         );
+    }
+
+    #[test]
+    fn a_sentence_rounds_but_keeps_different_numbers_different() {
+        let rounded = |text: &str| Figure(text.parse().unwrap()).rounded().to_string();
+        assert_eq!(
+            ["-1326.507", "146.449", "0.294", "0.004"].map(rounded),
+            ["-1,327", "146.4", "0.29", "0.004"]
+        );
+        let compared = Figure::compared(["1125.04", "1100.26", "1125"].map(|text| text.parse().unwrap()));
+        assert_eq!(compared.map(|figure| figure.to_string()), ["1,125.04", "1,100.26", "1,125"]);
     }
 
     #[test]

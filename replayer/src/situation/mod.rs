@@ -11,9 +11,9 @@ mod history;
 use std::borrow::Cow;
 
 use aggro_core::event::State;
-use aggro_core::tree::{NodeKind, Task};
+use aggro_core::tree::{NodeKind, NodeResult, Task};
 use aggro_core::world::{Contender, Entry, Part};
-use aggro_core::{Actor, ActorId, Authority, Milli, Name, Tick, Value, World};
+use aggro_core::{Actor, ActorId, Authority, BattleTick, Milli, Name, Tick, Value, World};
 
 pub use self::history::{TippingEvent, tipping_event};
 use crate::rules::{KnownRules, Rulebook};
@@ -114,28 +114,72 @@ impl<'w> Situation<'w> {
             .or_else(|| far("reach", self.rules.settings().reach))
     }
 
-    /// The latest taunt of `source` on the owner. In a trace its time may be up.
-    pub fn taunt_by(&self, source: ActorId) -> Option<&'w Part> {
-        self.world.taunts(self.owner).find(|taunt| taunt.source == source)
+    /// The latest taunt of each source on the owner, oldest first. In a trace their time may be up.
+    pub fn taunts(&self) -> impl DoubleEndedIterator<Item = Part> {
+        let (rate, default) = (self.world.rules().tick_rate, self.owner.settings().taunt_duration);
+        self.world.taunts(self.owner).copied().map(move |mut taunt| {
+            // The importer gave it aggro's default length, and the whole trace has shown the game's.
+            if let Some(shown) =
+                self.rules.taunt_duration().filter(|_| self.world.is_assumed(self.owner, &taunt))
+            {
+                taunt.until = BattleTick(taunt.until.0.saturating_sub(rate.ticks_in(default)))
+                    .after(rate.ticks_in(shown));
+            }
+            taunt
+        })
+    }
+
+    /// Whether the end of one of the [`taunts`](Self::taunts) is known. If not, it is aggro's default.
+    pub fn knows_end(&self, taunt: &Part) -> bool {
+        !self.world.is_assumed(self.owner, taunt) || self.rules.taunt_duration().is_some()
+    }
+
+    /// The latest taunt of `source` on the owner.
+    pub fn taunt_by(&self, source: ActorId) -> Option<Part> {
+        self.taunts().find(|taunt| taunt.source == source)
     }
 
     /// The newest taunt that is running and can force the target. A game's own AI may be ignoring it.
-    pub fn taunt(&self) -> Option<&'w Part> {
-        let can_force = |taunt: &&Part| {
+    pub fn taunt(&self) -> Option<Part> {
+        let can_force = |taunt: &Part| {
             self.world.battle_tick() < taunt.until
                 && self.rules.taunt_forces() != Some(false)
                 && !self.rules.settings().taunt_immune
                 && self.invalid(self.world.actor(taunt.source)).is_none()
         };
-        self.world.taunts(self.owner).rfind(can_force)
+        self.taunts().rfind(can_force)
     }
 
-    /// What forces the target. A taunt in a trace counts only while the game obeys it.
+    /// What forces the target. A taunt in a trace counts only if its end is known and the game obeys it.
     pub fn forcing(&self) -> Option<Forcing<'w>> {
-        let obeyed = || self.taunt().filter(|taunt| Some(taunt.source) == self.owner.target());
-        let taunt = self.world.table(self.owner).forcing_taunt().or_else(obeyed)?;
+        let obeyed = || {
+            self.taunt().filter(|taunt| Some(taunt.source) == self.owner.target() && self.knows_end(taunt))
+        };
+        let taunt = self.world.table(self.owner).forcing_taunt().copied().or_else(obeyed)?;
         let until = self.world.tick().after(taunt.until.since(self.world.battle_tick()));
         Some(Forcing { source: self.world.actor(taunt.source), until })
+    }
+
+    /// The enemy that the owner's cast or leaf is aimed at, if that is not its target.
+    pub fn acting_on(&self) -> Option<&'w Actor> {
+        let (world, owner) = (self.world, self.owner);
+        let victim = match (owner.cast(), self.leaf()) {
+            (Some(cast), _) => world.actor(cast.target?),
+            (None, Some((NodeKind::Task(Task::Chase(whom) | Task::Cast { on: whom, .. }), result)))
+                if result != NodeResult::Failure =>
+            {
+                whom.resolve(world, owner)?
+            }
+            _ => return None,
+        };
+        (owner.is_active() && victim.is_hostile_to(owner) && owner.target() != Some(victim.id()))
+            .then_some(victim)
+    }
+
+    /// The last leaf that the owner's tree ticked, and its result.
+    fn leaf(&self) -> Option<(&'w NodeKind, NodeResult)> {
+        let state = self.owner.tree()?;
+        state.leaf.map(|leaf| (self.world.tree(state.tree).node(leaf).kind(), state.results.get(leaf)))
     }
 
     /// The sources on the owner's table, longest there first. Only a challenger has a mark, and only
@@ -152,22 +196,29 @@ impl<'w> Situation<'w> {
         contenders
     }
 
-    /// The owner's state, if that is known. A trace seldom says whether a target is in range.
-    pub fn state(&self) -> Option<State> {
-        let state = self.owner.state();
-        let is_idle = self.owner.is_owner() && self.owner.target().is_none();
-        (self.is_complete() || state != State::Patrol || is_idle).then_some(state)
+    /// The owner's state, in the game's own word if a trace gave one. A trace seldom says whether a
+    /// target is in range, and then the state is unknown.
+    pub fn state(&self) -> Option<&'w str> {
+        let (owner, state) = (self.owner, self.owner.state());
+        let is_known =
+            self.is_complete() || state != State::Patrol || (owner.is_owner() && owner.target().is_none());
+        owner
+            .own_state()
+            .filter(|_| !owner.is_dead())
+            .map(Name::as_str)
+            .or(is_known.then_some(state.as_str()))
     }
 
     /// What the actor is doing, in a word or two, if anything is known. Unlike its state, this follows its tree.
     pub fn activity(&self) -> Option<&'w str> {
-        let (owner, tree) = (self.owner, self.owner.tree());
-        let leaf = tree.and_then(|state| Some(self.world.tree(state.tree).node(state.leaf?).kind()));
-        Some(match leaf {
+        let owner = self.owner;
+        Some(match self.leaf().map(|(kind, _)| kind) {
             _ if !owner.is_present() => "left",
             _ if owner.is_dead() => "dead",
             _ if owner.hidden_since().is_some() => "hidden",
             _ if owner.is_returning() => "leash",
+            _ if owner.own_state().is_some() => self.state()?,
+            _ if owner.is_stunned() => "stunned",
             _ if owner.cast().is_some() => "cast",
             Some(NodeKind::Task(Task::Cast { .. })) => "cast",
             Some(NodeKind::Task(Task::Attack)) => "attack",
@@ -178,7 +229,7 @@ impl<'w> Situation<'w> {
             Some(NodeKind::Task(Task::Host(name))) => name,
             Some(NodeKind::Task(_) | NodeKind::Condition(_)) => "wait",
             // Without a leaf that says so, `patrol` only means that there is no target.
-            _ => self.state().filter(|&state| state != State::Patrol)?.as_str(),
+            _ => self.state().filter(|&state| state != State::Patrol.as_str())?,
         })
     }
 

@@ -10,6 +10,7 @@ mod common;
 mod export;
 mod faces;
 mod names;
+mod own_words;
 mod properties;
 mod stats;
 mod summary;

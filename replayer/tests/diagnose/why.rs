@@ -170,3 +170,30 @@ fn a_traces_taunt_locks_others_out_only_if_it_was_obeyed() {
     assert_eq!(taunted("1 switch Tank").why_not.unwrap().code, "locked_out");
     assert_eq!(taunted("").taunts[0].outcome, "not_obeyed");
 }
+
+#[test]
+fn the_dead_get_their_recap_and_their_tree_is_told_as_the_past() {
+    let frail =
+        ["actors.Guard.hp=420", "actors.Guard.flinch=0", "actors.Tank.tree=guard", "actors.Tank.sight=5"];
+    let dead = why(fight(&script("1 Rogue damage Guard amount=400"), &frail), "1.5", None);
+    let text = dead.to_string();
+    assert!(dead.message.starts_with("Guard died at 1.5s, killed by Tank's attack"), "{text}");
+    assert_eq!(dead.death.unwrap().recap.len(), 3);
+    assert!(text.contains("Guard's tree last ran guard > attack > Attack"), "{text}");
+    assert!(!text.contains("is alive") && !text.contains("target is"), "{text}");
+}
+
+#[test]
+fn a_leaf_or_a_blow_that_is_aimed_past_the_target_is_told() {
+    let tree = r#"trees = ['<root BTCPP_format="4"><BehaviorTree ID="own"><Chase who="Rogue"/></BehaviorTree></root>']
+    "#;
+    let chasing =
+        why(fight(&(tree.to_owned() + &script("1 Tank taunt Guard")), &["actors.Guard.tree=own"]), "2", None);
+    assert_eq!([chasing.target.unwrap(), chasing.acting_on.unwrap()], ["Tank", "Rogue"]);
+    assert!(chasing.reasons[2].contains("really acting on Rogue"));
+
+    let acting_on = |blows| why(trace(&format!("0 switch Tank; {blows}")), "3", None).acting_on;
+    assert_eq!(acting_on("1 damage Guard Rogue 5").unwrap(), "Rogue");
+    assert_eq!(acting_on("1 damage Guard Rogue 5; 1 damage Guard Tank 5"), None);
+    assert_eq!(acting_on("1 damage Guard Rogue 5; 2 switch Mage"), None);
+}

@@ -6,7 +6,7 @@ use aggro_core::{Actor, Measure, Milli, Name, ThreatSettings};
 use serde::Serialize;
 
 use super::{Explanation, Footing, Standing};
-use crate::describe::{Figure, Plain, score, threat_phrase};
+use crate::describe::{Clock, Figure, Plain, score, threat_phrase};
 use crate::diagnose::words::{Words, distance, how_gone, name};
 use crate::situation::Situation;
 
@@ -38,8 +38,13 @@ impl WhyNot {
                 if other.is_present() { "dead" } else { "left" },
                 format!("{} {}", name(other), how_gone(world, other)),
             ),
-            (None, Some(standing)) => on_the_table(explanation, situation, standing),
-            (None, None) => off_the_table(situation, other),
+            (None, Some(standing)) if standing.status != Footing::Challenger => {
+                on_the_table(explanation, situation, standing)
+            }
+            (None, standing) => outscored(explanation, other).unwrap_or_else(|| match standing {
+                Some(standing) => on_the_table(explanation, situation, standing),
+                None => off_the_table(situation, other),
+            }),
         };
         Self { actor: other.name().clone(), code, message: format!("{reason}.") }
     }
@@ -61,6 +66,24 @@ pub(super) fn out_of_the_fight(situation: &Situation<'_>) -> Option<Reason> {
     })
 }
 
+/// How `other` did in the scores of a utility AI, if the trace logs those.
+fn outscored(explanation: &Explanation, other: &Actor) -> Option<Reason> {
+    let (logged, who) = (explanation.target_scores()?, name(other));
+    let time = Clock(logged.time);
+    let Some(&(_, own)) = logged.scores.iter().find(|(option, _)| option == other.name()) else {
+        return Some(("not_scored", format!("{who} was not among the options that were scored at {time}")));
+    };
+    let (best, high) = logged.scores.first()?;
+    Some(match Figure::compared([own, *high]) {
+        [own, high] if own.0 < high.0 => {
+            ("outscored", format!("At {time} {who} scored {own} to {}'s {high}", Plain(best)))
+        }
+        [own, _] => {
+            ("not_switched", format!("At {time} nobody scored above {who}'s {own}, yet it is not the target"))
+        }
+    })
+}
+
 fn on_the_table(explanation: &Explanation, situation: &Situation<'_>, standing: &Standing) -> Reason {
     let Standing { note, threat, .. } = standing;
     let who = Plain(&standing.source);
@@ -68,6 +91,12 @@ fn on_the_table(explanation: &Explanation, situation: &Situation<'_>, standing: 
         Footing::Hidden => "hidden",
         Footing::OutOfReach => "out_of_reach",
         Footing::LockedOut => "locked_out",
+        _ if standing.mark.is_none() && !situation.is_complete() => {
+            return (
+                "unknown",
+                format!("{who} is {note}; the trace does not tell what would take the target"),
+            );
+        }
         _ if explanation.measure.is_none() => {
             return (
                 "selector",
@@ -76,7 +105,7 @@ fn on_the_table(explanation: &Explanation, situation: &Situation<'_>, standing: 
         }
         _ => return challenging(explanation, situation, standing),
     };
-    (code, format!("{who} has {} threat, but is {note}", Figure(*threat)))
+    (code, format!("{who} has {} threat, but is {note}", Figure(*threat).rounded()))
 }
 
 fn challenging(explanation: &Explanation, situation: &Situation<'_>, standing: &Standing) -> Reason {
@@ -142,8 +171,7 @@ fn mark_formula(
 fn off_the_table(situation: &Situation<'_>, other: &Actor) -> Reason {
     let (owner, who) = (situation.owner, name(other));
     let table = situation.world.table(owner);
-    let is_ally =
-        other.id() == owner.id() || (owner.spec().team.is_some() && owner.spec().team == other.spec().team);
+    let is_ally = other.id() == owner.id() || (owner.is_friendly_to(other));
     let is_this_life = |departure: &&Departure| {
         departure.source == *other.name() && departure.change.tick >= other.life_changed()
     };
@@ -154,15 +182,15 @@ fn off_the_table(situation: &Situation<'_>, other: &Actor) -> Reason {
         .filter(|departure| !matches!(departure.change.reason, ThreatReason::Died | ThreatReason::Left))
     {
         Some(departure) => departed(situation, departure),
-        None if situation.threat(other.name()).is_none() => (
-            "unknown",
-            format!("The trace logs no threat of {who}'s on {}, so it does not tell", name(owner)),
-        ),
-        None if is_ally => ("ally", format!("{who} is on {}'s own team", name(owner))),
+        None if situation.threat(other.name()).is_none() => {
+            ("unknown", format!("The trace does not tell how {who} stands with {}", name(owner)))
+        }
+        None if is_ally => ("ally", format!("{who} is on {}'s side", name(owner))),
         None => {
             let sight =
                 owner.spec().sight.zip(distance(owner, other)).filter(|(sight, distance)| distance > sight);
             let unseen = sight.map_or_else(String::new, |(sight, distance)| {
+                let [distance, _] = Figure::compared([distance, sight]);
                 format!(", and at {distance} m is beyond its sight of {sight} m")
             });
             ("no_threat", format!("{who} has no threat on {}{unseen}", name(owner)))
@@ -175,12 +203,12 @@ pub(super) fn departed(situation: &Situation<'_>, departure: &Departure) -> Reas
     let time = situation.world.clock(departure.change.tick);
     match departure.change.reason {
         ThreatReason::Forgotten => {
-            let away = departure.distance.map_or_else(String::new, |distance| format!(", {distance} m away"));
             let limit = situation.rules.settings().forget_distance;
-            (
-                "forgotten",
-                format!("{who} was forgotten at {time}{away}, beyond the forget_distance of {limit} m"),
-            )
+            let away = departure.distance.filter(|&distance| distance >= limit).map(|distance| {
+                let [distance, _] = Figure::compared([distance, limit]);
+                format!(", {distance} m away, beyond the forget_distance of {limit} m")
+            });
+            ("forgotten", format!("{who} was forgotten at {time}{}", away.unwrap_or_default()))
         }
         ThreatReason::Died => ("dead", format!("{who} died at {time}")),
         ThreatReason::Left => ("left", format!("{who} left at {time}")),

@@ -1,13 +1,14 @@
 //! How each source on a table stands.
 
 use std::cmp::Ordering;
+use std::collections::BTreeMap;
 
 use aggro_core::event::ThreatReason;
-use aggro_core::world::Contender;
+use aggro_core::world::{Contender, Entry};
 use aggro_core::{Measure, Milli, Name};
 use serde::{Serialize, Serializer};
 
-use crate::describe::score;
+use crate::describe::{Figure, score};
 use crate::diagnose::words::{Words, how_gone};
 use crate::situation::{Forcing, Invalid, Situation};
 
@@ -36,9 +37,12 @@ pub struct Standing {
     pub status: Footing,
     /// The same with its numbers: `12 short of its mark of 437`.
     pub note: String,
-    /// Its threat by reason, which sums to it exactly. In JSON, an object.
-    #[serde(serialize_with = "as_object")]
+    /// Its threat by reason, which sums to it exactly. A game's own reasons are together, as `logged`.
+    #[serde(skip)]
     pub breakdown: Vec<Share>,
+    /// The same with each of a game's own reasons apart, in its words. In JSON, the object `breakdown`.
+    #[serde(rename = "breakdown", serialize_with = "as_object")]
+    pub by_reason: Vec<(Name, Milli)>,
 }
 
 /// Whether a source can be chosen.
@@ -84,10 +88,24 @@ impl Share {
         "temporary",
         "decay",
     ];
+
+    /// The place of a reason in [`REASONS`](Self::REASONS). A game's own reason has that of `logged`.
+    pub(super) fn place_of(reason: &str) -> usize {
+        let find = |word| Self::REASONS.iter().position(|&reason| reason == word);
+        find(reason).or_else(|| find(ThreatReason::Logged.as_str())).unwrap_or_default()
+    }
+
+    fn all(by_reason: &[(Name, Milli)]) -> Vec<Self> {
+        let share = |(place, &reason)| {
+            let amounts = by_reason.iter().filter(|(word, _)| Self::place_of(word) == place);
+            Self { reason, amount: amounts.map(|&(_, amount)| amount).sum() }
+        };
+        Self::REASONS.iter().enumerate().map(share).filter(|share| share.amount != Milli::ZERO).collect()
+    }
 }
 
-fn as_object<S: Serializer>(shares: &[Share], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(shares.iter().map(|share| (share.reason, share.amount)))
+pub(super) fn as_object<S: Serializer>(pairs: &[(Name, Milli)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(pairs.iter().map(|(key, amount)| (key, amount)))
 }
 
 impl Standing {
@@ -108,6 +126,7 @@ impl Standing {
         if let Some(logged) = situation.logged_at(entry).filter(|_| status == Footing::Challenger) {
             note += &format!(" (logged at {})", situation.world.clock(logged));
         }
+        let by_reason = by_reason(situation, contender.entry);
         Self {
             source: source.name().clone(),
             threat: entry.threat(),
@@ -121,7 +140,8 @@ impl Standing {
             distance,
             status,
             note,
-            breakdown: breakdown(situation, contender),
+            breakdown: Share::all(&by_reason),
+            by_reason,
         }
     }
 }
@@ -138,6 +158,7 @@ fn footing(
             (Footing::Hidden, format!("hidden since {}", world.clock(since)))
         }
         (Some(Invalid::Far { distance, setting, limit }), _) => {
+            let [distance, _] = Figure::compared([distance, limit]);
             (Footing::OutOfReach, format!("{distance} m away, beyond the {setting} of {limit} m"))
         }
         _ if situation.owner.target() == Some(source.id()) => (Footing::Target, "the target".to_owned()),
@@ -148,34 +169,48 @@ fn footing(
     }
 }
 
+/// How a challenger stands against its mark; or, if the margin is unknown, against the target.
 fn against_mark(situation: &Situation<'_>, contender: &Contender<'_>) -> String {
-    let Some((measure, mark)) = situation.rules.measure().zip(contender.mark) else {
-        return "free to be chosen".to_owned();
+    let (measure, Some(mark)) = (situation.rules.measure(), contender.mark) else {
+        return against_target(situation, contender);
     };
-    let (short_by, figure) =
-        (measure.shortfall(contender.score, mark), |amount| score(Some(measure), amount));
+    let short_by = measure.unwrap_or(Measure::Threat).shortfall(contender.score, mark);
+    let (mark, gap) = (score(measure, mark), score(measure, short_by.max(-short_by)));
     match short_by.cmp(&Milli::ZERO) {
-        Ordering::Greater => format!("{} short of its mark of {}", figure(short_by), figure(mark)),
-        Ordering::Equal => format!("level with its mark of {}", figure(mark)),
-        Ordering::Less => {
-            format!("{} past its mark of {}, and due to take over", figure(-short_by), figure(mark))
+        Ordering::Greater => format!("{gap} short of its mark of {mark}"),
+        Ordering::Equal => format!("level with its mark of {mark}"),
+        Ordering::Less if situation.is_complete() => {
+            format!("{gap} past its mark of {mark}, and due to take over")
         }
+        Ordering::Less => format!("{gap} past its mark of {mark}"),
     }
 }
 
-fn breakdown(situation: &Situation<'_>, contender: &Contender<'_>) -> Vec<Share> {
-    let breakdown = contender.entry.breakdown();
-    let bonus = situation.taunt_by(contender.source.id()).map_or(Milli::ZERO, |taunt| taunt.amount);
-    // Nothing decays in a trace: the rest there is from lines whose reason is no gain.
-    let rest = if situation.is_complete() { ThreatReason::Decay } else { ThreatReason::Logged };
-    let by_reason = breakdown.gains().chain([(ThreatReason::Taunt, bonus), (rest, breakdown.decay)]);
-    let amounts: Vec<_> = by_reason
-        .map(|(reason, amount)| (reason.as_str(), amount))
-        .chain([("temporary", breakdown.temporary - bonus)])
-        .collect();
-    let share = |&reason: &&'static str| Share {
-        reason,
-        amount: amounts.iter().filter(|(of, _)| *of == reason).map(|&(_, amount)| amount).sum(),
-    };
-    Share::REASONS.iter().map(share).filter(|share| share.amount != Milli::ZERO).collect()
+fn against_target(situation: &Situation<'_>, contender: &Contender<'_>) -> String {
+    if situation.is_complete() {
+        return "free to be chosen".to_owned();
+    }
+    let threat = contender.entry.threat();
+    match situation.target().and_then(|target| situation.threat(target.name())).map(|held| threat - held) {
+        Some(Milli::ZERO) => "level with the target in threat".to_owned(),
+        Some(lead) if lead > Milli::ZERO => format!("{} threat ahead of the target", score(None, lead)),
+        Some(lead) => format!("{} threat behind the target", score(None, -lead)),
+        None => format!("at {} threat", score(None, threat)),
+    }
+}
+
+fn by_reason(situation: &Situation<'_>, entry: Entry<'_>) -> Vec<(Name, Milli)> {
+    let bonus = situation.taunt_by(entry.source()).map_or(Milli::ZERO, |taunt| taunt.amount);
+    let temporary = [("taunt", bonus), ("temporary", entry.breakdown().temporary - bonus)];
+    // Release 1 did not keep a trace's decay apart from its other losses.
+    let is_mixed = |word| word == "decay" && situation.world.rules().is_release_1_trace();
+    let mut sums = BTreeMap::<_, Milli>::new();
+    for (word, amount) in entry.gains_by_word().into_iter().chain(temporary) {
+        let word = if is_mixed(word) { "logged" } else { word };
+        *sums.entry((Share::place_of(word), word)).or_default() += amount;
+    }
+    sums.into_iter()
+        .filter(|&(_, sum)| sum != Milli::ZERO)
+        .map(|((_, word), sum)| (word.into(), sum))
+        .collect()
 }

@@ -2,12 +2,13 @@
 
 use std::collections::VecDeque;
 
-use aggro_core::event::{Refusal, ThreatChange, ThreatOp, ThreatReason};
+use aggro_core::event::{Logged, Refusal, ThreatChange, ThreatOp, ThreatReason};
 use aggro_core::{Action, Actor, ActorId, BattleTick, Event, Name, Seconds, Setup, Tick, World};
 use serde::Serialize;
 
-use crate::describe::{Plain, refusal_phrase};
+use crate::describe::{Plain, clause, refusal_phrase};
 use crate::diagnose::words::Words;
+use crate::rules::KnownRules;
 use crate::situation::Situation;
 
 const TAUNTS_KEPT: usize = 256;
@@ -24,7 +25,7 @@ pub struct TauntFate {
     /// On whom, if anyone was named.
     pub target: Option<Name>,
     /// One of `rejected`, `interrupted`, `immune`, `no_effect`, `running`, `overridden`, `renewed`,
-    /// `cut_short`, `ended`, and in a trace `not_obeyed`.
+    /// `cut_short`, `ended`, and in a trace `not_obeyed`, `obeyed` or `threat_only`.
     pub outcome: &'static str,
     /// The skill that the target was in the middle of casting on someone else.
     pub during_cast: Option<Name>,
@@ -35,6 +36,7 @@ pub struct TauntFate {
 /// The taunts on or by one actor.
 pub(super) struct TauntLog<'a> {
     actor: &'a Name,
+    known: &'a KnownRules,
     taunting_skills: Vec<&'a Name>,
     /// The skill of the latest command, if that was a cast. Its rejection does not name it.
     ordered_skill: Option<Name>,
@@ -52,6 +54,8 @@ struct Attempt {
     ends: Tick,
     /// The first newer taunter, and when.
     overridden: Option<(Name, Tick)>,
+    /// Whether `until` is only aggro's default, because the trace does not tell.
+    is_guessed: bool,
     /// Whether the taunter has been the target.
     obeyed: bool,
     /// The target's skill, and its victim.
@@ -59,13 +63,14 @@ struct Attempt {
 }
 
 impl<'a> TauntLog<'a> {
-    pub(super) fn new(actor: &'a Name, setup: &'a Setup) -> Self {
+    pub(super) fn new(actor: &'a Name, setup: &'a Setup, known: &'a KnownRules) -> Self {
         let taunting = setup
             .skills
             .iter()
             .filter(|skill| skill.effects.iter().any(|effect| matches!(effect.action, Action::Taunt { .. })));
         Self {
             actor,
+            known,
             taunting_skills: taunting.map(|skill| &skill.name).collect(),
             ordered_skill: None,
             attempts: VecDeque::new(),
@@ -103,6 +108,7 @@ impl<'a> TauntLog<'a> {
             &Event::Taunt { source, target, until, ignored } => {
                 self.landed(world, world.actor(source), world.actor(target), until, ignored);
             }
+            &Event::Logged(Logged::DurationAssumed { source, target }) => self.assume(world, source, target),
             Event::Threat(change) => self.threat_changed(world, change),
             Event::Switch(switch) => {
                 let to = switch.to.map(name);
@@ -127,12 +133,15 @@ impl<'a> TauntLog<'a> {
                 Some(("immune", format!("did nothing: {} is immune to taunts", Plain(owner.name()))))
             }
             Some(_) => Some(("no_effect", format!("did nothing{}", because(source.name(), ignored)))),
+            None if self.known.of(world, owner).taunt_forces() == Some(false) => {
+                Some(("threat_only", "forced nothing: in this game a taunt only adds threat".to_owned()))
+            }
             None if until <= world.battle_tick() => {
                 Some(("no_effect", "forced nothing: it had no duration".to_owned()))
             }
             None => None,
         };
-        for older in self.running_on(world, owner.name()).filter(|_| end.is_none()) {
+        for older in self.running_on(world, owner.name()).filter(|older| end.is_none() && !older.is_guessed) {
             if older.source == *source.name() {
                 older.end = Some(("renewed", format!("was renewed at {}", world.clock(world.tick()))));
             } else {
@@ -152,6 +161,21 @@ impl<'a> TauntLog<'a> {
             during_cast,
             ..Attempt::new(world, source.name(), Some(owner.name()))
         });
+    }
+
+    /// The taunt that has just landed was logged with no duration.
+    fn assume(&mut self, world: &World, source: ActorId, owner: ActorId) {
+        let duration = self.known.of(world, world.actor(owner)).taunt_duration();
+        let is_it =
+            |taunt: &&mut Attempt| taunt.tick == world.tick() && taunt.source == *world.actor(source).name();
+        let Some(taunt) = self.running_on(world, world.actor(owner).name()).filter(is_it).last() else {
+            return;
+        };
+        taunt.is_guessed = duration.is_none();
+        if let Some(duration) = duration {
+            taunt.until = world.battle_tick().after(world.rules().tick_rate.ticks_in(duration));
+            taunt.follow_clock(world);
+        }
     }
 
     fn threat_changed(&mut self, world: &World, change: &ThreatChange) {
@@ -216,6 +240,7 @@ impl Attempt {
             until: world.battle_tick(),
             ends: world.tick(),
             overridden: None,
+            is_guessed: false,
             obeyed: false,
             during_cast: None,
         }
@@ -235,8 +260,12 @@ impl Attempt {
     fn fate(&self, situation: &Situation<'_>) -> TauntFate {
         let world = situation.world;
         let (ends, is_running) = (world.clock(self.ends), world.battle_tick() < self.until);
-        let (outcome, clause) = match (&self.end, &self.overridden) {
+        let (outcome, fate) = match (&self.end, &self.overridden) {
             (Some(end), _) => end.clone(),
+            _ if self.is_guessed && self.obeyed => (
+                "obeyed",
+                "left the taunter as the target; the trace does not say how long a taunt lasts".to_owned(),
+            ),
             (None, Some((newer, tick))) => {
                 let lasts = if is_running { "lasts" } else { "lasted" };
                 (
@@ -248,9 +277,13 @@ impl Attempt {
                     ),
                 )
             }
-            _ if !situation.is_complete() && !self.obeyed => {
-                ("not_obeyed", "was followed by no switch to the taunter".to_owned())
-            }
+            _ if !situation.is_complete() && !self.obeyed => (
+                "not_obeyed",
+                format!(
+                    "was followed by no switch to the taunter{}",
+                    clause(" by ", (!is_running).then_some(ends))
+                ),
+            ),
             _ if is_running => ("running", format!("runs until {ends}")),
             _ if !situation.is_complete() => ("ended", format!("was due to end at {ends}")),
             _ => ("ended", format!("held until it ran out at {ends}")),
@@ -269,7 +302,7 @@ impl Attempt {
             target: self.target.clone(),
             outcome,
             during_cast: self.during_cast.as_ref().map(|(skill, _)| skill.clone()),
-            message: format!("{}'s taunt{on} {clause}.{cast}", Plain(&self.source)),
+            message: format!("{}'s taunt{on} {fate}.{cast}", Plain(&self.source)),
         }
     }
 }

@@ -8,8 +8,8 @@ use aggro_core::{Actor, BattleTick, Name, Seconds, Value, World};
 use serde::Serialize;
 
 use crate::describe::{Figure, Plain, clause, path_text, refusal_phrase};
-use crate::diagnose::is_trace;
 use crate::diagnose::words::{Words, distance, name};
+use crate::situation::Situation;
 
 /// An actor's tree, as of its latest tick.
 #[derive(Clone, Debug, Serialize)]
@@ -27,6 +27,9 @@ pub struct TreeExplanation {
     pub message: String,
     /// The branches that come before the path, highest first.
     pub turned_away: Vec<TurnedAway>,
+    /// Whether the actor has died or left since that tick.
+    #[serde(skip)]
+    pub(super) is_past: bool,
 }
 
 /// A branch that had priority, and did not run. It displays as one line.
@@ -62,7 +65,8 @@ impl fmt::Display for TurnedAway {
 }
 
 impl TreeExplanation {
-    pub(super) fn of(world: &World, actor: &Actor) -> Option<Self> {
+    pub(super) fn of(situation: &Situation<'_>) -> Option<Self> {
+        let (world, actor) = (situation.world, situation.owner);
         let state = actor.tree()?;
         let tree = world.tree(state.tree);
         let ids = state.leaf.map_or_else(Vec::new, |leaf| tree.path_to(leaf));
@@ -72,44 +76,71 @@ impl TreeExplanation {
         let joined = path_text(&path);
         let (who, since) = (name(actor), world.clock(state.path_since));
         let note = clause(": ", state.leaf.and_then(|leaf| node_note(world, actor, leaf)));
+        let is_past = is_past(situation, state);
         let mut message = match status {
             _ if path.is_empty() => format!("{who}'s tree is halted, since {since}."),
+            _ if is_past => format!("{who}'s tree last ran {}, from {since}.", Plain(&joined)),
             NodeResult::Running => format!("{who} runs {}, since {since}{note}.", Plain(&joined)),
             _ => format!("{who}'s tree ends at {} in {status}, since {since}{note}.", Plain(&joined)),
         };
-        if actor.schedule() != Schedule::Near && !is_trace(world) && !path.is_empty() {
+        if actor.schedule() != Schedule::Near && situation.is_complete() && !path.is_empty() && !is_past {
             let why = if actor.is_off_screen() { "it is off screen" } else { "no enemy is near" };
             message += &format!(" It ticks only every {}s, as {why}.", world.rules().ai.far_interval);
         }
 
         // A switch, and a decorator that ran its child, have no branch to turn away. They say what they read.
-        for &id in ids.iter().rev().skip(1).rev() {
+        for &id in ids.iter().rev().skip(1).rev().filter(|_| !is_past) {
             if let Some(read) = choice(world, actor, state, id) {
                 message += &format!(" {}: {read}.", Plain(tree.node(id).name()));
             }
         }
 
-        let higher = ids.windows(2).flat_map(|pair| passed_over(tree, state, pair[0], pair[1]));
-        let turned_away = higher.map(|branch| TurnedAway::of(world, actor, state, branch)).collect();
+        let earlier = |pair: &[NodeId]| passed_over(tree, state, pair[0], pair[1]);
+        let mut turned_away: Vec<_> = ids
+            .windows(2)
+            .flat_map(earlier)
+            .map(|branch| TurnedAway::of(world, actor, state, branch))
+            .collect();
+        if is_past {
+            // What a node read is told in the present tense.
+            turned_away.iter_mut().for_each(|branch| branch.read = None);
+        }
         let since = world.rules().tick_rate.time_of(state.path_since);
-        Some(Self { tree: tree.name().clone(), path, status, since, message, turned_away })
+        Some(Self { tree: tree.name().clone(), path, status, since, message, turned_away, is_past })
     }
 }
 
+/// Whether the tree's latest tick came before the actor died or left.
+fn is_past(situation: &Situation<'_>, state: &TreeState) -> bool {
+    let (world, actor) = (situation.world, situation.owner);
+    let is_dying =
+        state.leaf.is_some_and(|leaf| *world.tree(state.tree).node(leaf).kind() == NodeKind::Task(Task::Die));
+    // Under aggro's rules the tree of a dead actor ticks again on the next tick.
+    let has_ticked_since = situation.is_complete() && actor.life_changed() < world.tick();
+    !actor.is_active() && !is_dying && !has_ticked_since && state.path_since <= actor.life_changed()
+}
+
+/// The last node of a trace's `branch` that failed, unless the branch is known to have gone on.
+fn logged_failure(tree: &Tree, state: &TreeState, branch: NodeId) -> Option<NodeId> {
+    let may_have_failed = matches!(state.results.get(branch), NodeResult::Idle | NodeResult::Failure);
+    tree.subtree(branch).filter(|&id| may_have_failed && state.results.get(id) == NodeResult::Failure).last()
+}
+
 /// The children of `parent` that could have kept `taken` from running.
-fn passed_over(
-    tree: &Tree,
-    state: &TreeState,
-    parent: NodeId,
-    taken: NodeId,
-) -> impl Iterator<Item = NodeId> {
-    let condition_failed = || state.results.get(NodeId(parent.0 + 1)) == NodeResult::Failure;
-    let count = match tree.node(parent).kind() {
-        NodeKind::Series { goes_on: Status::Failure, .. } => usize::MAX,
-        NodeKind::IfElse { .. } => condition_failed().into(),
-        _ => 0,
-    };
-    tree.children(parent).take_while(move |&child| child != taken).take(count)
+fn passed_over(tree: &Tree, state: &TreeState, parent: NodeId, taken: NodeId) -> Vec<NodeId> {
+    let earlier = tree.children(parent).take_while(|&child| child != taken);
+    match tree.node(parent).kind() {
+        NodeKind::Series { goes_on: Status::Failure, .. } => earlier.collect(),
+        NodeKind::IfElse { .. } => {
+            earlier.take(1).filter(|&child| state.results.get(child) == NodeResult::Failure).collect()
+        }
+        // A trace tells neither the kind of a node nor always its order, so every failure that it logged counts.
+        NodeKind::Opaque => tree
+            .children(parent)
+            .filter(|&child| child != taken && logged_failure(tree, state, child).is_some())
+            .collect(),
+        _ => Vec::new(),
+    }
 }
 
 /// Why a branch on the path ticked the child that it did, where its children's results do not show it.
@@ -158,7 +189,10 @@ impl TurnedAway {
             |&id: &NodeId| matches!(state.results.get(id), NodeResult::Success | NodeResult::Failure);
         let deciders =
             std::iter::successors(Some(branch), |&id| tree.children(id).filter(has_finished).last());
-        let node = deciders.last().unwrap_or(branch);
+        // A trace may log the result of a condition, and none of the nodes above it.
+        let is_opaque = *tree.node(branch).kind() == NodeKind::Opaque;
+        let node =
+            if is_opaque { logged_failure(tree, state, branch) } else { deciders.last() }.unwrap_or(branch);
         let status = state.results.get(node);
         let read = match status {
             NodeResult::Idle => not_tried(world, actor, state, node),

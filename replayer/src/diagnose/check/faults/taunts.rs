@@ -30,7 +30,7 @@ impl Detector for Obedience {
     }
 
     fn look(&mut self, case: &mut Case<'_>) {
-        let newest = case.world.taunts(case.actor).next_back();
+        let newest = case.situation.taunts().next_back();
         let forcing = case.situation.taunt().filter(|&taunt| Some(taunt) == newest && case.is_fighting());
         // A taunt ends for good once its taunter cannot be chosen.
         self.excused = self.excused.max(newest.filter(|_| forcing.is_none()).map(|taunt| taunt.since));
@@ -60,7 +60,7 @@ impl Detector for Obedience {
     }
 }
 
-fn disobeyed(case: &Case<'_>, taunt: &Part, instead: &str, remedy: &str) -> Draft {
+fn disobeyed(case: &Case<'_>, taunt: Part, instead: &str, remedy: &str) -> Draft {
     let (world, taunter) = (case.world, case.world.actor(taunt.source));
     let (began, ends) = (world.clock(taunt.since), world.clock(world.tick_when(taunt.until)));
     let message = format!(
@@ -92,7 +92,7 @@ fn tenths(amount: Milli, tenths: i64) -> Milli {
 
 impl Bonus {
     /// A leap to about `taunt_threat`, or by that much. Matching the top is no bonus: it is for good.
-    fn of(case: &Case<'_>, taunt: &Part, before: Milli, after: Milli) -> Option<Self> {
+    fn of(case: &Case<'_>, taunt: Part, before: Milli, after: Milli) -> Option<Self> {
         let (settings, leap, source) = (case.situation.rules.settings(), after - before, taunt.source);
         let others = case.world.table(case.actor).entries().filter(|entry| entry.source() != source);
         let leads_by_far = after > tenths(others.map(Entry::threat).fold(before, Milli::max), 12);
@@ -138,7 +138,7 @@ impl Bonus {
         case.world.tick().since(since) > case.grace()
     }
 
-    fn outlived(&self, taunt: &Part, threat: Milli, case: &Case<'_>) -> Draft {
+    fn outlived(&self, taunt: Part, threat: Milli, case: &Case<'_>) -> Draft {
         let (world, taunter) = (case.world, case.world.actor(self.source));
         let message = format!(
             "{}'s taunt at {} raised its threat from {} to {}. It should have ended at {}, but at {} the threat was still {}.",
@@ -166,7 +166,7 @@ impl Bonuses {
         self.0.iter().any(|bonus| bonus.source == source && bonus.draft.is_none())
     }
 
-    fn add(&mut self, taunt: &Part, before: Milli, after: Milli, case: &Case<'_>) {
+    fn add(&mut self, taunt: Part, before: Milli, after: Milli, case: &Case<'_>) {
         // Aggro's own bonus is a part of the entry, which the rules take back.
         if taunt.amount == Milli::ZERO && self.0.iter().all(|bonus| bonus.source != taunt.source) {
             self.0.extend(Bonus::of(case, taunt, before, after));
@@ -192,7 +192,7 @@ impl Detector for Bonuses {
     fn look(&mut self, case: &mut Case<'_>) {
         let (world, table) = (case.world, case.world.table(case.actor));
         // The threat line may come before the taunt's own.
-        for taunt in world.taunts(case.actor).filter(|taunt| taunt.since == world.tick()) {
+        for taunt in case.situation.taunts().filter(|taunt| taunt.since == world.tick()) {
             if let Some(entry) =
                 table.entry(taunt.source).filter(|entry| entry.last_change().tick == world.tick())
             {

@@ -1,0 +1,115 @@
+//! `why` and `state` on a game with its own AI: its own words, and no rule that is unknown.
+
+use aggro_recorder::import::import_in_memory;
+use aggro_replayer::describe::StateView;
+use aggro_replayer::diagnose::{Explanation, explain};
+use aggro_replayer::timeline::Timeline;
+use serde_json::{Value, json};
+
+fn imported(lines: &[Value]) -> Timeline {
+    let text: String = lines.iter().map(|line| format!("{line}\n")).collect();
+    Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap()
+}
+
+/// Explains Bot at the last line.
+#[track_caller]
+fn why(lines: &[Value], not: Option<&str>) -> Explanation {
+    let mut timeline = imported(lines);
+    let last = timeline.last_tick();
+    explain(&mut timeline, last, "Bot", not).unwrap()
+}
+
+fn threat(time: f64, source: &str, after: i64, reason: &str) -> Value {
+    json!({"time": time, "kind": "threat", "owner": "Bot", "source": source, "after": after, "reason": reason})
+}
+
+fn switch(time: f64, to: &str) -> Value {
+    json!({"time": time, "kind": "switch", "owner": "Bot", "to": to})
+}
+
+#[test]
+fn a_cause_and_a_state_are_shown_as_they_were_logged() {
+    let lines = [
+        json!({"time": 0, "kind": "switch", "owner": "Bot", "to": "A", "cause": "nearest visible"}),
+        json!({"time": 1, "kind": "state", "actor": "Bot", "state": "flee"}),
+    ];
+    let (why, mut timeline) = (why(&lines, None), imported(&lines));
+    assert_eq!((&json!(why)["cause"], why.inferred), (&json!("nearest visible"), false));
+    assert_eq!(why.reasons[0], "At 0s Bot targeted A: nearest visible.");
+    assert!(why.to_string().contains("state as flee"));
+
+    let last = timeline.last_tick();
+    let state = StateView::new(timeline.world_at(last).unwrap());
+    assert!(json!(state)["actors"]["Bot"]["state"] == "flee" && state.to_string().contains("flee"));
+}
+
+#[test]
+fn each_reason_has_its_own_column() {
+    let why = why(
+        &[threat(0.0, "A", 100, "damage"), threat(1.0, "A", 60, "decay"), threat(2.0, "A", 50, "hit by mob")],
+        None,
+    );
+    assert_eq!(
+        json!(why)["contenders"][0]["breakdown"],
+        json!({"damage": 100, "hit by mob": -10, "decay": -40})
+    );
+    assert!(why.to_string().contains("damage  hit by mob  decay"), "{why}");
+}
+
+#[test]
+fn many_reasons_share_a_last_column() {
+    let lines: Vec<_> = (1..=20).map(|n| threat(0.0, "A", n, &format!("r{n:02}"))).collect();
+    let why = why(&lines, None);
+    assert_eq!(why.contenders[0].by_reason.len(), 20);
+    assert!(why.to_string().contains("r13  others") && why.to_string().contains("+1      +7"), "{why}");
+}
+
+#[test]
+fn scores_say_which_option_beat_which() {
+    let lines = |target| {
+        [
+            json!({"time": 1, "kind": "score", "actor": "Bot", "of": "goal", "scores": {"Attack": 0.271, "GetWeapon": 0.288, "Explore": 0.1}}),
+            json!({"time": 1, "kind": "score", "actor": "Bot", "scores": {"A": 0.7, "B": 0.702}}),
+            switch(1.0, target),
+        ]
+    };
+    let best = why(&lines("B"), Some("A"));
+    assert_eq!(best.scores[1].message, "Scores for its goal at 1s: GetWeapon 0.29 beat Attack 0.27.");
+    assert_eq!(best.gist, "Scores for its target at 1s: B 0.702 beat A 0.7.");
+    assert_eq!(best.why_not.unwrap().code, "outscored");
+
+    let other = why(&lines("A"), Some("B"));
+    assert!(other.gist.ends_with("B 0.702 beat A 0.7, but the target is A."), "{other}");
+    assert_eq!(other.why_not.unwrap().code, "not_switched");
+}
+
+#[test]
+fn a_declared_tree_tells_which_conditions_failed() {
+    let nodes = [("root", 0), ("flee", 1), ("IsHurt", 2), ("Run", 2), ("eat", 1), ("Wander", 1)];
+    let nodes = nodes.map(|(name, depth)| json!({"name": name, "depth": depth}));
+    let lines = [
+        json!({"time": 0, "kind": "tree", "tree": "bot", "nodes": nodes}),
+        json!({"time": 1, "kind": "path", "actor": "Bot", "tree": "bot", "path": "root/Wander", "nodes": {"root/flee/IsHurt": "failure"}}),
+    ];
+    let away: Vec<_> = why(&lines, None).tree.unwrap().turned_away.iter().map(ToString::to_string).collect();
+    assert_eq!(away, ["flee: IsHurt failed"]);
+}
+
+#[test]
+fn a_switch_needs_no_margin_that_the_game_did_not_declare() {
+    let lines = [
+        threat(2.0, "Tank", 18, "damage"),
+        switch(2.0, "Tank"),
+        threat(2.9, "Rogue", 42, "damage"),
+        switch(2.9, "Rogue"),
+    ];
+    assert!(why(&lines, None).reasons[0].contains("Rogue stood at 42 to Tank's 18 (inferred)"));
+
+    let declared = [
+        &[json!({"time": 0, "kind": "rules", "selector": "highest_threat", "switch_threshold": 10})],
+        &lines[..],
+    ]
+    .concat();
+    assert!(why(&declared, None).reasons[0].contains("and needed 28"));
+    assert_eq!(why(&declared, Some("Tank")).why_not.unwrap().code, "short");
+}
