@@ -27,19 +27,34 @@ namespace Aggro.Tests
             }
         }
 
-        [Test]
-        public void LoggingMakesNoGarbage()
+        [TestCase(false)]
+        [TestCase(true)]
+        public void LoggingMakesNoGarbage(bool intoRing)
         {
-            using (var trace = new TraceWriter(Stream.Null))
+            var leaf = new TraceNode("Bite", new TraceNode("wolf"));
+            using (var trace = intoRing ? TraceWriter.RecordLast(0.5) : new TraceWriter(Stream.Null))
             {
                 Assert.AreEqual(0, GarbageOf(frame =>
                 {
-                    trace.Time = frame / 60.0;
+                    trace.Time = frame / 60f;
+                    trace.Think(1 / 60f);
                     trace.Damage("法师", 7, 12.5, "Fireball");
                     trace.Threat(7, "法师", frame * 1.25);
                     trace.BeginTree(7);
                     trace.EnterNode(frame % 2 == 0 ? "Chase" : "Attack");
+                    trace.Condition("InRange", frame % 3 == 0);
                     trace.ExitNode(TraceStatus.Running);
+                    trace.BeginScores(7);
+                    trace.Score("法师", frame);
+                    trace.EndScores();
+
+                    // Actors come and go, each with an id of its own.
+                    trace.Spawn(100 + frame, "Wolf", "wild", 10);
+                    trace.Place(100 + frame, frame / 7f, 0, 0);
+                    trace.Taunt(7, 100 + frame, 3);
+                    trace.Condition(100 + frame, leaf, true);
+                    trace.PathTo(100 + frame, leaf, TraceStatus.Running);
+                    trace.Death(90 + frame);
                 }));
             }
         }

@@ -1,4 +1,5 @@
 using System;
+using System.Globalization;
 using System.IO;
 using System.Text;
 using NUnit.Framework;
@@ -19,6 +20,86 @@ namespace Aggro.Tests
         {
             Assert.AreEqual("1,5", 1.5.ToString());
             StringAssert.EndsWith("\"after\":" + spelled + "}\n", Log(trace => trace.Threat(1, 2, number)));
+        }
+
+        [Test]
+        public void TimesAndFactsAreReadBackExactly()
+        {
+            var random = new Random(1);
+            for (int i = 0; i < 20000; i++)
+            {
+                double number = (random.NextDouble() - 0.5) * Math.Pow(10, random.Next(-20, 18));
+                if (i % 3 == 0) number = (float)number;
+                if (i % 3 == 1) number = Math.Round(number, 2);
+                string[] log = Log(trace =>
+                {
+                    trace.Time = number;
+                    trace.Damage(1, 2, number);
+                    trace.Place(1, (float)number, 0f, 0f);
+                }).Split('\n');
+                var damage = new TraceLine(log[0]);
+                Assert.IsTrue(damage.Time == number && damage.Amount == number, log[0] + number.ToString("G17", CultureInfo.InvariantCulture));
+                Assert.IsTrue((float)new TraceLine(log[1]).X == (float)number, log[1]);
+            }
+            StringAssert.Contains("[0.1,-2.5,1234.567]", Log(trace => trace.Place(1, 0.1f, 1234.567f, -2.5f)));
+        }
+
+        [Test]
+        public void AValueIsLoggedWhenItChangesOrAggroHasLostIt()
+        {
+            Action<TraceWriter> frame = trace =>
+            {
+                trace.Time += 1;
+                trace.Set(1, "hp", 5);
+                trace.Place(1, 0, 0, 0);
+                trace.State(1, "angry");
+                trace.Threat(1, 2, 10);
+                trace.Threat(1, 3, 10);
+                trace.Switch(1, 2);
+            };
+            Func<Action<TraceWriter>, int> linesAgain = between =>
+                Log(trace => { frame(trace); between(trace); frame(trace); }).Split('\n').Length - 8;
+            Assert.AreEqual(0, linesAgain(trace => trace.Death(4)));
+            Assert.AreEqual(1, linesAgain(trace => trace.Switch(1, 3)));
+            Assert.AreEqual(1, linesAgain(trace => trace.Leave(3)));
+            Assert.AreEqual(2, linesAgain(trace => trace.Spawn(2)));
+            Assert.AreEqual(3, linesAgain(trace => trace.Reset(1)));
+            Assert.AreEqual(3, linesAgain(trace => trace.Flow("result")));
+            Assert.AreEqual(6, linesAgain(trace => trace.Spawn(1)));
+        }
+
+        [Test]
+        public void ATickLogsTheResultsOfItsConditions()
+        {
+            string log = Log(trace =>
+            {
+                trace.BeginTree(1);
+                trace.EnterNode("root");
+                Assert.IsFalse(trace.Condition("InRange", false));
+                trace.EnterNode("Chase");
+                trace.ExitNode(TraceStatus.Running);
+                trace.ExitNode(TraceStatus.Running);
+            });
+            StringAssert.EndsWith(
+                "'path':['root','Chase'],'status':'running','nodes':[{'name':'root','depth':0,'status':'running'}," +
+                "{'name':'InRange','depth':1,'status':'failure'},{'name':'Chase','depth':1,'status':'running'}]}\n",
+                log.Replace('"', '\''));
+        }
+
+        [Test]
+        public void AnEventDrivenTreeLogsItsShapeOnceAndTellsTwinsApart()
+        {
+            var root = new TraceNode("wolf");
+            TraceNode hurt = new TraceNode("If", root), flee = new TraceNode("Move", hurt), chase = new TraceNode("Move", new TraceNode("If", root));
+            string[] log = Log(trace =>
+            {
+                trace.Condition(1, hurt, false);
+                trace.PathTo(2, flee, TraceStatus.Running);
+                trace.PathTo(1, chase, TraceStatus.Running);
+            }).Replace('"', '\'').Split('\n');
+            StringAssert.Contains("'kind':'tree','tree':'wolf','nodes':[{'name':'wolf','depth':0},{'name':'If','depth':1},", log[0]);
+            StringAssert.EndsWith("'nodes':['running','running','running',null,null]}", log[1]);
+            StringAssert.EndsWith("'nodes':['running','failure',null,'running','running']}", log[2]);
         }
 
         [Test]
@@ -119,6 +200,24 @@ namespace Aggro.Tests
                 trace.Set(1, "mood", null);
                 trace.Rejected(3, "cast", "cooldown");
                 trace.Path(1, new[] { "root", "Smash" }, TraceStatus.Failure);
+                trace.Rule("switch_threshold", 0);
+                trace.Rule("forget_distance", null, 1);
+                trace.Rule("taunt_forces", false);
+                trace.Selector("highest_score", 1);
+                trace.Think(1 / 60f);
+                trace.Spawn(4, "Lion", "party", 50, 2, 30);
+                trace.PeriodicDamage(2, 1, 1, "poison");
+                trace.PeriodicHeal(3, 2, 1);
+                trace.Redirect(2, 3, 4);
+                trace.Aura(3, 1, "sheep", 6, 2, 1.5, 1, 1.1, 0, suppress: true, stun: true, team: "party");
+                trace.Dispel(TraceActor.None, 1, "sheep");
+                trace.Cast(1, "Smash", 2, 1, 10);
+                trace.State(1, "looting");
+                trace.BeginScores(1);
+                trace.Score(2, 0.29);
+                trace.Score("Lion", 0.27);
+                trace.EndScores();
+                trace.PathTo(4, new TraceNode("Bite", new TraceNode("lion")), TraceStatus.Running);
                 trace.Reset(1);
                 trace.Death(2);
                 trace.Leave(3);
