@@ -6,6 +6,9 @@
 mod common;
 
 use std::fs::File;
+use std::io::Write;
+use std::process::Stdio;
+use std::time::Duration;
 
 use common::{Folder, Run};
 use serde_json::{Value, json};
@@ -96,4 +99,38 @@ fn a_recording_does_not_differ_from_its_imported_export() {
         [&report["disagreements"][0]["from"], &report["disagreements"][0]["to"]],
         [5.4, 5.416_666_666]
     );
+}
+
+#[test]
+fn an_owner_that_dies_after_its_choice_drops_its_target_when_the_export_says() {
+    let folder = Folder::with_samples_in("samples");
+    folder.expect(0, "export samples/boss.aggro --format jsonl -o boss.jsonl");
+    folder.expect(0, "diff samples/boss.aggro boss.jsonl --only damage,switch,threat");
+}
+
+#[test]
+fn a_pipe_that_is_still_open_can_be_looked_at() {
+    let folder = Folder::empty();
+    let mut import =
+        folder.command("import - -o t.aggro").stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let mut pipe = import.stdin.take().unwrap();
+    pipe.write_all(TRACE.as_bytes()).unwrap();
+    while !folder.run("state t.aggro --at 2.5 --json").stdout.contains(r#""坦克":30"#) {
+        assert!(import.try_wait().unwrap().is_none());
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    drop(pipe);
+    assert!(import.wait().unwrap().success());
+    assert_eq!(folder.expect(0, "stats t.aggro").stderr, "");
+}
+
+#[test]
+fn a_log_is_read_as_it_is_by_any_command() {
+    let log = "Loading level\nAI: {\"t\": 12000, \"kind\": \"place\", \"who\": 7, \"position\": [250, 0]}\n";
+    let folder = Folder::with("Player.log", log);
+    let state =
+        folder.json("state Player.log --prefix AI: --map time=t,actor=who --time-unit ms --length-unit cm");
+    assert_eq!((&state["time"], &state["actors"]["7"]["position"][0]), (&json!(12), &json!(2.5)));
+    folder.refuses("state Player.log --time-unit fortnights", "s, ms, us, ns");
+    folder.refuses("state Player.log --map time", "OURS=THEIRS");
 }

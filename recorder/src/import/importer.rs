@@ -216,7 +216,7 @@ fn setup(
     changed.name.clone_from(&options.name);
     changed.rules.tick_rate = own_rate.unwrap_or(TickRate::MAX);
     changed.rules = options.rules.clone().unwrap_or(changed.rules);
-    let earlier = changed.rules.declared.take().unwrap_or_default();
+    let earlier = changed.rules.declared.clone().unwrap_or_default();
     changed.rules.authority = Authority::default();
 
     let (given, warnings) = options.overrides.declare(&mut changed)?;

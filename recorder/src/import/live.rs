@@ -1,6 +1,7 @@
 //! A trace that its game is still writing.
 
 use std::io::{self, Read};
+use std::ops::ControlFlow;
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -17,13 +18,13 @@ const QUEUED_LINES: usize = 1024;
 
 /// As [`import`](super::import), for a trace that arrives slowly: each line is in `output` within half a second.
 ///
-/// `on_first_tick` is called once `output` can be opened, unless the trace ends before that. `trace`
-/// is read on a thread of its own, which after an error ends with the next line.
+/// `on_written` is called several times a second while it waits for input, once `output` can be opened. It
+/// can end the import early. `trace` is read on a thread of its own, which then ends with the next line.
 pub fn import_live(
     trace: impl Read + Send + 'static,
     output: Output,
     options: &Options,
-    on_first_tick: impl FnOnce() -> io::Result<()>,
+    mut on_written: impl FnMut() -> io::Result<ControlFlow<()>>,
 ) -> Result<Summary, ImportError> {
     let (sender, receiver) = mpsc::sync_channel(QUEUED_LINES);
     let reader = thread::Builder::new().name("aggro trace reader".to_owned()).spawn({
@@ -35,7 +36,7 @@ pub fn import_live(
         }
     })?;
 
-    let (mut importer, mut on_first_tick) = (Importer::new(output, options), Some(on_first_tick));
+    let mut importer = Importer::new(output, options);
     let (mut latest, mut overdue, mut waited) = (0, 0, Duration::ZERO);
     loop {
         let since = Instant::now();
@@ -50,8 +51,9 @@ pub fn import_live(
             Err(RecvTimeoutError::Disconnected) => break,
         }
         if waited >= WAIT {
-            let has_tick = importer.catch_up(overdue)?;
-            on_first_tick.take_if(|_| has_tick).map(|announce| announce()).transpose()?;
+            if importer.catch_up(overdue)? && on_written()?.is_break() {
+                return importer.finish(Vec::new());
+            }
             (overdue, waited) = (latest, Duration::ZERO);
         }
     }

@@ -109,7 +109,9 @@ impl Overrides {
         }
         let mut reader = Reader::new(report, self);
         let changed = reader.changed_setup(&root, setup);
-        let (changed, warnings) = reader.report.finish(changed)?;
+        let (mut changed, warnings) = reader.report.finish(changed)?;
+        // No key of a scenario says this.
+        changed.rules.declared = setup.rules.declared.take();
         *setup = changed;
         Ok(warnings)
     }

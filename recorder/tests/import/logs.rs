@@ -1,6 +1,7 @@
 //! Logs as they are: other units, a logger's prefix and other names; their transcripts; and live ones.
 
 use std::io::{self, Write};
+use std::ops::ControlFlow;
 use std::sync::mpsc;
 
 use aggro_core::Tick;
@@ -106,7 +107,9 @@ fn a_live_trace_is_written_while_its_pipe_is_open() {
         (Memory::default(), io::pipe().unwrap(), mpsc::channel());
     let output = memory.output();
     let import = std::thread::spawn(move || {
-        import_live(reader, output, &Options::default(), || opened.send(()).map_err(io::Error::other))
+        import_live(reader, output, &Options::default(), || {
+            opened.send(()).map(ControlFlow::Continue).map_err(io::Error::other)
+        })
     });
     pipe.write_all(trace("1 mark label=b\n0.5 mark label=a").as_bytes()).unwrap();
     has_opened.recv().unwrap();

@@ -90,3 +90,14 @@ fn the_nodes_that_failed_join_a_tree_that_grows() {
         ("root* .fight ..HasTarget .Idle*", "rifr")
     );
 }
+
+#[test]
+fn the_results_tell_which_of_two_twins_a_path_ends_at() {
+    for nodes in [
+        r#"["running",false,null,"running"]"#,
+        r#"[{"name":"If","status":false},{"name":"If","status":"running"}]"#,
+    ] {
+        let fight = imported(trace(&format!("{TWINS}\n0 path actor=A path=Root/If nodes={nodes}")));
+        assert_eq!(fight.world.named("A").unwrap().tree().unwrap().leaf.unwrap().index(), 3, "{nodes}");
+    }
+}

@@ -39,9 +39,7 @@ impl Fold {
                 (ends.iter().copied().rfind(was_ticked).or(ends.first().copied()), results)
             }
             None => {
-                // Of twin leaves, each one that is listed before the last was tried first.
-                let tried = ticked.iter().flat_map(Ticked::paths).filter(|listed| *listed == path).count();
-                let leaf = ends.get(tried.saturating_sub(1)).or(ends.last()).copied();
+                let leaf = ticked.as_ref().map_or(ends.first(), |ticked| ticked.leaf(&path, &ends)).copied();
                 let mut results = NodeResults::idle(tree.nodes().len());
                 for node in leaf.into_iter().flat_map(|leaf| tree.path_to(leaf)) {
                     results.set(node, status.unwrap_or(NodeResult::Running));

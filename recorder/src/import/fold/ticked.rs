@@ -28,6 +28,18 @@ impl Ticked {
         self.0.iter().filter_map(|(node, _)| if let Node::Path(path) = node { Some(&path[..]) } else { None })
     }
 
+    /// Which of the `ends` of `path` is its leaf. Of twins, each that is listed before the last was tried first.
+    pub(super) fn leaf<'e>(&self, path: &[Name], ends: &'e [NodeId]) -> Option<&'e NodeId> {
+        let is_listed = |end: &&NodeId| matches!(self.0.get(end.index()), Some((Node::Place(_), result)) if *result != NodeResult::Idle);
+        let is_end = |(node, _): &&(Node, NodeResult)| match node {
+            Node::Path(listed) => listed == path,
+            Node::Name(name) => path.last() == Some(name),
+            Node::Place(_) => false,
+        };
+        let tried = self.0.iter().filter(is_end).count();
+        ends.iter().rfind(is_listed).or(ends.get(tried.saturating_sub(1))).or(ends.last())
+    }
+
     /// Gives each node its result. Returns whether `tree` has them all.
     pub(super) fn mark(&self, tree: &Tree, leaf: Option<NodeId>, results: &mut NodeResults) -> bool {
         // Nodes may share a name. A tick goes through the tree in order, so each is the last before the next.
