@@ -27,6 +27,7 @@
 mod keyword;
 
 mod aura;
+mod choice;
 mod command;
 mod declared;
 pub mod event;
@@ -45,6 +46,8 @@ mod value;
 pub mod world;
 
 pub use aura::Aura;
+#[doc(hidden)]
+pub use choice::{Choice, Force};
 pub use command::{Action, Amount, Command, Flow, Targets};
 pub use declared::Declared;
 pub use event::Event;

@@ -46,14 +46,14 @@ impl Milli {
     }
 
     /// The nearest thousandth, or `None` for NaN, an infinity or a number too large to hold.
-    #[expect(clippy::float_arithmetic, reason = "the door through which a game's floats come in")]
+    #[expect(clippy::float_arithmetic, reason = "a game's floats are converted here")]
     pub fn from_f64(value: f64) -> Option<Self> {
         let thousandths = (value * 1000.0).round();
         (thousandths.abs() < i64::MAX as f64).then_some(Self(thousandths as i64))
     }
 
     /// The nearest float, for drawing.
-    #[expect(clippy::float_arithmetic, reason = "the door through which floats go out")]
+    #[expect(clippy::float_arithmetic, reason = "floats for drawing are made here")]
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / 1000.0
     }

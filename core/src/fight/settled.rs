@@ -9,16 +9,15 @@ use super::profile::{Chooser, Profile};
 use super::targeting::idle_state;
 use super::{Fight, Mind, SkillBook};
 use crate::event::State;
-use crate::space::Squared;
 use crate::world::{Leeway, Level};
-use crate::{Actor, ActorId, Measure, Position, World};
+use crate::{Actor, ActorId, Choice, Measure, Position, World};
 
 /// What an owner's last check found. It only saves work, and so is no state.
 #[derive(Debug, Default)]
 pub(super) struct Notes {
-    /// While it lasts, every source on the table is valid.
+    /// While it lasts, the scores alone decide.
     pub(super) sources_valid: Leeway,
-    /// That of the target's entry, which saves a look at the table's rows.
+    /// The level of the target's entry, which saves a look at the table's rows.
     pub(super) target_level: Option<Level>,
 }
 
@@ -27,8 +26,8 @@ impl Fight {
     pub(super) fn list_unsettled(&mut self, unsettled: &mut Vec<ActorId>) {
         let everyone = self.world.actors().iter().zip(&self.profiles).zip(&mut self.private.minds);
         for ((owner, profile), mind) in everyone {
-            let choice = Choice { world: &self.world, skills: &self.skills, owner, profile };
-            if profile.chooser.is_some() && !choice.is_settled(mind) {
+            let check = Check { world: &self.world, skills: &self.skills, owner, profile };
+            if profile.chooser.is_some() && !check.is_settled(mind) {
                 unsettled.push(owner.id());
             }
         }
@@ -36,14 +35,14 @@ impl Fight {
 }
 
 #[derive(Clone, Copy)]
-struct Choice<'a> {
+struct Check<'a> {
     world: &'a World,
     skills: &'a SkillBook,
     owner: &'a Actor,
     profile: &'a Profile,
 }
 
-impl Choice<'_> {
+impl Check<'_> {
     #[inline]
     fn is_settled(self, mind: &mut Mind) -> bool {
         let Some(here) = self.owner.position() else { return false };
@@ -55,8 +54,8 @@ impl Choice<'_> {
             return false;
         }
         if !self.world.is_within(mind.notes.sources_valid) {
-            let Some(leeway) = self.measure_sources(here) else { return false };
-            mind.notes.sources_valid = leeway;
+            let Some(room) = Choice::new(self.world, self.owner).room_to_move() else { return false };
+            mind.notes.sources_valid = self.world.leeway(room);
         }
         true
     }
@@ -83,7 +82,7 @@ impl Choice<'_> {
         };
         self.profile.chooser == Some(Chooser::BuiltIn(Measure::Threat))
             && table.parts().is_empty()
-            && (top <= held || top < Measure::lowest_threat_mark(held, self.owner.settings()))
+            && Choice::new(self.world, self.owner).is_safe_lead(held, top)
     }
 
     #[inline]
@@ -95,18 +94,5 @@ impl Choice<'_> {
         } else {
             distance > skill.range && self.owner.chosen_state() == State::Chase
         }
-    }
-
-    /// For how long every source is sure to be valid, if each is now and none hides from anyone.
-    #[inline(never)]
-    fn measure_sources(self, here: Position) -> Option<Leeway> {
-        let mut farthest = Squared::default();
-        for entry in self.world.table(self.owner).entries() {
-            let source =
-                Some(self.world.actor(entry.source())).filter(|source| !source.hides_from_anyone())?;
-            farthest = farthest.max(here.squared_distance(source.position()?));
-        }
-        let limit = self.owner.settings().choosing_distance();
-        (farthest <= Squared::of(limit)).then(|| self.world.leeway(limit - farthest.root()))
     }
 }

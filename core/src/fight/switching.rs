@@ -3,28 +3,34 @@
 use super::Fight;
 use crate::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
 use crate::world::{Entry, Touch, Validity};
-use crate::{Actor, ActorId, BattleTick, Candidate, Event, Measure, Milli};
+use crate::{Actor, ActorId, BattleTick, Candidate, Choice, Event, Measure, Milli};
 
 impl Fight {
     /// The first cause that applies.
     #[cold]
-    pub(super) fn cause_of_switch(&self, id: ActorId, to: Option<ActorId>) -> Cause {
+    pub(super) fn cause_of_switch(&self, id: ActorId, to: Option<ActorId>, is_fixated: bool) -> Cause {
         let (owner, mind) = (self.world.actor(id), &self.private.minds[id.index()]);
         let just_taunted = |to| mind.memory.as_ref().is_some_and(|memory| memory.taunters.contains(&to));
         let old = match owner.target() {
             _ if mind.news.reset => return Cause::Reset,
+            _ if is_fixated => return Cause::Fixated,
             _ if to.is_some_and(just_taunted) => return Cause::Taunted,
             None => return Cause::Acquired,
             Some(old) => self.world.actor(old),
         };
-        match old.validity_for(owner) {
+        let is_suppressed = |id| self.world.actor(id).is_suppressed();
+        match Choice::new(&self.world, owner).validity(old) {
             _ if mind.news.target_died || old.is_dead() => Cause::TargetDied,
             _ if mind.news.target_left || !old.is_present() => Cause::TargetLeft,
             _ if mind.news.target_forgotten => Cause::TargetOutOfRange,
             Validity::OutOfReach => Cause::TargetOutOfRange,
             Validity::Hidden(_) => Cause::TargetHidden,
+            Validity::Allied => Cause::TargetAllied,
             Validity::Valid if mind.news.target_taunt_ended => Cause::TauntEnded,
             Validity::Valid if self.entry(id, old.id()).is_none() => Cause::ThreatGone,
+            Validity::Valid if old.is_suppressed() && !to.is_none_or(is_suppressed) => {
+                Cause::TargetSuppressed
+            }
             Validity::Valid => Cause::Overtaken,
         }
     }
@@ -62,8 +68,9 @@ struct Scene<'a> {
 impl Scene<'_> {
     fn compare(&self, old: &Actor, new: &Actor) -> Option<Comparison> {
         let (measure, held, challenger) = (self.measure?, self.candidate(old)?, self.candidate(new)?);
-        let mark = measure.mark(&held, &challenger, self.owner.settings());
-        Some(Comparison { measure, held: measure.score(&held), challenger: measure.score(&challenger), mark })
+        let (held, challenger) = (measure.score(&held), measure.score(&challenger));
+        let mark = Choice::new(&self.fight.world, self.owner).mark(measure, held, new);
+        Some(Comparison { measure, held, challenger, mark })
     }
 
     fn tip(&self, cause: Cause, old: Option<&Actor>, new: Option<&Actor>) -> Option<Tip> {

@@ -1,15 +1,15 @@
 //! Step 3: every owner chooses its target.
 //!
 //! In order, an owner checks its leash, forgets sources that are too far, ends the taunts of those
-//! who are not valid, and looks round if it has nobody to choose. Then the newest taunt decides, or
-//! else its selector. Those that are `settled` are passed over.
+//! who are not valid, and looks round if it has nobody to choose. Then it follows the order of
+//! choice in `choice.rs`. Owners that are `settled` are passed over.
 
 use super::Fight;
 use super::profile::Chooser;
 use crate::event::{State, ThreatOp, ThreatReason};
 use crate::space::Squared;
-use crate::world::{Entry, Validity};
-use crate::{Actor, ActorId, Candidate, Candidates, Event, Milli, Selector, World};
+use crate::world::Entry;
+use crate::{Actor, ActorId, Candidate, Candidates, Choice, Event, Force, Milli, Selector, World};
 
 /// A game's own path finding stops near a place, not on it.
 const HOME_RADIUS_IN_A_GAME: Milli = Milli::from_thousandths(500);
@@ -75,10 +75,12 @@ impl Fight {
         if self.scratch.candidates.is_empty() {
             self.look_round(id);
         }
-        let chosen = self.select(id);
+        let force = Choice::new(&self.world, self.world.actor(id)).force();
+        let is_fixated = matches!(force, Some(Force::Fixate(..)));
+        let chosen = self.select(id, force.map(Force::source));
         let target = chosen.map(|chosen| chosen.id());
         if target != self.world.actor(id).target() {
-            self.switch_target(id, target, self.cause_of_switch(id, target));
+            self.switch_target(id, target, self.cause_of_switch(id, target, is_fixated));
         }
         chosen.map(|chosen| chosen.squared_distance)
     }
@@ -88,17 +90,16 @@ impl Fight {
     fn gather_candidates(&mut self, id: ActorId) -> Option<()> {
         let (world, candidates) = (&self.world, &mut self.scratch.candidates);
         let owner = world.actor(id);
-        let (table, settings) = (world.table(owner), owner.settings());
-        let remembered = Squared::of(settings.forget_distance);
-        let reachable = Squared::of(settings.choosing_distance());
+        let (table, choice) = (world.table(owner), Choice::new(world, owner));
         candidates.clear();
         for entry in table.entries() {
             let source = world.actor(entry.source());
-            let candidate = Candidate::new(owner, source, entry);
-            if candidate.squared_distance <= reachable && source.hidden_from(owner).is_none() {
-                candidates.push(candidate);
-            } else if candidate.squared_distance > remembered || table.is_taunted_by(source.id()) {
+            let is_valid = choice.is_valid(source);
+            if choice.forgets(source) || (!is_valid && table.is_taunted_by(source.id())) {
                 return None;
+            }
+            if is_valid {
+                candidates.push(Candidate::new(owner, source, entry));
             }
         }
         Some(())
@@ -110,11 +111,10 @@ impl Fight {
             |world, ids| ids.extend(world.table(world.actor(id)).entries().map(Entry::source)),
             |fight, source_id| {
                 let (owner, source) = (fight.world.actor(id), fight.world.actor(source_id));
-                if owner.squared_distance(source) > Squared::of(owner.settings().forget_distance) {
+                let choice = Choice::new(&fight.world, owner);
+                if choice.forgets(source) {
                     fight.change_threat(id, source_id, ThreatReason::Forgotten, ThreatOp::Remove, None);
-                } else if source.validity_for(owner) != Validity::Valid
-                    && fight.world.table(owner).is_taunted_by(source_id)
-                {
+                } else if !choice.is_valid(source) && fight.world.table(owner).is_taunted_by(source_id) {
                     fight.change_threat(id, source_id, ThreatReason::TauntBroken, ThreatOp::EndTaunt, None);
                 }
             },
@@ -134,12 +134,16 @@ impl Fight {
     }
 
     #[inline]
-    fn select(&self, id: ActorId) -> Option<Candidate> {
-        let (owner, valid) = (self.world.actor(id), &self.scratch.candidates[..]);
+    fn select(&mut self, id: ActorId, forced: Option<ActorId>) -> Option<Candidate> {
+        let owner = self.world.actor(id);
+        if forced.is_none() {
+            Choice::new(&self.world, owner).keep_eligible(&mut self.scratch.candidates);
+        }
+        let valid = &self.scratch.candidates[..];
         let candidates = Candidates { world: &self.world, owner, valid, current: self.held_target(id) };
-        let chosen = match (self.world.table(owner).forcing_taunt(), self.profiles[id.index()].chooser?) {
+        let chosen = match (forced, self.profiles[id.index()].chooser?) {
             _ if valid.is_empty() => return None,
-            (Some(taunt), _) => taunt.source,
+            (Some(forced), _) => forced,
             (None, Chooser::BuiltIn(measure)) => measure.choose(&candidates)?,
             (None, Chooser::Users) => {
                 self.extensions.selector(owner.spec().selector.as_ref()?)?.choose(&candidates)?

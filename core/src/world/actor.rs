@@ -335,11 +335,6 @@ impl Actor {
         self.hidden.iter().filter(applies).map(|hiding| hiding.since).min()
     }
 
-    #[inline]
-    pub(crate) fn hides_from_anyone(&self) -> bool {
-        !self.hidden.is_empty()
-    }
-
     /// Whether it is off screen.
     pub fn is_off_screen(&self) -> bool {
         self.off_screen

@@ -2,41 +2,9 @@
 
 use std::cmp::Ordering;
 
-use super::{Actor, ActorId, Blackboard, Entry, Schedule, Side, Table, World};
-use crate::selector::Candidate;
+use super::{Actor, ActorId, Blackboard, Schedule, Side, Table, World};
 use crate::space::Squared;
-use crate::{Authority, Flow, Measure, Milli, Name, Tick};
-
-/// How a source stands in its owner's choice of target.
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct Contender<'w> {
-    /// Who.
-    pub source: &'w Actor,
-    /// Its entry.
-    pub entry: Entry<'w>,
-    /// How far it is from the owner, if known.
-    pub distance: Option<Milli>,
-    /// Whether it can be chosen.
-    pub validity: Validity,
-    /// Its threat, distance or hit points: whichever the owner's selector compares.
-    pub score: Milli,
-    /// The score at which it overtakes the target. None for the target itself, while the target is
-    /// not valid, and under a user's own selector.
-    pub mark: Option<Milli>,
-}
-
-/// Whether a source can be chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Validity {
-    /// It can.
-    Valid,
-    /// It has been hidden since this tick.
-    Hidden(Tick),
-    /// It is beyond the owner's `reach`.
-    OutOfReach,
-}
+use crate::{Authority, Flow, Milli, Name};
 
 impl World {
     /// The threat table of `owner`.
@@ -48,31 +16,6 @@ impl World {
     /// The blackboard of `actor`.
     pub fn blackboard<'w>(&'w self, actor: &'w Actor) -> Blackboard<'w> {
         Blackboard { world: self, actor }
-    }
-
-    /// How each source stands with `owner`, longest on the table first.
-    pub fn contenders<'w>(&'w self, owner: &'w Actor) -> Vec<Contender<'w>> {
-        let (table, measure) = (self.table(owner), Measure::of(owner.spec()));
-        let candidate = |entry| Candidate::new(owner, self.actor(Entry::source(entry)), entry);
-        let held = owner.target.and_then(|target| table.entry(target));
-        let held = held
-            .filter(|entry| self.actor(entry.source()).validity_for(owner) == Validity::Valid)
-            .map(candidate);
-        let contender = |entry: Entry<'w>| {
-            let (source, challenger) = (self.actor(entry.source()), candidate(entry));
-            let rival = held.as_ref().filter(|held| held.id() != source.id);
-            Contender {
-                source,
-                entry,
-                distance: owner.position.zip(source.position).map(|(here, there)| here.distance(there)),
-                validity: source.validity_for(owner),
-                score: measure.unwrap_or(Measure::Threat).score(&challenger),
-                mark: measure
-                    .zip(rival)
-                    .map(|(measure, held)| measure.mark(held, &challenger, &owner.settings)),
-            }
-        };
-        table.entries().map(contender).collect()
     }
 
     /// Whether the tree of `actor` ticked on this tick, with an event or without.
@@ -135,14 +78,6 @@ impl Actor {
         self.position
             .zip(other.position)
             .map_or_else(Squared::default, |(here, there)| here.squared_distance(there))
-    }
-
-    pub(crate) fn validity_for(&self, owner: &Self) -> Validity {
-        if owner.settings.reach.is_some_and(|reach| owner.squared_distance(self) > Squared::of(reach)) {
-            Validity::OutOfReach
-        } else {
-            self.hidden_from(owner).map_or(Validity::Valid, Validity::Hidden)
-        }
     }
 }
 

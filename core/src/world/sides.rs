@@ -64,8 +64,8 @@ impl World {
     /// Whether `source`, which is on the table of `owner`, has stopped being hostile.
     ///
     /// A game may list an owner's own team on its table, so in a trace that alone shows nothing.
-    #[doc(hidden)]
-    pub fn has_made_peace(&self, owner: &Actor, source: &Actor) -> bool {
+    #[inline]
+    pub(crate) fn has_made_peace(&self, owner: &Actor, source: &Actor) -> bool {
         let by_spawning =
             || [owner, source].iter().all(|actor| actor.spec.team == owner.team && actor.team == owner.team);
         owner.is_friendly_to(source) && !(self.rules().authority == Authority::Trace && by_spawning())
