@@ -199,12 +199,13 @@ impl<'w> Choice<'w, '_> {
         let mut farthest = Squared::default();
         for entry in self.world.table(self.owner).entries() {
             let source = self.world.actor(entry.source());
-            if source.is_suppressed() || !self.is_valid(source) || self.forgets(source) {
+            if source.is_suppressed() || !self.is_valid(source) {
                 return None;
             }
             farthest = farthest.max(self.owner.squared_distance(source));
         }
-        self.fixates().next().is_none().then(|| self.settings.choosing_distance() - farthest.root())
+        let limit = self.settings.choosing_distance();
+        (farthest <= Squared::of(limit) && self.fixates().next().is_none()).then(|| limit - farthest.root())
     }
 
     /// Whether a target with `held` threat is sure to stay when nobody has more than `top`, wherever they stand.

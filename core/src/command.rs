@@ -44,7 +44,7 @@ impl Command {
     }
 }
 
-/// Whom a command is on. It applies to each in turn.
+/// Whom a command is on. It applies to each in turn. A name may be `@` and the name of a [`Pick`](crate::Pick).
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
@@ -194,6 +194,18 @@ actions! {
     "flow" => Flow(Flow),
     /// Puts this note on the timeline.
     "mark" => Mark(Name),
+    /// Puts an aura on the target, or with none on the actor itself.
+    "aura" => Aura {
+        /// The name of one of the setup's auras.
+        aura: Name,
+        /// With none, the aura's own duration.
+        duration: Option<Seconds>,
+    },
+    /// Takes an aura off the target, or with none off the actor itself, whoever cast it.
+    "dispel" => Dispel {
+        /// The name of the aura.
+        aura: Name,
+    },
 }
 
 impl Action {
@@ -208,6 +220,11 @@ impl Action {
     /// A plain heal.
     pub fn heal(hit_points: i64) -> Self {
         Self::Heal { amount: Amount::exactly(hit_points), threat_factor: Milli::ONE, label: None }
+    }
+
+    /// Whether it is on the actor itself when it has no target.
+    pub(crate) fn defaults_to_self(&self) -> bool {
+        matches!(self, Self::Aura { .. } | Self::Dispel { .. })
     }
 
     /// Whether it is rejected without a target.

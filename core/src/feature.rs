@@ -10,7 +10,7 @@
 use std::collections::BTreeSet;
 
 use crate::tree::{Condition, NodeKind, Task, Whom};
-use crate::{Action, ActorSpec, Effect, Rules, Setup, Skill};
+use crate::{Action, ActorSpec, Effect, Milli, Rules, Setup, Skill};
 
 keywords! {
     /// A group of rules that a fight uses only if it asks for them.
@@ -22,13 +22,29 @@ keywords! {
         Allies = (1, "allies"),
         /// Pets that bring their masters into a fight, and calls for help.
         Assists = (2, "assists"),
+        /// Auras.
+        Auras = (3, "auras"),
+        /// Picks.
+        Picks = (4, "picks"),
+        /// Chance, rolled times, and amounts from an actor's own dice.
+        Dice = (5, "dice"),
+        /// Effects that the cast's target carries out.
+        VictimEffects = (6, "victim_effects"),
+        /// A fight that ends by itself.
+        Ending = (7, "ending"),
+        /// Actors that keep to the ground, and chasers that turn on every tick.
+        Walking = (8, "walking"),
     }
 }
 
 impl Feature {
     /// The feature of a setting that the base rules lack. Such a setting is stored only when it is set.
-    pub(crate) fn of_setting(_key: &str) -> Option<Self> {
-        None
+    pub(crate) fn of_setting(key: &str) -> Option<Self> {
+        match key {
+            "assist_threat" => Some(Self::Assists),
+            "chase_every_tick" => Some(Self::Walking),
+            _ => None,
+        }
     }
 }
 
@@ -47,7 +63,11 @@ pub trait UsesFeatures {
 
 impl UsesFeatures for Setup {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
-        let Self { name: _, seed: _, rules, trees, skills, actors } = self;
+        let Self { name: _, seed: _, rules, trees, skills, actors, auras, independent_dice, end_on_defeat } =
+            self;
+        features.extend((!auras.is_empty()).then_some(Feature::Auras));
+        features.extend(independent_dice.then_some(Feature::Dice));
+        features.extend(end_on_defeat.then_some(Feature::Ending));
         rules.add_features(features);
         skills.iter().for_each(|skill| skill.add_features(features));
         actors.iter().for_each(|actor| actor.add_features(features));
@@ -62,8 +82,9 @@ impl UsesFeatures for Setup {
 
 impl UsesFeatures for Rules {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
-        let Self { tick_rate: _, authority: _, threat, ai, allies, declared: _ } = self;
+        let Self { tick_rate: _, authority: _, threat, ai, allies, picks, declared: _ } = self;
         features.extend((!allies.is_empty()).then_some(Feature::Allies));
+        features.extend((!picks.is_empty()).then_some(Feature::Picks));
         threat.add_features(features);
         ai.add_features(features);
     }
@@ -75,9 +96,10 @@ impl UsesFeatures for ActorSpec {
         let Self {
             name: _, team: _, hp: _, position: _, threat_factor: _, selector: _, tree: _, off_screen_tree: _,
             skills: _, speed: _, flinch: _, flinch_cooldown: _, leash: _, sight: _, patrol: _, game_id: _,
-            threat, master,
+            threat, master, help_radius, grounded,
         } = self;
-        features.extend(master.is_some().then_some(Feature::Assists));
+        features.extend((master.is_some() || help_radius.is_some()).then_some(Feature::Assists));
+        features.extend(grounded.then_some(Feature::Walking));
         threat.add_features(features);
     }
 }
@@ -94,7 +116,21 @@ impl UsesFeatures for Skill {
 
 impl UsesFeatures for Effect {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
-        let Self { action, aim: _, after: _, every: _, times: _ } = self;
+        let Self {
+            action,
+            aim: _,
+            after: _,
+            every: _,
+            times: _,
+            by_target,
+            chance,
+            after_up_to,
+            every_up_to,
+        } = self;
+        features.extend(by_target.then_some(Feature::VictimEffects));
+        features.extend(
+            (*chance != Milli::ONE || after_up_to.or(*every_up_to).is_some()).then_some(Feature::Dice),
+        );
         action.add_features(features);
     }
 }
@@ -104,6 +140,7 @@ impl UsesFeatures for Action {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
         match self {
             Self::Spawn(spec) => spec.add_features(features),
+            Self::Aura { .. } | Self::Dispel { .. } => _ = features.insert(Feature::Auras),
             Self::Damage { .. }
             | Self::Heal { .. }
             | Self::Control { .. }

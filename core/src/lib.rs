@@ -36,6 +36,7 @@ mod feature;
 mod fight;
 mod name;
 mod number;
+mod pick;
 mod selector;
 mod settings;
 mod setup;
@@ -54,9 +55,12 @@ pub use event::Event;
 pub use extension::{Extensions, Leaf, LeafContext};
 #[doc(hidden)]
 pub use feature::{Feature, UsesFeatures};
+#[doc(hidden)]
+pub use fight::OwnDice;
 pub use fight::{Fight, RestoreError, SetupError, Step};
 pub use name::Name;
 pub use number::{Milli, ParseNumberError};
+pub use pick::{Pick, PickFrom, PickOrder};
 pub use selector::{Candidate, Candidates, Measure, Selector};
 pub use settings::{AiSettings, SettingError, ThreatOverrides, ThreatSettings};
 pub use setup::{ActorSpec, Aim, Authority, Effect, Rules, Setup, Skill};

@@ -6,6 +6,7 @@ use std::ops::{Add, AddAssign, Neg, Sub};
 use std::str::FromStr;
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use smallvec::{SmallVec, smallvec};
 
 /// A number that is exact to one thousandth: threat, metres or a factor.
 ///
@@ -88,6 +89,32 @@ pub(crate) fn mul_div(a: i64, b: i64, divisor: i64) -> i64 {
         Some(product) => product / divisor,
         None => saturate(i128::from(a) * i128::from(b) / i128::from(divisor)),
     }
+}
+
+/// One of `shares` even shares of `amount` times any number of factors, rounded down once.
+///
+/// What is negative counts as 0. The product of a dozen factors passes 128 bits, so it is held in
+/// base 1000, where dividing by 1000 for each factor is dropping a digit.
+pub(crate) fn exact_product(amount: i64, factors: impl Iterator<Item = Milli>, shares: usize) -> i64 {
+    let (mut digits, mut decimals): (SmallVec<[u16; 32]>, _) = (smallvec![1], 0);
+    let mut multiply = |by: i64| {
+        let (mut carry, mut place) = (0, 0);
+        while place < digits.len() || carry > 0 {
+            digits.resize(digits.len().max(place + 1), 0);
+            carry += u128::from(digits[place]) * by.max(0) as u128;
+            (digits[place], carry, place) = ((carry % 1000) as u16, carry / 1000, place + 1);
+        }
+    };
+    multiply(amount);
+    for factor in factors.filter(|&factor| factor != Milli::ONE) {
+        multiply(factor.0);
+        decimals += 1;
+    }
+    let whole = digits.iter().skip(decimals).rev();
+    saturate(
+        whole.fold(0_i128, |sum, &digit| sum.saturating_mul(1000).saturating_add(digit.into()))
+            / shares as i128,
+    )
 }
 
 fn saturate(wide: i128) -> i64 {
@@ -278,6 +305,17 @@ mod tests {
         for text in ["1e16", "0.001e32767"] {
             assert_eq!(thousandths(text), Err(ParseNumberError::TooLarge), "{text}");
         }
+    }
+
+    #[test]
+    fn a_product_of_many_factors_is_exact() {
+        let product = |amount, factors: &[i64], times| {
+            exact_product(amount, factors.repeat(times).into_iter().map(Milli::from_thousandths), 1)
+        };
+        assert_eq!(product(999, &[500, 2000], 200), 999);
+        assert_eq!(product(100_000, &[1430, 700], 1), 100_100);
+        assert_eq!(product(1, &[1500], 40), 11_057_332);
+        assert_eq!((product(7, &[1_000_000], 40), product(7, &[1], 40)), (i64::MAX, 0));
     }
 
     #[test]

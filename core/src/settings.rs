@@ -245,6 +245,8 @@ settings! {
         switch_distance: Milli = Milli::ONE,
         /// Hit points by which a challenger must be lower, for the `lowest_hp` selector.
         switch_hp: Milli = Milli::whole(25),
+        /// Threat that a pet's master gains with it, and that an ally gains when it comes to help.
+        assist_threat: Milli = Milli::whole(10),
     }
 
     /// One actor's own threat settings. Those left out are the fight's.
@@ -268,6 +270,8 @@ settings! {
         far_distance: Milli = Milli::whole(30),
         /// Seconds between the ticks of a tree whose actor is far or off screen.
         far_interval: Seconds = Seconds::from_millis(200),
+        /// A running `Chase` turns toward whom it chases on every tick, not only when its tree ticks.
+        chase_every_tick: bool = false,
     }
 }
 

@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::aura::{is_one, one};
 use crate::feature::is_default;
 use crate::tree::Tree;
 use crate::{
-    Action, AiSettings, Declared, Milli, Name, Position, Seconds, Targets, ThreatOverrides, ThreatSettings,
-    TickRate,
+    Action, AiSettings, Aura, Declared, Milli, Name, Pick, Position, Seconds, Targets, ThreatOverrides,
+    ThreatSettings, TickRate,
 };
 
 /// Everything that a fight starts from.
@@ -18,7 +19,7 @@ use crate::{
 pub struct Setup {
     /// The fight's title.
     pub name: String,
-    /// The seed of rolled amounts.
+    /// The seed of all dice.
     pub seed: u64,
     /// The clock and the settings.
     pub rules: Rules,
@@ -28,6 +29,15 @@ pub struct Setup {
     pub skills: Vec<Skill>,
     /// The actors that are there on tick 0.
     pub actors: Vec<ActorSpec>,
+    /// Every aura that a command or an effect may apply, each with a name of its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub auras: Vec<Arc<Aura>>,
+    /// Each actor rolls its amounts with dice of its own, so that a change to one shifts nobody else's.
+    #[serde(skip_serializing_if = "is_default")]
+    pub independent_dice: bool,
+    /// The flow becomes `result` by itself once one side is dead.
+    #[serde(skip_serializing_if = "is_default")]
+    pub end_on_defeat: bool,
 }
 
 /// The part of a [`Setup`] that is needed to read its events.
@@ -46,6 +56,9 @@ pub struct Rules {
     /// Groups of teams that are not hostile to each other. Being allied is not transitive.
     #[serde(skip_serializing_if = "is_default")]
     pub allies: Vec<Vec<Name>>,
+    /// The picks that commands, effects and leaves may use, each with a name of its own.
+    #[serde(skip_serializing_if = "is_default")]
+    pub picks: Vec<Pick>,
     /// In a trace, the rules that its game has declared. With none, all count as declared.
     #[serde(skip_serializing_if = "is_default")]
     pub declared: Option<Arc<Declared>>,
@@ -113,6 +126,12 @@ pub struct ActorSpec {
     /// The actor whose pet or totem it is. For a summons, `self` is its caster.
     #[serde(default, skip_serializing_if = "is_default")]
     pub master: Option<Name>,
+    /// When it goes from no target to one, the idle allies this near come to help.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub help_radius: Option<Milli>,
+    /// It keeps its height when its tree walks, and so does not climb to a target that flies.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub grounded: bool,
 }
 
 impl ActorSpec {
@@ -150,6 +169,8 @@ impl ActorSpec {
             threat: ThreatOverrides::default(),
             game_id: None,
             master: None,
+            help_radius: None,
+            grounded: false,
         }
     }
 }
@@ -199,7 +220,8 @@ impl Skill {
 
     /// Whether a cast with no target fails.
     pub fn needs_target(&self) -> bool {
-        self.effects.iter().any(|effect| effect.aim == Aim::CastTarget && effect.action.needs_target())
+        let is_aimed = |effect: &Effect| effect.aim == Aim::CastTarget && effect.action.needs_target();
+        self.effects.iter().any(|effect| effect.by_target || is_aimed(effect))
     }
 }
 
@@ -217,14 +239,37 @@ pub struct Effect {
     pub every: Seconds,
     /// How often it happens in all.
     pub times: u32,
+    /// The cast's target gives the command, and the two change places in [`aim`](Self::aim).
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub by_target: bool,
+    /// How likely it is to happen each time, from 0 to 1.
+    #[serde(default = "one", skip_serializing_if = "is_one")]
+    pub chance: Milli,
+    /// With one, the first delay is rolled from `after` up to this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub after_up_to: Option<Seconds>,
+    /// With one, each time between repeats is rolled from `every` up to this.
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub every_up_to: Option<Seconds>,
 }
 
 impl Effect {
     /// Once, as the cast lands; on the cast's target, if the action has any use for one.
     pub fn new(action: Action) -> Self {
-        let aimed = action.needs_target() || matches!(action, Action::Blink { .. });
+        let aimed =
+            action.needs_target() || action.defaults_to_self() || matches!(action, Action::Blink { .. });
         let aim = if aimed { Aim::CastTarget } else { Aim::Fixed(Targets::None) };
-        Self { action, aim, after: Seconds::ZERO, every: Seconds::ZERO, times: 1 }
+        Self {
+            action,
+            aim,
+            after: Seconds::ZERO,
+            every: Seconds::ZERO,
+            times: 1,
+            by_target: false,
+            chance: Milli::ONE,
+            after_up_to: None,
+            every_up_to: None,
+        }
     }
 }
 

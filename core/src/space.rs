@@ -57,6 +57,10 @@ impl Position {
         })
     }
 
+    pub(crate) fn at_height_of(self, other: Self) -> Self {
+        Self([self.0[0], self.0[1], other.0[2]])
+    }
+
     pub(crate) fn millimetres(self) -> [i64; 3] {
         self.0.map(i64::from)
     }

@@ -167,7 +167,7 @@ fn a_game_can_give_every_verb() {
     for &verb in Action::VERBS {
         let function = match verb {
             // The game moves its own actors, and casts their skills.
-            "move" | "blink" | "cast" => continue,
+            "move" | "blink" | "cast" | "aura" | "dispel" => continue,
             "threat" => "add_threat",
             "flow" => "set_flow",
             "set" => "set_text",

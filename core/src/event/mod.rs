@@ -6,7 +6,9 @@
 //! Later releases add kinds of event. They add no field to a kind that exists.
 
 mod aura;
+mod gain;
 mod logged;
+mod pick;
 mod refusal;
 mod switch;
 mod threat;
@@ -14,7 +16,9 @@ mod threat;
 use std::sync::Arc;
 
 pub use aura::AuraEnd;
+pub use gain::{Factor, FactorOf, Gain, Redirect};
 pub use logged::Logged;
+pub use pick::{PickCandidate, PickOutcome, Picked};
 pub use refusal::Refusal;
 pub use switch::{Cause, Comparison, Switch, Tip, Trigger};
 pub use threat::{Ledger, ThreatChange, ThreatOp, ThreatReason};
@@ -276,6 +280,24 @@ pub enum Event {
         /// The actor that dispelled it, if one did.
         by: Option<ActorId>,
     },
+    /// An aura had an effect on the threat events just before this one, and this is their arithmetic.
+    Gain {
+        /// The actor on whose table the threat is.
+        owner: ActorId,
+        /// The actor that caused the threat.
+        source: ActorId,
+        /// The arithmetic.
+        gain: Arc<Gain>,
+    },
+    /// A pick was asked. What is done with its answer follows.
+    Picked {
+        /// The actor that asked.
+        actor: ActorId,
+        /// The answer.
+        picked: Arc<Picked>,
+        /// The leaf that asked, if no command or effect did.
+        leaf: Option<NodeId>,
+    },
     /// Something that only a trace says.
     Logged(Logged),
 }
@@ -377,6 +399,7 @@ impl Event {
             | Self::Place { actor, .. }
             | Self::Walk { actor, .. }
             | Self::Stop { actor }
+            | Self::Picked { actor, .. }
             | Self::CastEnded { actor, .. }
             | Self::CastFailed { actor, .. }
             | Self::TreeTicked(TreeTick { actor, .. })
@@ -387,6 +410,7 @@ impl Event {
             Self::Control { source, target, .. }
             | Self::Taunt { source, target, .. }
             | Self::Transfer { source, target, .. }
+            | Self::Gain { source, owner: target, .. }
             | Self::Aura { caster: source, holder: target, .. }
             | Self::Threat(ThreatChange { source, owner: target, .. }) => [Some(target), Some(source), None],
             Self::Switch(Switch { owner, from, to, .. }) => [Some(owner), from, to],

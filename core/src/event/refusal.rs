@@ -46,9 +46,17 @@ keywords! {
         GameInCharge = (20, "game_in_charge"),
         /// The actor names a tree, a skill or a selector that the fight does not have.
         BadActor = (21, "bad_actor"),
-        /// A limit of the core is reached: actors, or effects under way or set off by each other.
+        /// A limit of the core is reached: actors, auras, effects under way or set off by each other, or a tick's events.
         Limit = (22, "limit"),
         /// The core fills that blackboard key itself.
         ReservedKey = (23, "reserved_key"),
+        /// The caster is stunned.
+        Stunned = (24, "stunned"),
+        /// The fight has no aura of that name.
+        UnknownAura = (25, "unknown_aura"),
+        /// The caster of a fixate has no table, is on its way home, or is not hostile to the target.
+        CannotFixate = (26, "cannot_fixate"),
+        /// A pick found nobody.
+        NobodyPicked = (27, "nobody_picked"),
     }
 }

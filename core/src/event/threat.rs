@@ -28,7 +28,7 @@ impl ThreatChange {
 /// What is done to an entry.
 ///
 /// Afterwards regular threat of 0.01 or less is 0, and an entry with none and no temporary part
-/// leaves the table.
+/// leaves the table, unless it is pinned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum ThreatOp {
@@ -56,6 +56,10 @@ pub enum ThreatOp {
     EndTaunt,
     /// Takes the entry off the table.
     Remove,
+    /// Keeps the entry on the table, even with no threat, as a fixate does.
+    Pin,
+    /// Undoes `Pin`.
+    Unpin,
 }
 
 /// One line of the ledger of an owner and a source, in total threat.
@@ -118,5 +122,13 @@ keywords! {
         Wipe = (15, "wipe"),
         /// The owner died, left or was leashed, or the fight ended.
         Reset = (16, "reset"),
+        /// Another actor's threat went to the source by a redirect. The label is the aura.
+        Redirect = (17, "redirect"),
+        /// The source's pet gained threat, or an ally of the owner called for help. The label is that pet or ally.
+        Assist = (18, "assist"),
+        /// The owner fixated on the source. The label is the aura.
+        Fixate = (19, "fixate"),
+        /// That fixate ended.
+        FixateEnded = (20, "fixate_ended"),
     }
 }

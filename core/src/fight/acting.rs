@@ -24,7 +24,13 @@ impl Fight {
         }
         let may_walk = result == Some(NodeResult::Running) && self.owns_bodies() && !actor.is_returning();
         match deed {
-            Deed::Walk(to) if may_walk && actor.needs_leg(leaf, to) => self.walk(id, to, Some(leaf)),
+            Deed::Walk(to) if may_walk => {
+                let ground = actor.position().filter(|_| actor.spec().grounded);
+                let to = ground.map_or(to, |here| to.at_height_of(here));
+                if actor.needs_leg(leaf, to) {
+                    self.walk(id, to, Some(leaf));
+                }
+            }
             Deed::Patrol if may_walk => {
                 let leg =
                     Leg { to: actor.spec().patrol[0], head_start: 0, leaf: Some(leaf), waypoint: Some(0) };

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::commands::Order;
+use super::gains::{BaseThreat, Blow};
 use super::{Fight, Mind};
 use crate::event::{Cause, Leg, LifeChange, Refusal, ThreatOp, ThreatReason};
 use crate::tree::NodeId;
@@ -11,36 +11,21 @@ use crate::{ActorId, ActorSpec, BattleTick, Event, Milli, Name, Position, Second
 /// How many summons of one name can be in the fight at once.
 const MAX_SUMMONS_OF_A_NAME: u32 = 1000;
 
-/// What damage, a heal or a control brings from its command and its skill.
-pub(super) struct Blow {
-    command_factor: Milli,
-    skill_factor: Milli,
-    pub(super) label: Option<Name>,
-}
-
 impl Fight {
     #[inline]
-    pub(super) fn blow(&self, order: &Order<'_>, command_factor: Milli, label: Option<&Name>) -> Blow {
-        let skill = order.skill.map(|id| self.skills.get(id));
-        let skill_factor = skill.map_or(Milli::ONE, |skill| skill.threat_factor);
-        Blow { command_factor, skill_factor, label: label.or(skill.map(|skill| &skill.name)).cloned() }
-    }
-
-    /// One of `shares` shares of `amount` times every factor that applies.
-    #[inline]
-    fn threat_of(&self, source: ActorId, amount: Milli, setting: Milli, blow: &Blow, shares: usize) -> Milli {
-        let own = self.world.actor(source).spec().threat_factor;
-        amount.share_of_product(&[setting, own, blow.command_factor, blow.skill_factor], shares)
-    }
-
-    #[inline]
-    pub(super) fn damage(&mut self, source: Option<ActorId>, target: ActorId, amount: i64, blow: Blow) {
+    pub(super) fn damage(&mut self, source: Option<ActorId>, target: ActorId, amount: i64, blow: &Blow) {
+        let is_modified = self.world.has_auras() && self.owns_bodies();
+        let amount = if is_modified { self.damage_under_auras(source, target, amount) } else { amount };
         let flinch = self.flinch_from_damage(target).filter(|_| amount > 0);
         self.emit(Event::Damage { source, target, amount, flinch, label: blow.label.clone(), hp: None });
         if let Some(source) = source {
-            let factor = self.world.actor(target).settings().damage_factor;
-            let threat = self.threat_of(source, Milli::whole(amount), factor, &blow, 1);
-            self.offer_threat(target, source, ThreatReason::Damage, ThreatOp::Add(threat), blow.label);
+            let (amount, setting) = (Milli::whole(amount), self.world.actor(target).settings().damage_factor);
+            self.gain(
+                target,
+                source,
+                BaseThreat { reason: ThreatReason::Damage, amount, setting, tables: 1 },
+                blow,
+            );
         }
         if self.owns_bodies() && self.world.actor(target).hp() == Some(0) {
             self.end_life(target, LifeChange::Death);
@@ -64,27 +49,29 @@ impl Fight {
             |world, ids| ids.extend(world.listed_by(target).iter().filter(|&&owner| angered(world, owner))),
             |fight, owner| {
                 let settings = fight.world.actor(owner).settings();
-                let shares = if settings.split_heal_threat { tables } else { 1 };
-                let threat =
-                    fight.threat_of(source, Milli::whole(amount), settings.heal_factor, blow, shares);
-                fight.offer_threat(
+                let tables = if settings.split_heal_threat { tables } else { 1 };
+                let (amount, setting) = (Milli::whole(amount), settings.heal_factor);
+                fight.gain(
                     owner,
                     source,
-                    ThreatReason::Heal,
-                    ThreatOp::Add(threat),
-                    blow.label.clone(),
+                    BaseThreat { reason: ThreatReason::Heal, amount, setting, tables },
+                    blow,
                 );
             },
         );
     }
 
-    pub(super) fn control(&mut self, source: ActorId, target: ActorId, duration: Seconds, blow: Blow) {
+    pub(super) fn control(&mut self, source: ActorId, target: ActorId, duration: Seconds, blow: &Blow) {
         let from = self.hit_starts();
         let span = Span { from, until: from.after(self.world.rules().tick_rate.ticks_in(duration)) };
         self.emit(Event::Control { source, target, span });
-        let threat =
-            self.threat_of(source, self.world.actor(target).settings().control_threat, Milli::ONE, &blow, 1);
-        self.offer_threat(target, source, ThreatReason::Control, ThreatOp::Add(threat), blow.label);
+        let (amount, setting) = (self.world.actor(target).settings().control_threat, Milli::ONE);
+        self.gain(
+            target,
+            source,
+            BaseThreat { reason: ThreatReason::Control, amount, setting, tables: 1 },
+            blow,
+        );
         if span.ticks() > 0 {
             self.react_to_hit(target, span);
         }
@@ -129,6 +116,7 @@ impl Fight {
         if actor.index() < self.profiles.len() {
             self.withdraw(actor, ThreatReason::Left, Refusal::Left);
             self.private.effects.retain(|effect| !effect.concerns(&spec.name));
+            self.private.opt_in.calls.retain(|&(caller, target)| caller != actor && target != actor);
             if self.world.actor(actor).target().is_some() {
                 self.switch_target(actor, None, Cause::Reset);
             }
@@ -137,6 +125,7 @@ impl Fight {
             self.profiles.push(profile);
             self.private.minds.push(Mind::default());
         }
+        self.has_pets |= spec.master.is_some();
         self.emit(Event::Spawn { actor, spec: Arc::clone(spec) });
         self.wake(actor);
         Ok(())
@@ -148,7 +137,8 @@ impl Fight {
         let is_free = |name: &Name| self.world.named(name).is_none_or(|holder| !holder.is_active());
         let name = [spec.name.clone()].into_iter().chain(numbered).find(is_free).ok_or(Refusal::Limit)?;
         let caster = self.world.actor(caster);
-        self.spawn(&Arc::new(ActorSpec { name, ..spec.summoned_by(caster.spec(), caster.position()) }))
+        let team = spec.team.as_ref().or(caster.team()).cloned();
+        self.spawn(&Arc::new(ActorSpec { name, team, ..spec.summoned_by(caster.spec(), caster.position()) }))
     }
 
     /// A death, or a leaving.
@@ -163,7 +153,7 @@ impl Fight {
         }
     }
 
-    /// Takes an actor out of the fighting: its cast, its table, and its entries on others'.
+    /// Takes an actor out of the fighting: its cast, its table, its entries on others', and its auras.
     fn withdraw(&mut self, actor: ActorId, reason: ThreatReason, interruption: Refusal) {
         self.interrupt_cast(actor, interruption);
         self.reset_owner(actor);
@@ -171,6 +161,9 @@ impl Fight {
             |world, ids| ids.extend(world.listed_by(actor)),
             |fight, owner| fight.change_threat(owner, actor, reason, ThreatOp::Remove, None),
         );
+        if self.world.has_auras() {
+            self.end_auras(self.world.auras_lost_with(actor));
+        }
     }
 
     pub(super) fn place(&mut self, actor: ActorId, position: Position) {
@@ -193,9 +186,11 @@ impl Fight {
 }
 
 impl ActorSpec {
-    /// This, with the team and the position that it leaves open taken from its caster.
+    /// This, with what it leaves open taken from its caster: its team, its position, and a master of `self`.
     pub(super) fn summoned_by(&self, caster: &Self, at: Option<Position>) -> Self {
         let team = self.team.clone().or_else(|| caster.team.clone());
-        Self { team, position: self.position.or(at).or(caster.position), ..self.clone() }
+        let master =
+            self.master.as_ref().map(|name| if *name == "self" { &caster.name } else { name }).cloned();
+        Self { team, master, position: self.position.or(at).or(caster.position), ..self.clone() }
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::commands::{Order, Recipients};
-use super::{Fight, SkillBook, SkillId};
+use super::{Fight, Roller, SkillBook, SkillId};
 use crate::event::Refusal;
+use crate::feature::is_default;
 use crate::tree::NodeId;
-use crate::{ActorId, Aim, BattleTick, Effect, Event, Name, Seconds};
+use crate::{ActorId, Aim, BattleTick, Effect, Event, Milli, Name, Seconds};
 
 const MAX_PENDING_EFFECTS: usize = 100_000;
 /// An effect can cast a skill, whose effects can too. These bound such chains.
@@ -27,6 +28,9 @@ pub(super) struct PendingEffect {
     skill: SkillId,
     effect: usize,
     repeats_done: u32,
+    /// If its times are rolled: how long after the landing it is due.
+    #[serde(default, skip_serializing_if = "is_default")]
+    rolled_delay: Option<Seconds>,
 }
 
 impl PendingEffect {
@@ -59,6 +63,7 @@ impl Fight {
                 return Err(Refusal::Limit);
             }
         }
+        let target = target.or(self.skills.get(skill).defaults_to_caster.then_some(caster));
         self.begin_cast(caster, skill, target, None)
     }
 
@@ -120,9 +125,17 @@ impl Fight {
         for (index, effect) in effects.iter().enumerate().filter(|(_, effect)| effect.times > 0) {
             let name = |id| self.world.actor(id).name().clone();
             let (caster, target) = (name(caster), target.map(name));
-            let due = self.time_of_repeat(landed, effect, 0);
-            let mut pending =
-                PendingEffect { due, landed, caster, target, skill, effect: index, repeats_done: 0 };
+            let mut pending = PendingEffect {
+                due: landed,
+                landed,
+                caster,
+                target,
+                skill,
+                effect: index,
+                repeats_done: 0,
+                rolled_delay: None,
+            };
+            self.schedule(&mut pending, effect);
             if !self.run_due_repeats(&mut pending, effect) {
                 continue;
             }
@@ -161,19 +174,9 @@ impl Fight {
                 self.reject(Some(&pending.caster), &effect.action, pending.target.as_ref(), Refusal::Limit);
                 return false;
             }
-            let recipients = match &effect.aim {
-                Aim::CastTarget => Recipients::Named(pending.target.as_slice()),
-                Aim::Caster => Recipients::Named(std::slice::from_ref(&pending.caster)),
-                Aim::Fixed(targets) => targets.into(),
-            };
-            let order =
-                Order { actor: Some(&pending.caster), action: &effect.action, skill: Some(pending.skill) };
-            self.scratch.cast_depth += 1;
-            let refusal = self.give_order(&order, recipients).err();
-            self.scratch.cast_depth -= 1;
+            let refusal = self.run_effect(pending, effect).err();
 
             pending.repeats_done = pending.repeats_done.saturating_add(1);
-            pending.due = self.time_of_repeat(pending.landed, effect, pending.repeats_done);
             let hopeless = matches!(
                 refusal,
                 Some(
@@ -188,13 +191,52 @@ impl Fight {
             if hopeless || pending.repeats_done >= effect.times {
                 return false;
             }
+            self.schedule(pending, effect);
         }
         true
     }
 
-    fn time_of_repeat(&self, landed: BattleTick, effect: &Effect, repeat: u32) -> BattleTick {
-        let repeats = effect.every.max(SHORTEST_REPEAT).nanos().saturating_mul(repeat.into());
-        let delay = Seconds::from_nanos(effect.after.nanos().saturating_add(repeats));
-        landed.after(self.world.rules().tick_rate.ticks_in(delay))
+    #[inline]
+    fn run_effect(&mut self, pending: &PendingEffect, effect: &Effect) -> Result<(), Refusal> {
+        if effect.chance < Milli::ONE
+            && let Some(caster) = self.world.id_of(&pending.caster)
+            && !self.own_dice(caster, Roller::SkillOrTree).happens(effect.chance)
+        {
+            return Ok(());
+        }
+        let (caster, target) = (std::slice::from_ref(&pending.caster), pending.target.as_slice());
+        let (actor, other) = if effect.by_target { (target, caster) } else { (caster, target) };
+        let recipients = match &effect.aim {
+            Aim::CastTarget => Recipients::Named(other),
+            Aim::Caster => Recipients::Named(actor),
+            Aim::Fixed(targets) => targets.into(),
+        };
+        let order = Order { actor: actor.first(), action: &effect.action, skill: Some(pending.skill) };
+        self.scratch.cast_depth += 1;
+        let outcome = self.give_order(&order, recipients);
+        self.scratch.cast_depth -= 1;
+        outcome
+    }
+
+    /// Sets when its next repeat is due. That is measured from the landing, so that rounding never adds up.
+    #[inline]
+    fn schedule(&mut self, pending: &mut PendingEffect, effect: &Effect) {
+        let every = effect.every.max(SHORTEST_REPEAT);
+        if effect.after_up_to.or(effect.every_up_to).is_some() {
+            let (low, high) = if pending.repeats_done == 0 {
+                (effect.after, effect.after_up_to)
+            } else {
+                (every, effect.every_up_to)
+            };
+            let caster = self.world.id_of(&pending.caster);
+            let wait =
+                caster.map_or(low, |caster| self.own_dice(caster, Roller::SkillOrTree).time(low, high));
+            pending.rolled_delay =
+                Some(Seconds::from_nanos(pending.rolled_delay.unwrap_or_default().nanos() + wait.nanos()));
+        }
+        let repeats = every.nanos().saturating_mul(pending.repeats_done.into());
+        let delay =
+            pending.rolled_delay.unwrap_or(Seconds::from_nanos(effect.after.nanos().saturating_add(repeats)));
+        pending.due = pending.landed.after(self.world.rules().tick_rate.ticks_in(delay));
     }
 }

@@ -11,6 +11,9 @@ impl Fight {
         if self.world.flow() != Flow::Battle {
             return;
         }
+        if self.world.has_auras() {
+            self.end_auras(self.world.auras_run_out());
+        }
         let now = self.world.battle_tick();
         let [mut landing, mut aging] = [(); 2].map(|()| self.scratch.spare_lists.pop().unwrap_or_default());
         for actor in self.world.actors() {
@@ -31,6 +34,9 @@ impl Fight {
             |world, ids| ids.extend(world.walkers().iter().filter(|&&id| world.overshoot(id).is_some())),
             Self::turn_corners,
         );
+        if !self.private.opt_in.calls.is_empty() {
+            self.answer_calls();
+        }
         landing.drain(..).for_each(|id| self.land_cast(id));
         self.scratch.spare_lists.push(landing);
         self.land_due_effects();
@@ -41,7 +47,10 @@ impl Fight {
         self.for_each(
             |world, ids| {
                 let table = world.table(world.actor(owner));
-                let faded = table.entries().filter(|entry| entry.regular() == Milli::ZERO).map(Entry::source);
+                let faded = table
+                    .entries()
+                    .filter(|entry| entry.regular() == Milli::ZERO && !entry.is_pinned())
+                    .map(Entry::source);
                 ids.extend(faded.filter(|&source| table.parts().iter().all(|part| part.source != source)));
             },
             |fight, source| fight.change_threat(owner, source, ThreatReason::Decay, ThreatOp::Remove, None),

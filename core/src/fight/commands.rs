@@ -1,9 +1,11 @@
 //! Step 2: commands apply. A skill's effects and a user's leaves come the same way.
 
-use super::{Fight, SkillId};
-use crate::event::{LifeChange, Refusal, ThreatReason};
+use std::sync::Arc;
+
+use super::{Fight, Roller, SkillId};
+use crate::event::{LifeChange, Refusal};
 use crate::world::{Blackboard, Presence, Side};
-use crate::{Action, ActorId, Command, Event, Flow, Milli, Name, Targets, UsesFeatures};
+use crate::{Action, ActorId, Command, Event, Flow, Milli, Name, Pick, Targets, UsesFeatures};
 
 /// A command or an effect, apart from its targets.
 pub(super) struct Order<'a> {
@@ -11,6 +13,12 @@ pub(super) struct Order<'a> {
     pub(super) action: &'a Action,
     /// The skill whose effect it is.
     pub(super) skill: Option<SkillId>,
+}
+
+impl Order<'_> {
+    fn roller(&self) -> Roller {
+        if self.skill.is_some() { Roller::SkillOrTree } else { Roller::Command }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +59,7 @@ impl Fight {
         order: &Order<'_>,
         recipients: Recipients<'_>,
     ) -> Result<(), Refusal> {
-        let actor = self.check_actor_of(order);
+        let actor = if self.is_overloaded() { Err(Refusal::Limit) } else { self.check_actor_of(order) };
         if let Err(refusal) = actor {
             let target = if let Recipients::Named([only]) = recipients { Some(only) } else { None };
             self.reject(order.actor, order.action, target, refusal);
@@ -70,10 +78,20 @@ impl Fight {
                 outcome = Some(outcome.map_or(result, |earlier: Result<(), Refusal>| earlier.or(result)));
             };
         match recipients {
+            _ if self.step.is_cut_short => {}
             Recipients::Named([]) => deliver(self, Ok(None), None),
             Recipients::Named(names) => {
                 for name in names {
-                    deliver(self, self.world.id_of(name).map(Some).ok_or(Refusal::NoTarget), Some(name));
+                    if self.world.rules().pick(name).is_none() {
+                        deliver(self, self.world.id_of(name).map(Some).ok_or(Refusal::NoTarget), Some(name));
+                        continue;
+                    }
+                    let picked =
+                        actor.ok().flatten().and_then(|asker| self.ask_pick(asker, name, order.roller()));
+                    match picked.filter(|ids| !ids.is_empty()) {
+                        Some(ids) => ids.into_iter().for_each(|id| deliver(self, Ok(Some(id)), None)),
+                        None => deliver(self, Err(Refusal::NobodyPicked), Some(name)),
+                    }
                 }
             }
             Recipients::Radius(radius) => self.for_each(
@@ -93,6 +111,17 @@ impl Fight {
         actor.and(outcome.unwrap_or(Ok(())))
     }
 
+    /// Asks the pick that `name` stands for, and records its answer.
+    #[inline(never)]
+    fn ask_pick(&mut self, asker: ActorId, name: &Name, roller: Roller) -> Option<Vec<ActorId>> {
+        let (pick @ &Pick { count, .. }, actor) = (self.world.rules().pick(name)?, self.world.actor(asker));
+        let mut dice = self.private.minds[asker.index()].dice(self.setup.seed, actor, roller);
+        let picked = Arc::new(pick.ask(&self.world, actor, count, |faces| dice.below(faces)));
+        let ids = picked.names().map(|name| self.world.id_of(name)).collect();
+        self.emit(Event::Picked { actor: asker, picked, leaf: None });
+        ids
+    }
+
     #[cold]
     pub(super) fn reject(
         &mut self,
@@ -108,6 +137,11 @@ impl Fight {
     #[inline]
     fn roll(&mut self, order: &Order<'_>) -> i64 {
         let (Action::Damage { amount, .. } | Action::Heal { amount, .. }) = order.action else { return 0 };
+        if self.setup.independent_dice
+            && let Some(actor) = order.actor.and_then(|name| self.world.id_of(name))
+        {
+            return self.own_dice(actor, order.roller()).roll(*amount);
+        }
         let private = &mut self.private;
         if order.skill.is_some() { &mut private.skill_dice } else { &mut private.command_dice }.roll(*amount)
     }
@@ -162,7 +196,7 @@ impl Fight {
         match order.action {
             Action::Damage { threat_factor, label, .. } => {
                 let blow = self.blow(order, *threat_factor, label.as_ref());
-                self.damage(actor, aimed()?, amount, blow);
+                self.damage(actor, aimed()?, amount, &blow);
             }
             Action::Heal { threat_factor, label, .. } => {
                 let blow = self.blow(order, *threat_factor, label.as_ref());
@@ -198,7 +232,7 @@ impl Fight {
                     command
                 }));
             }
-            Action::Control { duration } => self.control(actor, aimed()?, duration, blow),
+            Action::Control { duration } => self.control(actor, aimed()?, duration, &blow),
             Action::Taunt { duration } => self.taunt(actor, aimed()?, duration, blow.label)?,
             Action::Transfer { share } => self.transfer(actor, aimed()?, share, blow.label.as_ref())?,
             Action::Threat { amount, duration } => {
@@ -220,7 +254,13 @@ impl Fight {
             Action::Despawn => self.end_life(actor, LifeChange::Despawn),
             Action::Revive => self.emit(Event::Life { actor, change: LifeChange::Revive }),
             Action::Join => self.emit(Event::Life { actor, change: LifeChange::Join }),
-            Action::Wipe => self.clear_table(actor, ThreatReason::Wipe),
+            Action::Wipe => self.wipe(actor),
+            Action::Aura { ref aura, duration } => {
+                self.apply_aura(actor, target.unwrap_or(actor), &self.aura_named(aura)?, duration)?;
+            }
+            Action::Dispel { ref aura } => {
+                self.end_auras(self.world.auras_dispelled(Some(actor), target.unwrap_or(actor), aura));
+            }
             Action::OffScreen | Action::OnScreen => {
                 let off_screen = matches!(order.action, Action::OffScreen);
                 if off_screen != self.world.actor(actor).is_off_screen() {
@@ -243,7 +283,7 @@ impl Fight {
         Ok(())
     }
 
-    fn change_flow(&mut self, flow: Flow) {
+    pub(super) fn change_flow(&mut self, flow: Flow) {
         let former = self.world.flow();
         if flow == former {
             return;
@@ -253,6 +293,7 @@ impl Fight {
             return;
         }
         self.private.effects.clear();
+        self.private.opt_in.calls.clear();
         for actor in self.ids() {
             self.interrupt_cast(actor, Refusal::FightOver);
             self.reset_owner(actor);
@@ -261,5 +302,6 @@ impl Fight {
                 self.emit(Event::Set { actor, key: key.clone(), value: None });
             }
         }
+        self.end_auras(self.world.auras_run_out());
     }
 }

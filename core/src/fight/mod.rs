@@ -11,11 +11,15 @@
 //! None of them changes the world but through [`Fight::emit`].
 
 mod acting;
+mod assists;
+mod auras;
 mod bodies;
 mod casting;
 mod clock;
 mod commands;
 mod dice;
+mod gains;
+mod overload;
 mod private;
 mod profile;
 mod settled;
@@ -27,8 +31,9 @@ mod threat;
 
 use std::sync::Arc;
 
+pub use dice::OwnDice;
 pub use private::RestoreError;
-pub(crate) use private::{Memory, Mind};
+pub(crate) use private::{Memory, Mind, Roller};
 pub use profile::SetupError;
 pub(crate) use skills::{SkillBook, SkillId};
 
@@ -49,13 +54,16 @@ pub struct Step {
     /// How many of them came before the intents were carried out. The world after that many is the
     /// one that the trees saw.
     pub decided: usize,
+    /// Whether some of its commands or effects were rejected for the sake of [`MAX_EVENTS`](Self::MAX_EVENTS).
+    /// Such a tick cannot be recorded.
+    pub is_cut_short: bool,
 }
 
 impl Step {
     /// A step that no fight has made.
     #[doc(hidden)]
     pub fn new(tick: Tick, events: Vec<Event>, decided: usize) -> Self {
-        Self { tick, events, decided }
+        Self { tick, events, decided, is_cut_short: false }
     }
 }
 
@@ -73,6 +81,8 @@ pub struct Fight {
     next_tick: Tick,
     /// Whether step 5 is under way. What it causes is seen by the next tick.
     acting: bool,
+    /// Whether any actor has had a master. If not, no gain of threat needs to look for one.
+    has_pets: bool,
     /// Whether aggro makes the decisions. If not, steps 3 to 5 are left out.
     decides: bool,
     scratch: Scratch,
@@ -111,6 +121,7 @@ impl Fight {
             step: Step::default(),
             next_tick: Tick(0),
             acting: false,
+            has_pets: false,
             decides: true,
             scratch: Scratch::default(),
         };
@@ -130,7 +141,7 @@ impl Fight {
 
     /// Runs the next tick, which at first is tick 0.
     pub fn step(&mut self, commands: &[Command]) -> &Step {
-        self.step.tick = self.next_tick;
+        (self.step.tick, self.step.is_cut_short) = (self.next_tick, false);
         Event::clear_all(&mut self.step.events);
         (self.scratch.chained_casts, self.scratch.effects_run) = (0, 0);
         if self.next_tick == Tick(0) {
@@ -140,7 +151,11 @@ impl Fight {
         }
         self.next_tick = self.next_tick.after(1);
 
+        self.foresee_overload(commands);
         commands.iter().for_each(|command| self.apply_command(command));
+        if self.setup.end_on_defeat && self.world.flow() == Flow::Battle && self.world.is_a_side_dead() {
+            self.change_flow(Flow::Result);
+        }
         if self.decides {
             self.choose_targets();
             if self.world.flow() == Flow::Battle {
@@ -165,6 +180,11 @@ impl Fight {
     /// The tick that [`step`](Self::step) runs next.
     pub fn next_tick(&self) -> Tick {
         self.next_tick
+    }
+
+    /// Whether it has ended by itself, as [`Setup::end_on_defeat`] asks. There is no need to run it further.
+    pub fn has_ended(&self) -> bool {
+        self.setup.end_on_defeat && self.world.flow().is_over() && self.world.is_a_side_dead()
     }
 
     /// What it started from.
@@ -218,6 +238,10 @@ impl Fight {
 
     fn mind(&mut self, id: ActorId) -> &mut Mind {
         &mut self.private.minds[id.index()]
+    }
+
+    fn own_dice(&mut self, id: ActorId, roller: Roller) -> OwnDice<'_> {
+        self.private.minds[id.index()].dice(self.setup.seed, self.world.actor(id), roller)
     }
 
     /// Makes an actor's tree due at once.

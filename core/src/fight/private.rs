@@ -11,12 +11,12 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::casting::PendingEffect;
-use super::dice::Dice;
+use super::dice::{Dice, OwnDice};
 use super::settled::Notes;
 use super::{Fight, SetupError};
 use crate::feature::is_default;
 use crate::tree::{NodeId, Status};
-use crate::{ActorId, Extensions, Feature, Name, Setup, Tick, World};
+use crate::{Actor, ActorId, Extensions, Feature, Name, Setup, Tick, World};
 
 /// Why a fight cannot go on from a snapshot.
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +51,8 @@ pub(super) struct Private {
 pub(super) struct OptIn {
     /// The features that commands have used. A recording that has lost its start has no other sign of them.
     pub(super) commanded: BTreeSet<Feature>,
+    /// Who has called for help since the last step 1, and against whom.
+    pub(super) calls: Vec<(ActorId, ActorId)>,
 }
 
 impl Private {
@@ -97,6 +99,27 @@ pub(crate) struct Memory {
     pub(super) answers: Vec<(Name, Status)>,
     counters: Vec<(NodeId, u32)>,
     leaf_states: Vec<(NodeId, Vec<u8>)>,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) opt_in: OwnOptIn,
+}
+
+/// One actor's private state of features. Add fields at its end.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct OwnOptIn {
+    /// Whether a fixate forced its target at its last choice.
+    pub(super) was_fixated: bool,
+    /// Whether it has answered a call for help, and has no target yet.
+    pub(super) is_helping: bool,
+    /// How often its own dice have rolled, for each [`Roller`].
+    rolls: [u64; 2],
+}
+
+/// What an actor rolls for. The two roll apart, so that recorded commands roll the same whatever trees do.
+#[derive(Clone, Copy)]
+pub(crate) enum Roller {
+    Command,
+    SkillOrTree,
 }
 
 impl Mind {
@@ -110,6 +133,16 @@ impl Mind {
         let stored =
             self.memory.as_mut().and_then(|memory| memory.leaf_states.iter_mut().find(|it| it.0 == node));
         stored.map(|(_, bytes)| std::mem::take(bytes)).unwrap_or_default()
+    }
+
+    pub(super) fn opt_in(&self) -> OwnOptIn {
+        self.memory.as_ref().map(|memory| memory.opt_in).unwrap_or_default()
+    }
+
+    /// The own dice of `actor`, whose mind this is. Each life has new ones.
+    pub(crate) fn dice(&mut self, seed: u64, actor: &Actor, roller: Roller) -> OwnDice<'_> {
+        let stream = u64::from(actor.spawned().0) << 1 | roller as u64;
+        OwnDice::new(seed, actor.name(), stream, &mut self.memory().opt_in.rolls[roller as usize])
     }
 
     /// The latest answer for a `Host` leaf since its tree last ticked.
@@ -148,10 +181,16 @@ impl Memory {
 
     fn has_news(&self) -> bool {
         !(self.taunters.is_empty() && self.revealed.is_empty() && self.changed_late.is_empty())
+            || self.opt_in.was_fixated
+            || self.opt_in.is_helping
     }
 
     fn is_blank(&self) -> bool {
-        !self.has_news() && self.answers.is_empty() && self.counters.is_empty() && self.leaf_states.is_empty()
+        !self.has_news()
+            && is_default(&self.opt_in)
+            && self.answers.is_empty()
+            && self.counters.is_empty()
+            && self.leaf_states.is_empty()
     }
 }
 
@@ -225,12 +264,18 @@ impl Fight {
         let belongs = *world.rules() == fight.setup.rules
             && world.trees() == fight.setup.trees
             && private.minds.len() <= world.actors().len()
+            && private
+                .opt_in
+                .calls
+                .iter()
+                .all(|&(caller, target)| caller.max(target).index() < world.actors().len())
             && private.effects.iter().all(|effect| effect.is_in(&fight.skills));
         if !belongs {
             return Err(RestoreError::Mismatch);
         }
         fight.profiles =
             world.actors().iter().map(|actor| fight.profile_of(actor.spec())).collect::<Result<_, _>>()?;
+        fight.has_pets = world.actors().iter().any(|actor| actor.spec().master.is_some());
         fight.private = private;
         fight.private.minds.resize_with(world.actors().len(), Mind::default);
         fight.next_tick = world.tick().after(1);

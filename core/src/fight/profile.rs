@@ -10,11 +10,11 @@ use crate::{Action, ActorSpec, Authority, Measure, Name, SettingError, World};
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum SetupError {
-    /// Two actors, trees or skills have one name.
+    /// Two actors, trees, skills, auras or picks have one name.
     #[error("two {kind}s are called `{name}`; rename one")]
     #[non_exhaustive]
     Duplicate {
-        /// `actor`, `tree` or `skill`.
+        /// `actor`, `tree`, `skill`, `aura` or `pick`.
         kind: &'static str,
         /// The name.
         name: Name,
@@ -50,6 +50,12 @@ pub enum SetupError {
     /// It is the setup of a trace.
     #[error("a trace has no commands to run")]
     Trace,
+    /// An actor is its own master.
+    #[error("{0} is its own master; name another actor, or none")]
+    OwnMaster(Name),
+    /// There are more groups of allies than a fight can hold.
+    #[error("a fight can have {} groups of allies", crate::Rules::MAX_ALLIANCES)]
+    TooManyAllies,
 }
 
 /// Every tick reads all of them, so it is kept small.
@@ -87,6 +93,11 @@ impl Fight {
         if setup.actors.len() > World::MAX_ACTORS || setup.trees.len() > u16::MAX.into() {
             return Err(SetupError::TooLarge);
         }
+        if setup.rules.allies.len() > crate::Rules::MAX_ALLIANCES {
+            return Err(SetupError::TooManyAllies);
+        }
+        check_unique("aura", setup.auras.iter().map(|aura| &aura.name))?;
+        check_unique("pick", setup.rules.picks.iter().map(|pick| &pick.name))?;
         setup.rules.threat.check()?;
         setup.rules.ai.check()?;
         check_unique("actor", setup.actors.iter().map(|actor| &actor.name))?;
@@ -103,6 +114,9 @@ impl Fight {
     pub(super) fn profile_of(&self, spec: &ActorSpec) -> Result<Profile, SetupError> {
         if spec.team.is_none() || spec.position.is_none() || spec.hp < Some(1) {
             return Err(SetupError::Incomplete(spec.name.clone()));
+        }
+        if spec.master.as_ref() == Some(&spec.name) {
+            return Err(SetupError::OwnMaster(spec.name.clone()));
         }
         spec.threat.check()?;
         let missing =

@@ -9,7 +9,7 @@ use super::SetupError;
 use super::profile::check_unique;
 use crate::event::Refusal;
 use crate::space::Squared;
-use crate::{Actor, ActorId, Authority, Effect, Milli, Name, Setup, Skill, World};
+use crate::{Actor, ActorId, Aim, Authority, Effect, Milli, Name, Setup, Skill, World};
 
 /// How far beyond its range a skill still reaches, so that nobody flickers behind a walking target.
 const RANGE_SLACK: Milli = Milli::from_thousandths(500);
@@ -34,6 +34,8 @@ pub(crate) struct ReadySkill {
     pub(super) range_with_slack: Squared,
     pub(super) threat_factor: Milli,
     pub(super) needs_target: bool,
+    /// Whether it needs a target only for its auras, so that a command that names none casts it on the caster.
+    pub(super) defaults_to_caster: bool,
     pub(super) interruptible: bool,
     pub(super) effects: Arc<[Effect]>,
 }
@@ -46,6 +48,8 @@ impl SkillBook {
         // A skill of the setup's that has the default's name comes later, and so takes the name.
         for (id, skill) in (0..).map(SkillId).zip([&attack].into_iter().chain(&setup.skills)) {
             book.by_name.insert(skill.name.clone(), id);
+            let aims_an_aura =
+                skill.effects.iter().any(|it| it.aim == Aim::CastTarget && it.action.defaults_to_self());
             book.skills.push(ReadySkill {
                 name: skill.name.clone(),
                 cast_ticks: rate.ticks_in(skill.cast_time),
@@ -55,7 +59,9 @@ impl SkillBook {
                 threat_factor: skill.threat_factor,
                 // A game carries out its own casts, so its skills list no effects, yet they have a range.
                 needs_target: skill.needs_target()
+                    || aims_an_aura
                     || (skill.effects.is_empty() && setup.rules.authority == Authority::Game),
+                defaults_to_caster: aims_an_aura && !skill.needs_target(),
                 interruptible: skill.interruptible,
                 effects: skill.effects.as_slice().into(),
             });
@@ -102,6 +108,7 @@ impl ReadySkill {
         let target = target.map(|id| world.actor(id)).filter(|target| target.is_active());
         match target {
             _ if caster.is_dead() => Err(Refusal::Dead),
+            _ if caster.is_stunned() => Err(Refusal::Stunned),
             _ if caster.cast().is_some() => Err(Refusal::Casting),
             _ if self.is_cooling_down(world, caster) => Err(Refusal::Cooldown),
             _ if !self.needs_target => Ok(()),

@@ -3,7 +3,7 @@
 use super::Fight;
 use crate::event::{Cause, Comparison, Switch, ThreatReason, Tip, Trigger};
 use crate::world::{Entry, Touch, Validity};
-use crate::{Actor, ActorId, BattleTick, Candidate, Choice, Event, Measure, Milli};
+use crate::{Actor, ActorId, BattleTick, Candidate, Event, Measure, Milli};
 
 impl Fight {
     /// The first cause that applies.
@@ -19,13 +19,14 @@ impl Fight {
             Some(old) => self.world.actor(old),
         };
         let is_suppressed = |id| self.world.actor(id).is_suppressed();
-        match Choice::new(&self.world, owner).validity(old) {
+        match self.choice(id).validity(old) {
             _ if mind.news.target_died || old.is_dead() => Cause::TargetDied,
             _ if mind.news.target_left || !old.is_present() => Cause::TargetLeft,
             _ if mind.news.target_forgotten => Cause::TargetOutOfRange,
             Validity::OutOfReach => Cause::TargetOutOfRange,
             Validity::Hidden(_) => Cause::TargetHidden,
             Validity::Allied => Cause::TargetAllied,
+            Validity::Valid if mind.opt_in().was_fixated => Cause::FixateEnded,
             Validity::Valid if mind.news.target_taunt_ended => Cause::TauntEnded,
             Validity::Valid if self.entry(id, old.id()).is_none() => Cause::ThreatGone,
             Validity::Valid if old.is_suppressed() && !to.is_none_or(is_suppressed) => {
@@ -69,17 +70,25 @@ impl Scene<'_> {
     fn compare(&self, old: &Actor, new: &Actor) -> Option<Comparison> {
         let (measure, held, challenger) = (self.measure?, self.candidate(old)?, self.candidate(new)?);
         let (held, challenger) = (measure.score(&held), measure.score(&challenger));
-        let mark = Choice::new(&self.fight.world, self.owner).mark(measure, held, new);
+        let mark = self.fight.choice(self.owner.id()).mark(measure, held, new);
         Some(Comparison { measure, held, challenger, mark })
     }
 
     fn tip(&self, cause: Cause, old: Option<&Actor>, new: Option<&Actor>) -> Option<Tip> {
         match cause {
-            Cause::Reset
-            | Cause::Fixated
-            | Cause::FixateEnded
-            | Cause::TargetAllied
-            | Cause::TargetSuppressed => None,
+            Cause::Reset | Cause::TargetAllied | Cause::TargetSuppressed => None,
+            Cause::Fixated => {
+                let (_, fixate) = self
+                    .fight
+                    .choice(self.owner.id())
+                    .fixates()
+                    .rfind(|(it, _)| Some(it.id()) == new.map(Actor::id))?;
+                let label = Some(fixate.aura.name.clone());
+                Some(Tip { label, ..self.now(new?, Trigger::Threat(ThreatReason::Fixate), Milli::ZERO) })
+            }
+            Cause::FixateEnded => {
+                self.recent_change(old?, |change| change.reason == ThreatReason::FixateEnded)
+            }
             Cause::Taunted => self.recent_change(new?, |_| true),
             Cause::Acquired => self
                 .revealed(new?)

@@ -16,6 +16,9 @@ const HOME_RADIUS_IN_A_GAME: Milli = Milli::from_thousandths(500);
 
 impl Fight {
     pub(super) fn choose_targets(&mut self) {
+        if self.world.has_auras() {
+            self.end_forgotten_fixates();
+        }
         // No owner's choice bears on another's, so all that need to choose can be found first.
         let mut unsettled = self.scratch.spare_lists.pop().unwrap_or_default();
         self.list_unsettled(&mut unsettled);
@@ -75,12 +78,21 @@ impl Fight {
         if self.scratch.candidates.is_empty() {
             self.look_round(id);
         }
-        let force = Choice::new(&self.world, self.world.actor(id)).force();
+        let force = self.choice(id).force();
         let is_fixated = matches!(force, Some(Force::Fixate(..)));
         let chosen = self.select(id, force.map(Force::source));
         let target = chosen.map(|chosen| chosen.id());
-        if target != self.world.actor(id).target() {
+        let former = self.world.actor(id).target();
+        if target != former {
             self.switch_target(id, target, self.cause_of_switch(id, target, is_fixated));
+        }
+        if let (None, Some(target)) = (former, target) {
+            self.call_for_help(id, target);
+        }
+        if is_fixated || self.mind(id).memory.is_some() {
+            let is_waiting = target.is_none() && self.world.actor(id).source_count() > 0;
+            let state = &mut self.mind(id).memory().opt_in;
+            (state.was_fixated, state.is_helping) = (is_fixated, state.is_helping && is_waiting);
         }
         chosen.map(|chosen| chosen.squared_distance)
     }
@@ -105,20 +117,26 @@ impl Fight {
         Some(())
     }
 
+    /// Forgets the sources that are too far, and ends the taunts of those that are not valid.
     #[cold]
     fn drop_lost_sources(&mut self, id: ActorId) {
         self.for_each(
             |world, ids| ids.extend(world.table(world.actor(id)).entries().map(Entry::source)),
-            |fight, source_id| {
-                let (owner, source) = (fight.world.actor(id), fight.world.actor(source_id));
-                let choice = Choice::new(&fight.world, owner);
-                if choice.forgets(source) {
-                    fight.change_threat(id, source_id, ThreatReason::Forgotten, ThreatOp::Remove, None);
-                } else if !choice.is_valid(source) && fight.world.table(owner).is_taunted_by(source_id) {
-                    fight.change_threat(id, source_id, ThreatReason::TauntBroken, ThreatOp::EndTaunt, None);
+            |fight, source| {
+                fight.forget_if_far(id, source);
+                if fight.world.table(fight.world.actor(id)).is_taunted_by(source)
+                    && !fight.choice(id).is_valid(fight.world.actor(source))
+                {
+                    fight.change_threat(id, source, ThreatReason::TauntBroken, ThreatOp::EndTaunt, None);
                 }
             },
         );
+    }
+
+    pub(super) fn forget_if_far(&mut self, owner: ActorId, source: ActorId) {
+        if self.choice(owner).forgets(self.world.actor(source)) && self.entry(owner, source).is_some() {
+            self.change_threat(owner, source, ThreatReason::Forgotten, ThreatOp::Remove, None);
+        }
     }
 
     /// An owner with a `sight` starts a fight with the nearest enemy that it could choose.
@@ -163,7 +181,7 @@ impl Fight {
         self.scratch.spare_lists.push(blind);
     }
 
-    fn check_leash(&mut self, id: ActorId) {
+    pub(super) fn check_leash(&mut self, id: ActorId) {
         let owner = self.world.actor(id);
         let (Some(here), Some(home), Some(leash)) =
             (owner.position(), owner.spec().position, owner.spec().leash)

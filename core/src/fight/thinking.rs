@@ -2,8 +2,8 @@
 
 use super::Fight;
 use crate::event::{Refusal, TreeTick};
-use crate::tree::run::Run;
-use crate::tree::{NodeId, NodeResults, Status, TreeId};
+use crate::tree::run::{Deed, Intent, Run};
+use crate::tree::{NodeId, NodeKind, NodeResults, Status, Task, TreeId};
 use crate::{ActorId, Event, Name, Value};
 
 impl Fight {
@@ -19,6 +19,24 @@ impl Fight {
                     self.halt_tree(id);
                 }
                 self.tick_tree(id, tree, on_schedule);
+            } else if self.world.rules().ai.chase_every_tick {
+                self.steer(id);
+            }
+        }
+    }
+
+    /// Turns a running `Chase` toward whom it chases, between the ticks of its tree.
+    #[inline(never)]
+    fn steer(&mut self, id: ActorId) {
+        let actor = self.world.actor(id);
+        let Some(state) = actor.tree() else { return };
+        for (leaf, node) in
+            self.world.tree(state.tree).iter().filter(|&(node, _)| state.results.is_running(node))
+        {
+            if let NodeKind::Task(Task::Chase(whom)) = node.kind()
+                && let Some(there) = whom.resolve(&self.world, actor).and_then(crate::Actor::position)
+            {
+                self.scratch.intents.push(Intent { actor: id, leaf, deed: Deed::Walk(there) });
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::world::{Entry, Leeway};
 use crate::{ActorId, BattleTick, Event, Milli, Name, Seconds};
 
 impl Fight {
-    /// Makes a change, unless the source cannot be on that table or the change would do nothing.
+    /// Makes a change, unless it is a gain for a source that can have none on that table, or the change would do nothing.
     #[inline(always)]
     pub(super) fn offer_threat(
         &mut self,
@@ -21,12 +21,12 @@ impl Fight {
     ) {
         let matters =
             op.makes_entry() || (op != ThreatOp::Add(Milli::ZERO) && self.entry(owner, source).is_some());
-        if matters && self.refuses_threat(owner, source).is_none() {
+        if matters && (self.refuses_threat(owner, source).is_none() || !op.is_gain()) {
             self.change_threat(owner, source, reason, op, label);
         }
     }
 
-    /// Makes a change, and notes what the owner's next choice of target needs to know of it.
+    /// Makes a change. A pet's gain brings its master onto the table.
     #[inline]
     pub(super) fn change_threat(
         &mut self,
@@ -36,20 +36,23 @@ impl Fight {
         op: ThreatOp,
         label: Option<Name>,
     ) {
+        self.record_threat(ThreatChange { owner, source, reason, op, label, ledger: Ledger::default() });
+        if self.has_pets && op.is_gain() {
+            self.list_masters(owner, source);
+        }
+    }
+
+    /// Emits a change, and notes what the owner's next choice of target needs to know of it.
+    #[inline(always)]
+    pub(super) fn record_threat(&mut self, change: ThreatChange) {
+        let ThreatChange { owner, source, reason, op, .. } = change;
         let count_sources = |fight: &Self| fight.world.actor(owner).source_count();
         let sources = count_sources(self);
-        self.emit(Event::Threat(ThreatChange {
-            owner,
-            source,
-            reason,
-            op,
-            label,
-            ledger: Ledger::default(),
-        }));
+        self.emit(Event::Threat(change));
         let (is_target, acting) = (self.world.actor(owner).target() == Some(source), self.acting);
         let has_joined = count_sources(self) > sources;
         let mind = self.mind(owner);
-        if has_joined {
+        if has_joined || op == ThreatOp::Pin {
             mind.notes.sources_valid = Leeway::default();
         }
         if is_target {
@@ -71,7 +74,7 @@ impl Fight {
     }
 
     #[inline]
-    fn refuses_threat(&self, owner: ActorId, source: ActorId) -> Option<Refusal> {
+    pub(super) fn refuses_threat(&self, owner: ActorId, source: ActorId) -> Option<Refusal> {
         let (owner, source) = (self.world.actor(owner), self.world.actor(source));
         if !(owner.is_owner() && owner.is_active() && source.is_active() && owner.is_hostile_to(source)) {
             Some(Refusal::NoTable)
@@ -126,6 +129,9 @@ impl Fight {
         self.for_each(
             |world, ids| ids.extend(world.listed_by(source)),
             |fight, owner| {
+                if fight.refuses_threat(owner, ally).is_some() {
+                    return;
+                }
                 let moved = fight.regular_threat(owner, source).times(share);
                 for (holder, amount) in [(source, -moved), (ally, moved)] {
                     fight.offer_threat(

@@ -10,7 +10,7 @@ use super::logged::LoggedState;
 use super::notes::NodeNote;
 use super::walk::Walk;
 use super::{Departure, HeldAura, World};
-use crate::event::{Leg, Refusal, State, Switch};
+use crate::event::{Leg, Picked, Refusal, State, Switch};
 use crate::tree::{NodeId, NodeResults, TreeId};
 use crate::{ActorSpec, BattleTick, Name, Position, Span, ThreatSettings, Tick, Value};
 
@@ -114,6 +114,8 @@ pub(super) struct Details {
     pub(super) interrupted: Option<Refusal>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) auras: Vec<HeldAura>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(super) last_pick: Option<(Tick, Arc<Picked>)>,
     /// In the order of their trees and nodes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) notes: Vec<NodeNote>,
@@ -378,6 +380,11 @@ impl Actor {
     /// Its latest change of target in this life.
     pub fn last_switch(&self) -> Option<&LastSwitch> {
         self.details.last_switch.as_ref()
+    }
+
+    /// The answer to the latest pick that it acted on in this life, and its tick.
+    pub fn last_pick(&self) -> Option<(Tick, &Picked)> {
+        self.details.last_pick.as_ref().map(|(tick, picked)| (*tick, &**picked))
     }
 
     /// Its tree, once that has ticked.

@@ -156,6 +156,10 @@ impl World {
                 self.add_aura(*holder, *caster, aura, *stacks, *until);
             }
             Event::AuraEnded { holder, caster, aura, .. } => self.remove_aura(*holder, aura, caster),
+            Event::Gain { owner, source, gain } => self.note_gain(*owner, *source, gain),
+            Event::Picked { actor, picked, .. } => {
+                self.actor_mut(*actor).details.last_pick = Some((tick, Arc::clone(picked)));
+            }
             Event::Command(_)
             | Event::Rejected { .. }
             | Event::Taunt { .. }

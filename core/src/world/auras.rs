@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::drift::Drift;
 use super::{Actor, ActorId, IdSet, World};
-use crate::event::AuraEnd;
+use crate::event::{AuraEnd, Gain};
 use crate::{Aura, BattleTick, Event, Milli, Name, Seconds, Tick};
 
 /// One instance of an aura, on its holder.
@@ -221,6 +221,18 @@ impl World {
     pub(super) fn remove_aura(&mut self, holder: ActorId, aura: &Name, caster: &Name) {
         self.take_auras(holder, |held| held.is(aura, caster));
         self.follow_auras(holder);
+    }
+
+    /// Keeps the arithmetic of a gain with each entry that it changed.
+    #[cold]
+    pub(super) fn note_gain(&mut self, owner: ActorId, source: ActorId, gain: &Arc<Gain>) {
+        let (tick, table) = (self.tick(), &mut self.state.actors[owner.index()].table);
+        table.note_gain(source, tick, gain, None);
+        for share in &gain.redirects {
+            if let Some(&recipient) = self.index.by_name.get(&share.to) {
+                table.note_gain(recipient, tick, gain, Some(share));
+            }
+        }
     }
 
     /// Takes instances off their holder and out of the index.

@@ -3,11 +3,14 @@
 //! Decay is not stepped: an entry notes how much had been taken when it last changed, and loses
 //! what has been taken since.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::logged::OwnGain;
 use super::{ActorId, Breakdown, Part, Touch};
-use crate::event::{Ledger, ThreatChange, ThreatOp, ThreatReason};
+use crate::event::{Gain, Ledger, Redirect, ThreatChange, ThreatOp, ThreatReason};
+use crate::feature::is_default;
 use crate::{BattleTick, Milli, Tick};
 
 /// Regular threat of this much or less is 0.
@@ -32,17 +35,32 @@ pub(super) struct Row {
     decay_then: Milli,
     /// The sum of its parts.
     temporary: Milli,
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) pinned: bool,
     pub(super) history: Box<History>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct History {
     pub(super) since: Tick,
-    pub(super) gains: [Milli; Breakdown::REASONS.len()],
+    pub(super) gains: [Milli; Breakdown::BASE_REASONS],
+    #[serde(default, skip_serializing_if = "is_default")]
+    pub(super) more: Option<Box<MoreHistory>>,
     pub(super) last: Touch,
     /// The one that changed last comes last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) own_gains: Vec<OwnGain>,
+}
+
+/// The part of an entry's history that only features make.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct MoreHistory {
+    pub(super) redirect: Milli,
+    pub(super) assist: Milli,
+    /// The sum of what each caster's redirect has brought.
+    pub(super) redirected: Vec<Redirect>,
+    pub(super) last_gain: Option<(Tick, Arc<Gain>)>,
 }
 
 impl Row {
@@ -69,8 +87,17 @@ impl ThreatOp {
         match self {
             Self::Add(amount) | Self::Set(amount) => amount > NEGLIGIBLE,
             Self::Temporary { amount, .. } => amount > Milli::ZERO,
-            Self::Taunt { .. } => true,
-            Self::EndTemporary | Self::EndTaunt | Self::Remove => false,
+            Self::Taunt { .. } | Self::Pin => true,
+            Self::EndTemporary | Self::EndTaunt | Self::Remove | Self::Unpin => false,
+        }
+    }
+
+    /// Whether the source gains threat by it.
+    #[inline]
+    pub(crate) fn is_gain(self) -> bool {
+        match self {
+            Self::Add(amount) | Self::Temporary { amount, .. } => amount > Milli::ZERO,
+            _ => matches!(self, Self::Taunt { .. }),
         }
     }
 }
@@ -151,14 +178,17 @@ impl Entries {
         });
         if !matches!(op, ThreatOp::Add(_) | ThreatOp::Set(_)) {
             row.temporary = change_parts(&mut self.parts, source, op, now);
+            row.pinned =
+                op == ThreatOp::Pin || (row.pinned && !matches!(op, ThreatOp::Unpin | ThreatOp::Remove));
         }
         (row.regular, row.decay_then) = (regular, now.decay_so_far);
         change.ledger = Ledger { decayed, before, after: row.total(regular), regular };
 
-        if let Some(gain) = row.history.gains.get_mut(usize::from(reason.code())) {
+        if let Some(gain) = row.history.gain_by(reason) {
             *gain += regular - regular_before;
         }
-        let stays = regular > Milli::ZERO || self.parts.iter().any(|part| part.source == source);
+        let stays =
+            regular > Milli::ZERO || row.pinned || self.parts.iter().any(|part| part.source == source);
         let (last, delta) = (&mut row.history.last, change.ledger.delta());
         let size = |delta: Milli| delta.thousandths().unsigned_abs();
         let outweighed =
@@ -175,6 +205,12 @@ impl Entries {
             self.highest = self.highest.max(level);
             return Membership::Same;
         }
+        // One who joins can only widen the extremes. A crowd joins one table in a single tick.
+        if found.is_none() && regular > Milli::ZERO {
+            self.fades_at = Some(self.fades_at.map_or(level.fades_at(), |at| at.min(level.fades_at())));
+            self.highest = self.highest.max(level);
+            return Membership::Joined;
+        }
         let membership = match found {
             _ if !stays => Membership::Left(self.rows.remove(place).history.last),
             Some(_) => Membership::Same,
@@ -182,6 +218,19 @@ impl Entries {
         };
         self.find_extremes();
         membership
+    }
+
+    /// Notes the arithmetic of a gain on the entry of its source, or of a recipient with its `share`.
+    #[cold]
+    pub(super) fn note_gain(&mut self, id: ActorId, tick: Tick, gain: &Arc<Gain>, share: Option<&Redirect>) {
+        let Some(row) = self.rows.iter_mut().find(|row| row.source == id) else { return };
+        let more = row.history.more.get_or_insert_default();
+        more.last_gain = Some((tick, Arc::clone(gain)));
+        let Some(share) = share.filter(|share| share.amount > Milli::ZERO) else { return };
+        match more.redirected.iter_mut().find(|sum| sum.aura == share.aura && sum.from == share.from) {
+            Some(sum) => sum.amount += share.amount,
+            None => more.redirected.push(share.clone()),
+        }
     }
 
     /// Brings `fades_at` and `highest` up to date.
@@ -194,16 +243,33 @@ impl Entries {
     #[cold]
     fn add_row(&mut self, source: ActorId, reason: ThreatReason, now: Now) -> usize {
         let last = Touch { tick: now.tick, reason, delta: Milli::ZERO, label: None };
-        let history =
-            Box::new(History { since: now.tick, gains: Default::default(), last, own_gains: Vec::new() });
+        let history = Box::new(History {
+            since: now.tick,
+            gains: Default::default(),
+            more: None,
+            last,
+            own_gains: Vec::new(),
+        });
         self.rows.push(Row {
             source,
             regular: Milli::ZERO,
             decay_then: now.decay_so_far,
             temporary: Milli::ZERO,
+            pinned: false,
             history,
         });
         self.rows.len() - 1
+    }
+}
+
+impl History {
+    #[inline]
+    fn gain_by(&mut self, reason: ThreatReason) -> Option<&mut Milli> {
+        match reason {
+            ThreatReason::Redirect => Some(&mut self.more.get_or_insert_default().redirect),
+            ThreatReason::Assist => Some(&mut self.more.get_or_insert_default().assist),
+            _ => self.gains.get_mut(usize::from(reason.code())),
+        }
     }
 }
 
@@ -213,7 +279,11 @@ fn change_parts(parts: &mut Vec<Part>, source: ActorId, op: ThreatOp, now: Now) 
         ThreatOp::Taunt { .. } | ThreatOp::EndTaunt => part.taunt,
         ThreatOp::EndTemporary => !part.taunt && part.until <= now.battle_tick,
         ThreatOp::Remove => true,
-        ThreatOp::Add(_) | ThreatOp::Set(_) | ThreatOp::Temporary { .. } => false,
+        ThreatOp::Add(_)
+        | ThreatOp::Set(_)
+        | ThreatOp::Temporary { .. }
+        | ThreatOp::Pin
+        | ThreatOp::Unpin => false,
     };
     parts.retain(|part| part.source != source || !ends(part));
     if let ThreatOp::Temporary { amount, until } | ThreatOp::Taunt { bonus: amount, until } = op {
@@ -234,6 +304,11 @@ mod tests {
 
     #[test]
     fn a_gain_is_filed_under_the_code_of_its_reason() {
-        assert!((0..).zip(Breakdown::REASONS).all(|(place, reason)| reason.code() == place));
+        assert!(
+            (0..)
+                .zip(Breakdown::REASONS)
+                .take(Breakdown::BASE_REASONS)
+                .all(|(place, reason)| reason.code() == place)
+        );
     }
 }

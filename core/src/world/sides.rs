@@ -5,8 +5,9 @@
 //! In a trace a team may be unknown, and that actor is then neither.
 
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::{Actor, World};
+use super::{Actor, Presence, World};
 use crate::{Authority, Name, Rules};
 
 /// Whom a search is for.
@@ -61,6 +62,25 @@ impl World {
         (me.team.as_ref() == Some(team) || is_allied()) == (side == Side::Allies)
     }
 
+    /// Whether no two of the living are hostile, and an enemy of theirs is dead.
+    ///
+    /// Everyone counts for the team that it spawned in, so that mind control defeats no side.
+    pub(crate) fn is_a_side_dead(&self) -> bool {
+        let alliances = &self.index.alliances;
+        let are_hostile = |a: &Name, b: &Name| a != b && alliances.of(a) & alliances.of(b) == 0;
+        let mut living: SmallVec<[&Name; 8]> = SmallVec::new();
+        let is_alive = |actor: &&Actor| !actor.dead && actor.presence != Presence::Despawned;
+        for team in self.actors().iter().filter(is_alive).filter_map(|actor| actor.spec.team.as_ref()) {
+            if living.iter().any(|other| are_hostile(team, other)) {
+                return false;
+            }
+            living.extend((!living.contains(&team)).then_some(team));
+        }
+        let mut dead =
+            self.actors().iter().filter(|actor| actor.dead).filter_map(|actor| actor.spec.team.as_ref());
+        dead.any(|team| living.is_empty() || living.iter().any(|other| are_hostile(team, other)))
+    }
+
     /// Whether `source`, which is on the table of `owner`, has stopped being hostile.
     ///
     /// A game may list an owner's own team on its table, so in a trace that alone shows nothing.
@@ -68,6 +88,9 @@ impl World {
     pub(crate) fn has_made_peace(&self, owner: &Actor, source: &Actor) -> bool {
         let by_spawning =
             || [owner, source].iter().all(|actor| actor.spec.team == owner.team && actor.team == owner.team);
-        owner.is_friendly_to(source) && !(self.rules().authority == Authority::Trace && by_spawning())
+        let can_change = self.state.auras_applied > 0 || !self.rules().allies.is_empty();
+        can_change
+            && owner.is_friendly_to(source)
+            && !(self.rules().authority == Authority::Trace && by_spawning())
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::entries::{Level, Row};
 use super::logged::OwnGain;
 use super::{Actor, ActorId};
-use crate::event::ThreatReason;
+use crate::event::{Gain, Redirect, ThreatReason};
 use crate::{BattleTick, Milli, Name, Tick};
 
 /// An owner's threat table at one moment.
@@ -114,9 +114,27 @@ impl<'w> Entry<'w> {
         &self.row.history.own_gains
     }
 
+    /// Whether a fixate keeps it on the table.
+    pub fn is_pinned(self) -> bool {
+        self.row.pinned
+    }
+
+    /// The latest gain that an aura had an effect on, and its tick. The source may be one of its recipients.
+    pub fn last_gain(self) -> Option<(Tick, &'w Gain)> {
+        self.row.history.more.as_ref()?.last_gain.as_ref().map(|(tick, gain)| (*tick, &**gain))
+    }
+
+    /// What each other actor's redirect has brought it in all, since it joined the table.
+    pub fn redirected(self) -> &'w [Redirect] {
+        self.row.history.more.as_ref().map_or(&[], |more| &more.redirected)
+    }
+
     /// Where its threat came from since it joined the table.
     pub fn breakdown(self) -> Breakdown {
-        let gains = self.row.history.gains;
+        let history = &self.row.history;
+        let more = history.more.as_ref().map(|more| [more.redirect, more.assist]).unwrap_or_default();
+        let mut gains = history.gains.into_iter().chain(more);
+        let gains = std::array::from_fn(|_| gains.next().unwrap_or_default());
         let decay = self.regular() - gains.into_iter().sum();
         Breakdown { gains, decay, temporary: self.threat() - self.regular() }
     }
@@ -133,9 +151,13 @@ pub struct Breakdown {
 }
 
 impl Breakdown {
-    pub(super) const REASONS: [ThreatReason; 8] = {
-        use ThreatReason::{Adjustment, Control, Damage, Heal, Logged, Sight, Taunt, Transfer};
-        [Damage, Heal, Control, Taunt, Transfer, Adjustment, Sight, Logged]
+    /// How many of the reasons the base rules have. The gains of those are stored by their codes.
+    pub(super) const BASE_REASONS: usize = 8;
+    pub(super) const REASONS: [ThreatReason; 10] = {
+        use ThreatReason::{
+            Adjustment, Assist, Control, Damage, Heal, Logged, Redirect, Sight, Taunt, Transfer,
+        };
+        [Damage, Heal, Control, Taunt, Transfer, Adjustment, Sight, Logged, Redirect, Assist]
     };
 
     /// Whether `reason` is among the [`gains`](Self::gains), or is decay.

@@ -10,7 +10,7 @@ pub(super) const HEADER_BYTES: usize = 16 << 20;
 pub(super) const RECORDINGS_PER_FILE: usize = 1000;
 
 /// Events on one tick.
-pub(super) const EVENTS_PER_TICK: usize = 1 << 22;
+pub(super) const EVENTS_PER_TICK: usize = aggro_core::Step::MAX_EVENTS;
 
 /// Entries in each table of names and of tree results. Further ones are spelled out every time.
 pub(super) const INTERNED: usize = 1 << 16;

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use aggro_core::tree::{NodeSpec, Status, Tree};
 use aggro_core::{
-    Action, ActorSpec, Amount, Command, Effect, Fight, Flow, Milli, Position, Seconds, Setup, Skill, Targets,
-    Tick, Value,
+    Action, ActorSpec, Amount, Aura, Command, Effect, Fight, Flow, Milli, Pick, Position, Seconds, Setup,
+    Skill, Targets, Tick, Value,
 };
 
 /// The ticks of [`every_command`]'s fight.
@@ -51,6 +51,10 @@ pub(crate) fn fight() -> Fight {
     (setup.name, setup.seed) = ("Every command".to_owned(), 7);
     (setup.trees, setup.skills) = (vec![tree()], vec![bolt]);
     setup.actors = vec![guard, tank, ActorSpec::new("Rogue", "party")];
+    let (mut rage, mut hunt) = (Aura::new("rage"), Aura::new("hunt"));
+    (rage.threat_factor, rage.redirect) = (Milli::whole(2), Action::DEFAULT_SHARE);
+    (hunt.fixate, hunt.duration) = (true, Some(Seconds::from_millis(100)));
+    (setup.auras, setup.rules.picks) = (vec![rage.into(), hunt.into()], vec![Pick::new("top")]);
     Fight::new(setup).unwrap()
 }
 
@@ -88,6 +92,9 @@ pub(crate) fn every_command(tick: Tick) -> Vec<Command> {
     };
     let (amount, time) = (Milli::from_thousandths(-1250), Seconds::from_millis(250));
     let special = match tick.0 {
+        4 => guard(Action::Aura { aura: "hunt".into(), duration: None }).on("@top"),
+        5 => rogue(Action::Aura { aura: "rage".into(), duration: Some(time) }).on("Tank"),
+        9 => guard(Action::Dispel { aura: "rage".into() }).on("Tank"),
         10 => tank(Action::heal(5)).on("Tank"),
         11 => tank(Action::Control { duration: time }).on("守卫"),
         12 => tank(Action::Taunt { duration: Some(time) }).on("守卫"),

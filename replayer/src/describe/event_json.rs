@@ -1,6 +1,6 @@
 //! The JSON of each event. Its keys are promised: add to them, and change none.
 
-use aggro_core::event::{Switch, ThreatChange, ThreatOp, TreeTick, Trigger};
+use aggro_core::event::{FactorOf, Switch, ThreatChange, ThreatOp, TreeTick, Trigger};
 use aggro_core::tree::NodeResult;
 use aggro_core::world::Schedule;
 use aggro_core::{ActorId, ActorSpec, Event, Milli, Name};
@@ -129,6 +129,23 @@ impl EventView<'_> {
                 let keys = keys.as_object().into_iter().flatten();
                 all_of(map, keys.filter(|(key, _)| !["name", "duration"].contains(&key.as_str())))
             }
+            Event::Gain { owner, gain, .. } => {
+                let factors = gain.factors.iter().map(|factor| match &factor.of {
+                    FactorOf::Aura(aura, stacks) => {
+                        json!({ "of": "aura", "aura": aura, "stacks": stacks, "value": factor.value })
+                    }
+                    of => json!({ "of": of, "value": factor.value }),
+                });
+                entries!(
+                    map, "owner" => name(owner), "source" => gain.source, "reason" => gain.reason, "base" => gain.base,
+                    "factors" => factors.collect::<Vec<_>>(), "tables" => gain.tables, "total" => gain.total,
+                    "redirects" => gain.redirects, "kept" => gain.kept(), "label" =>? gain.label,
+                )
+            }
+            Event::Picked { actor, picked, .. } => entries!(
+                map, "actor" => name(actor), "pick" => picked.pick, "picked" => picked.names().collect::<Vec<_>>(),
+                "candidates" => picked.candidates, "omitted" => picked.omitted,
+            ),
             Event::AuraEnded { holder, caster, aura, reason, by } => entries!(
                 map, "source" =>? maybe(by), "target" => name(holder), "aura" => aura, "caster" => caster,
                 "reason" => reason,

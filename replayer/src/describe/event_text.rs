@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use aggro_core::event::{AuraEnd, LifeChange, Refusal, ThreatChange, ThreatReason, TreeTick};
+use aggro_core::event::{AuraEnd, FactorOf, Gain, LifeChange, Refusal, ThreatChange, ThreatReason, TreeTick};
 use aggro_core::tree::{NodeId, TreeId};
 use aggro_core::{ActorId, BattleTick, Command, Event, Milli, Name};
 use aggro_recorder::source::command_fields;
@@ -155,6 +155,26 @@ impl EventView<'_> {
                 clause(" for ", until.as_ref().and_then(lasting)),
                 clause(", at ", (*stacks > 1).then(|| counted((*stacks).into(), "stack"))),
             ),
+            Event::Gain { owner, gain, .. } => {
+                let shares = gain
+                    .redirects
+                    .iter()
+                    .map(|it| format!("; {} goes to {} by {}", Figure(it.amount), it.to, it.aura));
+                format!(
+                    "{}'s threat on {}: {}{}",
+                    gain.source,
+                    name(owner),
+                    arithmetic(gain),
+                    shares.collect::<String>()
+                )
+            }
+            Event::Picked { actor, picked, .. } => {
+                let names: Vec<_> = picked.names().map(Name::as_str).collect();
+                let whom = if names.is_empty() { "nobody".to_owned() } else { names.join(", ") };
+                let weighed =
+                    counted(picked.candidates.len() as u64 + u64::from(picked.omitted), "candidate");
+                format!("{}'s @{} picks {whom}, of {weighed}", name(actor), picked.pick)
+            }
             Event::AuraEnded { holder, caster, aura, reason, by } => {
                 let why = match reason {
                     AuraEnd::Expired => "it ran out".to_owned(),
@@ -204,6 +224,25 @@ impl EventView<'_> {
         let halted = clause(", halting ", self.halted(tick).last());
         format!("{actor}: {} ({status}){halted}", path_text(path))
     }
+}
+
+/// How a gain comes to its total: `Sword 100 × stance 1.43 × salvation 0.7 = 100.1`. Names are not escaped.
+pub(crate) fn arithmetic(gain: &Gain) -> String {
+    let mut text =
+        format!("{} {}", gain.label.as_deref().unwrap_or(threat_phrase(gain.reason)), Figure(gain.base));
+    for factor in &gain.factors {
+        let name = match &factor.of {
+            FactorOf::Setting => format!("{}_factor", gain.reason),
+            FactorOf::Actor => "own threat_factor".to_owned(),
+            FactorOf::Skill => "skill's threat_factor".to_owned(),
+            FactorOf::Aura(aura, 1) => aura.to_string(),
+            FactorOf::Aura(aura, stacks) => format!("{aura} ({stacks} stacks)"),
+            _ => "threat_factor".to_owned(),
+        };
+        text += &format!(" × {name} {}", factor.value);
+    }
+    let split = clause(" ÷ ", (gain.tables > 1).then(|| counted(gain.tables.into(), "table")));
+    format!("{text}{split} = {}", Figure(gain.total))
 }
 
 fn command_line(command: &Command) -> String {

@@ -75,8 +75,9 @@ impl<'a> StateView<'a> {
             target: cast.target.map(name),
             remaining: world.rules().tick_rate.duration_of(cast.span.until.since(world.battle_tick())),
         });
+        let auras = actor.strongest_auras();
         ActorJson {
-            team: actor.spec().team.as_ref(),
+            team: actor.team(),
             hp: actor.hp(),
             max_hp: actor.max_hp(),
             position: actor.position(),
@@ -89,6 +90,7 @@ impl<'a> StateView<'a> {
             scores: Object(
                 actor.scores().iter().map(|logged| (logged.of.as_str(), options(logged))).collect(),
             ),
+            auras: Object(auras.into_iter().map(|held| (held.aura.name.as_str(), held.stacks)).collect()),
             cast,
             tree: actor.tree().map(|state| world.tree(state.tree).name()),
             schedule: actor.tree().filter(|_| situation.is_complete()).map(|_| actor.schedule()),
@@ -156,7 +158,7 @@ impl fmt::Display for StateView<'_> {
                 situation.activity().or_else(|| if actor.is_owner() { situation.state() } else { Some("") });
             table.row([
                 actor.name().to_string(),
-                known(actor.spec().team.as_ref().map(Name::to_string)),
+                known(actor.team().map(Name::to_string)),
                 known(actor.hp().map(|hp| Figure::whole(hp).to_string())),
                 known(actor.position().map(place)),
                 known(state.map(str::to_owned)),
@@ -198,6 +200,7 @@ struct ActorJson<'a> {
     threat: Option<Object<'a, Milli>>,
     #[serde(skip_serializing_if = "Object::is_empty")]
     scores: Object<'a, Object<'a, Milli>>,
+    auras: Object<'a, u32>,
     cast: Option<CastJson<'a>>,
     tree: Option<&'a Name>,
     schedule: Option<Schedule>,

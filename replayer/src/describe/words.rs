@@ -219,8 +219,12 @@ pub fn refusal_phrase(refusal: Refusal) -> &'static str {
         Refusal::Present => "it has not left",
         Refusal::GameInCharge => "only the game moves actors",
         Refusal::BadActor => "the fight lacks a tree, a skill or a selector of the new actor's",
-        Refusal::Limit => "a limit on actors or effects is reached",
+        Refusal::Limit => "a limit on actors, auras, effects or events is reached",
         Refusal::ReservedKey => "aggro fills that key itself",
+        Refusal::Stunned => "it is stunned",
+        Refusal::UnknownAura => "the fight has no such aura",
+        Refusal::CannotFixate => "a fixate needs a caster that can choose a target, and a hostile target",
+        Refusal::NobodyPicked => "the pick found nobody",
         other => other.as_str(),
     }
 }
@@ -232,6 +236,7 @@ pub fn threat_phrase(reason: ThreatReason) -> &'static str {
         ThreatReason::Expired => "end of temporary threat",
         ThreatReason::TauntEnded => "end of taunt",
         ThreatReason::TauntBroken => "taunt cut short",
+        ThreatReason::FixateEnded => "end of fixate",
         other => other.as_str(),
     }
 }

@@ -236,6 +236,7 @@ fn own_action() -> impl Strategy<Value = Action> {
         1 => option::of(select(&VALUES[..])).prop_map(|text| Action::Set { key: "alarm".into(), value: text.map(Value::from_attribute) }),
         1 => select(Status::ALL).prop_map(|status| Action::Answer { leaf: "Host".into(), status }),
         1 => Just(Action::Mark("note".into())),
+        1 => select(vec![Action::Aura { aura: "burn".into(), duration: None }, Action::Dispel { aura: "burn".into() }]),
     ]
 }
 

@@ -3,7 +3,7 @@
 use std::fmt::Debug;
 use std::sync::Arc;
 
-use aggro_core::event::{AuraEnd, Cause, LifeChange, Refusal, State, ThreatReason};
+use aggro_core::event::{AuraEnd, Cause, Gain, LifeChange, Picked, Refusal, State, ThreatReason};
 use aggro_core::tree::{NodeId, Status, Tree, TreeId};
 use aggro_core::{ActorId, ActorSpec, Aura, BattleTick, Declared, Flow, Measure, Milli, Name, Seconds, Tick};
 
@@ -107,6 +107,8 @@ fields! {
     Arc<Aura> as Plain: |aura, put| put.out.named(aura)?, |take| take.values.named();
     Arc<Declared> as Plain: |rules, put| put.out.named(rules)?, |take| take.values.named();
     Arc<[(Name, Milli)]> as Plain: |scores, put| put.out.named(scores)?, |take| take.values.named();
+    Arc<Gain> as Plain: |gain, put| put.out.named(gain)?, |take| take.values.named();
+    Arc<Picked> as Plain: |picked, put| put.out.named(picked)?, |take| take.values.named();
     Arc<Tree> as Plain: |tree, put| put.out.named(tree)?, |take| take.values.named();
     Arc<ActorSpec> as Plain: |spec, put| put.out.named(spec)?, |take| {
         let (spec, unknown_keys) = take.values.named_with_unknown_keys()?;

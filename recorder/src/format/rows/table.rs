@@ -77,6 +77,12 @@ rows! {
             => { Event::Aura { holder, caster, aura, stacks, until } }
         35 "aura_ended" (holder: Slot, caster: Text, aura: Text, reason: Plain, by: Slot)
             => { Event::AuraEnded { holder, caster, aura, reason, by } }
+        36 "threat_pin" (owner: Slot, source: Slot, reason: Plain, label: Text) [ledger]
+            => { Event::Threat(ThreatChange { owner, source, reason, op: ThreatOp::Pin, label, ledger }) }
+        37 "threat_unpin" (owner: Slot, source: Slot, reason: Plain, label: Text) [ledger]
+            => { Event::Threat(ThreatChange { owner, source, reason, op: ThreatOp::Unpin, label, ledger }) }
+        38 "gain" (owner: Slot, source: Slot, gain: Plain) => { Event::Gain { owner, source, gain } }
+        39 "picked" (actor: Slot, picked: Plain, leaf: Plain) => { Event::Picked { actor, picked, leaf } }
         46 "node_note" (actor: Slot, tree: Plain, node: Plain, number: Plain, whom: Slot)
             => { Event::NodeNoted { actor, tree, node, number, whom } }
         52 "rules" (rules: Plain, actor: Slot) => { Event::Logged(Logged::Rules { actor, rules }) }
@@ -129,6 +135,8 @@ rows! {
         88 "answer" (leaf: Plain, status: Plain) => { Action::Answer { leaf, status } }
         89 "flow" (state: Plain) => { Action::Flow(state) }
         90 "mark" (label: Plain) => { Action::Mark(label) }
+        91 "aura" (aura: Text, duration: Plain) => { Action::Aura { aura, duration } }
+        92 "dispel" (aura: Text) => { Action::Dispel { aura } }
     }
 }
 
