@@ -81,27 +81,31 @@ pub(super) fn apply(mappings: &[Mapping], line: &str) -> Read<Option<String>> {
         holders.find_map(|holder| Some((holder.theirs.as_str(), object(find(&outer, &holder.theirs)?)?)));
     let (holder, mut fields) = inner.unwrap_or_else(|| ("", outer.clone()));
 
-    let mut mapped = Object::new();
+    let (mut mapped, mut renamed) = (Object::new(), Vec::new());
     for Mapping { ours, theirs } in mappings {
         let Ours::Field(ours) = ours else { continue };
         let within = theirs.strip_prefix(holder).and_then(|rest| rest.strip_prefix('.')).unwrap_or(theirs);
-        let found =
-            || fields.remove(within).or_else(|| find(&outer, theirs)).or_else(|| find(&fields, theirs));
-        if let Some(value) = (!mapped.contains_key(ours)).then(found).flatten() {
+        let value = find(&fields, within).or_else(|| find(&outer, theirs));
+        if let Some(value) = value.filter(|_| !mapped.contains_key(ours)) {
             mapped.insert(ours.clone(), value);
+            renamed.push(within);
         }
     }
+    // The same word may name the source on one kind of line, and be aggro's own `actor` on another.
+    fields.retain(|key, _| {
+        !renamed.contains(&key.as_str()) || ["actor", "owner", "source", "target"].contains(&key.as_str())
+    });
     fields.extend(mapped);
 
     let Some((key, &kind)) = fields.iter().find(|(key, _)| same_spelling(key, "kind")) else {
         return Ok(None);
     };
     let word = serde_json::from_str(kind.get()).unwrap_or_else(|_| kind.get().to_owned());
-    let renamed = mappings.iter().find_map(|mapping| match &mapping.ours {
+    let ours = mappings.iter().find_map(|mapping| match &mapping.ours {
         Ours::Kind(ours) if mapping.theirs == word => to_raw_value(&Value::from(ours.as_str())).ok(),
         _ => None,
     });
-    fields.insert(key.clone(), renamed.as_deref().unwrap_or(kind));
+    fields.insert(key.clone(), ours.as_deref().unwrap_or(kind));
     serde_json::to_string(&fields).map(Some).map_err(|error| error.to_string())
 }
 

@@ -86,6 +86,13 @@ fn fields_under_other_names_or_nested_are_mapped() {
 }
 
 #[test]
+fn a_word_that_is_mapped_can_still_be_one_of_ours() {
+    let fight =
+        try_import(trace("0 spawn actor=A\n1 taunt actor=A target=B"), &mapped("source=actor")).unwrap();
+    assert_eq!(fight.names(), ["A", "B"]);
+}
+
+#[test]
 fn the_transcript_has_each_good_line_in_the_order_of_the_file() {
     let lines = [
         r#"{"time": 0.016666668, "kind": "damage", "source": 1, "target": 2, "amount": 12.300000190734863}"#,
