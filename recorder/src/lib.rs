@@ -5,6 +5,7 @@
 //! | A game that wants aggro's threat tables and trees | [`game::Game`] |
 //! | A scenario file | [`source::Scenario`] and [`session::record`] |
 //! | A [`Fight`](aggro_core::Fight) that your code gives commands to | [`session::Session`] |
+//! | A game in Rust that keeps its own AI | [`trace::TraceWriter`] and [`trace::Ai`] |
 //! | The JSON Lines trace of a game's own AI | [`import::import`] |
 //!
 //! Each of them writes to a [`format::Output`]: a file, a stream or memory.
@@ -31,3 +32,4 @@ pub mod game;
 pub mod import;
 pub mod session;
 pub mod source;
+pub mod trace;

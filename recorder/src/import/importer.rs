@@ -171,7 +171,7 @@ impl Recording {
             (TIME_UNIT_TAG, options.time_unit.map(|unit| unit.to_string())),
             (LENGTH_UNIT_TAG, options.length_unit.map(|unit| unit.to_string())),
         ];
-        let mut format = format::Options::default();
+        let mut format = format::Options { tags: options.tags.clone(), ..format::Options::default() };
         format.tags.extend(tags.into_iter().filter_map(|(key, text)| Some((key.to_owned(), text?))));
         Ok(Self {
             fold: Fold::new(setup.rules.clone(), given_by_name, own_rate.is_some()),

@@ -39,6 +39,7 @@ mod transcript;
 mod units;
 mod values;
 
+use std::collections::BTreeMap;
 use std::io::Read;
 
 use aggro_core::Rules;
@@ -82,6 +83,8 @@ pub struct Options {
     pub prefix: Option<String>,
     /// Where its lines have the fields that they call by other names.
     pub mappings: Vec<Mapping>,
+    /// Notes for the recording's header.
+    pub tags: BTreeMap<String, String>,
     /// The rules that the overrides change, if not the default ones.
     rules: Option<Rules>,
 }
@@ -97,6 +100,7 @@ impl Options {
             start: Some(tag(START_TAG).and_then(|start| start.parse().ok()).unwrap_or_default()),
             time_unit: tag(TIME_UNIT_TAG).and_then(|unit| unit.parse().ok()),
             length_unit: tag(LENGTH_UNIT_TAG).and_then(|unit| unit.parse().ok()),
+            tags: header.tags.clone(),
             rules: Some(header.setup.rules.clone()),
             ..Self::default()
         }

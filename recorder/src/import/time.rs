@@ -50,7 +50,8 @@ impl TraceTime {
     }
 
     /// Nanoseconds since `earlier`, which may be later.
-    pub(super) fn since(self, earlier: Self) -> i128 {
+    #[doc(hidden)]
+    pub fn since(self, earlier: Self) -> i128 {
         i128::from(self.nanos) - i128::from(earlier.nanos)
     }
 

@@ -32,6 +32,7 @@ pub struct Overrides {
     pub(super) seed: Option<u64>,
     pub(super) selectors: Vec<Name>,
     pub(super) is_live: bool,
+    pub(super) has_own_ai: bool,
     pub(crate) encoding: Option<Encoding>,
 }
 
@@ -87,6 +88,13 @@ impl Overrides {
     #[doc(hidden)]
     pub fn live(self) -> Self {
         Self { is_live: true, ..self }
+    }
+
+    /// Says that the user's own AI will decide. An expectation may then name nodes that no tree here has.
+    #[must_use]
+    #[doc(hidden)]
+    pub fn own_ai(self) -> Self {
+        Self { has_own_ai: true, ..self }
     }
 
     /// Changes a setup, and gives any warnings. A tree that is read replaces one of its name.

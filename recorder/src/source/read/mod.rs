@@ -6,6 +6,7 @@
 mod actor;
 mod command;
 mod expect;
+mod expect_file;
 mod fields;
 mod names;
 mod scenario;
@@ -35,6 +36,7 @@ pub(super) struct Reader {
     selectors: Vec<Name>,
     seed: Option<u64>,
     is_live: bool,
+    has_own_ai: bool,
 }
 
 impl Reader {
@@ -53,6 +55,7 @@ impl Reader {
             selectors: built_in.chain(overrides.selectors.iter().cloned()).collect(),
             seed: overrides.seed,
             is_live: overrides.is_live,
+            has_own_ai: overrides.has_own_ai,
         }
     }
 

@@ -152,7 +152,9 @@ impl Reader {
         if self.library.is_whole() {
             let built_in: Vec<_> = builtin::trees().iter().map(|tree| tree.name().as_str()).collect();
             self.trees.check(&built_in, &mut self.report);
-            self.nodes.check(&[], &mut self.report);
+            if !self.has_own_ai {
+                self.nodes.check(&[], &mut self.report);
+            }
         }
     }
 
