@@ -16,6 +16,7 @@ use aggro_replayer::timeline::{Integrity, Timeline};
 use anyhow::{Context, Error, Result, anyhow, ensure};
 
 use crate::args::{Seed, Settings};
+use crate::harness::With;
 use crate::output;
 
 /// Up to this size, checking a whole file takes no time that anyone could notice.
@@ -30,12 +31,21 @@ pub(crate) struct Input {
     #[command(flatten)]
     pub(crate) seed: Seed,
     #[command(flatten)]
+    pub(crate) with: With,
+    #[command(flatten)]
     trace: TraceFormat,
 }
 
 impl Input {
     /// Opens a recording, runs a scenario or imports a trace, and warns of what is doubtful in its text.
+    ///
+    /// With `--with`, the decisions are those that the user's AI makes now.
     pub(crate) fn load(&self, path: &Path) -> Result<Opened> {
+        self.opener().decided(self.load_as_logged(path)?).with_context(|| path.display().to_string())
+    }
+
+    /// The same, but only a scenario runs on the user's AI: a trace keeps the decisions that it logged.
+    pub(crate) fn load_as_logged(&self, path: &Path) -> Result<Opened> {
         self.ensure_usable_by(&[path])?;
         let name = path.display().to_string();
         let opened = self.opener().open_through(path, with_progress).map_err(|error| match error {
@@ -65,20 +75,30 @@ impl Input {
 
     /// Opens a file for its bytes. Unlike a timeline, it may end before its first tick.
     pub(crate) fn reader(&self, path: &Path) -> Result<Reader> {
-        if Kind::of(path) != Kind::Recording {
+        if Kind::of(path) != Kind::Recording || self.with.is_given() {
             return Ok(self.open(path)?.reader().clone());
         }
         self.ensure_usable_by(&[path])?;
         Reader::open(path).with_context(|| path.display().to_string())
     }
 
-    /// Opens two files to compare. The settings change each that is not a recording.
+    /// Opens two files to compare. The settings change each that is not a recording, and `--with` each scenario.
     pub(crate) fn open_pair(&self, paths: [&Path; 2]) -> Result<[Timeline; 2]> {
         self.ensure_usable_by(&paths)?;
+        ensure!(
+            !self.with.is_given() || paths.iter().any(|path| Kind::of(path) == Kind::Scenario),
+            "of two files, --with runs only a scenario; `aggro replay --with` compares a trace with your AI"
+        );
         let open = |path| {
-            if Kind::of(path) == Kind::Recording { self.unchanged().open(path) } else { self.open(path) }
+            let input = if Kind::of(path) == Kind::Recording { &self.unchanged() } else { self };
+            input.load_as_logged(path).map(|opened| opened.timeline)
         };
         Ok([open(paths[0])?, open(paths[1])?])
+    }
+
+    /// Whether there are settings, and they apply to each of these files.
+    pub(crate) fn changes_all(&self, paths: &[&Path]) -> bool {
+        !self.changes().is_empty() && paths.iter().all(|path| Kind::of(path) != Kind::Recording)
     }
 
     /// The same, without `--config`, `--set` and `--seed`.
@@ -90,8 +110,14 @@ impl Input {
     pub(crate) fn opener(&self) -> Opener {
         let overrides = self.seed.over(self.settings.overrides());
         let encoding = self.settings.text.encoding.map(|encoding| flag("encoding", encoding));
-        let flags = self.changes().into_iter().chain(encoding).chain(self.trace.flags()).collect();
-        Opener { overrides, trace: self.trace.options(), flags, ..Opener::default() }
+        let flags = self
+            .changes()
+            .into_iter()
+            .chain(encoding)
+            .chain(self.with.flags())
+            .chain(self.trace.flags())
+            .collect();
+        Opener { overrides, trace: self.trace.options(), decider: self.with.decider(), flags }
     }
 
     /// The files that an output must not replace.

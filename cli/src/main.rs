@@ -3,9 +3,11 @@
 mod args;
 mod batch;
 mod commands;
+mod harness;
 mod input;
 mod interrupt;
 mod output;
+mod runs;
 
 use std::io;
 use std::process::ExitCode;
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         output::error(&error);
         Answer::CannotTell
     });
+    harness::stop_all();
     ExitCode::from(answer as u8)
 }
 

@@ -31,6 +31,8 @@
 //! ```
 
 pub mod compare;
+#[doc(hidden)]
+pub mod decider;
 pub mod describe;
 pub mod diagnose;
 #[doc(hidden)]
@@ -49,5 +51,6 @@ pub mod survey;
 pub mod timeline;
 
 pub use compare::{
-    Assert, Filter, assert_deterministic, assert_equivalent, assert_matches_golden, assert_replays,
+    Assert, Filter, assert_ai_replays, assert_deterministic, assert_equivalent, assert_matches_golden,
+    assert_meets_expectations, assert_no_findings, assert_replays,
 };

@@ -31,7 +31,7 @@ impl FileKind {
         otherwise: Some(&Self::SCENARIO),
     };
     pub(crate) const SCENARIO: Self =
-        Self { noun: "scenario", endings: &["toml", "json"], is_member: has_scenario_keys, otherwise: None };
+        Self { noun: "scenario", endings: &["toml", "json"], is_member: is_scenario, otherwise: None };
 
     /// Each file once: those named in the order given, and those of a folder by name.
     pub(crate) fn find(&self, paths: &[PathBuf]) -> Result<Vec<PathBuf>> {
@@ -63,6 +63,11 @@ impl FileKind {
         }
         self.otherwise.filter(|_| files.is_empty()).map_or(Ok(files), |other| other.search(folder))
     }
+}
+
+/// `NAME.expect.toml` holds only expectations, about a recording or a trace.
+fn is_scenario(path: &Path) -> bool {
+    !has_ending(&path.with_extension(""), "expect") && has_scenario_keys(path)
 }
 
 /// Hidden files and folders, and folders of build output such as Cargo's `target`.

@@ -28,19 +28,41 @@ pub(crate) struct Args {
     expected: PathBuf,
     /// The other one
     found: PathBuf,
-    /// Compare only events of these kinds, such as switch,damage
+    #[command(flatten)]
+    compared: Compared,
+    #[command(flatten)]
+    input: Input,
+    #[command(flatten)]
+    reporting: Reporting,
+}
+
+/// `--only`, `--actor` and `--tolerance`.
+#[derive(clap::Args)]
+pub(super) struct Compared {
+    /// Compare only events of these kinds, such as switch,threat
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     only: Vec<String>,
     /// Compare only what concerns this actor; may be repeated
     #[arg(long, value_name = "NAME")]
     actor: Vec<String>,
-    /// Let numbers differ by this much
-    #[arg(long, value_name = "AMOUNT", value_parser = parse_tolerance, default_value = "0", allow_negative_numbers = true)]
-    tolerance: Milli,
-    #[command(flatten)]
-    input: Input,
-    #[command(flatten)]
-    reporting: Reporting,
+    /// Let numbers differ by this much [default: 0]
+    #[arg(long, value_name = "AMOUNT", value_parser = parse_tolerance, allow_negative_numbers = true)]
+    tolerance: Option<Milli>,
+}
+
+impl Compared {
+    pub(super) fn filter(&self) -> Filter {
+        let filter = Filter::default().only(self.only.iter().map(|kind| kind.trim()));
+        self.actor
+            .iter()
+            .map(String::as_str)
+            .fold(filter, Filter::actor)
+            .tolerance(self.tolerance.unwrap_or_default())
+    }
+
+    pub(super) fn is_everything(&self) -> bool {
+        self.only.is_empty() && self.actor.is_empty() && self.tolerance.is_none()
+    }
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
@@ -50,9 +72,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     }
     let [expected, found] = opened?;
 
-    let filter = Filter::default().only(args.only.iter().map(|kind| kind.trim())).tolerance(args.tolerance);
-    let filter = args.actor.iter().map(String::as_str).fold(filter, Filter::actor);
-    let filter = filter.checked([&expected, &found]).map_err(anyhow::Error::msg)?;
+    let filter = args.compared.filter().checked([&expected, &found]).map_err(anyhow::Error::msg)?;
     let bar = output::file_progress(expected.size());
     bar.set_length(expected.last_tick().0.into());
     let report = diff_watched(&expected, &found, &filter, |tick| {
@@ -60,6 +80,9 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         ControlFlow::Continue(())
     });
     drop(bar);
+    // The viewer would apply the settings to only one of the two.
+    let are_both_changed = args.input.changes_all(&[&args.expected, &args.found]);
+    let report = if are_both_changed { report.without_commands() } else { report };
 
     output::report(&report, args.reporting)?;
     Ok(match report.verdict() {

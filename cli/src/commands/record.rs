@@ -3,14 +3,17 @@ mod strangers;
 
 use std::borrow::Cow;
 use std::fmt;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use aggro_core::{Fight, Seconds, Tick};
-use aggro_recorder::format::{Options, Output, WriteError};
+use aggro_recorder::format::{Memory, Options, Output, WriteError};
 use aggro_recorder::session::Session;
 use aggro_recorder::source::{Overrides, Scenario, Script};
+use aggro_replayer::decider::Decider;
 use aggro_replayer::describe::{Clock, Plain, counted, parse_time};
+use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result};
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -18,12 +21,14 @@ use serde::Serialize;
 use self::live::LiveInput;
 use self::strangers::Strangers;
 use crate::args::{Destination, Reporting, Seed, Settings};
+use crate::harness::With;
 use crate::{Answer, interrupt, output};
 
 const EXAMPLES: &str = "\
 Examples:
   aggro record fight.toml -o fight.aggro
   aggro record fight.toml -o tuned.aggro --config threat.json --set threat.switch_threshold=40
+  aggro record fight.toml -o mine.aggro --with ./my-ai
   my-game | aggro record arena.toml -o live.aggro --commands - --max-size 50MB";
 
 /// Below this, a cap would leave room for little but the header.
@@ -32,6 +37,7 @@ const SMALLEST_CAP: u64 = 16_000;
 /// Run a scenario, and record the fight
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("with", |with| with.conflicts_with_all(["commands", "max_size", "numbered", "sync"])))]
 pub(crate) struct Args {
     /// The scenario, in TOML or JSON
     scenario: PathBuf,
@@ -44,6 +50,8 @@ pub(crate) struct Args {
     settings: Settings,
     #[command(flatten)]
     seed: Seed,
+    #[command(flatten)]
+    with: With,
     /// Also take commands as they come, as JSON Lines; - is standard input
     #[arg(long, value_name = "FILE")]
     commands: Option<PathBuf>,
@@ -64,8 +72,13 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let scenario = Scenario::load(&args.scenario, &args.overrides())?;
+    let decider = args.with.decider();
+    let scenario = Scenario::load(&args.scenario, &decider.admitted_by(args.overrides()))?;
     scenario.warnings().iter().for_each(output::warn);
+    if decider.is_own() {
+        output::report(&args.record_own_ai(&scenario, &decider)?, args.reporting)?;
+        return Ok(Answer::Yes);
+    }
     let fight = Fight::new(scenario.setup().clone()).with_context(|| args.scenario.display().to_string())?;
     let inputs: Vec<_> = scenario.files().iter().chain(&args.commands).map(PathBuf::as_path).collect();
     let live = args.commands.as_deref().map(|path| LiveInput::open(path, scenario.setup())).transpose()?;
@@ -95,6 +108,29 @@ impl Args {
     fn overrides(&self) -> Overrides {
         let overrides = self.seed.over(self.settings.overrides());
         if self.commands.is_some() { overrides.live() } else { overrides }
+    }
+
+    /// The decisions are whole only when the harness has ended, so the file appears then or not at all.
+    fn record_own_ai(&self, scenario: &Scenario, decider: &Decider) -> Result<Report<'_>> {
+        let file = self.destination.create(scenario.files())?;
+        let memory = Memory::default();
+        decider
+            .record(scenario, memory.output(), &self.options())
+            .with_context(|| self.scenario.display().to_string())?;
+        let (bytes, path) = (memory.bytes(), &self.destination.output);
+        file.handle()?.write_all(&bytes).with_context(|| format!("cannot write {}", path.display()))?;
+        file.commit()?;
+        let timeline = Timeline::from_bytes(bytes)?;
+        let (last_tick, events) = (timeline.last_tick(), timeline.verify()?.events);
+        let duration = timeline.tick_rate().time_of(last_tick);
+        Ok(Report {
+            file: path.to_string_lossy(),
+            last_tick,
+            duration,
+            events,
+            skipped_lines: 0,
+            interrupted: false,
+        })
     }
 
     /// Creates the recording, and says where.

@@ -1,11 +1,12 @@
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use aggro_core::Extensions;
 use aggro_recorder::format::Output;
-use aggro_replayer::compare::{Report, Verdict, record_replay, replay_watched};
-use anyhow::{Context, Result, bail};
+use aggro_replayer::compare::{Report, Verdict, replay_by};
+use aggro_replayer::decider::Decider;
+use anyhow::{Context, Result, bail, ensure};
 
+use super::diff::Compared;
 use crate::Answer;
 use crate::args::Reporting;
 use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Status};
@@ -16,11 +17,12 @@ const EXAMPLES: &str = "\
 Examples:
   aggro replay fight.aggro
   aggro replay recordings --junit replay.xml --shard 2/8
+  aggro replay game.jsonl --with ./my-ai --only switch
 
 Exit status:
   0  all are the same
   1  one is different
-  2  one is cut or damaged, or cannot be re-executed";
+  2  one is cut or damaged, or cannot be re-executed; or the harness misbehaved";
 
 const RECORDINGS: Corpus = Corpus {
     command: "replay",
@@ -28,7 +30,13 @@ const RECORDINGS: Corpus = Corpus {
     words: ["same", "different", "unknown", "skipped"],
 };
 
-/// Run a recording's commands again, and compare every event and every tick's state
+/// What the user's own AI can be run on. A folder may have both.
+const TRACES: Corpus = Corpus {
+    files: FileKind { noun: "trace", endings: &["jsonl", "ndjson", "aggro"], ..FileKind::TRACE },
+    ..RECORDINGS
+};
+
+/// Run a recording's commands again, or your own AI on a trace's facts, and compare the results
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -36,8 +44,10 @@ pub(crate) struct Args {
     #[arg(required = true, value_name = "FILE|DIR")]
     paths: Vec<PathBuf>,
     #[command(flatten)]
+    compared: Compared,
+    #[command(flatten)]
     batch: Batch,
-    /// Also save what the commands do now, to view beside the recording
+    /// Also save what happens now, to view beside the recording
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -47,27 +57,33 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let files = args.batch.find(&RECORDINGS, &args.paths)?;
+    let decider = args.input.with.decider();
+    ensure!(
+        decider.is_own() || args.compared.is_everything(),
+        "--only, --actor and --tolerance need --with: aggro's own rules must give everything again"
+    );
+    let corpus = if decider.is_own() { &TRACES } else { &RECORDINGS };
+    let files = args.batch.find(corpus, &args.paths)?;
     if let Some(output) = &args.output {
         let [file] = &files[..] else { bail!("-o saves the replay of one recording; name just one") };
-        save_replay(args, file, output)?;
+        save_replay(args, &decider, file, output)?;
     }
     let settings = || args.input.settings.files();
-    args.batch.run(&RECORDINGS, &files, settings, args.reporting, |path, progress| {
-        replay_file(args, path, progress)
+    args.batch.run(corpus, &files, settings, args.reporting, |path, progress| {
+        replay_file(args, &decider, path, progress)
     })
 }
 
-fn replay_file(args: &Args, path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
-    let timeline = match args.input.open(path) {
-        Ok(timeline) => timeline,
+fn replay_file(args: &Args, decider: &Decider, path: &Path, progress: &mut Progress<'_>) -> Result<Case> {
+    let timeline = match args.input.load_as_logged(path) {
+        Ok(opened) => opened.timeline,
         Err(error) => {
             let report = Report::unopened(path, None, error.root_cause().to_string());
             return Case::unusable(&error, &report);
         }
     };
     let (first, last) = (timeline.first_tick(), timeline.last_tick());
-    let report = replay_watched(&timeline, &Extensions::default(), |tick| {
+    let report = replay_by(&timeline, decider, &args.compared.filter(), |tick| {
         progress.reached(tick.since(first), last.since(first));
         ControlFlow::Continue(())
     });
@@ -79,15 +95,16 @@ fn replay_file(args: &Args, path: &Path, progress: &mut Progress<'_>) -> Result<
     Case::new(status, report.summary(), &report)
 }
 
-fn save_replay(args: &Args, path: &Path, output: &Path) -> Result<()> {
-    let opened = args.input.load(path)?;
+fn save_replay(args: &Args, decider: &Decider, path: &Path, output: &Path) -> Result<()> {
+    let opened = args.input.load_as_logged(path)?;
     let inputs = args.input.files(&opened);
     let file = NewFile::create(
         output,
         args.batch.replace,
         &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
     )?;
-    record_replay(&opened.timeline, &Extensions::default(), Output::stream(file.handle()?))
+    decider
+        .redecide(&opened.timeline, Output::stream(file.handle()?))
         .with_context(|| format!("cannot save the replay of {}", path.display()))?;
     file.commit()
 }

@@ -1,53 +1,51 @@
-use std::fmt;
+mod report;
+
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use aggro_recorder::source::{Overrides, Scenario};
-use aggro_replayer::compare::{Unmet, meets_expectations, unmet_expectations};
-use aggro_replayer::describe::{Plain, counted};
-use anyhow::{Context, Result};
-use rayon::prelude::*;
-use serde::Serialize;
+use aggro_recorder::source::{Scenario, SourceError};
+use aggro_replayer::compare::{Trial, expectations_of, explained, unmet_by, unmet_in};
+use aggro_replayer::input::{Kind, Opener};
+use anyhow::{Context, Error, Result, bail, ensure};
 
-use crate::Answer;
-use crate::args::{Reporting, Seed, Settings};
+use self::report::{Report, Verdict};
+use crate::args::Reporting;
 use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Status};
+use crate::input::Input;
+use crate::{Answer, runs};
 
 const EXAMPLES: &str = "\
 Examples:
   aggro test fight.toml
   aggro test scenarios --junit tests.xml --shard 2/8
-  aggro test fight.toml --runs 200
+  aggro test fight.toml --runs 200 --min-rate 95%
+  aggro test fight.toml --with ./my-ai
+  aggro test expected.toml game.jsonl
 
 Exit status:
   0  all pass
   1  an expectation fails
   2  a scenario cannot run, or there is nothing to check";
 
-const SCENARIOS: Corpus = Corpus {
-    command: "test",
-    files: FileKind::SCENARIO,
-    words: ["passed", "failed", "could not run", "with no expectations"],
-};
+const WORDS: [&str; 4] = ["passed", "failed", "could not run", "with no expectations"];
+const SCENARIOS: Corpus = Corpus { command: "test", files: FileKind::SCENARIO, words: WORDS };
+const RECORDINGS: Corpus = Corpus { command: "test", files: FileKind::RECORDING, words: WORDS };
 
-/// How many failing seeds the text names, and how many failures it explains.
-const SEEDS_NAMED: usize = 20;
-const FAILURES_EXPLAINED: usize = 3;
-
-/// Run scenarios, and check their `expect` entries
+/// Run scenarios and check their `expect` entries, or check such entries against recordings
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// Scenarios, or folders to search for them
+    /// Scenarios, or folders to search for them; or one file of `expect` entries, and recordings or traces
     #[arg(required = true, value_name = "SCENARIO|DIR")]
     paths: Vec<PathBuf>,
-    #[command(flatten)]
-    settings: Settings,
-    #[command(flatten)]
-    seed: Seed,
-    /// Try this many seeds, counting up from the first, and name those that fail
-    #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    /// Try this many seeds, counting up from the first, and say how often each expectation holds
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = runs::parse_count())]
     runs: u32,
+    /// Pass if each expectation holds in this share of the runs, such as 95% [default: 100%]
+    #[arg(long, value_name = "RATE", value_parser = runs::parse_rate)]
+    min_rate: Option<f64>,
+    #[command(flatten)]
+    input: Input,
     #[command(flatten)]
     batch: Batch,
     #[command(flatten)]
@@ -55,141 +53,113 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let overrides = args.seed.over(args.settings.overrides());
-    let files = args.batch.find(&SCENARIOS, &args.paths)?;
-    let files_read = |path: &PathBuf| {
-        Scenario::load(path, &overrides)
-            .map_or_else(|error| error.files().to_vec(), |scenario| scenario.files().to_vec())
+    let opener = args.input.opener();
+    let (fights, scenarios): (Vec<_>, Vec<_>) = args.paths.iter().cloned().partition(|path| is_played(path));
+    let (corpus, paths, expected_by) = match (&fights[..], &scenarios[..]) {
+        ([], _) => (&SCENARIOS, &scenarios, None),
+        (_, [file]) if !file.is_dir() => (&RECORDINGS, &fights, Some(file)),
+        ([fight, ..], _) => bail!(
+            "{} is a {}, so it needs one file of `expect` entries, as in `aggro test expected.toml game.jsonl`",
+            fight.display(),
+            if Kind::of(fight) == Kind::Trace { "trace" } else { "recording" },
+        ),
     };
-    let other_inputs = || files.iter().flat_map(files_read).chain(args.settings.files()).collect();
-    args.batch.run(&SCENARIOS, &files, other_inputs, args.reporting, |path, progress| {
+    ensure!(
+        expected_by.is_none() || args.runs == 1,
+        "--runs is for a scenario; a recording or a trace is one run"
+    );
+
+    let files = args.batch.find(corpus, paths)?;
+    let files_read = |path: &PathBuf| {
+        opener.scenario(path).as_ref().map_or_else(SourceError::files, Scenario::files).to_vec()
+    };
+    let other_inputs = || match expected_by {
+        Some(file) => [vec![file.clone()], args.input.settings.files()].concat(),
+        None => files.iter().flat_map(files_read).chain(args.input.settings.files()).collect(),
+    };
+    args.batch.run(corpus, &files, other_inputs, args.reporting, |path, progress| {
         let mut report = Report { file: path.display().to_string(), runs: args.runs, ..Report::default() };
-        match report.fill(path, &overrides, progress) {
-            Ok(warnings) => {
-                let status = match report.verdict {
-                    Verdict::Passed => Status::Passed,
-                    Verdict::Failed => Status::Failed,
-                    Verdict::Unknown => Status::Unknown,
-                    Verdict::Skipped => Status::Skipped,
-                };
-                let mut case = Case::new(status, report.summary(), &report)?;
+        let warnings = match expected_by {
+            Some(file) => args.test_played(path, file, &mut report).map(|()| Vec::new()),
+            None => args.test_scenario(path, &opener, &mut report, progress),
+        };
+        let status = match report.verdict {
+            Verdict::Passed => Status::Passed,
+            Verdict::Failed => Status::Failed,
+            Verdict::Unknown => Status::Unknown,
+            Verdict::Skipped => Status::Skipped,
+        };
+        match warnings {
+            Ok(warnings) => Case::new(status, report.summary(), &report).map(|mut case| {
                 case.warnings = warnings;
-                Ok(case)
-            }
+                case
+            }),
             Err(error) => Case::unusable(&error, &Report { reason: Some(format!("{error:#}")), ..report }),
         }
     })
 }
 
-#[derive(Clone, Copy, Default, Serialize)]
-#[serde(rename_all = "snake_case")]
-enum Verdict {
-    Passed,
-    Failed,
-    #[default]
-    Unknown,
-    Skipped,
+/// Whether it is a fight that has been played, and no scenario. Any other file is read as a scenario,
+/// which says what is wrong with it.
+fn is_played(path: &Path) -> bool {
+    path.is_file() && Kind::of(path) != Kind::Scenario
 }
 
-#[derive(Default, Serialize)]
-struct Report {
-    file: String,
-    verdict: Verdict,
-    /// Why it could not run.
-    reason: Option<String>,
-    expectations: usize,
-    runs: u32,
-    failed_seeds: Vec<u64>,
-    /// Those of the first seed that fails.
-    failures: Vec<Unmet>,
-}
-
-impl Report {
-    /// Runs the scenario under each seed, and gives its warnings.
-    fn fill(
-        &mut self,
+impl Args {
+    /// Runs a scenario under each seed, and gives its warnings.
+    fn test_scenario(
+        &self,
         path: &Path,
-        overrides: &Overrides,
+        opener: &Opener,
+        report: &mut Report,
         progress: &mut Progress<'_>,
     ) -> Result<Vec<String>> {
-        let scenario = Scenario::load(path, overrides)?;
+        let (scenario, in_file) = (opener.scenario(path)?, || path.display().to_string());
         let warnings = scenario.warnings().iter().map(ToString::to_string).collect();
-        self.expectations = scenario.expectations().len();
-        if self.expectations == 0 {
-            self.verdict = Verdict::Skipped;
+        report.expectations = scenario.expectations().len();
+        if report.expectations == 0 {
+            report.verdict = Verdict::Skipped;
             return Ok(warnings);
         }
 
-        let seed_of = |run: u32| scenario.setup().seed.wrapping_add(run.into());
-        let seeded = |seed| scenario.clone().with_seed(seed);
-        let in_file = || path.display().to_string();
-        let tally = Mutex::new((0, progress));
-        let fails = (0..self.runs).into_par_iter().map(|run| {
-            let fails = !meets_expectations(&seeded(seed_of(run))).with_context(in_file)?;
+        let (trial, tally) =
+            (Trial::Scenario(Box::new(scenario.clone()), opener.decider.clone()), Mutex::new((0, progress)));
+        let rates = runs::rates(&trial, self.runs, || {
             if let Ok((done, progress)) = tally.lock().as_deref_mut() {
                 *done += 1;
                 progress.reached(*done, self.runs);
             }
-            Ok(fails)
         });
-        let fails = fails.collect::<Result<Vec<_>>>()?;
-        self.failed_seeds =
-            (0..self.runs).zip(fails).filter(|(_, fails)| *fails).map(|(run, _)| seed_of(run)).collect();
+        let rates = rates.with_context(in_file)?;
+        (report.pass_rate, report.rates) = (Some(rates.passed().share()), rates.held(&trial));
+        report.failed_seeds = rates.failed_runs().map(|run| trial.seed_of(run)).collect();
         // Run again, so that only one seed's explanations are ever kept.
-        if let Some(&seed) = self.failed_seeds.first() {
-            self.failures = unmet_expectations(&seeded(seed)).with_context(in_file)?;
+        if let Some(&seed) = report.failed_seeds.first() {
+            report.failures = unmet_by(&scenario.with_seed(seed), &opener.decider).with_context(in_file)?;
+            ensure!(
+                !report.failures.is_empty(),
+                "{}: the AI is not deterministic: an expectation failed in one run, and held in another with the same facts",
+                in_file()
+            );
         }
-        self.verdict = if self.failures.is_empty() { Verdict::Passed } else { Verdict::Failed };
+        let is_often_enough =
+            report.rates.iter().all(|held| held.rate.share() >= self.min_rate.unwrap_or(1.0));
+        report.verdict = if is_often_enough { Verdict::Passed } else { Verdict::Failed };
         Ok(warnings)
     }
 
-    fn summary(&self) -> String {
-        let (expectations, seeds) =
-            (counted(self.expectations as u64, "expectation"), counted(self.runs.into(), "seed"));
-        match self.verdict {
-            Verdict::Passed if self.runs > 1 => format!("passed: {expectations}, with each of {seeds}"),
-            Verdict::Passed => format!("passed: {expectations}"),
-            Verdict::Failed if self.runs > 1 => {
-                let named: Vec<_> = self.failed_seeds.iter().take(SEEDS_NAMED).map(u64::to_string).collect();
-                let more = if self.failed_seeds.len() > SEEDS_NAMED {
-                    " and more; --json lists them all"
-                } else {
-                    ""
-                };
-                format!("failed with {} of {seeds}: {}{more}", self.failed_seeds.len(), named.join(", "))
-            }
-            Verdict::Failed => {
-                format!(
-                    "failed: {} of {expectations}",
-                    self.failures.chunk_by(|one, next| one.entry == next.entry).count()
-                )
-            }
-            Verdict::Unknown => "could not run".to_owned(),
-            Verdict::Skipped => "skipped: it has no `expect` entries".to_owned(),
-        }
-    }
-}
-
-impl fmt::Display for Report {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.summary())?;
-        if let Some(seed) = self.failed_seeds.first().filter(|_| self.runs > 1) {
-            writeln!(f, "\nWith --seed {seed}:")?;
-        }
-        let mut explained = Vec::new();
-        for unmet in &self.failures {
-            writeln!(f, "\n{}:{}: {unmet}", Plain(&self.file), unmet.line)?;
-            let moment = (&unmet.actor, unmet.tick);
-            if let Some(explanation) = &unmet.explanation
-                && explained.len() < FAILURES_EXPLAINED
-                && !explained.contains(&moment)
-            {
-                explained.push(moment);
-                for line in explanation.to_string().lines() {
-                    writeln!(f, "{}", format!("    {line}").trim_end())?;
-                }
-            }
-        }
+    /// Checks the entries of `file` against a recording or a trace.
+    fn test_played(&self, path: &Path, file: &Path, report: &mut Report) -> Result<()> {
+        report.expected_by = Some(file.display().to_string());
+        let timeline = self.input.open_and_warn(path)?;
+        let entries = expectations_of(file, &timeline).map_err(Error::from_boxed)?;
+        let unmet = unmet_in(&entries, &timeline).with_context(|| path.display().to_string())?;
+        (report.expectations, report.failures) = (entries.len(), explained(unmet, &timeline));
+        report.verdict = match (&entries[..], &report.failures[..]) {
+            ([], _) => bail!("{} has no `expect` entries", file.display()),
+            (_, []) => Verdict::Passed,
+            _ => Verdict::Failed,
+        };
         Ok(())
     }
 }

@@ -22,8 +22,10 @@ Examples:
   aggro view game.aggro --follow
   aggro view fight.toml
   aggro view fight.toml fight.toml --set threat.switch_threshold=40
+  aggro view game.jsonl --with ./my-ai
 
---config, --set and --seed change only the first file. In the viewer, ? shows the keys and q quits.";
+--config, --set and --seed change only the first file that is not a recording. With --with, a trace is
+compared with what your AI decides now. In the viewer, ? shows the keys and q quits.";
 
 /// Explore a recording in the terminal, compare two, or watch one being written
 #[derive(clap::Args)]
@@ -58,7 +60,7 @@ pub(super) struct Glyphs {
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let mut viewer = open(args)?;
     if let Some(other) = &args.other {
-        viewer = viewer.against(args.input.unchanged().open(other)?);
+        viewer = viewer.against(args.input_of(other).load_as_logged(other)?.timeline);
     }
     let mut timeline = viewer.timeline().clone();
     let tick = args.when.tick(&timeline);
@@ -104,7 +106,28 @@ fn open(args: &Args) -> Result<Viewer> {
             thread::sleep(Duration::from_millis(100));
         }
     }
-    args.input.open(&args.file).map(Viewer::new)
+    let opened = args.input_of(&args.file).load_as_logged(&args.file)?;
+    let viewer = Viewer::new(opened.timeline.clone());
+    if !args.input.with.is_given()
+        || args.other.as_ref().is_some_and(|other| Kind::of(other) == Kind::Scenario)
+    {
+        return Ok(viewer);
+    }
+    ensure!(
+        args.other.is_none() && !args.follow,
+        "--with compares one finished trace with your AI, or runs a scenario"
+    );
+    let decided = args.input.opener().decided(opened).with_context(|| args.file.display().to_string())?;
+    Ok(viewer.against(decided.timeline))
+}
+
+impl Args {
+    /// The settings are for the first file. If that is a recording, they are for the second.
+    fn input_of(&self, path: &PathBuf) -> Input {
+        let changed =
+            self.other.as_ref().filter(|_| Kind::of(&self.file) == Kind::Recording).unwrap_or(&self.file);
+        if std::ptr::eq(path, changed) { self.input.clone() } else { self.input.unchanged() }
+    }
 }
 
 fn is_yet_to_come(path: &Path) -> bool {

@@ -1,39 +1,48 @@
+mod changes;
 mod trace;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use aggro_core::Authority;
 use aggro_recorder::format::Output;
-use aggro_recorder::source::Overrides;
-use aggro_replayer::compare::{Plan, Planner, WhatIf};
+use aggro_replayer::compare::{Goal, HowOften, WhatIf};
+use aggro_replayer::input::Opened;
 use aggro_replayer::timeline::{Obstacle, Timeline};
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Error, Result, bail, ensure};
 use tempfile::NamedTempFile;
 
+use self::changes::Change;
 use crate::args::{OptionalDestination, Reporting};
 use crate::input::{self, Input};
 use crate::output::NewFile;
-use crate::{Answer, output};
+use crate::{Answer, output, runs};
 
 const EXAMPLES: &str = "\
 Examples:
   aggro whatif fight.aggro --set threat.switch_threshold=40 -o tuned.aggro
   aggro whatif fight.aggro --set threat.switch_threshold=0,10,25,50
   aggro whatif fight.aggro --set actors.Guard.tree=trees/new.xml
+  aggro whatif fight.toml --set threat.heal_factor=0.1,0.3,0.5 --runs 200 --lives Priest
   aggro whatif imported.aggro --set actors.Tank.threat_factor=1,3,5
 
 Values with commas between them are tried in turn; with several such lists, every combination is.
 On an imported trace, it shows how far aggro's rules would agree with the game's targets.";
 
-/// The most combinations of values in one run.
-const MAX_CHANGES: usize = 1000;
-
-/// Run a recording's commands under other settings or another tree
+/// Run a fight under other settings or another tree, once or many times
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
     /// The recording, scenario or trace
     file: PathBuf,
+    /// Run each setting with this many seeds, and say how often things happen
+    #[arg(long, value_name = "N", value_parser = runs::parse_count(), conflicts_with = "output")]
+    runs: Option<u32>,
+    /// Name the settings under which each expectation holds at this rate
+    #[arg(long, value_name = "RATE", value_parser = runs::parse_rate, default_value = "95%", requires = "runs")]
+    min_rate: f64,
+    /// Name those under which this actor lives at that rate instead; may be repeated
+    #[arg(long, value_name = "NAME", requires = "runs")]
+    lives: Vec<String>,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -42,143 +51,83 @@ pub(crate) struct Args {
     reporting: Reporting,
 }
 
-/// One thing to try.
-struct Change {
-    label: String,
-    plan: Plan,
-}
-
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let opened = args.input.unchanged().load(&args.file)?;
-    let (inputs, timeline) = (args.input.files(&opened), opened.timeline);
-    let in_file = || args.file.display().to_string();
-    input::warn_of_losses(&args.file, &timeline, &timeline.verify().with_context(in_file)?);
+    let opened = args.input.unchanged().load_as_logged(&args.file)?;
+    let (timeline, in_file) = (&opened.timeline, || args.file.display().to_string());
+    input::warn_of_losses(&args.file, timeline, &timeline.verify().with_context(in_file)?);
+    let is_trace = args.check_file(&opened).with_context(in_file)?;
 
-    let changes = args.changes(&timeline)?;
+    let mut changes = args.changes(&opened)?;
+    changes.retain(|change| is_trace || !change.label.is_empty());
+    if let Some(runs) = args.runs {
+        output::report(&args.how_often(&opened, changes, runs).with_context(in_file)?, args.reporting)?;
+        return Ok(Answer::Yes);
+    }
+    ensure!(!changes.is_empty(), "say what to change, as in --set threat.switch_threshold=40");
     ensure!(
         args.destination.output.is_none() || changes.len() == 1,
         "-o saves a single result; give each --set one value"
     );
-    let saved = args.destination.create(&inputs)?;
-
-    if is_trace(&timeline) {
-        output::report(&trace::estimate(&timeline, changes, saved).with_context(in_file)?, args.reporting)?;
+    let saved = args.destination.create(&args.input.files(&opened))?;
+    if is_trace {
+        output::report(&trace::estimate(timeline, changes, saved).with_context(in_file)?, args.reporting)?;
     } else {
-        let report = simulate(&timeline, changes, saved, args.destination.output.as_deref());
-        output::report(&report.with_context(in_file)?, args.reporting)?;
+        output::report(&args.once(timeline, changes, saved).with_context(in_file)?, args.reporting)?;
     }
     Ok(Answer::Yes)
 }
 
-fn is_trace(timeline: &Timeline) -> bool {
-    timeline.setup().rules.authority == Authority::Trace
-}
-
-fn simulate(
-    timeline: &Timeline,
-    changes: Vec<Change>,
-    saved: Option<NewFile>,
-    kept_at: Option<&Path>,
-) -> Result<WhatIf> {
-    match timeline.obstacle() {
-        Some(obstacle @ Obstacle::OtherRules { .. }) => {
-            output::warn(format!("{obstacle}, so not all that changes need come from your settings"));
-        }
-        Some(obstacle) => bail!("{obstacle}"),
-        None => {}
-    }
-    let mut report = WhatIf::new(timeline)?;
-    let length = timeline.tick_rate().time_of(timeline.last_tick()).nanos() / 1_000_000;
-    let bar = output::progress(length * changes.len() as u64);
-    for (Change { label, plan }, done) in changes.into_iter().zip(0..) {
-        let mut draft = NamedTempFile::new().context("cannot make a temporary file")?;
-        let output = Output::file(draft.reopen()?, draft.path());
-        report.record(&plan, output, |time| bar.set_position(done * length + time.nanos() / 1_000_000))?;
-        report.add(label, &Timeline::open(draft.path())?, kept_at)?;
-        if let Some(file) = &saved {
-            std::io::copy(&mut draft, &mut file.handle()?).context("cannot save the result")?;
-        }
-    }
-    saved.map_or(Ok(()), NewFile::commit)?;
-    Ok(report)
-}
-
 impl Args {
-    /// Every combination of the values given, each already checked against the setup.
-    fn changes(&self, timeline: &Timeline) -> Result<Vec<Change>> {
-        let mut common = Overrides::default();
-        let mut words = Vec::new();
-        if let Some(config) = &self.input.settings.config {
-            common = common.config_file(config);
-            words.push(config.display().to_string());
-        }
-        if let Some(seed) = self.input.seed.value {
-            common = common.seed(seed);
-            words.push(format!("seed={seed}"));
+    /// Refuses a fight that cannot be run as is asked. Tells whether it is a game's trace.
+    fn check_file(&self, opened: &Opened) -> Result<bool> {
+        if opened.scenario.is_some() {
+            return Ok(false);
         }
         ensure!(
-            !(words.is_empty() && self.input.settings.set.is_empty()) || is_trace(timeline),
-            "say what to change, as in --set threat.switch_threshold=40"
+            !self.input.with.is_given(),
+            "`whatif --with` needs a scenario; `aggro replay --with` runs your AI on the facts of a trace"
         );
-
-        let mut combinations = vec![(words, common)];
-        for assignment in &self.input.settings.set {
-            let choices = alternatives(assignment);
-            ensure!(
-                combinations.len() * choices.len() <= MAX_CHANGES,
-                "that is over {MAX_CHANGES} combinations; try fewer values"
-            );
-            let extended = combinations.iter().flat_map(|(words, overrides)| {
-                choices.iter().map(move |choice| {
-                    ([&words[..], std::slice::from_ref(choice)].concat(), overrides.clone().set(choice))
-                })
-            });
-            combinations = extended.collect();
+        let is_trace = opened.timeline.setup().rules.authority == Authority::Trace;
+        ensure!(
+            !is_trace || self.runs.is_none(),
+            "a trace has no dice to roll again; --runs needs a scenario"
+        );
+        match opened.timeline.obstacle().filter(|_| !is_trace) {
+            Some(obstacle @ Obstacle::OtherRules { .. }) => {
+                output::warn(format!("{obstacle}, so not all that changes need come from your settings"));
+            }
+            Some(obstacle) => bail!("{obstacle}"),
+            None => {}
         }
-        let planner = Planner::new(timeline, &self.input.settings.set)
-            .with_context(|| self.file.display().to_string())?;
-        let change = |(words, overrides): (Vec<String>, Overrides)| {
-            let (plan, warnings) = planner.plan(overrides)?;
-            warnings.iter().for_each(output::warn);
-            Ok(Change { label: words.join(" "), plan })
-        };
-        let changes = combinations.into_iter().map(change).collect::<Result<Vec<_>>>()?;
-        if changes.iter().any(|change| change.plan.has_kinds()) {
-            output::warn(
-                "the config's `actors` are left out, since a game's recording does not say who is of which kind; change an actor by its name, as in --set actors.Tank.hp=900",
-            );
-        }
-        Ok(changes)
+        Ok(is_trace)
     }
-}
 
-/// `KEY=A,B` as `KEY=A` and `KEY=B`. A comma inside brackets or quotes belongs to its value.
-fn alternatives(assignment: &str) -> Vec<String> {
-    let Some((key, values)) = assignment.split_once('=') else { return vec![assignment.to_owned()] };
-    let (mut depth, mut quote, mut previous) = (0_usize, None, ',');
-    let values = values.split(|c| {
-        let starts_a_value = matches!(previous, ',' | '[' | '{' | '=');
-        previous = if c == ' ' { previous } else { c };
-        match (c, quote) {
-            ('"' | '\'', None) if starts_a_value => quote = Some(c),
-            (_, Some(open)) if c == open => quote = None,
-            ('[' | '{', None) => depth += 1,
-            (']' | '}', None) => depth = depth.saturating_sub(1),
-            _ => {}
+    fn once(&self, timeline: &Timeline, changes: Vec<Change>, saved: Option<NewFile>) -> Result<WhatIf> {
+        let (mut report, bar) = (WhatIf::new(timeline)?, output::progress(changes.len() as u64));
+        for Change { label, trial } in bar.wrap_iter(changes.into_iter()) {
+            let mut draft = NamedTempFile::new().context("cannot make a temporary file")?;
+            trial.record(Output::file(draft.reopen()?, draft.path()))?;
+            report.add(label, &trial, &Timeline::open(draft.path())?, self.destination.output.as_deref())?;
+            if let Some(file) = &saved {
+                std::io::copy(&mut draft, &mut file.handle()?).context("cannot save the result")?;
+            }
         }
-        matches!(c, ',' | '，') && depth == 0 && quote.is_none()
-    });
-    values.map(|value| format!("{key}={}", value.trim())).collect()
-}
+        saved.map_or(Ok(()), NewFile::commit)?;
+        Ok(report)
+    }
 
-#[cfg(test)]
-mod tests {
-    use super::alternatives;
+    fn how_often(&self, opened: &Opened, changes: Vec<Change>, runs: u32) -> Result<HowOften> {
+        let look_up = |asked: &String| Ok(opened.timeline.look_up(asked, opened.timeline.first_tick())?.0);
+        let goal =
+            Goal { rate: self.min_rate, survivors: self.lives.iter().map(look_up).collect::<Result<_>>()? };
+        let bar = output::progress(u64::from(runs) * (changes.len() as u64 + 1));
+        let rates = |trial: &_| runs::rates(trial, runs, || bar.inc(1));
 
-    #[test]
-    fn only_commas_between_values_split() {
-        assert_eq!(alternatives("a.b=0, 10,25"), ["a.b=0", "a.b=10", "a.b=25"]);
-        assert_eq!(alternatives("p=[1,2],[[3,4],[5,6]]"), ["p=[1,2]", "p=[[3,4],[5,6]]"]);
-        assert_eq!(alternatives("team=\"a,b\",king's,c"), ["team=\"a,b\"", "team=king's", "team=c"]);
+        let unchanged = self.trials(opened, vec![self.unchanged()])?.remove(0);
+        let mut report = HowOften::new(&unchanged, &rates(&unchanged)?, goal).map_err(Error::msg)?;
+        for Change { label, trial } in &changes {
+            report.add(label.clone(), trial, &rates(trial)?);
+        }
+        Ok(report)
     }
 }

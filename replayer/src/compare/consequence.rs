@@ -1,7 +1,6 @@
 //! What came of a difference: the first different target, and the first different death.
 
 use std::collections::BTreeMap;
-use std::fmt;
 
 use aggro_core::event::LifeChange;
 use aggro_core::{Event, Name, Seconds};
@@ -105,32 +104,21 @@ fn deaths(side: Option<Side<'_>>) -> Vec<&Name> {
     dead
 }
 
-/// Two indented lines.
-impl fmt::Display for Consequences {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Consequences {
+    /// A sentence for the first different target, and one for the first different death, where there is one.
+    pub(super) fn sentences(&self) -> [Option<String>; 2] {
         let name = |name: &Option<Name>| Plain(name.as_deref().unwrap_or("nobody")).to_string();
-        match &self.target {
-            Some(OtherTarget { time, actor, expected, found }) => {
-                writeln!(
-                    f,
-                    "  At {}, {} attacks {}, not {}.",
-                    Clock(*time),
-                    Plain(actor),
-                    name(found),
-                    name(expected)
-                )?;
-            }
-            None => writeln!(f, "  No target differs.")?,
-        }
-        let Some(OtherDeath { actor, expected, found }) = &self.death else {
-            return writeln!(f, "  No death differs.");
-        };
-        let actor = Plain(actor);
-        match (expected.map(Clock), found.map(Clock)) {
-            (Some(expected), Some(found)) => writeln!(f, "  {actor} dies at {found}, not at {expected}."),
-            (Some(expected), None) => writeln!(f, "  {actor} lives, instead of dying at {expected}."),
-            (None, Some(found)) => writeln!(f, "  {actor} dies at {found}, instead of living."),
-            (None, None) => Ok(()),
-        }
+        let target = self.target.as_ref().map(|OtherTarget { time, actor, expected, found }| {
+            format!("At {}, {} attacks {}, not {}.", Clock(*time), Plain(actor), name(found), name(expected))
+        });
+        let death = self.death.as_ref().and_then(|OtherDeath { actor, expected, found }| {
+            let actor = Plain(actor);
+            Some(match (expected.map(Clock), found.map(Clock)) {
+                (Some(expected), Some(found)) => format!("{actor} dies at {found}, not at {expected}."),
+                (Some(expected), None) => format!("{actor} lives, instead of dying at {expected}."),
+                (None, found) => format!("{actor} dies at {}, instead of living.", found?),
+            })
+        });
+        [target, death]
     }
 }

@@ -30,10 +30,14 @@ pub fn diff_watched(
     watch: impl FnMut(Tick) -> ControlFlow<()>,
 ) -> Report {
     let files = Files::pair(expected.path(), found.path());
-    Report::filled(files, |report| compare(expected, found, filter, watch, report))
+    Report::filled(files, |report| {
+        report.flags =
+            [expected.flags(), found.flags()].into_iter().max_by_key(|flags| flags.len()).map(str::to_owned);
+        compare(expected, found, filter, watch, report)
+    })
 }
 
-fn compare(
+pub(super) fn compare(
     expected: &Timeline,
     found: &Timeline,
     filter: &Filter,

@@ -1,6 +1,7 @@
 //! Narrowing a comparison.
 
 use aggro_core::{Authority, Event, Milli, Name};
+use aggro_recorder::import::is_decision;
 use aggro_recorder::source::suggestion;
 use serde_json::Value;
 
@@ -29,6 +30,8 @@ pub struct Filter {
     pub(super) ignores_margins: bool,
     /// Whether just one side is a trace, so that what a trace cannot tell does not count.
     pub(super) is_against_trace: bool,
+    /// The kinds of decision to compare, if two runs of a user's AI are compared and nothing else counts.
+    decisions: Option<Vec<&'static str>>,
 }
 
 impl Filter {
@@ -55,12 +58,17 @@ impl Filter {
         Self { tolerance, ..self }
     }
 
+    /// The same, for the decisions of these kinds that a user's AI logged and those that it makes now.
+    pub(super) fn of_decisions(self, kinds: Vec<&'static str>) -> Self {
+        Self { decisions: Some(kinds), ignores_margins: true, ..self }
+    }
+
     pub(super) fn keeps_all_kinds(&self) -> bool {
-        self.kinds.is_empty()
+        self.kinds.is_empty() && self.decisions.is_none()
     }
 
     pub(super) fn keeps_all_events(&self) -> bool {
-        self.kinds.is_empty() && self.actors.is_empty()
+        self.keeps_all_kinds() && self.actors.is_empty()
     }
 
     pub(super) fn keeps_actor(&self, name: &Name) -> bool {
@@ -74,6 +82,7 @@ impl Filter {
 
     pub(super) fn keeps(&self, view: &EventView<'_>) -> bool {
         self.keeps_kind(view.kind())
+            && self.decisions.as_ref().is_none_or(|kinds| kinds.contains(&view.kind()) && !is_repeated(view))
             && (self.actors.is_empty() || view.actors().any(|name| self.keeps_actor(name)))
     }
 
@@ -91,6 +100,10 @@ impl Filter {
             fields.retain(|key, _| match key.as_str() {
                 "tick" | "time" => false,
                 "inferred" => !is_switch,
+                // aggro's guess at a cause is not the AI's decision.
+                "cause" if self.decisions.is_some() => {
+                    !matches!(view.event(), Event::Switch(switch) if switch.inferred)
+                }
                 "assumed" => !matches!(view.event(), Event::Taunt { .. }),
                 // These are settings. If they matter, a later event shows it.
                 "speed" | "threat_factor" => !matches!(view.event(), Event::Spawn { .. }),
@@ -117,6 +130,7 @@ impl Filter {
                 "before" | "delta" | "decayed" | "regular" | "results" | "speed" => false,
                 "reason" if expected == "logged" || found == "logged" => false,
                 "to" | "source" | "value" => true,
+                _ if field.starts_with("scores.") => true,
                 _ => !expected.is_null() && !found.is_null(),
             });
         }
@@ -130,20 +144,32 @@ impl Filter {
             // A recording that cannot be read is reported by the comparison itself.
             timelines.iter().any(|timeline| has_event(timeline, wanted).unwrap_or(true))
         };
-        let is_known = |kind: &str| EventView::KINDS.contains(&kind) || occurs(&|view| view.kind() == kind);
+        let is_known = |kind: &str| {
+            EventView::KINDS.contains(&kind) || is_decision(kind) || occurs(&|view| view.kind() == kind)
+        };
         if let Some(kind) = self.kinds.iter().find(|kind| !is_known(kind)) {
             let way_out = suggestion(kind, EventView::KINDS.iter().copied());
             return Err(format!("no kind of event is called `{}`; {way_out}", Plain(kind)));
         }
 
         let [ours, theirs] = timelines.map(|timeline| timeline.setup().rules.authority == Authority::Trace);
-        let mut checked = Self { is_against_trace: ours != theirs, ..self.clone() };
+        let mut checked =
+            Self { is_against_trace: ours != theirs || self.decisions.is_some(), ..self.clone() };
         for name in &mut checked.actors {
             let [ours, theirs] = timelines;
             *name = resolve_actor(ours, name)
                 .or_else(|error| resolve_actor(theirs, name).map_err(|_| error.to_string()))?;
         }
         Ok(checked)
+    }
+}
+
+/// Whether a line only says again what held already. One logger may write those, and another not.
+fn is_repeated(view: &EventView<'_>) -> bool {
+    match view.event() {
+        Event::Threat(change) => change.ledger.delta() == Milli::ZERO,
+        Event::Foreign { .. } => view.kind() != "reset",
+        _ => false,
     }
 }
 

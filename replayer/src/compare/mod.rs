@@ -40,19 +40,26 @@ mod diff;
 mod difference;
 mod expect;
 mod filter;
+mod how_often;
 mod matching;
+mod own_ai;
 mod plan;
+mod rates;
 mod read_ahead;
 mod replay;
 mod report;
 mod rerun;
 mod setups;
 mod stream;
+mod trial;
 mod whatif;
 
 pub use assert::{
-    Assert, Subject, assert_deterministic, assert_equivalent, assert_matches_golden, assert_replays,
+    Assert, Subject, assert_ai_replays, assert_deterministic, assert_equivalent, assert_matches_golden,
+    assert_meets_expectations, assert_no_findings, assert_replays,
 };
+#[doc(hidden)]
+pub use assert::{Claim, Unasserted};
 pub use change::Change;
 #[doc(hidden)]
 pub use change::actor_changes;
@@ -60,18 +67,23 @@ pub use diff::diff;
 #[doc(hidden)]
 pub use diff::diff_watched;
 pub use difference::Difference;
-#[doc(hidden)]
-#[doc(hidden)]
-pub use expect::meets_expectations;
 pub use expect::{Unmet, unmet_expectations};
+#[doc(hidden)]
+pub use expect::{expectations_of, explained, meets_expectations, unmet_by, unmet_in};
 pub use filter::Filter;
 #[doc(hidden)]
+pub use how_often::{Goal, HowOften};
+#[doc(hidden)]
 pub use plan::{Plan, Planner};
+#[doc(hidden)]
+pub use rates::{Held, Rate, Rates};
 pub use replay::replay;
 #[doc(hidden)]
-pub use replay::{record_replay, replay_watched};
+pub use replay::{record_replay, replay_by, replay_watched};
 pub use report::{Failure, Report, Verdict};
 #[doc(hidden)]
 pub use rerun::{RerunError, rerun};
+#[doc(hidden)]
+pub use trial::Trial;
 #[doc(hidden)]
 pub use whatif::WhatIf;

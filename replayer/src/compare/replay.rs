@@ -18,6 +18,7 @@ use super::report::{Compared, Files, Inputs, Stop};
 use super::rerun::{Rerun, record_rerun};
 use super::stream::{Extent, Recorded, Side};
 use super::{Change, Difference, Filter, Report, RerunError};
+use crate::decider::Decider;
 use crate::describe::EventView;
 use crate::timeline::{Item, Timeline};
 
@@ -36,8 +37,23 @@ pub fn replay_watched(
     watch: impl FnMut(Tick) -> ControlFlow<()>,
 ) -> Report {
     Report::filled(Files::replayed(timeline.path()), |report| {
+        report.flags = Some(timeline.flags().to_owned());
         run(timeline, extensions, Passes::One, watch, report)
     })
+}
+
+/// [`replay_watched`] by any decider. The user's own AI gets the facts of a trace, and only its
+/// decisions are compared, as far as `filter` keeps them. aggro's rules must give everything again.
+pub fn replay_by(
+    timeline: &Timeline,
+    decider: &Decider,
+    filter: &Filter,
+    watch: impl FnMut(Tick) -> ControlFlow<()>,
+) -> Report {
+    match decider {
+        Decider::Core(extensions) => replay_watched(timeline, extensions, watch),
+        Decider::Own(harness) => super::own_ai::replay(timeline, &**harness, filter, watch),
+    }
 }
 
 /// [`replay`], with every tick run twice: straight on, then from a snapshot of the tick before.
@@ -51,7 +67,7 @@ pub(super) fn replay_rewinding(timeline: &Timeline, extensions: &Extensions) -> 
 /// Records what a recording's commands do now, so that the two can be viewed side by side.
 pub fn record_replay(timeline: &Timeline, extensions: &Extensions, output: Output) -> Result<(), RerunError> {
     let fight = first_fight(timeline, extensions)?;
-    record_rerun(timeline, fight, output, &Options::default(), |_| Ok(()), |_| {})
+    record_rerun(timeline, fight, output, &Options::default(), |_| Ok(()))
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

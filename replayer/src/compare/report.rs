@@ -53,6 +53,43 @@ pub struct Report {
     pub(super) rules_versions: [u32; 2],
     pub(super) difference: Option<Difference>,
     pub(super) consequences: Consequences,
+    pub(super) frozen: Option<Frozen>,
+    /// What a suggested command needs beside the paths. None if no command would show both sides.
+    pub(super) flags: Option<String>,
+    /// The lines that follow `reason`, each after a line end: the end of a harness's standard error.
+    pub(super) stderr: String,
+    /// Whether the user's AI agreed with itself, if it was run again.
+    pub(super) is_deterministic: Option<bool>,
+}
+
+/// Why damage and deaths cannot follow from a changed decision, so that nothing can be said of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Frozen {
+    /// The user's AI got the facts of a trace.
+    Facts,
+    /// The user's AI got the facts of a scenario.
+    Script,
+    /// A game moved the actors, and dealt the damage.
+    Game,
+}
+
+impl Frozen {
+    /// What cannot react, as JSON names it.
+    pub(super) const WHAT: [&str; 4] = ["damage", "healing", "movement", "deaths"];
+
+    pub(super) fn caveat(self) -> &'static str {
+        match self {
+            Self::Facts => {
+                "The facts after the difference are still those of the old run: damage, movement and deaths cannot react to it."
+            }
+            Self::Script => {
+                "Your AI decides, but does not act: damage, movement and deaths come from the scenario's commands, and cannot react to it."
+            }
+            Self::Game => {
+                "The game dealt all damage, the enemies' too. Damage, healing, movement and deaths cannot react, so this does not show who would live."
+            }
+        }
+    }
 }
 
 /// What was compared. A recording in memory has no path.
@@ -117,6 +154,10 @@ impl Report {
             rules_versions: [0; 2],
             difference: None,
             consequences: Consequences::default(),
+            frozen: None,
+            flags: None,
+            stderr: String::new(),
+            is_deterministic: None,
         };
         if let Err(Stop(reason)) = fill(&mut report) {
             report.reason.get_or_insert(reason);
@@ -135,6 +176,12 @@ impl Report {
     /// Names the two sides of a diff by the files that they are kept in.
     pub(super) fn with_paths(self, expected: Option<&Path>, found: Option<&Path>) -> Self {
         Self { files: Files::pair(expected, found), ..self }
+    }
+
+    /// The same, with no command that shows both sides.
+    #[doc(hidden)]
+    pub fn without_commands(self) -> Self {
+        Self { flags: None, ..self }
     }
 
     /// The answer in a word.
@@ -164,9 +211,34 @@ impl Report {
     /// The report in one line, which starts with the verdict.
     pub fn summary(&self) -> String {
         match &self.difference {
-            Some(difference) if self.reason.is_none() => format!("{}: {difference}", self.headline()),
+            Some(_) if self.reason.is_none() => format!("{}: {}", self.headline(), self.gist()),
             _ => self.headline(),
         }
+    }
+
+    /// What differs, without the verdict: the changed settings and what came of them, where settings were
+    /// changed, and else the first difference. It is empty if nothing differs.
+    #[doc(hidden)]
+    pub fn gist(&self) -> String {
+        let Some(difference) = &self.difference else { return String::new() };
+        let Some((setting, others)) = self.settings.split_first() else { return difference.to_string() };
+        let others = match others {
+            [] => String::new(),
+            [other] => format!(", and {other}"),
+            _ => format!(", and {} more settings differ", others.len()),
+        };
+        let outcome = self.outcome().join(" ");
+        format!("{setting}{others}. {outcome}")
+    }
+
+    /// The first different target and death. It denies a different death only where one could have come.
+    fn outcome(&self) -> Vec<String> {
+        let [target, death] = self.consequences.sentences();
+        let no_death = self.frozen.is_none().then(|| "No death differs.".to_owned());
+        [target.unwrap_or_else(|| "No target differs.".to_owned())]
+            .into_iter()
+            .chain(death.or(no_death))
+            .collect()
     }
 
     /// `Ok` only if the verdict is `Same`.
@@ -181,6 +253,9 @@ impl Report {
                 format!("different at {} (tick {})", Clock(difference.time()), difference.tick())
             }
             (None, None, None) => "same".to_owned(),
+            (None, None, Some(compared)) if self.frozen == Some(Frozen::Facts) => {
+                format!("same: {}", counted(compared.events, "decision"))
+            }
             (None, None, Some(Compared { first_tick, last_tick, events })) => {
                 let ticks = counted(u64::from(last_tick.since(first_tick)) + 1, "tick");
                 let start =
@@ -193,19 +268,27 @@ impl Report {
 
     /// The commands that open both sides in the viewer at the first difference.
     fn view_commands(&self) -> Vec<String> {
-        let Some(difference) = &self.difference else { return Vec::new() };
+        let (Some(difference), Some(flags)) = (&self.difference, &self.flags) else { return Vec::new() };
         // A difference in length is on a tick that one side lacks.
         let is_length = matches!(difference.mismatch, Mismatch::Length { .. });
         let tick =
             self.compared.filter(|_| is_length).map_or(difference.tick(), |compared| compared.last_tick);
         let view = |expected: &str, found: &str| {
-            format!("aggro view {} {} --tick {tick}", argument(expected), argument(found))
+            format!("aggro view {} {}{flags} --tick {tick}", argument(expected), argument(found))
         };
         match &self.files {
             Files::Pair { files: [Some(expected), Some(found)] } => vec![view(expected, found)],
+            Files::Replayed { file: Some(file) } if self.frozen.is_some() => {
+                // An assertion's AI is no program that a command could name.
+                let command = format!("aggro view {}{flags} --tick {tick}", argument(file));
+                (!flags.is_empty()).then_some(command).into_iter().collect()
+            }
             Files::Replayed { file: Some(file) } => {
                 let again = Path::new(file).with_extension("new.aggro").display().to_string();
-                vec![format!("aggro replay {} -o {}", argument(file), argument(&again)), view(file, &again)]
+                vec![
+                    format!("aggro replay {}{flags} -o {}", argument(file), argument(&again)),
+                    view(file, &again),
+                ]
             }
             _ => Vec::new(),
         }
@@ -213,6 +296,12 @@ impl Report {
 
     fn write_inputs(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (self.inputs, &self.files) {
+            _ if self.frozen == Some(Frozen::Facts) => {
+                writeln!(
+                    f,
+                    "\nSame facts, different decisions: expected is what was logged, found what your AI decides now."
+                )?;
+            }
             (Some(Inputs::Same), Files::Replayed { .. }) => {
                 writeln!(
                     f,
@@ -249,7 +338,10 @@ impl Report {
     pub(super) fn write_findings(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Some(difference) = &self.difference else { return Ok(()) };
         difference.write_details(f)?;
-        write!(f, "\nWhat came of it:\n{}", self.consequences)?;
+        writeln!(f, "\nWhat came of it:\n  {}", self.outcome().join("\n  "))?;
+        if self.frozen == Some(Frozen::Facts) {
+            writeln!(f, "  {}", Frozen::Facts.caveat())?;
+        }
         let commands = self.view_commands();
         if !commands.is_empty() {
             writeln!(f, "\nTo see both:")?;
@@ -261,7 +353,7 @@ impl Report {
 /// Each line ends with a newline.
 impl fmt::Display for Report {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "{}", self.headline())?;
+        writeln!(f, "{}{}", self.headline(), self.stderr)?;
         if self.difference.is_none() {
             if let Some(compared) = self.compared.filter(|_| self.reason.is_some()) {
                 writeln!(f, "Nothing differs up to tick {}.", compared.last_tick)?;
@@ -292,12 +384,16 @@ impl Serialize for Report {
             #[serde(skip_serializing_if = "Option::is_none")]
             tick: Option<Tick>,
             message: String,
-            reason: Option<&'a str>,
+            reason: Option<String>,
             compared: Option<Compared>,
             inputs: Option<Inputs>,
             settings: &'a [Change],
             difference: Option<&'a Difference>,
             consequences: Option<&'a Consequences>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            cannot_react: Option<[&'static str; 4]>,
+            #[serde(skip_serializing_if = "Option::is_none")]
+            deterministic: Option<bool>,
             view: Vec<String>,
         }
         let json = Json {
@@ -305,12 +401,14 @@ impl Serialize for Report {
             verdict: self.verdict(),
             tick: self.difference().filter(|_| self.reason.is_none()).map(Difference::tick),
             message: self.summary(),
-            reason: self.reason(),
+            reason: self.reason().map(|reason| format!("{reason}{}", self.stderr)),
             compared: self.compared,
             inputs: self.inputs,
             settings: &self.settings,
             difference: self.difference(),
             consequences: self.difference().map(|_| &self.consequences),
+            cannot_react: self.frozen.map(|_| Frozen::WHAT),
+            deterministic: self.is_deterministic,
             view: self.view_commands(),
         };
         json.serialize(serializer)

@@ -101,16 +101,25 @@ pub(super) fn record_rerun(
     fight: Fight,
     output: Output,
     options: &Options,
+    edit: impl FnMut(&mut Command) -> Result<(), RerunError>,
+) -> Result<(), RerunError> {
+    let mut writer = Writer::for_fight(output, &fight, options)?;
+    watch_rerun(timeline, fight, edit, |fight| Ok(writer.write(fight.last_step(), Some(fight))?))?;
+    Ok(writer.finish()?)
+}
+
+/// [`rerun`], with an `edit`, and with a `watch` that can fail.
+pub(super) fn watch_rerun(
+    timeline: &Timeline,
+    fight: Fight,
     mut edit: impl FnMut(&mut Command) -> Result<(), RerunError>,
-    mut watch: impl FnMut(&Fight),
+    mut watch: impl FnMut(&Fight) -> Result<(), RerunError>,
 ) -> Result<(), RerunError> {
     let mut rerun = Rerun::whole(timeline, fight)?;
-    let mut writer = Writer::for_fight(output, &rerun.fight, options)?;
     while rerun.step(&mut edit)? {
-        writer.write(rerun.fight.last_step(), Some(&rerun.fight))?;
-        watch(&rerun.fight);
+        watch(&rerun.fight)?;
     }
-    Ok(writer.finish()?)
+    Ok(())
 }
 
 /// The ticks of a fight that is fed from a recording.

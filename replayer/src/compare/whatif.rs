@@ -5,13 +5,12 @@ use std::fmt;
 use std::path::Path;
 
 use aggro_core::event::LifeChange;
-use aggro_core::{BattleTick, Event, Extensions, Fight, Name, Seconds};
-use aggro_recorder::format::{Options, Output};
+use aggro_core::{BattleTick, Event, Name, Seconds};
 use serde::Serialize;
 
-use super::rerun::record_rerun;
+use super::report::Frozen;
 use super::stream::{Extent, Recorded, Stream};
-use super::{Filter, Plan, Report, RerunError, diff};
+use super::{Filter, Report, RerunError, Trial, diff};
 use crate::describe::{Clock, Figure, Plain, Table};
 use crate::diagnose::total_time;
 use crate::timeline::Timeline;
@@ -20,7 +19,7 @@ use crate::timeline::Timeline;
 const TARGETS_SHOWN: usize = 8;
 const DEATHS_SHOWN: usize = 3;
 
-const CAVEAT: &str =
+pub(super) const CAVEAT: &str =
     "Trees and targets react to the change. The recorded commands do not: players act as they did.";
 
 /// How a fight went, in the figures that tuning is about.
@@ -74,20 +73,40 @@ impl Outcome {
         Ok(outcome)
     }
 
-    fn deaths_text(&self) -> String {
+    /// Names the deaths that `rank` puts lowest.
+    fn deaths_text<K: Ord>(&self, rank: impl Fn(&Name) -> K) -> String {
         let mut died: Vec<_> = self.died.iter().collect();
+        died.sort_by_key(|(name, time)| (rank(name), **time));
+        died.truncate(DEATHS_SHOWN);
         died.sort_by_key(|(_, time)| **time);
-        let mut named: Vec<_> = died
-            .iter()
-            .take(DEATHS_SHOWN)
-            .map(|(name, time)| format!("{name} at {}", Clock(**time)))
-            .collect();
+        let mut named: Vec<_> =
+            died.iter().map(|(name, time)| format!("{name} at {}", Clock(**time))).collect();
         match self.deaths - named.len() as u64 {
             _ if named.is_empty() => named.push("none".to_owned()),
             0 => {}
             more => named.push(format!("{} more", Figure::count(more))),
         }
         named.join(", ")
+    }
+}
+
+/// The actors that are one of many, as `Whelp` and `Whelp 2` are. Tables give their room to the others first.
+pub(super) struct Crowds<'a>(BTreeMap<&'a str, usize>);
+
+impl<'a> Crowds<'a> {
+    /// Each name is given once.
+    pub(super) fn of(names: impl Iterator<Item = &'a Name>) -> Self {
+        let mut sizes = BTreeMap::new();
+        names.for_each(|name| *sizes.entry(Self::stem(name)).or_default() += 1);
+        Self(sizes)
+    }
+
+    pub(super) fn has(&self, name: &Name) -> bool {
+        self.0.get(Self::stem(name)).is_some_and(|&size| size > 1)
+    }
+
+    fn stem(name: &Name) -> &str {
+        name.trim_end_matches(|c: char| c.is_ascii_digit() || " #_-()".contains(c))
     }
 }
 
@@ -115,37 +134,28 @@ struct Variant {
 impl WhatIf {
     /// With no change tried yet.
     pub fn new(timeline: &Timeline) -> Result<Self, RerunError> {
-        RerunError::check(timeline, &Extensions::default())?;
         Ok(Self { timeline: timeline.clone(), recorded: Outcome::of(timeline)?, results: Vec::new() })
     }
 
-    /// Records the recording's commands under a plan, and tells `watch` of the time as it goes.
-    pub fn record(
-        &self,
-        plan: &Plan,
-        output: Output,
-        mut watch: impl FnMut(Seconds),
-    ) -> Result<(), RerunError> {
-        let (rate, mut options) = (plan.setup().rules.tick_rate, Options::default());
-        options.tags.clone_from(&self.timeline.header().tags);
-        let fight = Fight::new(plan.setup().clone())?;
-        let watch = |fight: &Fight| watch(rate.time_of(fight.world().tick()));
-        record_rerun(&self.timeline, fight, output, &options, |command| Ok(plan.edit(command)?), watch)
-    }
-
-    /// Adds what [`record`](Self::record) made. `kept_at` is where the user will find it, if anywhere.
+    /// Adds the recording of a trial. `kept_at` is where the user will find it, if anywhere.
     pub fn add(
         &mut self,
         label: String,
+        trial: &Trial,
         result: &Timeline,
         kept_at: Option<&Path>,
     ) -> Result<(), RerunError> {
         // A changed threshold shows in the margin of every switch. What matters is the switch itself.
         let mut filter = Filter::default();
         filter.ignores_margins = true;
-        let report = diff(&self.timeline, result, &filter).with_paths(self.timeline.path(), kept_at);
+        let mut report = diff(&self.timeline, result, &filter).with_paths(self.timeline.path(), kept_at);
+        report.frozen = trial.frozen();
         self.results.push(Variant { label, outcome: Outcome::of(result)?, report });
         Ok(())
+    }
+
+    fn frozen(&self) -> Option<Frozen> {
+        self.results.first().and_then(|variant| variant.report.frozen)
     }
 
     fn table(&self) -> Table {
@@ -159,6 +169,15 @@ impl WhatIf {
         targets.sort_by_key(|target| std::cmp::Reverse(longest[target]));
         let others = targets.split_off(targets.len().min(TARGETS_SHOWN));
 
+        let mut deaths = BTreeMap::<&Name, usize>::new();
+        outcomes()
+            .flat_map(|outcome| outcome.died.keys())
+            .for_each(|name| *deaths.entry(name).or_default() += 1);
+        let crowds = Crowds::of(deaths.keys().copied());
+        // One who lives under some setting matters more than one who dies under all.
+        let rank = |name: &Name| (crowds.has(name), deaths[name] > self.results.len());
+        let has_deaths = self.frozen() != Some(Frozen::Game);
+
         let row = |label: &str, from: String, outcome: &Outcome| {
             let time_on = |targets: &[&Name]| {
                 let times = targets.iter().filter_map(|target| outcome.time_as_target.get(*target));
@@ -169,7 +188,7 @@ impl WhatIf {
             [label.to_owned(), from, Figure::count(outcome.switches).to_string()]
                 .into_iter()
                 .chain(times)
-                .chain([outcome.deaths_text()])
+                .chain(has_deaths.then(|| outcome.deaths_text(rank)))
                 .collect::<Vec<_>>()
         };
         let columns = targets
@@ -182,7 +201,7 @@ impl WhatIf {
                 .map(str::to_owned)
                 .into_iter()
                 .chain(columns)
-                .chain(["deaths".to_owned()]),
+                .chain(has_deaths.then(|| "deaths".to_owned())),
         );
         table.row(row("as recorded", String::new(), &self.recorded));
         for Variant { label, outcome, report } in &self.results {
@@ -204,9 +223,14 @@ impl fmt::Display for WhatIf {
                 None if report.settings().is_empty() => {
                     writeln!(f, "\nNothing changes: {} is what was recorded.", Plain(label))?;
                 }
+                None if self.frozen().is_some() => writeln!(f, "\nNo decision changes.")?,
                 None => writeln!(f, "\nNothing changes: the fight goes just as it was recorded.")?,
             }
         }
-        writeln!(f, "\n{CAVEAT}")
+        match self.frozen() {
+            None => writeln!(f, "\n{CAVEAT}"),
+            Some(Frozen::Game) => writeln!(f, "\n{CAVEAT}\n{}", Frozen::Game.caveat()),
+            Some(frozen) => writeln!(f, "\n{}", frozen.caveat()),
+        }
     }
 }

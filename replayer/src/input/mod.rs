@@ -6,17 +6,16 @@
 mod kind;
 
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use aggro_core::{Extensions, Fight, Tick};
 use aggro_recorder::format::{Options, Output};
 use aggro_recorder::import::{self, ImportError, Summary};
-use aggro_recorder::session::{RecordError, Session};
 use aggro_recorder::source::{Overrides, Scenario, SourceError};
 use tempfile::NamedTempFile;
 
 pub use self::kind::{Kind, has_scenario_keys};
+use crate::decider::{Decider, RunError};
 use crate::timeline::{ReadError, Timeline};
 
 /// How to make a recording of a scenario or a trace.
@@ -26,8 +25,8 @@ pub struct Opener {
     pub overrides: Overrides,
     /// How to read a trace. Its own name and overrides are not used.
     pub trace: import::Options,
-    /// The selectors and leaves that a scenario runs with.
-    pub extensions: Extensions,
+    /// What makes a scenario's decisions.
+    pub decider: Decider,
     /// The same as flags, each after a space, for the commands that reports suggest.
     pub flags: String,
 }
@@ -54,13 +53,10 @@ pub enum OpenError {
     Scenario(#[from] SourceError),
     /// The scenario cannot be run.
     #[error(transparent)]
-    Run(#[from] RecordError),
+    Run(#[from] RunError),
     /// The trace cannot be imported.
     #[error(transparent)]
     Trace(#[from] ImportError),
-    /// There is nowhere to put the recording.
-    #[error("cannot make a temporary file: {0}")]
-    Temporary(io::Error),
 }
 
 impl Opener {
@@ -90,12 +86,23 @@ impl Opener {
 
     /// Reads a scenario, and does not run it.
     pub fn scenario(&self, path: &Path) -> Result<Scenario, SourceError> {
-        Scenario::load(path, &self.overrides.clone().extensions(&self.extensions))
+        Scenario::load(path, &self.decider.admitted_by(self.overrides.clone()))
     }
 
     /// Runs the scenario that was read from `path`.
     pub fn run(&self, scenario: &Scenario, path: &Path) -> Result<Timeline, OpenError> {
-        self.made_of(path, |output| Ok(self.record(scenario, output)?))
+        self.made_of(path, |output| Ok(self.decider.record(scenario, output, &Options::default())?))
+    }
+
+    /// The facts of a trace, with the decisions that the user's own AI makes of them now. With aggro's
+    /// rules as the decider, or of a scenario that has just run, it is the fight as it was opened.
+    pub fn decided(&self, opened: Opened) -> Result<Opened, RunError> {
+        if !self.decider.is_own() || opened.scenario.is_some() {
+            return Ok(opened);
+        }
+        let timeline = Timeline::temporary(|output| self.decider.redecide(&opened.timeline, output))?;
+        let path = opened.timeline.path().unwrap_or(Path::new("trace"));
+        Ok(Opened { timeline: timeline.made_of(path, &self.flags), ..opened })
     }
 
     /// The options for the trace at `path`, which gives the fight its title.
@@ -106,25 +113,23 @@ impl Opener {
         options
     }
 
-    pub(crate) fn record(&self, scenario: &Scenario, output: Output) -> Result<(), RecordError> {
-        let fight = Fight::with_extensions(scenario.setup().clone(), self.extensions.clone())?;
-        let (mut session, mut script) =
-            (Session::new(fight, output, &Options::default())?, scenario.script());
-        for tick in (0..=scenario.last_tick().0).map(Tick) {
-            session.step(script.due(tick))?;
-        }
-        Ok(session.finish()?)
-    }
-
     fn made_of(
         &self,
         path: &Path,
         write: impl FnOnce(Output) -> Result<(), OpenError>,
     ) -> Result<Timeline, OpenError> {
+        Ok(Timeline::temporary(write)?.made_of(path, &self.flags))
+    }
+}
+
+impl Timeline {
+    /// The recording that `write` makes, in a file that goes when the timeline does.
+    #[doc(hidden)]
+    pub fn temporary<E: From<RunError>>(write: impl FnOnce(Output) -> Result<(), E>) -> Result<Self, E> {
         // The timeline holds the file open, so its name can go as soon as this returns.
-        let file = NamedTempFile::new().map_err(OpenError::Temporary)?;
-        write(Output::file(file.reopen().map_err(OpenError::Temporary)?, file.path()))?;
-        Ok(Timeline::open(file.path())?.made_of(path, &self.flags))
+        let file = NamedTempFile::new().map_err(RunError::from)?;
+        write(Output::file(file.reopen().map_err(RunError::from)?, file.path()))?;
+        Ok(Self::open(file.path()).map_err(RunError::from)?)
     }
 }
 

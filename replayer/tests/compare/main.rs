@@ -7,6 +7,7 @@ mod assertions;
 mod common;
 mod determinism;
 mod diff;
+mod own_ai;
 mod planted;
 mod replay;
 

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use aggro_recorder::format::Output;
+use aggro_replayer::compare::Trial;
 use aggro_replayer::describe::Table;
 use aggro_replayer::estimate::{Agreement, agreement_under};
 use aggro_replayer::timeline::Timeline;
@@ -27,7 +28,9 @@ struct Variant {
 pub(super) fn estimate(trace: &Timeline, changes: Vec<Change>, saved: Option<NewFile>) -> Result<Report> {
     let bar = output::progress(changes.len() as u64);
     let mut results = Vec::new();
-    for Change { label, plan } in bar.wrap_iter(changes.into_iter()) {
+    for Change { label, trial } in bar.wrap_iter(changes.into_iter()) {
+        let Trial::Rerun(rerun, _) = trial else { unreachable!("a trace is no scenario") };
+        let plan = rerun.1;
         let (changed, recorded) = (plan.setup(), trace.setup());
         let mut rules = changed.rules.clone();
         rules.threat.clone_from(&recorded.rules.threat);

@@ -3,13 +3,13 @@
 use std::path::Path;
 use std::{env, fs, io};
 
-use super::{Assert, Subject, same};
+use super::{Assert, Subject, Unasserted, same};
 use crate::compare::{Verdict, diff};
 use crate::timeline::Timeline;
 
 const ACCEPT: &str = "AGGRO_ACCEPT";
 
-pub(super) fn check(subject: &Subject, golden: &Path, assert: &Assert) -> Result<(), String> {
+pub(super) fn check(subject: &Subject, golden: &Path, assert: &Assert) -> Result<(), Unasserted> {
     let bytes = subject.bytes(&assert.opener)?;
     let found = Timeline::from_bytes(&bytes[..]).map_err(|error| subject.unusable(&error))?;
     let (shown, new) = (golden.display(), golden.with_extension("new.aggro"));
@@ -24,8 +24,10 @@ pub(super) fn check(subject: &Subject, golden: &Path, assert: &Assert) -> Result
             Timeline::open(golden).map_err(|error| format!("cannot use the golden {shown}: {error}"))?;
         let report = diff(&expected, &found, &assert.filter).with_paths(Some(golden), Some(&new));
         match report.verdict() {
-            Verdict::Same => return remove_stale(&new).map_err(cannot_write),
-            Verdict::Unknown => return Err(format!("cannot compare {subject} with its golden: {report}")),
+            Verdict::Same => return Ok(remove_stale(&new).map_err(cannot_write)?),
+            Verdict::Unknown => {
+                return Err(format!("cannot compare {subject} with its golden: {report}").into());
+            }
             Verdict::Different => format!("{subject} does not match its golden: {report}"),
         }
     };
@@ -36,13 +38,13 @@ pub(super) fn check(subject: &Subject, golden: &Path, assert: &Assert) -> Result
         .and_then(|()| fs::write(&new, bytes))
         .map_err(cannot_write)?;
     let way_out = match (is_set(ACCEPT), is_set("CI")) {
-        (true, false) => return fs::rename(&new, golden).map_err(cannot_write),
+        (true, false) => return Ok(fs::rename(&new, golden).map_err(cannot_write)?),
         (true, true) => {
             format!("{ACCEPT} is ignored under CI: accept it on your own machine, and commit the golden.")
         }
         (false, _) => format!("If it is right, run the test again with {ACCEPT}=1."),
     };
-    Err(format!("{complaint}\nThe new recording is {}.\n{way_out}", new.display()))
+    Err(Unasserted::Untrue(format!("{complaint}\nThe new recording is {}.\n{way_out}", new.display())))
 }
 
 /// Removes what an earlier failure left.

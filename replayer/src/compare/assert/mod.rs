@@ -1,21 +1,21 @@
 //! Assertions for users' tests. Each panics at its caller's line, and `Unknown` fails them all.
 
+mod claims;
 mod golden;
 mod subject;
 
 use std::path::Path;
 
 use aggro_core::Extensions;
+use aggro_recorder::trace::Ai;
 
+use self::claims::same;
+pub use self::claims::{Claim, Unasserted};
 pub use self::subject::Subject;
-use super::replay::replay_rewinding;
-use super::{Filter, Report, Verdict, diff, replay};
+use super::Filter;
+use crate::decider::Decider;
+use crate::diagnose::Limits;
 use crate::input::Opener;
-
-const NOT_DETERMINISTIC: &str = "\
-Each tick was run twice, the second time from a snapshot, and one run differed from the recording.
-Look for a selector or a leaf that reads a clock or a global, iterates a hash map, or remembers
-something outside its `State`. If the recording is an old one, the code may simply have changed.";
 
 /// Asserts that a recording's commands still give its events and its state, on every tick.
 ///
@@ -74,7 +74,52 @@ pub fn assert_deterministic(subject: impl Into<Subject>) {
     Assert::new().deterministic(subject);
 }
 
-/// The assertions, with a [`Filter`] or with your own [`Extensions`].
+/// Asserts that your own AI makes the decisions of a trace again, when it is given the trace's facts.
+///
+/// `new` makes the AI as it was when the trace began. If a decision differs, it is called again, to
+/// tell an AI that has changed from one that is not deterministic.
+///
+/// ```no_run
+/// # use aggro_recorder::trace::{Ai, Fact, TraceWriter};
+/// # #[derive(Default)] struct MyAi;
+/// # impl Ai for MyAi { fn fact(&mut self, _: &Fact<'_>, _: &mut TraceWriter) {} }
+/// aggro_replayer::assert_ai_replays("tests/sessions/crypt.jsonl", MyAi::default);
+/// ```
+///
+/// # Panics
+/// With the report, unless the verdict is `Same`.
+#[track_caller]
+pub fn assert_ai_replays<A: Ai>(trace: impl Into<Subject>, new: impl Fn() -> A + Send + Sync + 'static) {
+    Assert::new().ai(new).replays(trace);
+}
+
+/// Asserts that a scenario's `expect` entries hold, as `aggro test` checks them.
+///
+/// ```no_run
+/// aggro_replayer::assert_meets_expectations("tests/boss.toml");
+/// ```
+///
+/// # Panics
+/// With each check that fails, or if the scenario has no entry.
+#[track_caller]
+pub fn assert_meets_expectations(scenario: impl Into<Subject>) {
+    Assert::new().meets_expectations(scenario);
+}
+
+/// Asserts that `aggro check` finds nothing in a fight.
+///
+/// ```no_run
+/// aggro_replayer::assert_no_findings("tests/boss.toml");
+/// ```
+///
+/// # Panics
+/// With the findings, or if the recording is cut or damaged.
+#[track_caller]
+pub fn assert_no_findings(subject: impl Into<Subject>) {
+    Assert::new().has_no_findings(subject);
+}
+
+/// The assertions, with a [`Filter`], with your own [`Extensions`], or with your own [`Ai`].
 ///
 /// ```no_run
 /// use aggro_replayer::compare::{Assert, Filter};
@@ -86,6 +131,7 @@ pub fn assert_deterministic(subject: impl Into<Subject>) {
 #[must_use]
 pub struct Assert {
     filter: Filter,
+    limits: Limits,
     opener: Opener,
 }
 
@@ -96,65 +142,77 @@ impl Assert {
     }
 
     /// Narrows [`equivalent`](Self::equivalent) and [`matches_golden`](Self::matches_golden).
-    /// A replay always compares everything.
+    /// It narrows a replay only by your own [`ai`](Self::ai).
     pub fn filter(self, filter: Filter) -> Self {
         Self { filter, ..self }
     }
 
     /// Supplies the selectors and leaves that scenarios run with and recordings are replayed with.
     pub fn extensions(self, extensions: Extensions) -> Self {
-        Self { opener: Opener { extensions, ..self.opener }, ..self }
+        Self { opener: Opener { decider: Decider::Core(extensions), ..self.opener }, ..self }
     }
 
-    /// As [`assert_replays`].
+    /// Lets your own AI make the decisions, in place of aggro's rules. `new` makes one for each fight.
+    ///
+    /// A scenario then runs on it. A trace gives it its facts, and the assertion is about what it decides
+    /// now; only [`equivalent`](Self::equivalent) takes a trace as it was logged.
+    pub fn ai<A: Ai>(self, new: impl Fn() -> A + Send + Sync + 'static) -> Self {
+        Self { opener: Opener { decider: Decider::own(new), ..self.opener }, ..self }
+    }
+
+    /// Sets what [`has_no_findings`](Self::has_no_findings) counts as a finding.
+    pub fn limits(self, limits: Limits) -> Self {
+        Self { limits, ..self }
+    }
+
+    /// As [`assert_replays`], or with your own [`ai`](Self::ai) as [`assert_ai_replays`].
     #[track_caller]
     pub fn replays(&self, subject: impl Into<Subject>) {
-        let subject = subject.into();
-        let report =
-            subject.timeline(&self.opener).map(|timeline| replay(&timeline, &self.opener.extensions));
-        require(report.and_then(|report| same(&report, &format!("{subject} does not replay"))));
+        self.require(subject.into(), &Claim::Replays);
     }
 
     /// As [`assert_equivalent`].
     #[track_caller]
     pub fn equivalent(&self, expected: impl Into<Subject>, found: impl Into<Subject>) {
-        let (expected, found) = (expected.into(), found.into());
-        require(expected.timeline(&self.opener).and_then(|ours| {
-            let report = diff(&ours, &found.timeline(&self.opener)?, &self.filter);
-            same(&report, &format!("{found} is not equivalent to {expected}"))
-        }));
+        self.require(found.into(), &Claim::Equivalent(expected.into()));
     }
 
     /// As [`assert_matches_golden`].
     #[track_caller]
     pub fn matches_golden(&self, subject: impl Into<Subject>, golden: impl AsRef<Path>) {
-        require(golden::check(&subject.into(), golden.as_ref(), self));
+        self.require(subject.into(), &Claim::MatchesGolden(golden.as_ref()));
     }
 
-    /// As [`assert_deterministic`].
+    /// As [`assert_deterministic`]. Your own [`ai`](Self::ai) is run twice from the start.
     #[track_caller]
     pub fn deterministic(&self, subject: impl Into<Subject>) {
-        let subject = subject.into();
-        require(subject.timeline(&self.opener).and_then(|timeline| {
-            let report = replay_rewinding(&timeline, &self.opener.extensions);
-            match report.verdict() {
-                Verdict::Different => {
-                    Err(format!("{subject} is not deterministic: {report}\n{NOT_DETERMINISTIC}"))
-                }
-                _ => same(&report, &format!("{subject} cannot be tested for determinism")),
-            }
-        }));
+        self.require(subject.into(), &Claim::Deterministic);
     }
-}
 
-fn same(report: &Report, complaint: &str) -> Result<(), String> {
-    if report.verdict() == Verdict::Same { Ok(()) } else { Err(format!("{complaint}: {report}")) }
-}
+    /// As [`assert_meets_expectations`].
+    #[track_caller]
+    pub fn meets_expectations(&self, scenario: impl Into<Subject>) {
+        self.require(scenario.into(), &Claim::MeetsExpectations(None));
+    }
 
-/// The one place that panics, outside any closure, which would lose the caller's line.
-#[track_caller]
-fn require(outcome: Result<(), String>) {
-    if let Err(complaint) = outcome {
-        panic!("{complaint}");
+    /// Asserts that the `expect` entries of the file `expectations` hold in any fight, such as a trace.
+    #[track_caller]
+    pub fn meets(&self, subject: impl Into<Subject>, expectations: impl AsRef<Path>) {
+        self.require(subject.into(), &Claim::MeetsExpectations(Some(expectations.as_ref())));
+    }
+
+    /// As [`assert_no_findings`].
+    #[track_caller]
+    pub fn has_no_findings(&self, subject: impl Into<Subject>) {
+        self.require(subject.into(), &Claim::NoFindings);
+    }
+
+    /// The one place that panics, outside any closure, which would lose the caller's line.
+    #[track_caller]
+    #[expect(clippy::needless_pass_by_value, reason = "every caller has just made the subject")]
+    fn require(&self, subject: Subject, claim: &Claim<'_>) {
+        if let Err(complaint) = self.verify(&subject, claim) {
+            panic!("{complaint}");
+        }
     }
 }

@@ -4,11 +4,11 @@ use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::{fmt, fs};
 
-use aggro_recorder::format::Memory;
+use aggro_recorder::format::{Memory, Options};
 use aggro_recorder::import::import;
-use aggro_recorder::source::Scenario;
+use aggro_recorder::source::{Scenario, SourceError};
 
-use crate::input::{Kind, Opener};
+use crate::input::{Kind, OpenError, Opened, Opener};
 use crate::timeline::Timeline;
 
 /// A fight that an assertion is about. It converts from:
@@ -31,29 +31,53 @@ impl Subject {
     pub(super) fn bytes(&self, opener: &Opener) -> Result<Vec<u8>, String> {
         let memory = Memory::default();
         let bytes = || -> Result<_, Box<dyn Error>> {
-            match &self.0 {
-                Form::Bytes(bytes) => return Ok(bytes.clone()),
-                Form::Scenario(scenario) => opener.record(scenario, memory.output())?,
-                Form::File(path) => match Kind::of(path) {
-                    Kind::Recording => return Ok(fs::read(path)?),
-                    Kind::Scenario => opener.record(&opener.scenario(path)?, memory.output())?,
-                    Kind::Trace => {
-                        drop(import(fs::File::open(path)?, memory.output(), &opener.import_options(path))?)
-                    }
-                },
+            match (&self.0, self.scenario(opener)?) {
+                (_, Some(scenario)) => {
+                    opener.decider.record(&scenario, memory.output(), &Options::default())?
+                }
+                _ if opener.decider.is_own() => {
+                    opener.decider.redecide(&self.as_logged(opener)?, memory.output())?
+                }
+                (Form::File(path), _) if Kind::of(path) == Kind::Trace => {
+                    import(fs::File::open(path)?, memory.output(), &opener.import_options(path))?;
+                }
+                (Form::File(path), _) => return Ok(fs::read(path)?),
+                (Form::Bytes(bytes), _) => return Ok(bytes.clone()),
+                (Form::Scenario(_), None) => unreachable!("a scenario is one"),
             }
             Ok(memory.bytes())
         };
         bytes().map_err(|error| self.unusable(&error))
     }
 
+    /// Its recording. Only a scenario is run: a trace keeps the decisions that it logged.
     pub(super) fn timeline(&self, opener: &Opener) -> Result<Timeline, String> {
+        self.as_logged(opener).map_err(|error| self.unusable(&error))
+    }
+
+    /// The same, but a trace has the decisions of the user's own AI, if that is the decider.
+    pub(super) fn decided(&self, opener: &Opener) -> Result<Timeline, String> {
+        let decided = || -> Result<_, OpenError> {
+            let (scenario, timeline) = (self.scenario(opener)?, self.as_logged(opener)?);
+            Ok(opener.decided(Opened { timeline, scenario, imported: None })?.timeline)
+        };
+        decided().map_err(|error| self.unusable(&error))
+    }
+
+    pub(super) fn scenario(&self, opener: &Opener) -> Result<Option<Scenario>, SourceError> {
         match &self.0 {
-            Form::File(path) => {
-                opener.open(path).map(|opened| opened.timeline).map_err(|error| self.unusable(&error))
-            }
-            _ => Timeline::from_bytes(self.bytes(opener)?).map_err(|error| self.unusable(&error)),
+            Form::File(path) if Kind::of(path) == Kind::Scenario => opener.scenario(path).map(Some),
+            Form::Scenario(scenario) => Ok(Some(Scenario::clone(scenario))),
+            Form::File(_) | Form::Bytes(_) => Ok(None),
         }
+    }
+
+    fn as_logged(&self, opener: &Opener) -> Result<Timeline, OpenError> {
+        Ok(match &self.0 {
+            Form::File(path) => opener.open(path)?.timeline,
+            Form::Scenario(scenario) => opener.decider.run(scenario)?,
+            Form::Bytes(bytes) => Timeline::from_bytes(&bytes[..])?,
+        })
     }
 
     pub(super) fn unusable(&self, error: &dyn fmt::Display) -> String {

@@ -1,113 +1,66 @@
-//! A scenario's `expect` entries, checked as its fight runs.
+//! What each check of an `expect` entry asks of the ticks that it spans.
 
 use std::fmt;
 
 use aggro_core::event::Cause;
 use aggro_core::world::Entry;
-use aggro_core::{Actor, ActorId, Event, Fight, Milli, Name, Seconds, SetupError, Tick, World};
-use aggro_recorder::session::record_in_memory;
-use aggro_recorder::source::{Bounds, Check, Expectation, Scenario};
-use serde::Serialize;
+use aggro_core::{Actor, ActorId, Event, Milli, Name, Tick, TickRate, World};
+use aggro_recorder::source::{Bounds, Check, Expectation};
 
-use crate::describe::{Clock, Plain};
-use crate::diagnose::{Explanation, explain};
-use crate::timeline::Timeline;
+use super::Unmet;
+use crate::describe::Clock;
+use crate::diagnose::Explanation;
 
-/// Each takes a scan of the minute before it.
-const EXPLAINED_IN_FULL: usize = 20;
 const CENTIMETRE: Milli = Milli::from_thousandths(10);
 
-/// One check of an `expect` entry that did not hold, at the first moment that it did not.
-#[derive(Clone, Debug, Serialize)]
-#[non_exhaustive]
-pub struct Unmet {
-    /// The entry's place among the scenario's, from 0.
-    pub entry: usize,
-    /// The entry's line in the scenario.
-    pub line: usize,
-    /// Whom it is about.
-    pub actor: Name,
-    /// When it failed.
-    pub tick: Tick,
-    /// The same, in seconds.
-    pub time: Seconds,
-    /// The entry's key: `target`, `threat.Tank`.
-    pub field: String,
-    /// What it asks for.
-    pub expected: String,
-    /// What was there.
-    pub found: String,
-    /// Why the actor stood as it did, if it is an owner. Past the 20th, it has no taunts or lost cast.
-    pub explanation: Option<Explanation>,
+/// The checks of some entries, over the ticks of one fight.
+pub(in crate::compare) struct Watcher<'a> {
+    /// The last is the next to start.
+    waiting: Vec<Watch<'a>>,
+    active: Vec<Watch<'a>>,
+    unmet: Vec<Unmet>,
+    now: (Tick, TickRate),
 }
 
-/// One line, without the explanation.
-impl fmt::Display for Unmet {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { actor, tick, time, field, expected, found, .. } = self;
-        let text = format!(
-            "{actor}'s {field} at {} (tick {tick}): expected {expected}, found {found}",
-            Clock(*time)
-        );
-        Plain(&text).fmt(f)
+impl<'a> Watcher<'a> {
+    pub(in crate::compare) fn new(expectations: &'a [Expectation]) -> Self {
+        let watches = expectations.iter().enumerate().flat_map(|(place, entry)| {
+            entry.checks.iter().map(move |check| Watch { place, entry, check, count: 0, causes: Vec::new() })
+        });
+        let mut waiting: Vec<_> = watches.collect();
+        waiting.sort_by_key(|watch| watch.entry.from);
+        waiting.reverse();
+        Self { waiting, active: Vec::new(), unmet: Vec::new(), now: Default::default() }
     }
-}
 
-/// Runs a scenario, and gives the checks that fail, in the order of their entries.
-pub fn unmet_expectations(scenario: &Scenario) -> Result<Vec<Unmet>, SetupError> {
-    let mut unmet = watch(scenario)?;
-    let mut explained =
-        unmet.iter_mut().filter_map(|unmet| unmet.explanation.as_mut()).take(EXPLAINED_IN_FULL).peekable();
-    // What led up to a moment is in a recording alone. Should none be had, the moment's own facts stand.
-    let recording =
-        explained.peek().and_then(|_| Timeline::from_bytes(record_in_memory(scenario).ok()?).ok());
-    if let Some(mut timeline) = recording {
-        for brief in explained {
-            let not = brief.why_not.as_ref().map(|not| not.actor.as_str());
-            if let Ok(full) = explain(&mut timeline, brief.tick, &brief.actor, not) {
-                *brief = full;
-            }
-        }
+    /// The tick before which no check needs to see any.
+    pub(super) fn first_wanted(&self) -> Option<Tick> {
+        self.active.first().or(self.waiting.last()).map(|watch| watch.entry.from)
     }
-    Ok(unmet)
-}
 
-/// Whether [`unmet_expectations`] would give none, at less cost.
-#[doc(hidden)]
-pub fn meets_expectations(scenario: &Scenario) -> Result<bool, SetupError> {
-    watch(scenario).map(|unmet| unmet.is_empty())
-}
-
-fn watch(scenario: &Scenario) -> Result<Vec<Unmet>, SetupError> {
-    let (mut fight, mut script) = (Fight::new(scenario.setup().clone())?, scenario.script());
-    let entries = scenario.expectations().iter().enumerate();
-    let watches = entries.flat_map(|(place, entry)| {
-        entry.checks.iter().map(move |check| Watch { place, entry, check, count: 0, causes: Vec::new() })
-    });
-    let mut waiting: Vec<_> = watches.collect();
-    waiting.sort_by_key(|watch| watch.entry.from);
-    let mut waiting = waiting.into_iter().peekable();
-
-    let (mut active, mut unmet) = (Vec::new(), Vec::new());
-    for tick in (0..=scenario.last_tick().0).map(Tick) {
-        fight.step(script.due(tick));
-        active.extend(std::iter::from_fn(|| waiting.next_if(|watch| watch.entry.from <= tick)));
-        active.retain_mut(|watch| match watch.fault(&fight) {
+    /// Takes a tick's events, and the world after them.
+    pub(in crate::compare) fn observe(&mut self, events: &[Event], world: &World) {
+        let tick = world.tick();
+        self.now = (tick, world.rules().tick_rate);
+        self.active.extend(std::iter::from_fn(|| self.waiting.pop_if(|watch| watch.entry.from <= tick)));
+        self.active.retain_mut(|watch| match watch.fault(events, world) {
             Some(found) => {
-                unmet.push(watch.unmet(found, fight.world()));
+                self.unmet
+                    .push(Unmet { explanation: watch.explanation(world), ..watch.unmet(found, self.now) });
                 false
             }
             None => tick < watch.entry.to,
         });
     }
-    let world = fight.world();
-    let too_late = active.into_iter().chain(waiting);
-    unmet.extend(too_late.map(|watch| Unmet {
-        explanation: None,
-        ..watch.unmet("that the fight ends too soon".to_owned(), world)
-    }));
-    unmet.sort_by_key(|unmet| unmet.entry);
-    Ok(unmet)
+
+    /// The checks that failed, in the order of their entries.
+    pub(in crate::compare) fn finish(mut self) -> Vec<Unmet> {
+        let too_late = self.active.iter().chain(self.waiting.iter().rev());
+        self.unmet
+            .extend(too_late.map(|watch| watch.unmet("that the fight ends too soon".to_owned(), self.now)));
+        self.unmet.sort_by_key(|unmet| unmet.entry);
+        self.unmet
+    }
 }
 
 /// A check whose stretch of ticks is under way.
@@ -117,17 +70,17 @@ struct Watch<'a> {
     check: &'a Check,
     /// The actor's switches, rejections or landed casts so far, whichever the check is about.
     count: i64,
-    causes: Vec<Cause>,
+    /// A trace may leave a switch's cause unknown.
+    causes: Vec<Option<Cause>>,
 }
 
 impl Watch<'_> {
     /// What is found instead, if the tick that has just run makes the check fail.
-    fn fault(&mut self, fight: &Fight) -> Option<String> {
-        let (world, step) = (fight.world(), fight.last_step());
+    fn fault(&mut self, events: &[Event], world: &World) -> Option<String> {
         let actor = world.id_of(&self.entry.actor).map(|id| world.actor(id));
-        let is_over = step.tick == self.entry.to;
-        let switches = step.events.iter().filter_map(|event| match event {
-            Event::Switch(switch) if Some(switch.owner) == actor.map(Actor::id) => switch.cause,
+        let is_over = world.tick() == self.entry.to;
+        let switches = events.iter().filter_map(|event| match event {
+            Event::Switch(switch) if Some(switch.owner) == actor.map(Actor::id) => Some(switch.cause),
             _ => None,
         });
         match self.check {
@@ -137,23 +90,30 @@ impl Watch<'_> {
                         self.causes.push(cause);
                     }
                 }
-                let fails = wanted
-                    .map_or(!self.causes.is_empty(), |wanted| is_over && !self.causes.contains(&wanted));
-                let words = || self.causes.iter().map(|cause| cause.as_str()).collect::<Vec<_>>().join(", ");
+                let fails = wanted.map_or(!self.causes.is_empty(), |wanted| {
+                    is_over && !self.causes.contains(&Some(wanted))
+                });
+                let words = || {
+                    self.causes
+                        .iter()
+                        .map(|cause| cause.map_or("a switch of another cause", Cause::as_str))
+                        .collect::<Vec<_>>()
+                        .join(", ")
+                };
                 fails.then(|| if self.causes.is_empty() { "no switch".to_owned() } else { words() })
             }
-            Check::Switches(bounds) => self.tally(switches.count(), *bounds, step.tick),
+            Check::Switches(bounds) => self.tally(switches.count(), *bounds, world.tick()),
             Check::Rejected(bounds) => {
                 let is_refused = |event: &&Event| match event {
                     Event::Rejected { actor: Some(refused), .. } => *refused == self.entry.actor,
                     _ => false,
                 };
-                self.tally(step.events.iter().filter(is_refused).count(), *bounds, step.tick)
+                self.tally(events.iter().filter(is_refused).count(), *bounds, world.tick())
             }
             Check::CastsLanded(skill, bounds) => {
-                let landed = step.events.iter().filter_map(|event| landed_cast(event, world));
+                let landed = events.iter().filter_map(|event| landed_cast(event, world));
                 let own = landed.filter(|&cast| actor.is_some_and(|actor| cast == (actor.id(), skill)));
-                self.tally(own.count(), *bounds, step.tick)
+                self.tally(own.count(), *bounds, world.tick())
             }
             // An entry with no time is about all of a latecomer's life.
             _ if actor.is_none() => {
@@ -169,28 +129,30 @@ impl Watch<'_> {
         (tick == self.entry.to && !bounds.contains(Milli::whole(self.count))).then(|| self.count.to_string())
     }
 
-    fn unmet(&self, found: String, world: &World) -> Unmet {
-        let (field, expected) = wish(self.check);
+    fn explanation(&self, world: &World) -> Option<Explanation> {
         let owner = world.named(self.entry.actor.clone()).filter(|actor| actor.is_owner());
         let hoped_for = match self.check {
             Check::Target(Some(target)) => world.named(target.clone()),
             _ => None,
         };
-        let explanation = owner.map(|owner| {
+        owner.map(|owner| {
             let explanation = Explanation::of(world, owner);
             hoped_for.into_iter().fold(explanation, |explanation, other| explanation.or_why_not(world, other))
-        });
-        let (tick, time) = (world.tick(), world.rules().tick_rate.time_of(world.tick()));
+        })
+    }
+
+    fn unmet(&self, found: String, (tick, rate): (Tick, TickRate)) -> Unmet {
+        let (field, expected) = wish(self.check);
         Unmet {
             entry: self.place,
             line: self.entry.line,
             actor: self.entry.actor.clone(),
             tick,
-            time,
+            time: rate.time_of(tick),
             field,
             expected,
             found,
-            explanation,
+            explanation: None,
         }
     }
 }
@@ -264,6 +226,15 @@ fn wish(check: &Check) -> (String, String) {
         Check::Rejected(bounds) => ("rejected", bounds.to_string()),
     };
     (field.to_owned(), expected)
+}
+
+/// An entry in a few words: `Guard's target: Tank, at 12s`.
+pub(in crate::compare) fn wish_text(entry: &Expectation, rate: TickRate) -> String {
+    let checks: Vec<_> =
+        entry.checks.iter().map(wish).map(|(field, expected)| format!("{field}: {expected}")).collect();
+    let [from, to] = [entry.from, entry.to].map(|tick| Clock(rate.time_of(tick)));
+    let when = if entry.from == entry.to { format!("at {from}") } else { format!("from {from} to {to}") };
+    format!("{}'s {}, {when}", entry.actor, checks.join(", "))
 }
 
 fn or_none(value: Option<impl fmt::Display>) -> String {

@@ -1,0 +1,60 @@
+//! A trace's decisions against those that the user's AI makes now, on the same facts.
+
+use std::ops::ControlFlow;
+
+use aggro_core::Tick;
+
+use super::diff::compare;
+use super::report::{Files, Frozen, Inputs, Stop};
+use super::{Filter, Report, diff};
+use crate::decider::{Facts, Harness, RunError};
+use crate::describe::Clock;
+use crate::timeline::Timeline;
+
+/// How often an AI whose decisions differ is run again, to see whether it agrees with itself.
+const SECOND_OPINIONS: usize = 2;
+
+pub(super) fn replay(
+    timeline: &Timeline,
+    harness: &dyn Harness,
+    filter: &Filter,
+    watch: impl FnMut(Tick) -> ControlFlow<()>,
+) -> Report {
+    Report::filled(Files::replayed(timeline.path()), |report| {
+        (report.flags, report.frozen) = (Some(timeline.flags().to_owned()), Some(Frozen::Facts));
+        let facts = Facts::logged(timeline)?;
+        // A trace that has no line of a kind says nothing of it, but one with no switch has no target.
+        let kinds = ["threat", "path", "score"].into_iter().filter(|kind| facts.logs(kind));
+        let filter = filter.clone().of_decisions(kinds.chain(["switch", "reset"]).collect());
+        let decide = |report: &mut Report| {
+            Timeline::temporary(|output| facts.decide(harness, output)).map_err(|error| match error {
+                RunError::Harness(error) => {
+                    report.stderr = error.details();
+                    Stop(error.message)
+                }
+                other => other.into(),
+            })
+        };
+
+        let found = decide(report)?;
+        compare(timeline, &found, &filter, watch, report)?;
+        report.inputs = Some(Inputs::Same);
+        if report.difference.is_none() {
+            let nothing = "there is no decision to compare: the trace has none that was asked for, and the AI made none";
+            let has_compared = report.compared.take_if(|compared| compared.events == 0).is_none();
+            return if has_compared { Ok(()) } else { Err(Stop(nothing.to_owned())) };
+        }
+        for _ in 0..SECOND_OPINIONS {
+            if let Some(difference) = diff(&found, &decide(report)?, &filter).difference() {
+                (report.difference, report.compared, report.is_deterministic) = (None, None, Some(false));
+                return Err(Stop(format!(
+                    "the AI is not deterministic: two runs on the same facts differ at {}: {difference}; \
+                     look for a clock, unseeded dice or the order of a hash table",
+                    Clock(difference.time())
+                )));
+            }
+        }
+        report.is_deterministic = Some(true);
+        Ok(())
+    })
+}

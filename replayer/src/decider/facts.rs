@@ -1,0 +1,169 @@
+//! The facts of one fight, and the trace that they make with an AI's decisions.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, BufRead, Write};
+
+use aggro_core::{Authority, Tick};
+use aggro_recorder::format::Output;
+use aggro_recorder::import::{self, OnBadLine, TraceTime, Transcript};
+use aggro_recorder::source::same_spelling;
+
+use super::decisions::bad_line;
+use super::spool::{Spool, SpoolWriter};
+use super::{Decisions, Harness, RunError};
+use crate::timeline::Timeline;
+
+/// What a user's AI is given, and where its decisions go.
+pub(crate) struct Facts {
+    given: Spool,
+    layout: Layout,
+    options: import::Options,
+    /// The kinds of decision that the trace logs. None for a scenario.
+    logged_kinds: Option<BTreeSet<String>>,
+}
+
+#[derive(Default)]
+struct Layout {
+    lines: Vec<(TraceTime, Role)>,
+    /// Each time's JSON, and the place of its last line.
+    times: BTreeMap<TraceTime, (Box<str>, usize)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Role {
+    Fact,
+    /// A `think` that the AI gets, and that the trace does not have.
+    AddedThink,
+    /// A decision that was logged here. The AI's next one takes its place, so that an AI which has
+    /// not changed gives the very same trace, whatever else happened in that frame.
+    Decision,
+}
+
+/// [`Facts`] that are being gathered.
+pub(super) struct FactsWriter {
+    given: SpoolWriter,
+    layout: Layout,
+}
+
+impl FactsWriter {
+    pub(super) fn new() -> Self {
+        Self { given: Spool::writer(), layout: Layout::default() }
+    }
+
+    /// `time` is the JSON of the line's time.
+    pub(super) fn push(&mut self, role: Role, time: &str, line: &str) -> io::Result<()> {
+        let at = time.trim_matches('"').parse().map_err(io::Error::other)?;
+        self.layout.times.entry(at).or_insert_with(|| (time.into(), 0)).1 = self.layout.lines.len();
+        self.layout.lines.push((at, role));
+        if role == Role::Decision { Ok(()) } else { writeln!(self.given, "{line}") }
+    }
+
+    pub(super) fn finish(self, mut options: import::Options) -> io::Result<Facts> {
+        options.on_bad_line = OnBadLine::Skip;
+        Ok(Facts { given: Spool::of(self.given)?, layout: self.layout, options, logged_kinds: None })
+    }
+}
+
+impl Facts {
+    /// Those of the trace that `timeline` was imported from, in their order and with their digits.
+    pub(crate) fn logged(timeline: &Timeline) -> Result<Self, RunError> {
+        if timeline.setup().rules.authority != Authority::Trace {
+            return Err(RunError::NoFacts(
+                "aggro's rules made its decisions, and your own AI needs a trace or a scenario; `aggro export --format scenario` makes one",
+            ));
+        }
+        if timeline.first_tick() > Tick(0) || !timeline.verify()?.gaps.is_empty() {
+            return Err(RunError::NoFacts(
+                "it has lost some of its facts, and your AI needs them all; use the whole trace",
+            ));
+        }
+        let transcript = || timeline.cursor(..).map(Transcript::new);
+        let has_thinks = transcript()?.map_while(Result::ok).any(|line| same_spelling(&line.kind, "think"));
+
+        let (mut facts, mut kinds) = (FactsWriter::new(), BTreeSet::new());
+        let mut lines = transcript()?.peekable();
+        while let Some(line) = lines.next().transpose()? {
+            let role = if line.is_decision() { Role::Decision } else { Role::Fact };
+            kinds.extend(line.is_decision().then(|| line.kind.to_lowercase()));
+            facts.push(role, &line.time, &line.text)?;
+            if !has_thinks && !matches!(lines.peek(), Some(Ok(next)) if is_same_time(&next.time, &line.time))
+            {
+                facts.push(
+                    Role::AddedThink,
+                    &line.time,
+                    &format!(r#"{{"time":{},"kind":"think"}}"#, line.time),
+                )?;
+            }
+        }
+        if facts.layout.lines.is_empty() {
+            return Err(RunError::NoFacts(
+                "it does not keep the lines of its trace; use the trace, or import it again",
+            ));
+        }
+        Ok(Self { logged_kinds: Some(kinds), ..facts.finish(import::Options::like(timeline.header()))? })
+    }
+
+    /// Whether the trace has a decision of this kind.
+    pub(crate) fn logs(&self, kind: &str) -> bool {
+        self.logged_kinds.as_ref().is_some_and(|kinds| kinds.contains(kind))
+    }
+
+    /// Whether lines of this kind, which are no decisions, are kept of a harness's output. A trace has its
+    /// own; a scenario cannot know the shape of the AI's trees, or its states.
+    pub(super) fn takes_notes(&self, kind: &str) -> bool {
+        self.logged_kinds.is_none() && matches!(kind, "tree" | "state")
+    }
+
+    /// The time of a line that is nearest to `time`, and its JSON.
+    pub(super) fn nearest(&self, time: TraceTime) -> Option<(TraceTime, &str)> {
+        let times = &self.layout.times;
+        let around = times.range(..time).next_back().into_iter().chain(times.range(time..).next());
+        around.min_by_key(|(near, _)| near.since(time).abs()).map(|(&near, (json, _))| (near, &**json))
+    }
+
+    /// The time of the last line before `time`, if there is also one after it.
+    pub(super) fn time_before(&self, time: TraceTime) -> Option<TraceTime> {
+        let times = &self.layout.times;
+        times.range(time..).next().and(times.range(..time).next_back()).map(|(&before, _)| before)
+    }
+
+    /// Runs an AI on them, and records both. If it fails, `output` has what it decided until then.
+    pub(crate) fn decide(&self, harness: &dyn Harness, output: Output) -> Result<(), RunError> {
+        let mut decisions = Decisions::new(self);
+        let ran = harness.run(Box::new(self.given.clone()), &mut decisions);
+        let (decided, times) = decisions.finish()?;
+        let trace = self.merged(&decided, &times)?;
+        let summary = import::import(trace.clone(), output, &self.options);
+        let stderr = ran?;
+        let Some(bad) = summary?.first_skipped.into_iter().next() else { return Ok(()) };
+        let line = trace.buffered().lines().nth(bad.line as usize - 1).transpose()?.unwrap_or_default();
+        Err(super::HarnessError { stderr, ..bad_line(&bad.message, &line) }.into())
+    }
+
+    /// The facts, with each decision in the place of a logged one, or else after the last line of its time.
+    fn merged(&self, decided: &Spool, times: &[TraceTime]) -> io::Result<Spool> {
+        let (mut facts, mut decided, mut trace) =
+            (self.given.buffered(), decided.buffered(), Spool::writer());
+        let (mut times, mut line) = (times.iter().peekable(), Vec::new());
+        let mut copy_line = |from: &mut dyn BufRead, is_kept: bool| {
+            line.clear();
+            from.read_until(b'\n', &mut line)?;
+            trace.write_all(if is_kept { &line } else { &[] })
+        };
+        for (place, &(time, role)) in self.layout.lines.iter().enumerate() {
+            if role != Role::Decision {
+                copy_line(&mut facts, role == Role::Fact)?;
+            } else if times.next_if_eq(&&time).is_some() {
+                copy_line(&mut decided, true)?;
+            }
+            while times.next_if(|time| self.layout.times[time].1 <= place).is_some() {
+                copy_line(&mut decided, true)?;
+            }
+        }
+        Spool::of(trace)
+    }
+}
+
+fn is_same_time(one: &str, other: &str) -> bool {
+    one == other || one.parse::<TraceTime>().is_ok_and(|one| other.parse() == Ok(one))
+}
