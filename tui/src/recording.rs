@@ -1,13 +1,15 @@
 //! A recording, with what has been learned of the whole of it so far.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use aggro_core::{Authority, Extensions, Tick};
+use aggro_core::{Extensions, Tick};
 use aggro_replayer::compare::{Report, replay_watched};
 use aggro_replayer::diagnose::Finding;
 use aggro_replayer::estimate::Estimate;
+use aggro_replayer::rules::KnownRules;
 use aggro_replayer::survey::Survey;
-use aggro_replayer::timeline::{Gap, Refresh, Timeline};
+use aggro_replayer::timeline::{Gap, Obstacle, Refresh, Timeline};
 
 use crate::scale::Extent;
 use crate::scan::survey::{self, Part, Readers};
@@ -18,6 +20,8 @@ pub(crate) struct Recording {
     pub(crate) timeline: Timeline,
     /// Seeks a little behind `timeline`, so that in playback both only step forward.
     pub(crate) earlier: Timeline,
+    /// Learning them takes a scan, so at first only those that are declared are known.
+    pub(crate) rules: Arc<KnownRules>,
     pub(crate) survey: Survey,
     /// In order of time.
     pub(crate) findings: Vec<Finding>,
@@ -92,6 +96,7 @@ impl Recording {
             title,
             earlier: timeline.clone(),
             timeline,
+            rules: Arc::default(),
             survey: Survey::default(),
             findings: Vec::new(),
             gaps: Vec::new(),
@@ -110,7 +115,7 @@ impl Recording {
     }
 
     pub(crate) fn is_trace(&self) -> bool {
-        self.timeline.setup().rules.authority == Authority::Trace
+        self.timeline.obstacle() == Some(Obstacle::Trace)
     }
 
     pub(crate) fn is_surveyed(&self) -> bool {
@@ -136,7 +141,8 @@ impl Recording {
     pub(crate) fn update(&mut self) -> Result<bool, Fault> {
         if let Some(part) = self.surveying.take() {
             let part = part.inspect_err(|_| self.unreadable = true)?;
-            (self.survey, self.findings) = (part.survey, part.findings);
+            (self.rules, self.survey, self.findings) =
+                (self.timeline.known_rules(), part.survey, part.findings);
             (self.surveyed_to, self.readers) = (Some(part.last), Some(part.readers));
             self.gaps.extend(part.gaps);
         }

@@ -1,10 +1,13 @@
 //! All that the panels need of the tick under the cursor.
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
 use aggro_core::event::Switch;
-use aggro_core::{Actor, Event, Measure, Milli, Name, Tick, Value, World};
+use aggro_core::{Actor, Event, Measure, Name, Tick, Value, World};
 use aggro_replayer::diagnose::{Explanation, Standing};
+use aggro_replayer::rules::KnownRules;
+use aggro_replayer::situation::Situation;
 use aggro_replayer::survey::Who;
 use aggro_replayer::timeline::{SeekError, Timeline};
 
@@ -12,13 +15,12 @@ use crate::paint::theme::Palette;
 use crate::recording::Recording;
 use crate::scale::same_time;
 
-/// Threat per second is the change in regular threat over this many seconds.
-const RATE_SECONDS: u32 = 5;
 /// In a fight of up to this many actors every name is coloured, and else those of one table.
 const SMALL_CAST: usize = 48;
 
 pub(crate) struct Scene {
     pub(crate) world: World,
+    rules: Arc<KnownRules>,
     pub(crate) events: Vec<Event>,
     pub(crate) palette: Palette,
     /// None if the watched actor does not exist on this tick.
@@ -32,7 +34,6 @@ pub(crate) struct Scene {
 pub(crate) struct Table {
     pub(crate) standings: Vec<Standing>,
     pub(crate) measure: Option<Measure>,
-    pub(crate) per_second: HashMap<Name, Milli>,
     pub(crate) estimated: bool,
 }
 
@@ -51,24 +52,27 @@ impl Scene {
         let moment = recording.timeline.at(tick)?;
         let (world, events) = (moment.world.clone(), moment.events.to_vec());
         let actor = watched.and_then(|name| world.named(name));
-        let explanation = actor.map(|actor| Explanation::of(&world, actor));
+        let rules = recording.rules.clone();
+        let explanation =
+            actor.map(|actor| explain(&Situation::of(&world, actor, &rules), &mut recording.earlier));
         let table = actor.zip(explanation.as_ref()).and_then(|(actor, explanation)| {
             match &mut recording.estimate.result {
-                None => Some(Table::read(explanation, &world, &mut recording.earlier)),
+                None => Some(Table::of(explanation, false)),
                 Some(estimate) => {
                     let then = same_time(tick, world.rules().tick_rate, estimate.timeline.tick_rate());
                     let world = estimate.timeline.world_at(then.min(estimate.timeline.last_tick())).ok()?;
-                    let mut estimated = Explanation::of(world, world.named(actor.name())?);
+                    let situation = Situation::declared(world, world.named(actor.name())?);
+                    let mut estimated = explain(&situation, &mut estimate.earlier);
                     // The game's target comes first, however the estimate ranks it.
                     estimated
                         .contenders
                         .sort_by_key(|standing| Some(&standing.source) != explanation.target.as_ref());
-                    Some(Table { estimated: true, ..Table::read(&estimated, world, &mut estimate.earlier) })
+                    Some(Table::of(&estimated, true))
                 }
             }
         });
         let palette = palette(&world, actor, table.as_ref());
-        Ok(Self { world, events, palette, explanation, table, keys_before })
+        Ok(Self { world, rules, events, palette, explanation, table, keys_before })
     }
 
     /// The watched actor.
@@ -76,8 +80,8 @@ impl Scene {
         self.world.named(&self.explanation.as_ref()?.actor)
     }
 
-    pub(crate) fn target_of(&self, actor: &Actor) -> Option<&Actor> {
-        actor.target().map(|id| self.world.actor(id))
+    pub(crate) fn situation<'s>(&'s self, actor: &'s Actor) -> Situation<'s> {
+        Situation::of(&self.world, actor, &self.rules)
     }
 
     /// The watched actor's switch on this very tick.
@@ -95,14 +99,8 @@ impl Scene {
 }
 
 impl Table {
-    fn read(explanation: &Explanation, world: &World, earlier: &mut Timeline) -> Self {
-        let per_second = rates(explanation, world, earlier).unwrap_or_default();
-        Self {
-            standings: explanation.contenders.clone(),
-            measure: explanation.measure,
-            per_second,
-            estimated: false,
-        }
+    fn of(explanation: &Explanation, estimated: bool) -> Self {
+        Self { standings: explanation.contenders.clone(), measure: explanation.measure, estimated }
     }
 
     pub(crate) fn standing(&self, name: &Name) -> Option<&Standing> {
@@ -110,29 +108,8 @@ impl Table {
     }
 }
 
-fn rates(now: &Explanation, world: &World, earlier: &mut Timeline) -> Option<HashMap<Name, Milli>> {
-    let rate = earlier.tick_rate().per_second();
-    let then = Tick(now.tick.0.saturating_sub(RATE_SECONDS * rate)).max(earlier.first_tick());
-    // Under a second, one hit would read as a torrent.
-    let ticks = now.tick.since(then).max(rate);
-    let before = now.contenders.first().and_then(|_| earlier.world_at(then).ok())?;
-    let entry = |world: &World, source| {
-        let entry = world.table(world.named(&now.actor)?).entry(world.id_of(source)?)?;
-        Some((entry.since(), entry.regular()))
-    };
-    // One who has left the table since, as in a wipe, has started again from nothing.
-    let regular_then = |source| {
-        let (since, regular) = entry(before, source)?;
-        (since == entry(world, source)?.0).then_some(regular)
-    };
-    let rates = now.contenders.iter().map(|standing| {
-        let gain = standing.regular - regular_then(&standing.source).unwrap_or_default();
-        (
-            standing.source.clone(),
-            Milli::whole((gain.to_f64() * f64::from(rate) / f64::from(ticks)).round() as i64),
-        )
-    });
-    Some(rates.collect())
+fn explain(situation: &Situation<'_>, earlier: &mut Timeline) -> Explanation {
+    Explanation::in_situation(situation).with_rates(situation, earlier)
 }
 
 fn party<'w>(world: &'w World, watched: Option<&'w Actor>, table: Option<&Table>) -> Vec<&'w Actor> {

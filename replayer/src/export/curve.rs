@@ -5,12 +5,13 @@
 
 use std::io::{self, Write};
 
-use aggro_core::{Actor, Name, Seconds, Tick, TickRate, World};
+use aggro_core::{Name, Seconds, Tick, TickRate, World};
 
-use super::{Part, known_threat};
+use super::Part;
 use crate::describe::Plain;
 use crate::diagnose::follow::{Observer, follow};
-use crate::diagnose::{Progress, ScanError, is_trace};
+use crate::diagnose::{Progress, ScanError};
+use crate::situation::Situation;
 use crate::survey::{Scope, Survey};
 use crate::timeline::Integrity;
 
@@ -73,19 +74,24 @@ impl<W: Write> Observer for Curve<'_, W> {
         }
         self.next = self.samples.after(world.tick());
         let time = self.samples.rate.time_of(world.tick()).to_string();
-        let is_shown = |owner: &&Actor| if is_trace(world) { owner.is_active() } else { owner.is_present() };
-        world.actors().iter().filter(is_shown).try_for_each(|owner| self.write_table(&time, world, owner))
+        let mut owners = world.actors().iter().filter(|owner| owner.is_present() && owner.is_owner());
+        owners.try_for_each(|owner| self.write_table(&time, &Situation::declared(world, owner)))
     }
 }
 
 impl<W: Write> Curve<'_, W> {
-    fn write_table(&mut self, time: &str, world: &World, owner: &Actor) -> io::Result<()> {
+    fn write_table(&mut self, time: &str, situation: &Situation<'_>) -> io::Result<()> {
+        let owner = situation.owner;
+        // A game stops logging the table of one who has died.
+        if owner.is_dead() && !situation.is_complete() {
+            return Ok(());
+        }
         let Some(history) = self.survey.history(owner.name()) else { return Ok(()) };
         let is_selected =
             |source: &&Name| self.actor.is_none_or(|actor| actor == owner.name() || actor == *source);
         for source in history.contenders.iter().filter(is_selected) {
-            let is_target = owner.target().is_some_and(|id| world.actor(id).name() == source);
-            let threat = known_threat(world, owner, source);
+            let is_target = situation.target().is_some_and(|target| target.name() == source);
+            let threat = situation.threat(source);
             if threat.is_some() || is_target {
                 let threat = threat.map_or_else(String::new, |threat| threat.to_string());
                 let row = [time, &cell(owner.name()), &cell(source), &threat, &is_target.to_string()];

@@ -27,10 +27,9 @@ mod scenario;
 use std::io::Write;
 use std::ops::RangeInclusive;
 
-use aggro_core::world::Entry;
-use aggro_core::{Actor, Milli, Name, Seconds, Tick, World};
+use aggro_core::{Name, Seconds, Tick};
 
-use crate::diagnose::{Progress, ScanError, Selection, is_trace};
+use crate::diagnose::{Progress, ScanError, Selection};
 use crate::survey::{Scope, Survey};
 use crate::timeline::{Integrity, Timeline};
 
@@ -87,13 +86,4 @@ impl Part<'_> {
         let scope = Scope { actor: self.actor.clone(), ..scope };
         Ok(Survey::of(self.timeline, self.ticks.clone(), scope, progress)?.0)
     }
-}
-
-/// The threat of `source` on the table of `owner`, unless the recording does not tell.
-fn known_threat(world: &World, owner: &Actor, source: &Name) -> Option<Milli> {
-    let table = world.table(owner);
-    let entry = world.id_of(source).and_then(|id| table.entry(id));
-    let is_known_absent =
-        || !is_trace(world) || table.departures().iter().any(|departure| departure.source == *source);
-    entry.map(Entry::threat).or_else(|| is_known_absent().then_some(Milli::ZERO))
 }

@@ -48,9 +48,13 @@ impl App {
             Some(Err(fault)) => self.failure = Some(fault.to_string()),
             None => {}
         }
+        let surveyed_to = self.shown.surveyed_to;
         if self.shown.update()? {
             self.scene_basis = None;
             self.curve = Reading::new(&self.waker);
+        }
+        if self.shown.surveyed_to != surveyed_to {
+            self.scene_basis = None;
         }
         let Some(other) = &mut self.other else { return Ok(()) };
         if other.update()? {

@@ -1,6 +1,6 @@
 //! What keys and the mouse do.
 
-use aggro_replayer::describe::{Clock, find_actor};
+use aggro_replayer::describe::Clock;
 use aggro_replayer::shell::argument;
 use ratatui::layout::Position;
 
@@ -166,21 +166,12 @@ impl App {
 
     /// Watches the actor that `name` means, at its first fight if it does not exist at the cursor.
     fn watch(&mut self, name: &str) -> Result<(), Fault> {
-        self.read_scenes();
-        let scene = self.scene.as_ref().map_err(ToString::to_string)?;
-        match find_actor(&scene.world, name) {
-            Ok(actor) => self.watched = Some(actor.name().clone()),
-            Err(unknown) => {
-                let wanted = name.trim().to_lowercase();
-                let named = self.shown.survey.histories().filter(|known| known.name.to_lowercase() == wanted);
-                let elsewhere = named
-                    .filter_map(|known| Some((*known.fought.as_ref()?.start(), known.name.clone())))
-                    .min();
-                let (tick, actor) = elsewhere.ok_or(unknown)?;
-                self.jump_to(tick);
-                self.watched = Some(actor);
-            }
+        let (actor, tick) = self.shown.timeline.look_up(name, self.cursor)?;
+        if tick != self.cursor {
+            let fought = self.shown.survey.history(&actor).and_then(|history| history.fought.as_ref());
+            self.jump_to(fought.map_or(tick, |fought| *fought.start()));
         }
+        self.watched = Some(actor);
         self.frame_engagement();
         Ok(())
     }

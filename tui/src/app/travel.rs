@@ -2,10 +2,9 @@
 
 use std::collections::VecDeque;
 
-use aggro_core::event::Switch;
 use aggro_core::{Event, Name, Seconds, Tick};
 use aggro_replayer::describe::{EventView, parse_time};
-use aggro_replayer::timeline::Moment;
+use aggro_replayer::situation::{TippingEvent, tipping_event};
 
 use super::App;
 use super::playback::offset;
@@ -220,46 +219,21 @@ impl App {
                 }
                 let last =
                     actor.last_switch().ok_or_else(|| format!("{name} has not chosen a target yet."))?;
-                let (switch, tick) =
-                    (last.switch.clone(), last.switch.tip.as_ref().map_or(last.tick, |tip| tip.tick));
-                let cause = cause_of(&switch, &self.shown.timeline.at(tick)?);
+                let TippingEvent { tick, place, text } = match tipping_event(&mut self.shown.timeline, last)?
+                {
+                    Some(event) => event,
+                    None => {
+                        self.jump_to(last.tick);
+                        return Err("No single event tipped this switch.".into());
+                    }
+                };
                 self.jump_to(tick);
-                let (place, text) = cause.ok_or("No single event tipped this switch.")?;
                 self.pick = Some(Pick::Event(tick, place));
                 self.notice = Some(format!("Cause: {text}"));
             }
         }
         Ok(())
     }
-}
-
-/// The place and the text of the event that the switch names as its tip. Of a trace's switch, which
-/// may name none, it is what happened to either target on that tick.
-fn cause_of(switch: &Switch, moment: &Moment<'_>) -> Option<(usize, String)> {
-    let is_party =
-        |id| switch.tip.as_ref().map_or([switch.from, switch.to].contains(&Some(id)), |tip| tip.actor == id);
-    let directness = |event: &Event| match event {
-        Event::Life { actor, .. } | Event::Hidden { actor, .. }
-            if is_party(*actor) || *actor == switch.owner =>
-        {
-            Some(3)
-        }
-        Event::Leash { actor, .. } if *actor == switch.owner => Some(3),
-        Event::Flow(flow) if flow.is_over() => Some(3),
-        Event::Threat(change) if change.owner == switch.owner && is_party(change.source) => Some(2),
-        Event::Taunt { source, target, .. } if *target == switch.owner && is_party(*source) => Some(2),
-        Event::Damage { .. } | Event::Heal { .. } | Event::Hp { .. } | Event::Place { .. }
-            if switch.tip.is_some() =>
-        {
-            event.actor_ids().next().is_some_and(is_party).then_some(1)
-        }
-        _ => None,
-    };
-    let is_the_switch = |event: &Event| matches!(event, Event::Switch(other) if other == switch);
-    let before = EventView::all(moment.events, moment.world).take_while(|view| !is_the_switch(view.event()));
-    let ranked =
-        before.enumerate().filter_map(|(place, view)| Some((directness(view.event())?, place, view)));
-    ranked.max_by_key(|&(rank, ..)| rank).map(|(_, place, view)| (place, view.to_string()))
 }
 
 fn nothing_further(way: Way, what: &str) -> String {

@@ -3,7 +3,6 @@
 use std::cmp::Reverse;
 
 use aggro_core::Actor;
-use aggro_core::event::State;
 use aggro_core::world::Presence;
 use aggro_replayer::describe::Figure;
 
@@ -58,17 +57,6 @@ fn percent(actor: &Actor) -> String {
     }
 }
 
-fn state(view: &View, actor: &Actor) -> &'static str {
-    match actor.state() {
-        _ if !actor.is_present() => "left",
-        State::Dead => "dead",
-        _ if actor.hidden_since().is_some() => "hidden",
-        _ if actor.is_returning() => "leash",
-        State::Patrol if view.shown.is_trace() || !actor.is_owner() => "",
-        state => state.as_str(),
-    }
-}
-
 pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     let (cast, list) = (cast(view, scene), list(view, scene));
     let shown = &cast[list.window(sheet.height())];
@@ -111,9 +99,10 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
             &if has_health { percent(actor) } else { "hp ?".to_owned() },
             if has_health { PLAIN } else { FAINT },
         );
-        let state = state(view, actor);
+        let situation = scene.situation(actor);
+        let state = situation.activity().unwrap_or_default();
         x = row.put(x + 1, 0, state, FAINT);
-        if let Some(target) = scene.target_of(actor) {
+        if let Some(target) = situation.target().filter(|_| actor.is_active()) {
             x = row.put(x, 0, if state.is_empty() { "→" } else { "" }, FAINT);
             row.name(x + 1, 0, target.name(), theme::actor(target.id()));
         }
@@ -125,7 +114,11 @@ pub(super) fn draw_strip(view: &View, scene: &Scene, row: &mut Sheet) {
     let mut x = row.put(3, 0, "Health", FAINT);
     let party = if scene.world.actors().len() <= FEW { cast(view, scene) } else { scene.party() };
     for (place, actor) in party.iter().enumerate() {
-        let health = if actor.is_active() { percent(actor) } else { state(view, actor).to_owned() };
+        let health = if actor.is_active() {
+            percent(actor)
+        } else {
+            scene.situation(actor).activity().unwrap_or_default().to_owned()
+        };
         let (name, more) = (cells(actor.name()), format!("+{}", party.len() - place));
         if x + name + cells(&health) + cells(&more) + 6 > row.width() {
             row.put(x + 2, 0, &more, FAINT);

@@ -111,7 +111,9 @@ pub(super) fn draw(scene: &Scene, sheet: &mut Sheet) {
     let (mut floor, bottom) = (Floor::new(map.size), map.size[1].saturating_sub(1));
     let ruler_start = sheet.put_before(map.size[0], bottom, &ruler, FAINT);
     floor.take(ruler_start.saturating_sub(cells("+999 "))..map.size[0], bottom);
-    if let Some((from, to)) = watched.and_then(|actor| ground(actor).zip(ground(scene.target_of(actor)?))) {
+    if let Some((from, to)) =
+        watched.and_then(|actor| ground(actor).zip(ground(scene.situation(actor).target()?)))
+    {
         let steps = sheet.width().max(1);
         let between = (0..steps)
             .map(|step| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * step as f64 / steps as f64));

@@ -11,11 +11,8 @@ use crate::view::View;
 pub(super) const ABOUT: &str = "The keys that aggro fills, then those set by commands and leaves. * marks one that changed on this tick. \
     Enter goes to the selected key's last change.";
 
-/// Keys that aggro fills, and that a trace cannot tell.
-const UNTOLD: [&str; 2] = ["in_range", "is_hit"];
-
 fn entries(scene: &Scene) -> Vec<(&str, Option<Value>)> {
-    scene.actor().into_iter().flat_map(|actor| scene.world.blackboard(actor).iter()).collect()
+    scene.actor().into_iter().flat_map(|actor| scene.situation(actor).blackboard()).collect()
 }
 
 /// What `key` held on the tick before, if that was something else.
@@ -48,10 +45,6 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     list(view, scene).draw(view, Panel::Blackboard, sheet, 1, |index, row| {
         let (key, value) = &entries[index];
         row.cut(2, keys).put(0, 0, key, PLAIN);
-        if view.shown.is_trace() && UNTOLD.contains(key) {
-            row.put(keys + 3, 0, "unknown", FAINT);
-            return;
-        }
         let (old, shown) = (old_value(scene, key, value.as_ref()), text(value.as_ref()));
         let other = other
             .map(|other| other.get(key))

@@ -40,12 +40,7 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
     let extent = so_far(view, curve);
     let series = series(view, curve, extent);
     let Some(peak) = series.iter().map(|&(_, peak)| peak).max() else {
-        let is_unknown = view.shown.is_trace() && view.shown.estimate.result.is_none();
-        return sheet.explain(if is_unknown {
-            "Unknown: no threat is logged so far."
-        } else {
-            "No threat so far."
-        });
+        return sheet.explain("No threat is recorded so far.");
     };
     let rows = sheet.height().saturating_sub(1);
     if rows < 2 {

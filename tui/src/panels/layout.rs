@@ -114,7 +114,7 @@ impl Layout {
     }
 }
 
-/// A panel that a trace gives nothing for leaves its room to the one before it.
+/// A panel that the recording gives nothing for leaves its room to the one before it.
 fn divide(view: &View, band: &[(Panel, u16)], area: Rect) -> Vec<(Panel, Rect)> {
     let total: u32 = band.iter().map(|&(_, share)| u32::from(share)).sum();
     let (mut tiles, mut taken): (Vec<(Panel, Rect)>, u32) = (Vec::new(), 0);
@@ -131,11 +131,11 @@ fn divide(view: &View, band: &[(Panel, u16)], area: Rect) -> Vec<(Panel, Rect)> 
 }
 
 fn is_untold(view: &View, panel: Panel) -> bool {
-    let Some(scene) = view.scene.as_ref().ok().filter(|_| view.shown.is_trace()) else { return false };
+    let Ok(scene) = view.scene else { return false };
     let nobody = |has: fn(&Actor) -> bool| !scene.world.actors().iter().any(has);
     match panel {
         Tree => scene.world.trees().is_empty(),
-        Blackboard => nobody(|actor| !actor.keys().is_empty()),
+        Blackboard => nobody(|actor| !actor.keys().is_empty() || actor.spec().tree.is_some()),
         Arena => nobody(|actor| actor.position().is_some()),
         _ => false,
     }

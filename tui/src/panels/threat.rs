@@ -49,7 +49,7 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
 }
 
 fn emptiness(view: &View, scene: &Scene, actor: &Actor) -> String {
-    let (name, survey) = (actor.name(), &view.shown.survey);
+    let name = actor.name();
     let owners = scene.world.listed_by(actor.id()).iter().map(|&id| scene.world.actor(id).name().as_str());
     match owners.take(12).collect::<Vec<_>>().join(", ") {
         owners if !actor.is_owner() && !owners.is_empty() => {
@@ -59,7 +59,7 @@ fn emptiness(view: &View, scene: &Scene, actor: &Actor) -> String {
         _ if view.shown.estimate.result.is_some() => {
             format!("The trace logs no threat, and none is estimated on {name} now.")
         }
-        _ if view.shown.is_trace() && !(survey.has_threat && scene.world.table(actor).is_used()) => {
+        _ if !scene.situation(actor).knows_threat() => {
             format!("Unknown: no threat on {name} is logged by this time.")
         }
         _ if !actor.is_owner() => format!("{name} has no threat table."),
@@ -168,10 +168,7 @@ impl<'a> Row<'a> {
             figure: (whole, fraction),
             mark,
             status,
-            rate: table
-                .per_second
-                .get(&standing.source)
-                .map_or_else(String::new, |&rate| format!("{:+}/s", Figure(rate))),
+            rate: standing.per_second.map_or_else(String::new, |rate| format!("{:+}/s", Figure(rate))),
             other: other
                 .map(|other| other.map_or_else(|| "none".to_owned(), |threat| shown(threat).to_string())),
         }

@@ -205,7 +205,7 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     }
     let mut sheet = sheet.part(0, 0, usize::MAX, height.saturating_sub(cast.is_some().into()));
     let Some(outline) = Outline::new(view, scene, height) else {
-        let none = if view.shown.is_trace() { "has logged no path" } else { "has no tree" };
+        let none = if scene.situation(actor).is_complete() { "has no tree" } else { "has logged no path" };
         return sheet.explain(&format!("{} {none}.", actor.name()));
     };
     let list = outline.list();

@@ -9,14 +9,17 @@ mod markup;
 use std::cmp::Reverse;
 use std::io::{self, Write};
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 
 use aggro_core::event::{Cause, Switch};
-use aggro_core::{Actor, Event, Milli, Name, Tick, World};
+use aggro_core::{Event, Milli, Name, Tick, World};
 
-use super::{Part, known_threat};
+use super::Part;
 use crate::describe::SwitchSentence;
 use crate::diagnose::follow::{Observer, follow};
-use crate::diagnose::{Progress, ScanError, is_trace};
+use crate::diagnose::{Progress, ScanError};
+use crate::rules::KnownRules;
+use crate::situation::Situation;
 use crate::survey::{History, Scope};
 use crate::timeline::Integrity;
 
@@ -41,6 +44,7 @@ pub(super) fn write(
     let chart = Chart {
         panels: owners.iter().take(MAX_PANELS).map(|owner| Panel::new(owner, &part.ticks)).collect(),
         left_out,
+        rules: part.timeline.known_rules(),
         switches: Vec::new(),
     };
     let (chart, integrity) = follow(part.timeline, part.ticks.clone(), progress, chart)?;
@@ -52,6 +56,7 @@ struct Chart {
     panels: Vec<Panel>,
     /// How many owners have no panel.
     left_out: usize,
+    rules: Arc<KnownRules>,
     /// This tick's, by panel. Their sentences need the world after it.
     switches: Vec<(usize, Switch)>,
 }
@@ -72,7 +77,6 @@ struct Line {
     source: Name,
     /// One for each sample.
     points: Vec<Option<Point>>,
-    has_taunted: bool,
 }
 
 /// A taunt's bonus would flatten every other line, so it never sets the scale.
@@ -107,18 +111,8 @@ impl Observer for Chart {
     fn event(&mut self, event: &Event, world: &World) {
         let name = |id| world.actor(id).name();
         let panel_of = |owner| self.panels.iter().position(|panel| panel.owner == *name(owner));
-        match event {
-            Event::Switch(switch) => {
-                self.switches.extend(panel_of(switch.owner).map(|panel| (panel, switch.clone())));
-            }
-            Event::Taunt { source, target, .. } => {
-                if let Some(panel) = panel_of(*target)
-                    && let Some(line) = self.panels[panel].line_of(name(*source))
-                {
-                    self.panels[panel].lines[line].has_taunted = true;
-                }
-            }
-            _ => {}
+        if let Event::Switch(switch) = event {
+            self.switches.extend(panel_of(switch.owner).map(|panel| (panel, switch.clone())));
         }
     }
 
@@ -136,7 +130,7 @@ impl Observer for Chart {
             }
         }
         let is_due = |panel: &&mut Panel| panel.next <= world.tick() && panel.ticks.contains(&world.tick());
-        self.panels.iter_mut().filter(is_due).for_each(|panel| panel.sample(world));
+        self.panels.iter_mut().filter(is_due).for_each(|panel| panel.sample(world, &self.rules));
         Ok(())
     }
 
@@ -157,7 +151,7 @@ impl Panel {
             ..=last.after(margin).min(*period.end());
         let is_brief = narrow.end().since(*narrow.start()) < period.end().since(*period.start()) / 4;
         let ticks = if is_brief { narrow } else { period.clone() };
-        let line = |source| Line { source, points: Vec::new(), has_taunted: false };
+        let line = |source| Line { source, points: Vec::new() };
         Self {
             owner: history.name.clone(),
             next: *ticks.start(),
@@ -174,31 +168,32 @@ impl Panel {
         self.lines.iter().position(|line| line.source == *source)
     }
 
-    fn sample(&mut self, world: &World) {
+    fn sample(&mut self, world: &World, rules: &KnownRules) {
         let (now, end) = (world.tick(), *self.ticks.end());
         let step = end.since(*self.ticks.start()).div_ceil(MAX_SAMPLES).max(1);
         self.next = now.after(step).min(end).max(now.after(1));
 
-        let owner = world.named(&self.owner);
-        let target = owner.and_then(Actor::target).and_then(|id| self.line_of(world.actor(id).name()));
-        let taunted = owner.is_some_and(|owner| world.table(owner).forcing_taunt().is_some());
+        let situation = world.named(&self.owner).map(|owner| Situation::of(world, owner, rules));
+        let situation = situation.as_ref();
+        let target = situation.and_then(Situation::target).and_then(|target| self.line_of(target.name()));
+        let taunted = situation.is_some_and(|situation| situation.forcing().is_some());
         self.samples.push(Sample { tick: now, target, taunted, after_gap: std::mem::take(&mut self.broken) });
         for line in &mut self.lines {
-            line.points.push(owner.and_then(|owner| line.point(world, owner)));
+            line.points.push(situation.and_then(|situation| line.point(situation)));
         }
     }
 }
 
 impl Line {
-    fn point(&self, world: &World, owner: &Actor) -> Option<Point> {
-        let threat = known_threat(world, owner, &self.source)?;
-        let source = world.id_of(&self.source);
-        let bonus = world.table(owner).parts().iter().find(|part| part.taunt && Some(part.source) == source);
-        let nearly_taunt_threat = owner.settings().taunt_threat.times(Milli::from_thousandths(900));
-        Some(match bonus {
-            Some(bonus) => Point::Threat((threat - bonus.amount).max(Milli::ZERO)),
-            None if self.has_taunted && is_trace(world) && threat >= nearly_taunt_threat => Point::OffScale,
-            None => Point::Threat(threat),
+    fn point(&self, situation: &Situation<'_>) -> Option<Point> {
+        let threat = situation.threat(&self.source)?;
+        let taunt =
+            situation.taunt().filter(|taunt| situation.world.actor(taunt.source).name() == &self.source);
+        let bonus = situation.world.id_of(&self.source).and_then(|id| situation.taunt_by(id));
+        let bonus = bonus.map_or(Milli::ZERO, |taunt| taunt.amount);
+        Some(match taunt {
+            Some(_) if !situation.is_complete() => Point::OffScale,
+            _ => Point::Threat((threat - bonus).max(Milli::ZERO)),
         })
     }
 }
