@@ -5,13 +5,13 @@
 //! cargo run -p aggro-tui --example screenshot -- samples/boss.toml 80x24 "PgDn 4" light > boss.svg
 //! ```
 //!
-//! The arguments are a recording or a TOML scenario, a size, keys to press, and `light` or `dark`.
+//! The arguments are a recording, a trace or a TOML scenario, a size, keys to press, and `light` or `dark`.
 
 use std::error::Error;
 use std::fmt::{self, Write};
 
 use aggro_recorder::source::Overrides;
-use aggro_replayer::timeline::Timeline;
+use aggro_replayer::input::Opener;
 use aggro_tui::{Headless, Viewer};
 use ratatui::buffer::{Buffer, Cell};
 use ratatui::style::{Color, Modifier};
@@ -39,7 +39,7 @@ fn picture(args: &[String]) -> Result<String, Box<dyn Error + Send + Sync>> {
     let viewer = if file.ends_with(".toml") {
         Viewer::of_scenario(file, Overrides::default())?
     } else {
-        Viewer::new(Timeline::open(file)?)
+        Viewer::new(Opener::default().open(file.as_ref())?.timeline)
     };
     let (width, height) = arg(1, "120x36").split_once('x').ok_or("expected a size such as 120x36")?;
     let mut viewer = Headless::new(viewer, width.parse()?, height.parse()?);

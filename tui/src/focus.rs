@@ -14,6 +14,8 @@ pub(crate) enum Panel {
     Arena,
     Events,
     Timeline,
+    /// It has no place in the layout, and fills the screen.
+    Overview,
 }
 
 impl Panel {
@@ -32,6 +34,8 @@ pub(crate) enum Pick {
     Node(NodeId),
     Key(String),
     Actor(Name),
+    /// A section of the overview, and a row of that.
+    Entry(usize, usize),
     /// Its tick, and its place among that tick's events.
     Event(Tick, usize),
 }

@@ -50,6 +50,7 @@ pub(crate) enum Action {
     Fold,
     Difference,
     Swap,
+    Estimate,
     Breakpoint,
     Bookmark,
     Copy,
@@ -108,6 +109,7 @@ const TIME: &[Binding] = &[
 ];
 
 const INSPECT: &[Binding] = &[
+    bind(&["0", "O"], &[Action::Enlarge(Panel::Overview)], "overview of the whole fight"),
     bind(&["Tab", "Shift+Tab"], &[Action::Focus(Way::Forward), Action::Focus(Way::Back)], "focus a panel"),
     bind(&["1", "2", "3", "4", "5", "6", "7", "8", "9"], &ENLARGE, "enlarge a panel, and back"),
     bind(
@@ -118,9 +120,10 @@ const INSPECT: &[Binding] = &[
     bind(&["Enter"], &[Action::Cause], "go to the cause or last change"),
     bind(&["Backspace"], &[Action::Return], "return from a jump"),
     bind(&["o"], &[Action::Fold], "fold or unfold a tree node"),
-    bind(&["@", "a"], &[Action::Ask(Question::Actor)], "watch an actor by name"),
+    bind(&["@", "a"], &[Action::Ask(Question::Actor)], "choose an actor to watch"),
     bind(&["d"], &[Action::Difference], "go to the first difference"),
     bind(&["x"], &[Action::Swap], "swap the two recordings"),
+    bind(&["e"], &[Action::Estimate], "estimate a trace's threat"),
 ];
 
 const FIND: &[Binding] = &[

@@ -1,7 +1,7 @@
 //! Which events a search or a filter means.
 
 use aggro_core::event::ThreatChange;
-use aggro_core::{Event, Name, World};
+use aggro_core::{Actor, Event, Name, World};
 use aggro_replayer::describe::EventView;
 
 /// Kinds that repeat what other rows or panels show, or that come on every tick.
@@ -102,14 +102,18 @@ impl Filter {
             world.named(name).is_some_and(|owner| {
                 let table = world.table(owner);
                 owner.target() == Some(id)
+                    || owner.last_switch().is_some_and(|last| last.switch.from == Some(id))
                     || table.entry(id).is_some()
                     || table.departures().iter().any(|gone| gone.source == *world.actor(id).name())
             })
         };
+        let has_just_died = |actor: &Actor| actor.is_dead() && actor.life_changed() == world.tick();
         match *event.event() {
             Event::Threat(ThreatChange { owner, .. }) => world.actor(owner).name() == name,
             // What an instant cast does has a row of its own.
             Event::Cast { lands, .. } if lands <= world.battle_tick() => false,
+            // A rival's killing blow is shown, whoever dealt it.
+            Event::Damage { target, .. } if has_just_died(world.actor(target)) && is_rival(target) => true,
             Event::Life { actor, .. }
             | Event::Hidden { actor, .. }
             | Event::Heal { target: actor, .. }

@@ -1,17 +1,16 @@
 //! A recording, with what has been learned of the whole of it so far.
 
 use std::path::Path;
-use std::sync::Arc;
 
 use aggro_core::{Extensions, Tick};
 use aggro_replayer::compare::{Report, replay_watched};
 use aggro_replayer::diagnose::Finding;
 use aggro_replayer::estimate::Estimate;
-use aggro_replayer::rules::KnownRules;
 use aggro_replayer::survey::Survey;
 use aggro_replayer::timeline::{Gap, Obstacle, Refresh, Timeline};
 
 use crate::scale::Extent;
+use crate::scan::overview::Overview;
 use crate::scan::survey::{self, Part, Readers};
 use crate::work::{Fault, Job, Stop, Waker};
 
@@ -20,8 +19,7 @@ pub(crate) struct Recording {
     pub(crate) timeline: Timeline,
     /// Seeks a little behind `timeline`, so that in playback both only step forward.
     pub(crate) earlier: Timeline,
-    /// Learning them takes a scan, so at first only those that are declared are known.
-    pub(crate) rules: Arc<KnownRules>,
+    pub(crate) overview: Overview,
     pub(crate) survey: Survey,
     /// In order of time.
     pub(crate) findings: Vec<Finding>,
@@ -29,11 +27,12 @@ pub(crate) struct Recording {
     /// The last tick that the survey, the findings and the gaps cover.
     pub(crate) surveyed_to: Option<Tick>,
     readers: Option<Readers>,
-    surveying: Job<Part>,
+    surveying: Job<(Part, Overview)>,
     /// After a read error nothing more is scanned.
     unreadable: bool,
     pub(crate) replay: Study<Report>,
     pub(crate) estimate: Study<Estimated>,
+    pub(crate) estimate_chosen: Option<bool>,
     waker: Waker,
 }
 
@@ -96,7 +95,7 @@ impl Recording {
             title,
             earlier: timeline.clone(),
             timeline,
-            rules: Arc::default(),
+            overview: Overview::default(),
             survey: Survey::default(),
             findings: Vec::new(),
             gaps: Vec::new(),
@@ -106,6 +105,7 @@ impl Recording {
             unreadable: false,
             replay: Study::new(waker),
             estimate: Study::new(waker),
+            estimate_chosen: None,
             waker: waker.clone(),
         }
     }
@@ -116,6 +116,15 @@ impl Recording {
 
     pub(crate) fn is_trace(&self) -> bool {
         self.timeline.obstacle() == Some(Obstacle::Trace)
+    }
+
+    pub(crate) fn logs_no_threat(&self) -> bool {
+        self.is_trace() && self.surveyed_to.is_some() && !self.survey.has_threat
+    }
+
+    /// Whether threat is estimated if none is logged. The user's choice comes before the game's.
+    pub(crate) fn wants_estimate(&self) -> bool {
+        self.estimate_chosen.unwrap_or(self.overview.chooses_by_threat)
     }
 
     pub(crate) fn is_surveyed(&self) -> bool {
@@ -137,20 +146,23 @@ impl Recording {
         Ok(refresh)
     }
 
-    /// Takes in results and starts what is due, the survey first. Tells whether there is a new estimate.
+    /// Takes in results and starts what is due, the survey first. Tells whether the estimate has changed.
     pub(crate) fn update(&mut self) -> Result<bool, Fault> {
         if let Some(part) = self.surveying.take() {
-            let part = part.inspect_err(|_| self.unreadable = true)?;
-            (self.rules, self.survey, self.findings) =
-                (self.timeline.known_rules(), part.survey, part.findings);
+            let (part, overview) = part.inspect_err(|_| self.unreadable = true)?;
+            (self.overview, self.survey, self.findings) = (overview, part.survey, part.findings);
             (self.surveyed_to, self.readers) = (Some(part.last), Some(part.readers));
             self.gaps.extend(part.gaps);
         }
         if !self.is_surveyed() && !self.surveying.is_running() {
-            let timeline = self.timeline.clone();
+            let mut timeline = self.timeline.clone();
             let from = self.surveyed_to.map_or(Tick(0), |tick| tick.after(1)).max(timeline.first_tick());
             let readers = self.readers.take();
-            self.surveying.start(move |stop| survey::read_part(&timeline, from, readers, stop));
+            self.surveying.start(move |stop| {
+                let part = survey::read_part(&timeline, from, readers, stop)?;
+                let overview = Overview::of(&mut timeline, &part);
+                Ok((part, overview))
+            });
         }
         if !self.is_surveyed() && !self.estimate.is_running() {
             return Ok(false);
@@ -160,9 +172,8 @@ impl Recording {
                 Ok(replay_watched(timeline, &Extensions::default(), stop.progress()))
             })?;
         }
-        if !self.is_trace() || self.survey.has_threat {
-            self.estimate = Study::new(&self.waker);
-            return Ok(false);
+        if !self.logs_no_threat() || !self.wants_estimate() {
+            return Ok(std::mem::replace(&mut self.estimate, Study::new(&self.waker)).result.is_some());
         }
         self.estimate.update(&self.timeline, |trace, stop| {
             let estimate = Estimate::watched(trace, stop.progress())?;

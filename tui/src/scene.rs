@@ -8,10 +8,9 @@ use aggro_core::{Actor, Event, Measure, Name, Tick, Value, World};
 use aggro_replayer::diagnose::{Explanation, Standing};
 use aggro_replayer::rules::KnownRules;
 use aggro_replayer::situation::Situation;
-use aggro_replayer::survey::Who;
 use aggro_replayer::timeline::{SeekError, Timeline};
 
-use crate::paint::theme::Palette;
+use crate::paint::theme::{Colours, Palette};
 use crate::recording::Recording;
 use crate::scale::same_time;
 
@@ -52,7 +51,7 @@ impl Scene {
         let moment = recording.timeline.at(tick)?;
         let (world, events) = (moment.world.clone(), moment.events.to_vec());
         let actor = watched.and_then(|name| world.named(name));
-        let rules = recording.rules.clone();
+        let rules = recording.overview.rules.clone();
         let explanation =
             actor.map(|actor| explain(&Situation::of(&world, actor, &rules), &mut recording.earlier));
         let table = actor.zip(explanation.as_ref()).and_then(|(actor, explanation)| {
@@ -71,7 +70,7 @@ impl Scene {
                 }
             }
         });
-        let palette = palette(&world, actor, table.as_ref());
+        let palette = palette(&world, actor, table.as_ref(), &recording.overview.colours);
         Ok(Self { world, rules, events, palette, explanation, table, keys_before })
     }
 
@@ -121,14 +120,18 @@ fn party<'w>(world: &'w World, watched: Option<&'w Actor>, table: Option<&Table>
     watched.into_iter().chain(target).chain(sources).collect()
 }
 
-fn palette(world: &World, watched: Option<&Actor>, table: Option<&Table>) -> Palette {
+fn palette(world: &World, watched: Option<&Actor>, table: Option<&Table>, colours: &Colours) -> Palette {
     let cast = if world.actors().len() <= SMALL_CAST {
         world.actors().iter().collect()
     } else {
         party(world, watched, table)
     };
-    let mut cast: Vec<Who> = cast.into_iter().take(SMALL_CAST).map(Who::from).collect();
+    let mut cast: Vec<_> = cast
+        .into_iter()
+        .take(SMALL_CAST)
+        .map(|actor| (actor.name().clone(), colours.get(actor.id())))
+        .collect();
     // `Wolf 2` is painted over `Wolf`.
-    cast.sort_by_key(|who| who.name.len());
+    cast.sort_by_key(|(name, _)| name.len());
     Palette(cast)
 }

@@ -3,15 +3,18 @@
 use std::collections::HashMap;
 
 use aggro_core::tree::{NodeId, TreeId};
-use aggro_core::{Name, Tick, TickRate};
+use aggro_core::{ActorId, Name, Tick, TickRate};
 use aggro_replayer::compare::{Difference, Report};
+use aggro_replayer::diagnose::LostCast;
 use aggro_replayer::survey::History;
 use aggro_replayer::timeline::SeekError;
 use ratatui::layout::Size;
+use ratatui::style::Style;
 
 use crate::bookmarks::Bookmarks;
 use crate::focus::{Panel, Pick};
 use crate::keys::{Question, Way};
+use crate::paint::theme;
 use crate::query::Filter;
 use crate::recording::{Recording, Study};
 use crate::scale::Extent;
@@ -38,6 +41,7 @@ pub(crate) struct View<'a> {
     pub(crate) other_scene: Option<&'a Scene>,
     pub(crate) log: Option<&'a Log>,
     pub(crate) curve: Option<&'a Curve>,
+    pub(crate) lost_cast: Option<&'a LostCast>,
     pub(crate) filter: Filter,
 
     pub(crate) playing: Option<Way>,
@@ -60,7 +64,28 @@ pub(crate) struct View<'a> {
     pub(crate) notice: Option<&'a str>,
 }
 
+impl View<'_> {
+    pub(crate) fn colour(&self, id: ActorId) -> Style {
+        self.shown.overview.colours.get(id)
+    }
+
+    /// An estimate and a second recording have slots of their own, so their colours go by name.
+    pub(crate) fn colour_of(&self, name: &Name) -> Style {
+        let id = self.scene.as_ref().ok().and_then(|scene| scene.world.id_of(name));
+        let id = id.or_else(|| Some(self.shown.survey.history(name)?.slot));
+        id.map_or_else(|| theme::by_name(name), |id| self.colour(id))
+    }
+
+    /// Whether there is threat to show, logged or estimated, now or once it is read.
+    pub(crate) fn has_threat(&self) -> bool {
+        !self.shown.logs_no_threat() || self.shown.wants_estimate()
+    }
+}
+
 pub(crate) struct Prompt {
     pub(crate) question: Question,
     pub(crate) answer: String,
+    /// The actors that match the answer so far, and which of them is selected.
+    pub(crate) choices: Vec<Name>,
+    pub(crate) current: usize,
 }

@@ -6,6 +6,7 @@
 //!
 //! A trace is a recording of which less is known: an answer that it cannot give is `None`.
 
+mod figures;
 mod history;
 
 use std::borrow::Cow;
@@ -224,7 +225,7 @@ impl<'w> Situation<'w> {
             Some(NodeKind::Task(Task::Attack)) => "attack",
             Some(NodeKind::Task(Task::Chase(_))) => "chase",
             Some(NodeKind::Task(Task::KeepDistance { .. })) => "retreat",
-            Some(NodeKind::Task(Task::Patrol)) => "patrol",
+            Some(NodeKind::Task(Task::Patrol)) if !owner.spec().patrol.is_empty() => "patrol",
             Some(NodeKind::Task(Task::Flinch)) => "flinch",
             Some(NodeKind::Task(Task::Host(name))) => name,
             Some(NodeKind::Task(_) | NodeKind::Condition(_)) => "wait",

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use aggro_core::event::{LifeChange, ThreatChange, ThreatReason};
+use aggro_core::event::{LifeChange, Logged, ThreatChange, ThreatReason};
 use aggro_core::{Actor, ActorId, Event, Name, World};
 
 use super::{History, Incident, Mark, Scope, Survey, Who};
@@ -101,6 +101,9 @@ impl Survey {
                 self.count_time(world, actor(change.owner));
                 self.history_of(actor(change.owner)).add_threat(tick, actor(change.source), change);
             }
+            Event::Logged(Logged::Cause { owner, ref words }) => {
+                return self.history_of(actor(owner)).add_own_cause(words);
+            }
             Event::Switch(ref switch) => {
                 self.count_time(world, actor(switch.owner));
                 self.history_of(actor(switch.owner)).add_switch(world, switch);
@@ -112,7 +115,7 @@ impl Survey {
     }
 
     fn add_to_series(&mut self, event: &Event, world: &World) {
-        let tick = world.tick();
+        let (tick, name) = (world.tick(), |id| world.actor(id).name().clone());
         let mut add = |id, incident| self.history_of(world.actor(id)).incidents.push(tick, incident);
         match *event {
             Event::Damage { .. } | Event::Heal { .. } => return self.activity.count(tick, MAX_HIT_COUNTS),
@@ -120,10 +123,13 @@ impl Survey {
                 add(switch.owner, Incident::Switch);
                 self.add_target(world, switch.owner, switch.to);
             }
-            Event::Taunt { target, .. } => add(target, Incident::Taunt),
-            Event::Life { actor, change: LifeChange::Death }
-            | Event::Threat(ThreatChange { owner: actor, reason: ThreatReason::Died, .. }) => {
-                add(actor, Incident::Death);
+            Event::Taunt { source, target, .. } => add(target, Incident::Taunt(name(source))),
+            Event::CastEnded { actor, ref skill, interrupted: Some(_) } => {
+                add(actor, Incident::LostCast(skill.clone()))
+            }
+            Event::Life { actor, change: LifeChange::Death } => add(actor, Incident::Death(name(actor))),
+            Event::Threat(ThreatChange { owner, source, reason: ThreatReason::Died, .. }) => {
+                add(owner, Incident::Death(name(source)));
             }
             Event::Flow(flow) => self.flows.push(tick, flow),
             _ => match Mark::of(event, world) {
@@ -146,7 +152,7 @@ impl Survey {
             let mut left =
                 self.flows.thin(resolution, |_| ()) + self.marks.thin(resolution, |mark| mark.is_phase);
             for History { targets, incidents, .. } in self.histories.values_mut() {
-                left += targets.thin(resolution, |_| ()) + incidents.thin(resolution, |&incident| incident);
+                left += targets.thin(resolution, |_| ()) + incidents.thin(resolution, std::mem::discriminant);
             }
             if left <= limit {
                 break;

@@ -149,6 +149,14 @@ impl Death {
         }
     }
 
+    /// The last `count` rows of the recap, as lines.
+    #[doc(hidden)]
+    pub fn last_blows(&self, count: usize) -> Vec<String> {
+        let mut table = Table::new(">><<");
+        self.recap[self.recap.len().saturating_sub(count)..].iter().for_each(|blow| table.row(blow.cells()));
+        table.to_string().lines().map(str::to_owned).collect()
+    }
+
     /// The message without its time.
     pub(crate) fn clause(&self) -> String {
         format!("{} died{}.", Plain(&self.actor), self.cause)
@@ -165,7 +173,7 @@ fn reason(world: &World, victim: &Actor, blow: &Blow) -> Option<String> {
             format!("At {} {}", Clock(since), SwitchSentence::of_last(last, world))
         }
         _ if blow.on_target => format!("{whom} was {who}'s target."),
-        _ if since > blow.time => return None,
+        _ if since >= blow.time || !killer.is_active() => return None,
         Some(target) => format!("{whom} was not {who}'s target: {} was.", Plain(target.name())),
         None => format!("{who} had no target."),
     })
@@ -194,9 +202,7 @@ impl Blow {
 impl fmt::Display for Death {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "{}", self.message)?;
-        self.reason.iter().try_for_each(|reason| writeln!(f, "  {reason}"))?;
-        let mut table = Table::new(">><<");
-        self.recap.iter().for_each(|blow| table.row(blow.cells()));
-        write!(f, "{table:2}")
+        let mut lines = self.reason.iter().cloned().chain(self.last_blows(RECAP_BLOWS));
+        lines.try_for_each(|line| writeln!(f, "  {line}"))
     }
 }

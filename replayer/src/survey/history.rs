@@ -9,6 +9,9 @@ use rustc_hash::FxHashMap;
 
 use super::Series;
 
+/// A game may put numbers in its causes, so that no two are alike.
+const MAX_OWN_CAUSES: usize = 32;
+
 /// An actor outside its world: the name that identifies it, and the slot that gives it its colour.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Who {
@@ -25,14 +28,16 @@ impl From<&Actor> for Who {
 }
 
 /// Something that happened to an actor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Incident {
     /// It switched its target.
     Switch,
-    /// It was taunted.
-    Taunt,
-    /// It died, or a source on its table did.
-    Death,
+    /// This actor taunted it.
+    Taunt(Name),
+    /// This actor died: itself, or a source on its table.
+    Death(Name),
+    /// Its cast of this skill was interrupted.
+    LostCast(Name),
 }
 
 /// One actor's part in a fight.
@@ -40,6 +45,8 @@ pub enum Incident {
 pub struct History {
     /// The actor's name.
     pub name: Name,
+    /// The slot in which it first appeared.
+    pub slot: ActorId,
     /// Each target that it chose.
     pub targets: Series<Option<Who>>,
     /// What happened to it.
@@ -58,6 +65,8 @@ pub struct History {
     /// The ticks for which it had a source or a target.
     pub(crate) engaged: u32,
     pub(crate) switches: BTreeMap<&'static str, u64>,
+    /// Those of its switches whose cause is in the game's own words. In `switches` their cause is `own`.
+    pub(crate) own_causes: BTreeMap<Name, u64>,
     pub(crate) inferred_switches: u64,
     /// A contest is a switch from one target to another.
     pub(super) contests: u64,
@@ -91,6 +100,7 @@ impl History {
     pub(super) fn new(actor: &Actor, number: u64) -> Self {
         Self {
             name: actor.name().clone(),
+            slot: actor.id(),
             targets: Series::default(),
             incidents: Series::default(),
             fought: None,
@@ -101,6 +111,7 @@ impl History {
             was_taunted: false,
             engaged: 0,
             switches: BTreeMap::new(),
+            own_causes: BTreeMap::new(),
             inferred_switches: 0,
             contests: 0,
             first_contest: None,
@@ -198,6 +209,16 @@ impl History {
             self.first_contest.get_or_insert(world.tick());
         }
         self.add_time(switch.to.map(|id| world.actor(id).name()), 0);
+    }
+
+    /// The switch that was just counted, with no cause, has one in the game's own words.
+    pub(super) fn add_own_cause(&mut self, words: &Name) {
+        let Some(unknown) = self.switches.remove("unknown") else { return };
+        self.switches.extend((unknown > 1).then_some(("unknown", unknown - 1)));
+        *self.switches.entry("own").or_default() += 1;
+        if self.own_causes.len() < MAX_OWN_CAUSES || self.own_causes.contains_key(words) {
+            *self.own_causes.entry(words.clone()).or_default() += 1;
+        }
     }
 
     pub(super) fn add_threat(&mut self, tick: Tick, actor: &Actor, change: &ThreatChange) {

@@ -124,26 +124,37 @@ impl Survey {
     }
 
     /// The team of the toughest owner. The other side may have owners too, such as a party run by trees.
+    ///
+    /// There is none if another team has an owner that is as tough, as in a deathmatch.
     pub fn enemy_team(&self) -> Option<&Name> {
-        let owners = self.histories().filter(|history| history.is_owner);
-        owners.max_by_key(|it| (it.max_hp.unwrap_or(it.damage_taken), Reverse(it.number)))?.team.as_ref()
+        let toughness = |owner: &History| owner.max_hp.unwrap_or(owner.damage_taken);
+        let owners = || self.histories().filter(|history| history.is_owner);
+        let toughest = owners().max_by_key(|owner| toughness(owner))?;
+        let has_equal = owners().any(|it| it.team != toughest.team && toughness(it) == toughness(toughest));
+        toughest.team.as_ref().filter(|_| !has_equal)
     }
 
-    /// The owners that a reader most wants to see, the most important first. A selected owner is the only one.
+    /// The enemies that a reader most wants to see, the most important first.
+    ///
+    /// If the selected actor is an enemy or an owner, it is the only one.
     pub(crate) fn main_enemies(&self) -> Vec<&History> {
-        let (mut owners, enemy_team) = (self.owners(), self.enemy_team());
-        if let Some(&selected) = owners.iter().find(|owner| Some(&owner.name) == self.selected()) {
+        let team = self.enemy_team();
+        // A trace may log no target for a boss that only casts.
+        let is_enemy = |it: &History| match it.team.as_ref().zip(team) {
+            Some((own, enemy)) => own == enemy && (it.is_owner || it.damage_taken > 0),
+            None => it.is_owner,
+        };
+        let selected = self.selected().and_then(|name| self.history(name));
+        if let Some(selected) = selected.filter(|it| it.is_owner || is_enemy(it)) {
             return vec![selected];
         }
-        // With more teams than two, everyone is someone's enemy.
-        if owners.iter().map(|owner| &owner.team).collect::<HashSet<_>>().len() == 2 {
-            owners.retain(|owner| owner.team.as_ref() == enemy_team || owner.team.is_none());
-        }
-        owners.sort_by_key(|owner| Reverse(owner.importance()));
+        let mut enemies: Vec<_> =
+            self.histories().filter(|it| is_enemy(it) && self.scope.concerns(it)).collect();
+        enemies.sort_by_key(|enemy| (Reverse(enemy.importance()), enemy.number));
         // One that took little damage and never changed its mind has nothing to show.
-        let least = owners.first().map_or(0, |first| first.damage_taken / 20);
-        owners.retain(|owner| owner.damage_taken >= least || owner.contests > 0);
-        owners
+        let least = enemies.first().map_or(0, |first| first.damage_taken / 20);
+        enemies.retain(|enemy| enemy.damage_taken >= least || enemy.contests > 0);
+        enemies
     }
 
     /// The switches of those owners, by cause.
@@ -177,9 +188,12 @@ impl Scope {
     /// Enough histories to keep for a report that shows the few that rank highest.
     pub(crate) const FEW: usize = 1000;
 
+    fn concerns(&self, history: &History) -> bool {
+        self.actor.as_ref().is_none_or(|only| history.name == *only || history.sources.contains_key(only))
+    }
+
     fn selects(&self, history: &History) -> bool {
-        let concerns = |only: &Name| history.name == *only || history.sources.contains_key(only);
-        history.is_owner && self.actor.as_ref().is_none_or(concerns)
+        history.is_owner && self.concerns(history)
     }
 }
 

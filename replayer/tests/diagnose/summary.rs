@@ -116,8 +116,8 @@ proptest! {
         for key in ["from", "to", "hits", "damage", "healing", "switches"] {
             prop_assert_eq!(&json!(story)[key], &json!(figures)[key]);
         }
-        prop_assert_eq!(story.enemies.is_empty(), figures.owners.is_empty());
-        for enemy in &story.enemies {
+        prop_assert!(!story.enemies.is_empty() || figures.owners.is_empty());
+        for enemy in story.enemies.iter().filter(|enemy| enemy.engaged_time > Seconds::ZERO) {
             let owner = figures.owners.iter().find(|owner| owner.owner == enemy.actor).unwrap();
             prop_assert_eq!((enemy.switches, enemy.engaged_time), (owner.switches, owner.engaged_time));
             for source in &owner.sources {

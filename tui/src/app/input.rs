@@ -6,14 +6,10 @@ use ratatui::layout::Position;
 
 use super::App;
 use crate::focus::{Panel, Pick};
-use crate::keys::{self, Action, Question, Stride, Way};
+use crate::keys::{self, Action, Stride, Way};
 use crate::paint::Spot;
 use crate::panels::{self, Layout};
-use crate::query::Query;
-use crate::view::Prompt;
 use crate::work::Fault;
-
-const LONGEST_ANSWER: usize = 400;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) enum Input {
@@ -68,10 +64,22 @@ impl App {
         ) {
             self.travel.job.cancel();
         }
+        if matches!(action, Action::Play(_) | Action::Difference)
+            || matches!(action, Action::Step(stride, _) if stride != Stride::Switch)
+        {
+            self.leave_overview();
+        }
         match action {
             Action::Quit => return Ok(Some(Request::Quit)),
             Action::Copy => return self.copy().map(Some),
             Action::Mouse => return Ok(Some(self.toggle_mouse())),
+            Action::Step(Stride::Switch, way) if self.focus == Panel::Overview => self.select_section(way),
+            Action::Cause if self.focus == Panel::Overview => self.go_to_entry(),
+            Action::Enlarge(Panel::Overview) | Action::Close | Action::Focus(_)
+                if self.focus == Panel::Overview =>
+            {
+                self.leave_overview();
+            }
             Action::Play(way) => self.play(way),
             Action::Step(stride, way) => self.stride(stride, way)?,
             Action::Slower => self.playback.slow_down(),
@@ -90,6 +98,7 @@ impl App {
             Action::Fold => self.fold()?,
             Action::Difference => self.go_to_difference()?,
             Action::Swap => self.swap()?,
+            Action::Estimate => self.toggle_estimate()?,
             Action::Breakpoint => {
                 self.search.as_ref().ok_or("Playback stops at matches of a search. Press / to start one.")?;
                 self.playback.breakpoint = !self.playback.breakpoint;
@@ -128,52 +137,6 @@ impl App {
         } else {
             (self.focus, self.pick) = (Panel::Why, None);
         }
-    }
-
-    fn ask(&mut self, question: Question) {
-        let current = self.filter.as_ref().filter(|_| question == Question::Filter);
-        self.prompt = Some(Prompt { question, answer: current.map_or("", Query::text).to_owned() });
-    }
-
-    fn type_in(&mut self, key: &str) -> Result<(), Fault> {
-        let Some(mut prompt) = self.prompt.take() else { return Ok(()) };
-        let typed = if key == "Space" { " " } else { key };
-        match key {
-            "Enter" => return self.answer(prompt.question, &prompt.answer),
-            "Esc" => return Ok(()),
-            "Backspace" => drop(prompt.answer.pop()),
-            "Ctrl+U" => prompt.answer.clear(),
-            _ if typed.chars().count() == 1 && prompt.answer.len() < LONGEST_ANSWER => prompt.answer += typed,
-            _ => {}
-        }
-        self.prompt = Some(prompt);
-        Ok(())
-    }
-
-    fn answer(&mut self, question: Question, answer: &str) -> Result<(), Fault> {
-        match question {
-            Question::Filter => self.filter = Query::parse(answer),
-            _ if answer.trim().is_empty() => {}
-            Question::Search => {
-                self.search = Query::parse(answer);
-                self.stride(Stride::Match, Way::Forward)?;
-            }
-            Question::Time => self.go_to(answer)?,
-            Question::Actor => self.watch(answer)?,
-        }
-        Ok(())
-    }
-
-    /// Watches the actor that `name` means, at its first fight if it does not exist at the cursor.
-    fn watch(&mut self, name: &str) -> Result<(), Fault> {
-        let (actor, tick) = self.shown.timeline.look_up(name, self.cursor)?;
-        if tick != self.cursor {
-            let fought = self.shown.survey.history(&actor).and_then(|history| history.fought.as_ref());
-            self.jump_to(fought.map_or(tick, |fought| *fought.start()));
-        }
-        self.watched = Some(actor);
-        self.frame_engagement();
-        Ok(())
     }
 
     fn move_focus(&mut self, way: Way) {
@@ -246,6 +209,14 @@ impl App {
         let text = format!("{explanation}{}", command.unwrap_or_default());
         self.notice = Some("Sent to the clipboard, if the terminal allows that.".to_owned());
         Ok(Request::Copy(text))
+    }
+
+    fn toggle_estimate(&mut self) -> Result<(), Fault> {
+        if !self.shown.logs_no_threat() {
+            return Err("Threat is estimated only for a trace that logs none.".into());
+        }
+        self.shown.estimate_chosen = Some(!self.shown.wants_estimate());
+        Ok(())
     }
 
     fn toggle_mouse(&mut self) -> Request {

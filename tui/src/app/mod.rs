@@ -7,7 +7,10 @@
 mod feed;
 mod input;
 mod opening;
+mod overview;
 mod playback;
+mod prompt;
+mod readings;
 mod travel;
 
 use std::collections::HashMap;
@@ -15,6 +18,7 @@ use std::collections::HashMap;
 use aggro_core::tree::{NodeId, TreeId};
 use aggro_core::{Name, Tick, TickRate};
 use aggro_replayer::compare::{Difference, Report};
+use aggro_replayer::diagnose::LostCast;
 use aggro_replayer::survey::History;
 use aggro_replayer::timeline::SeekError;
 use ratatui::buffer::Buffer;
@@ -23,6 +27,7 @@ use ratatui::layout::{Position, Rect, Size};
 pub(crate) use self::input::{Input, Pointer, Request};
 use self::opening::Opening;
 pub(crate) use self::playback::Playback;
+use self::readings::Reading;
 use self::travel::Travel;
 use crate::Viewer;
 use crate::bookmarks::Bookmarks;
@@ -32,15 +37,12 @@ use crate::panels;
 use crate::query::{Filter, Query};
 use crate::recording::{Recording, Study};
 use crate::scale::{Extent, Scale, same_time};
-use crate::scan::curve::{self, Curve};
-use crate::scan::log::{self, Log};
+use crate::scan::curve::Curve;
+use crate::scan::log::Log;
 use crate::scene::Scene;
 use crate::tuning::Tuning;
 use crate::view::{Prompt, View};
-use crate::work::{Fault, Job, Waker};
-
-/// The chart shows a longer window by about this many seconds.
-const CHART_SECONDS: u32 = 90;
+use crate::work::{Fault, Waker};
 
 pub(crate) struct App {
     shown: Recording,
@@ -89,37 +91,9 @@ pub(crate) struct App {
     scene_basis: Option<(Tick, Option<Name>)>,
     log: Reading<Filter, Log>,
     curve: Reading<Name, Curve>,
+    /// Its subject is an actor and the tick of its latest loss, and its result has the tick that was explained.
+    lost_cast: Reading<(Name, Option<Tick>), (Tick, Option<LostCast>)>,
     waker: Waker,
-}
-
-/// What a panel needs of the ticks around the cursor.
-///
-/// As the cursor moves, the old result shows until the new one is there, and a reading that is under
-/// way is left to finish. A change of subject drops both.
-struct Reading<S, T> {
-    result: Option<T>,
-    subject: Option<S>,
-    job: Job<T>,
-    /// Set by a read error, which would only come again.
-    failed: bool,
-}
-
-impl<S: PartialEq, T: Send + 'static> Reading<S, T> {
-    fn new(waker: &Waker) -> Self {
-        Self { result: None, subject: None, job: Job::new(waker), failed: false }
-    }
-
-    /// Takes in a result, and tells whether a new reading has to start.
-    fn is_due(&mut self, subject: S, serves: impl FnOnce(&T) -> bool) -> Result<bool, Fault> {
-        if self.subject.as_ref() != Some(&subject) {
-            self.job.cancel();
-            (self.subject, self.result, self.failed) = (Some(subject), None, false);
-        }
-        if let Some(result) = self.job.take() {
-            self.result = Some(result.inspect_err(|_| self.failed = true)?);
-        }
-        Ok(!self.failed && !self.job.is_running() && !self.result.as_ref().is_some_and(serves))
-    }
 }
 
 impl App {
@@ -171,6 +145,7 @@ impl App {
             scene_basis: None,
             log: Reading::new(waker),
             curve: Reading::new(waker),
+            lost_cast: Reading::new(waker),
             waker: waker.clone(),
         }
     }
@@ -220,6 +195,7 @@ impl App {
             other_scene: self.other_scene.as_ref(),
             log: self.log.result.as_ref(),
             curve: self.curve.result.as_ref(),
+            lost_cast: self.lost_cast.result.as_ref().and_then(|(_, lost)| lost.as_ref()),
             filter: self.filter(),
             playing: self.playback.way,
             speed: self.playback.speed(),
@@ -261,7 +237,7 @@ impl App {
     }
 
     pub(crate) fn is_reading(&self) -> bool {
-        self.log.job.is_running() || self.curve.job.is_running()
+        self.log.job.is_running() || self.curve.job.is_running() || self.lost_cast.job.is_running()
     }
 
     fn rate(&self) -> TickRate {
@@ -325,32 +301,5 @@ impl App {
             Scene::read(other, tick, self.watched.as_ref()).ok()
         });
         self.scene_basis = Some((self.cursor, self.watched.clone()));
-    }
-
-    fn update_readings(&mut self) -> Result<(), Fault> {
-        let (cursor, filter) = (self.cursor, self.filter());
-        if self.log.is_due(filter.clone(), |log| log.serves.contains(&cursor))? {
-            let timeline = self.shown.timeline.clone();
-            self.log.job.start(move |stop| log::read(&timeline, &filter, cursor, stop));
-        }
-        let Some(owner) = self.watched.clone() else { return Ok(()) };
-        let subject = curve::Subject { owner: owner.clone(), extent: self.chart_extent(), rate: self.rate() };
-        if self.curve.is_due(owner, |curve| curve.subject == subject)? {
-            let estimate = self.shown.estimate.result.as_ref();
-            let timeline = estimate.map_or(&self.shown.timeline, |estimate| &estimate.timeline).clone();
-            self.curve.job.start(move |stop| curve::read(timeline, subject, stop));
-        }
-        Ok(())
-    }
-
-    /// The timeline's window, or a part of it that moves a third at a time.
-    fn chart_extent(&self) -> Extent {
-        let (window, span) = (self.window(), CHART_SECONDS * self.rate().per_second());
-        let page = span / 3;
-        if window.span() <= 2 * span {
-            window
-        } else {
-            window.around(Tick(self.cursor.0 / page * page).after(page / 2), span)
-        }
     }
 }

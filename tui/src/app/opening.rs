@@ -3,6 +3,7 @@
 use aggro_core::{Actor, Name, Tick};
 
 use super::App;
+use crate::focus::Panel;
 use crate::panels::differs;
 use crate::scale::Extent;
 
@@ -33,6 +34,10 @@ impl App {
             return;
         }
         let chooses_actor = asked.actor.is_none();
+        let is_unasked = chooses_actor && asked.tick.is_none() && self.other.is_none() && !self.follow;
+        if is_unasked && self.shown.overview.pulls > 1 {
+            (self.focus, self.enlarged) = (Panel::Overview, true);
+        }
         self.opening = None;
         self.watched = actor.or(self.watched.take());
         if !self.follow {
@@ -44,19 +49,22 @@ impl App {
         }
     }
 
-    /// Zooms in on the watched actor's fight if that is a small part of the recording, as one pull of a dungeon is.
+    /// Zooms in on the watched actor's fight, if the cursor is in it.
     pub(super) fn frame_engagement(&mut self) {
-        let (extent, margin) = (self.shown.extent(), 5 * self.rate().per_second());
-        let engaged = self
-            .history()
-            .and_then(|history| history.fought.clone())
-            .map(Extent::from)
-            .filter(|_| self.shown.is_surveyed());
-        if let Some(engaged) = engaged.filter(|engaged| engaged.contains(self.cursor)) {
-            let span = engaged.span().saturating_add(2 * margin);
-            let middle = engaged.first.after(engaged.span() / 2);
-            self.zoom = (span < extent.span() / 3).then(|| extent.around(middle, span));
+        let fought = self.history().and_then(|history| history.fought.clone());
+        if let Some(fought) =
+            fought.filter(|fought| self.shown.is_surveyed() && fought.contains(&self.cursor))
+        {
+            self.frame(fought.into());
         }
+    }
+
+    /// Zooms in on `fight` if that is a small part of the recording, as one pull of a dungeon is.
+    pub(super) fn frame(&mut self, fight: Extent) {
+        let (extent, margin) = (self.shown.extent(), 5 * self.rate().per_second());
+        let span = fight.span().saturating_add(2 * margin);
+        self.zoom =
+            (span < extent.span() / 3).then(|| extent.around(fight.first.after(fight.span() / 2), span));
     }
 
     fn watch_who_differs(&mut self) {

@@ -159,6 +159,7 @@ impl App {
         self.playback.way = None;
         self.move_to(self.rate().tick_at(place.time));
         (self.watched, self.focus, self.pick) = (place.watched, place.focus, place.pick);
+        self.enlarged |= self.focus == Panel::Overview;
         Ok(())
     }
 

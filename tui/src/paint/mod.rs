@@ -189,6 +189,19 @@ pub(crate) fn wrap(text: &str, width: usize) -> Vec<String> {
     textwrap::wrap(&Plain(text).to_string(), width.max(2)).into_iter().map(String::from).collect()
 }
 
+/// As much of `text` as fits in `room`. It ends with a whole clause if one fits, and else with a whole word.
+pub(crate) fn shorten(text: &str, room: usize) -> String {
+    if cells(text) <= room {
+        return text.to_owned();
+    }
+    let fitting = |joints: &[&str]| {
+        let ends = joints.iter().flat_map(|joint| text.match_indices(*joint)).map(|(end, _)| end);
+        ends.filter(|&end| (room / 2..room.saturating_sub(1)).contains(&cells(&text[..end]))).max()
+    };
+    let end = fitting(&[", ", "; ", ": ", " with ", " ("]).or_else(|| fitting(&[" "]));
+    end.map_or_else(|| text.to_owned(), |end| format!("{} …", &text[..end]))
+}
+
 /// How many of `width` cells `part` of `whole` fills. Only nothing fills none.
 pub(crate) fn share(part: f64, whole: f64, width: usize) -> usize {
     if part > 0.0 && whole > 0.0 {

@@ -6,10 +6,11 @@ use aggro_core::Actor;
 
 use super::Pick;
 use super::actors::FEW;
-use crate::paint::theme::{self, FAINT, INVERSE, PLAIN, STRONG};
+use crate::paint::theme::{FAINT, INVERSE, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, cells, initial};
 use crate::scale::round_up;
 use crate::scene::Scene;
+use crate::view::View;
 
 pub(super) const ABOUT: &str = "The ground from above, with y upwards. The watched actor is inverted, and a dotted line joins it to its target. \
     The hidden are faint, and × is a corpse. Those who stand close are drawn a little apart, and +3 counts any with no room. Click an actor to watch it.";
@@ -19,8 +20,8 @@ const LEAST_METRES_PER_ROW: f64 = 0.5;
 /// From this width, actors have their names and not only their initials.
 const WIDE: usize = 40;
 
-/// How far from its place a label may go to find room, in columns. A row counts as two.
-const NUDGE: isize = 5;
+/// How far from its place a label may go to find room, in columns and in rows. On a large floor it may go further.
+const NUDGE: (usize, usize) = (5, 1);
 
 /// A cell is about twice as tall as it is wide.
 struct Map {
@@ -69,7 +70,9 @@ struct Floor {
 
 impl Floor {
     fn new([columns, rows]: [usize; 2]) -> Self {
-        let mut nudges: Vec<_> = (-1..=1).flat_map(|y| (-NUDGE..=NUDGE).map(move |x| (x, y))).collect();
+        let [across, down] = [NUDGE.0.max(columns / 8), NUDGE.1.max(rows / 6)].map(|reach| reach as isize);
+        let mut nudges: Vec<_> =
+            (-down..=down).flat_map(|y| (-across..=across).map(move |x| (x, y))).collect();
         nudges.sort_by_key(|&(x, y)| (x * x + 4 * y * y, y.abs(), -x));
         Self { taken: vec![vec![false; columns]; rows], nudges }
     }
@@ -94,11 +97,15 @@ impl Floor {
     }
 }
 
-pub(super) fn draw(scene: &Scene, sheet: &mut Sheet) {
+pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     let (party, watched) = (scene.party(), scene.actor());
     let present = || scene.world.actors().iter().filter(|actor| actor.is_present());
     let framed = if scene.world.actors().len() <= FEW || party.len() < 2 {
         present().collect()
+    } else if view.enlarged {
+        // Healers are on no table while they heal nobody who is, but they belong to the fight.
+        let is_with_them = |actor: &&Actor| party.iter().skip(1).any(|member| member.is_friendly_to(actor));
+        party.iter().copied().chain(present().filter(is_with_them)).collect()
     } else {
         party.clone()
     };
@@ -143,7 +150,7 @@ pub(super) fn draw(scene: &Scene, sheet: &mut Sheet) {
         }
         let weight = if actor.is_dead() || actor.hidden_since().is_some() { FAINT } else { STRONG };
         let mark = if watched.is_some_and(|watched| watched.id() == actor.id()) { INVERSE } else { PLAIN };
-        sheet.put(x, y, &label, theme::actor(actor.id()).patch(weight).patch(mark));
+        sheet.put(x, y, &label, view.colour(actor.id()).patch(weight).patch(mark));
         sheet.part(x, y, cells(&label), 1).offer(Spot::Row(Pick::Actor(actor.name().clone())));
     }
 }

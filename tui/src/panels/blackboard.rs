@@ -42,7 +42,7 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     }
     let keys = widest(entries.iter().map(|&(key, _)| key)).min(sheet.width() / 2);
     let other = view.other_scene.and_then(|other| Some(other.world.blackboard(other.actor()?)));
-    list(view, scene).draw(view, Panel::Blackboard, sheet, 1, |index, row| {
+    list(view, scene).draw(view, Some(Panel::Blackboard), sheet, 1, |index, row| {
         let (key, value) = &entries[index];
         row.cut(2, keys).put(0, 0, key, PLAIN);
         let (old, shown) = (old_value(scene, key, value.as_ref()), text(value.as_ref()));

@@ -1,36 +1,45 @@
-//! Regular threat over time, as stepped lines.
+//! Threat and health over time.
 
 use std::cmp::Reverse;
 
-use aggro_core::Milli;
+use aggro_core::{Milli, Name};
 use aggro_replayer::describe::Figure;
 use aggro_replayer::survey::Incident;
-use aggro_replayer::survey::Who;
 use ratatui::style::Style;
 
+use super::plot;
 use super::timeline::draw_axis;
 use crate::paint::theme::{self, FAINT, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, initial, widest};
 use crate::scale::{Extent, Scale, round_up};
-use crate::scan::curve::Curve;
+use crate::scan::curve::{Curve, Sample};
 use crate::view::View;
 
-pub(super) const ABOUT: &str = "Regular threat of the six highest sources, so that a taunt flattens nothing: ▼ is where one begins. \
-    A line is double while its source is the target, and has the source's initial at the cursor. Click or drag to move in time.";
+pub(super) const ABOUT: &str = "Regular threat of the highest sources, so that a taunt flattens nothing: ▼ is where one begins. \
+    A line is double while its source is the target. Below is the health of the watched actor and of its target, \
+    from █ full to ░ nearly dead. Enlarged, it has more lines, and health as a chart. Click or drag to move in time.";
 
 const MAX_LINES: usize = 6;
+/// From this height, health has a chart of its own.
+const TALL: usize = 16;
 
-/// Level, upright, the two corners of a rise and the two of a fall.
-const SINGLE: [&str; 6] = ["─", "│", "┘", "┌", "┐", "└"];
-const DOUBLE: [&str; 6] = ["═", "║", "╝", "╔", "╗", "╚"];
+/// Which values of a sample a chart shows.
+type Values = fn(&Sample) -> &[(Name, Milli)];
+const THREAT: Values = |sample| &sample.entries;
+const HEALTH: Values = |sample| &sample.health;
 
-struct Plot<'a> {
+/// What the charts share, so that they line up.
+struct Frame<'a> {
     view: &'a View<'a>,
     curve: &'a Curve,
     scale: Scale,
-    /// The threat between two rows.
-    step: f64,
-    rows: usize,
+    left: usize,
+}
+
+struct Line<'a> {
+    name: &'a Name,
+    colour: Style,
+    rows: Vec<Option<usize>>,
 }
 
 pub(super) fn draw(view: &View, sheet: &mut Sheet) {
@@ -38,37 +47,46 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
         return sheet.explain(if view.is_reading { "Reading…" } else { "" });
     };
     let extent = so_far(view, curve);
-    let series = series(view, curve, extent);
-    let Some(peak) = series.iter().map(|&(_, peak)| peak).max() else {
-        return sheet.explain("No threat is recorded so far.");
-    };
+    let [threat, health] = [THREAT, HEALTH].map(|values| peaks(view, curve, extent, values));
     let rows = sheet.height().saturating_sub(1);
-    if rows < 2 {
+    let health_rows = match rows {
+        _ if health.is_empty() => 0,
+        _ if threat.is_empty() => rows,
+        TALL.. => rows * 2 / 5,
+        _ => rows.saturating_sub(3) / 3,
+    };
+    let threat_rows = rows - health_rows;
+    if threat.is_empty() && health.is_empty() {
+        return sheet.explain("No threat or health is recorded so far.");
+    } else if rows < 2 {
         return;
     }
-    let step = round_up(peak.to_f64() / (rows as f64 - 0.55));
+    // More lines than half the rows would run into each other.
+    let threat = &threat[..threat.len().min((threat_rows / 2).clamp(3, MAX_LINES))];
+    let peak = threat.iter().map(|&(_, peak)| peak).max().unwrap_or_default();
+    let step = round_up(peak.to_f64() / (threat_rows as f64 - 0.55));
     let label = |row: usize| Figure(Milli::from_f64(row as f64 * step).unwrap_or(Milli::MAX)).to_string();
-    let left = widest((0..rows).map(label)) + 1;
-    let names = widest(series.iter().map(|(who, _)| who.name.as_str())).min(sheet.width() / 5);
+    let left = widest((0..threat_rows).map(label)).max(4) + 1;
+    let names =
+        widest(threat.iter().chain(&health).map(|(name, _)| name.as_str())).min(sheet.width() / 5).max(6);
     let scale = Scale { extent, columns: sheet.width().saturating_sub(left + names + 2) };
-    for row in 0..rows {
-        let is_labelled = row.is_multiple_of(2) || rows < 4;
-        sheet.put(left - 1, rows - 1 - row, if is_labelled { "┤" } else { "│" }, FAINT);
-        sheet.put_before(
-            left - 1,
-            rows - 1 - row,
-            &if is_labelled { label(row) } else { String::new() },
-            FAINT,
-        );
-    }
+
+    let frame = Frame { view, curve, scale, left };
+    sheet.part(left, 0, scale.columns, rows).offer(Spot::Time(scale));
     sheet.put(left - 1, rows, "└", FAINT);
     draw_axis(view, scale, &mut sheet.part(left, rows, scale.columns, 1));
-
-    let plot = Plot { view, curve, scale, step, rows };
-    let mut area = sheet.part(left, 0, scale.columns, rows);
-    area.offer(Spot::Time(scale));
-    plot.draw(&series, &mut area);
-    plot.draw_names(&series, &mut sheet.part(left + scale.columns + 1, 0, names, rows));
+    if !threat.is_empty() {
+        frame.draw_chart(&mut sheet.part(0, 0, usize::MAX, threat_rows), THREAT, threat, step, label);
+        frame.draw_taunts(sheet);
+    }
+    if !health.is_empty() && (threat.is_empty() || rows >= TALL) {
+        let top = threat_rows + usize::from(threat_rows > 0);
+        let step = 100.0 / rows.saturating_sub(top + 1).max(1) as f64;
+        let label = |row: usize| format!("{:.0}%", row as f64 * step);
+        frame.draw_chart(&mut sheet.part(0, top, usize::MAX, rows - top), HEALTH, &health, step, label);
+    } else {
+        frame.draw_health_strips(&mut sheet.part(0, threat_rows, usize::MAX, health_rows));
+    }
 }
 
 /// The curve up to a little past the cursor, since a far future would flatten the present.
@@ -80,108 +98,129 @@ fn so_far(view: &View, curve: &Curve) -> Extent {
     Extent { first, last: first.after(part.saturating_mul(parts)).min(last) }
 }
 
-/// The target, then the sources that rise highest on `extent`, each with its peak.
-fn series<'c>(view: &View, curve: &'c Curve, extent: Extent) -> Vec<(&'c Who, Milli)> {
+/// The target, then those that rise highest on `extent`, each with its peak.
+fn peaks<'c>(view: &View, curve: &'c Curve, extent: Extent, values: Values) -> Vec<(&'c Name, Milli)> {
     let target = view.history.and_then(|history| history.target_at(view.cursor)).map(|who| &who.name);
     let samples = curve.samples.iter().filter(|sample| extent.contains(sample.tick));
-    let mut entries: Vec<_> = samples.flat_map(|sample| &sample.entries).collect();
-    entries.sort_by_key(|(who, threat)| Reverse((Some(&who.name) == target, *threat)));
-    let mut series: Vec<(&Who, Milli)> = Vec::new();
-    for (who, threat) in entries {
-        if series.len() < MAX_LINES && series.iter().all(|(known, _)| known.name != who.name) {
-            series.push((who, *threat));
+    let mut entries: Vec<_> = samples.flat_map(values).collect();
+    entries.sort_by_key(|(name, value)| Reverse((Some(name) == target, *value)));
+    let mut peaks: Vec<(&Name, Milli)> = Vec::new();
+    for (name, value) in entries {
+        if peaks.len() < MAX_LINES && peaks.iter().all(|&(known, _)| known != name) {
+            peaks.push((name, *value));
         }
     }
-    series
+    peaks
 }
 
-impl Plot<'_> {
-    fn y(&self, threat: Milli) -> usize {
-        (self.rows - 1).saturating_sub((threat.to_f64() / self.step).round() as usize)
+impl<'a> Frame<'a> {
+    fn value(&self, values: Values, name: &Name, column: usize) -> Option<f64> {
+        let sample = self.curve.at(self.scale.tick_at(column))?;
+        values(sample).iter().find(|(known, _)| known == name).map(|(_, value)| value.to_f64())
     }
 
-    fn y_at(&self, who: &Who, column: usize) -> Option<usize> {
-        self.curve.at(self.scale.tick_at(column))?.threat_of(&who.name).map(|threat| self.y(threat))
+    fn target(&self, column: usize) -> Option<&'a Name> {
+        Some(&self.view.history?.target_at(self.scale.tick_at(column))?.name)
     }
 
-    /// An estimate's actors have slots of their own, so the colour goes by the name.
-    fn colour(&self, who: &Who) -> Style {
-        theme::actor(
-            self.view.scene.as_ref().ok().and_then(|scene| scene.world.id_of(&who.name)).unwrap_or(who.id),
-        )
-    }
-
-    fn draw(&self, series: &[(&Who, Milli)], area: &mut Sheet) {
-        let cursor = self.scale.column_of(self.view.cursor);
-        if let Some(x) = cursor {
-            for y in 0..self.rows {
-                area.put(x, y, "│", FAINT);
+    /// `step` is the value between two rows.
+    fn draw_chart(
+        &self,
+        sheet: &mut Sheet,
+        values: Values,
+        peaks: &[(&'a Name, Milli)],
+        step: f64,
+        label: impl Fn(usize) -> String,
+    ) {
+        let (rows, columns) = (sheet.height(), self.scale.columns);
+        for row in 0..rows {
+            let is_labelled = row.is_multiple_of(2) || rows < 4;
+            sheet.put(self.left - 1, rows - 1 - row, if is_labelled { "┤" } else { "│" }, FAINT);
+            if is_labelled {
+                sheet.put_before(self.left - 1, rows - 1 - row, &label(row), FAINT);
             }
         }
-        for column in 0..self.scale.columns {
-            let target = self.view.history.and_then(|history| history.target_at(self.scale.tick_at(column)));
-            let is_target = |who: &Who| target.is_some_and(|target| target.name == who.name);
-            let (targeted, others): (Vec<_>, Vec<_>) =
-                series.iter().rev().map(|&(who, _)| who).partition(|who| is_target(who));
-            others.into_iter().for_each(|who| self.draw_step(who, column, &SINGLE, area));
-            targeted.into_iter().for_each(|who| self.draw_step(who, column, &DOUBLE, area));
-        }
-        let signs = self.view.history.into_iter().flat_map(|history| history.incidents.iter());
-        for x in signs
-            .filter(|&&(_, sign)| sign == Incident::Taunt)
-            .filter_map(|&(tick, _)| self.scale.column_of(tick))
+        let line = |&(name, _): &(&'a Name, Milli)| {
+            let heights = (0..columns).map(|column| Some(self.value(values, name, column)? / step));
+            Line { name, colour: self.view.colour_of(name), rows: plot::rows_of(heights, rows.max(1)) }
+        };
+        let lines: Vec<_> = peaks.iter().map(line).collect();
+        self.draw_lines(&lines, &mut sheet.part(self.left, 0, columns, rows));
+        draw_names(&lines, &mut sheet.part(self.left + columns + 1, 0, usize::MAX, rows));
+    }
+
+    fn draw_lines(&self, lines: &[Line<'_>], area: &mut Sheet) {
+        let cursor = self.scale.column_of(self.view.cursor);
+        for (x, y) in
+            cursor.into_iter().flat_map(|x| (0..area.height()).map(move |y| (x, y))).collect::<Vec<_>>()
         {
-            area.put(x, 0, "▼", PLAIN);
+            area.put(x, y, "│", FAINT);
+        }
+        for x in 0..self.scale.columns {
+            let step = |line: &Line<'_>| {
+                let to = line.rows[x]?;
+                Some((
+                    line.rows[x.saturating_sub(1)].unwrap_or(to),
+                    to,
+                    line.colour,
+                    self.target(x) == Some(line.name),
+                ))
+            };
+            let mut steps: Vec<_> = lines.iter().rev().filter_map(step).collect();
+            steps.sort_by_key(|&(.., is_target)| is_target);
+            plot::draw_column(area, x, steps.into_iter());
         }
         let Some(cursor) = cursor else { return };
-        area.part(cursor + 1, 0, usize::MAX, self.rows).restyle(FAINT);
-        for (who, _) in series.iter().rev() {
-            let initial = initial(&who.name);
-            let style = self.colour(who).patch(STRONG).patch(theme::INVERSE);
-            if let Some(y) = self.y_at(who, cursor) {
-                area.put_before(cursor + 1, y, &initial, style);
+        area.part(cursor + 1, 0, usize::MAX, usize::MAX).restyle(FAINT);
+        for line in lines.iter().rev() {
+            if let Some(&Some(y)) = line.rows.get(cursor) {
+                area.put_before(
+                    cursor + 1,
+                    y,
+                    &initial(line.name),
+                    line.colour.patch(STRONG).patch(theme::INVERSE),
+                );
             }
         }
     }
 
-    fn draw_step(&self, who: &Who, column: usize, glyphs: &[&str; 6], area: &mut Sheet) {
-        let ([level, upright, rise_from, rise_to, fall_from, fall_to], colour) = (glyphs, self.colour(who));
-        let Some(to) = self.y_at(who, column) else { return };
-        let from = column.checked_sub(1).and_then(|before| self.y_at(who, before)).unwrap_or(to);
-        for y in from.min(to)..=from.max(to) {
-            let glyph = match (y == from, y == to) {
-                (true, true) => level,
-                (true, false) => {
-                    if to < from {
-                        rise_from
-                    } else {
-                        fall_from
-                    }
-                }
-                (false, true) => {
-                    if to < from {
-                        rise_to
-                    } else {
-                        fall_to
-                    }
-                }
-                (false, false) => upright,
-            };
-            area.put(column, y, glyph, colour);
+    fn draw_taunts(&self, sheet: &mut Sheet) {
+        let incidents = self.view.history.into_iter().flat_map(|history| history.incidents.iter());
+        let taunts = incidents.filter(|(_, incident)| matches!(incident, Incident::Taunt(_)));
+        for x in taunts.filter_map(|&(tick, _)| self.scale.column_of(tick)) {
+            sheet.put(self.left + x, 0, "▼", PLAIN);
         }
     }
 
-    /// Each name as near as it can be to the height at which its line ends.
-    fn draw_names(&self, series: &[(&Who, Milli)], margin: &mut Sheet) {
-        let end = |who| (0..self.scale.columns).rev().find_map(|column| self.y_at(who, column));
-        let mut names: Vec<_> =
-            series.iter().take(self.rows).filter_map(|&(who, _)| Some((end(who)?, who))).collect();
-        names.sort_by_key(|&(y, _)| y);
-        let mut free = 0;
-        for (place, &(y, who)) in names.iter().enumerate() {
-            let y = y.max(free).min(self.rows - (names.len() - place));
-            margin.name(0, y, &who.name, self.colour(who));
-            free = y + 1;
+    /// A row for the watched actor, and one for whoever is its target at each time.
+    fn draw_health_strips(&self, sheet: &mut Sheet) {
+        const SHADES: [&str; 5] = ["×", "░", "▒", "▓", "█"];
+        let owner = &self.curve.subject.owner;
+        for (y, title) in [owner.as_str(), "target"].into_iter().enumerate() {
+            sheet.put_before(self.left, y, "hp│", FAINT);
+            sheet.name(self.left + self.scale.columns + 1, y, title, FAINT);
+            for x in 0..self.scale.columns {
+                let Some(name) = (if y == 0 { Some(owner) } else { self.target(x) }) else { continue };
+                let Some(percent) = self.value(HEALTH, name, x) else { continue };
+                let weight =
+                    if self.scale.tick_at(x.saturating_sub(1)) >= self.view.cursor { FAINT } else { PLAIN };
+                let shade = SHADES[((percent / 25.0).ceil() as usize).min(SHADES.len() - 1)];
+                sheet.put(self.left + x, y, shade, self.view.colour_of(name).patch(weight));
+            }
         }
+    }
+}
+
+/// Each name as near as it can be to the height at which its line ends.
+fn draw_names(lines: &[Line<'_>], margin: &mut Sheet) {
+    let end = |line: &Line<'_>| line.rows.iter().rev().find_map(|&row| row);
+    let mut names: Vec<_> =
+        lines.iter().take(margin.height()).filter_map(|line| Some((end(line)?, line))).collect();
+    names.sort_by_key(|&(y, _)| y);
+    let mut free = 0;
+    for (place, &(y, line)) in names.iter().enumerate() {
+        let y = y.max(free).min(margin.height() - (names.len() - place));
+        margin.name(0, y, line.name, line.colour);
+        free = y + 1;
     }
 }

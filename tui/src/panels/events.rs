@@ -4,7 +4,7 @@ use aggro_replayer::describe::Figure;
 
 use super::{List, Panel, Pick};
 use crate::paint::theme::{ACCENT, FAINT, PLAIN, Palette, STRONG};
-use crate::paint::{Sheet, widest};
+use crate::paint::{Sheet, shorten, widest};
 use crate::query::Filter;
 use crate::scale::stamp;
 use crate::scan::log::{Row, Weight};
@@ -58,7 +58,7 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
     let nobody = Palette::default();
     let palette = view.scene.as_ref().map_or(&nobody, |scene| &scene.palette);
     let times = widest(rows[list.window(sheet.height())].iter().map(|row| stamp(view.rate, row.tick)));
-    list.draw(view, Panel::Events, sheet, 1, |index, line| {
+    list.draw(view, Some(Panel::Events), sheet, 1, |index, line| {
         let row = &rows[index];
         line.put(0, 0, if current == Some(index) { "►" } else { "" }, STRONG);
         line.put_before(
@@ -70,7 +70,13 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
         let threat = row.threat.map_or_else(String::new, |threat| format!(" {:+}", Figure(threat)));
         let end = line.put_before(line.width(), 0, &threat, ACCENT);
         let style = if row.weight == Weight::Ordinary { PLAIN } else { STRONG };
-        line.cut(0, end).sentence(3 + times, 0, &row.text, style, palette);
+        line.cut(0, end).sentence(
+            3 + times,
+            0,
+            &shorten(&row.text, end.saturating_sub(3 + times)),
+            style,
+            palette,
+        );
         if row.tick > view.cursor {
             line.restyle(FAINT.remove_modifier(STRONG.add_modifier));
         }

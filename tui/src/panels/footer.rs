@@ -12,7 +12,7 @@ pub(super) fn draw(view: &View, row: &mut Sheet) {
     if let Some(prompt) = view.prompt {
         let (label, example) = match prompt.question {
             Question::Time => ("Go to", "12.4 or 1:02.5, or #248 for a tick"),
-            Question::Actor => ("Watch", "an actor's name"),
+            Question::Actor => ("Watch", "type part of a name; Up and Down select"),
             Question::Search => ("Search", "words, kind:taunt, actor:Tank"),
             Question::Filter => ("Filter", "words, kind:taunt,switch, actor:Tank, -word, or * for all"),
         };
@@ -58,6 +58,10 @@ fn hints(view: &View) -> Vec<(Action, &'static str)> {
     if view.help.is_some() {
         return vec![(Action::Close, "close"), (select, "scroll")];
     }
+    if view.focus == Panel::Overview {
+        let section = (step(Stride::Switch), "section");
+        return vec![(select, "select"), (Action::Cause, "go there"), section, (Action::Close, "close")];
+    }
     let breakpoint = if view.breakpoint == Some(true) { "STOPS at matches" } else { "stop at matches" };
     let pressing = [
         (view.enlarged, (Action::Close, "back")),
@@ -70,10 +74,10 @@ fn hints(view: &View) -> Vec<(Action, &'static str)> {
     let own: &[_] = match view.focus {
         Panel::Threat | Panel::Blackboard => &[(select, "select"), (Action::Cause, "last change")],
         Panel::Tree => &[(select, "select"), (Action::Cause, "last change"), (Action::Fold, "fold")],
-        Panel::Actors => &[(select, "watch"), (Action::Ask(Question::Actor), "by name")],
+        Panel::Actors => &[(select, "watch"), (Action::Ask(Question::Actor), "choose")],
         Panel::Events => &[(select, "select"), (Action::Ask(Question::Filter), "filter")],
         Panel::Chart | Panel::Timeline => &[(Action::ZoomIn, "zoom"), (Action::Ask(Question::Time), "go to")],
-        Panel::Why | Panel::Arena => &[],
+        Panel::Why | Panel::Arena | Panel::Overview => &[],
     };
     let is_crowded =
         view.shown.survey.histories().filter(|history| !history.targets.is_empty()).nth(1).is_some();
@@ -86,7 +90,9 @@ fn hints(view: &View) -> Vec<(Action, &'static str)> {
             ),
         ),
         (true, (step(Stride::Switch), "switch")),
+        (true, (Action::Enlarge(Panel::Overview), "overview")),
         (true, (step(Stride::Tick), "tick")),
+        (view.shown.logs_no_threat(), (Action::Estimate, "estimate")),
         (!view.shown.findings.is_empty(), (step(Stride::Finding), "finding")),
         (is_crowded, (step(Stride::AnySwitch), "any enemy")),
         (own.iter().all(|&(action, _)| action != Action::Cause), (Action::Cause, "cause")),

@@ -118,7 +118,8 @@ pub(super) fn draw_headline(view: &View, sheet: &mut Sheet) {
     };
 }
 
-fn headline(view: &View, scene: &Scene) -> (String, String) {
+/// What the bar says, and what the line below it says.
+pub(super) fn headline(view: &View, scene: &Scene) -> (String, String) {
     let Some(explanation) = &scene.explanation else {
         return (format!("  {}", absence(view)), String::new());
     };

@@ -9,6 +9,10 @@ mod footer;
 mod header;
 pub(crate) mod help;
 mod layout;
+mod overview;
+mod picker;
+mod plot;
+mod scores;
 mod targets;
 mod threat;
 mod timeline;
@@ -23,6 +27,7 @@ use ratatui::layout::Size;
 
 pub(crate) use self::layout::Layout;
 use crate::focus::{Panel, Pick};
+use crate::keys::Question;
 use crate::paint::theme::{self, ACCENT, BAD, FAINT, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, Spot, cells};
 use crate::scene::Scene;
@@ -48,11 +53,11 @@ impl List {
         top..self.picks.len().min(top + room)
     }
 
-    /// Has `draw_row` draw each row that shows, `pitch` lines apart, and marks the selection.
+    /// Has `draw_row` draw each row that shows, `pitch` lines apart, and marks the selection if `panel` has the focus.
     fn draw(
         &self,
         view: &View,
-        panel: Panel,
+        panel: Option<Panel>,
         sheet: &mut Sheet,
         pitch: usize,
         mut draw_row: impl FnMut(usize, &mut Sheet),
@@ -62,7 +67,7 @@ impl List {
             let mut row = sheet.part(0, line * pitch, sheet.width().saturating_sub(1), pitch);
             draw_row(index, &mut row);
             row.offer(Spot::Row(self.picks[index].clone()));
-            if index == self.current && view.focus == panel {
+            if index == self.current && Some(view.focus) == panel {
                 row.row(0).restyle(theme::SELECTED);
             }
         }
@@ -80,7 +85,14 @@ impl Panel {
     fn title(self, view: &View) -> String {
         let scene = view.scene.as_ref().ok();
         let estimated = if view.shown.estimate.result.is_some() { "Estimated threat" } else { "Threat" };
+        let scores = scene.and_then(|scene| scene.situation(scene.actor()?).main_scores());
         match self {
+            Self::Threat if scene.and_then(threat::scored).is_some() => "Scores".to_owned(),
+            Self::Chart if scores.is_some() && view.shown.estimate.result.is_none() => {
+                "Scores over time".to_owned()
+            }
+            Self::Chart if !view.has_threat() => "Health over time".to_owned(),
+            Self::Overview => "Overview".to_owned(),
             Self::Threat => {
                 view.watched.map_or_else(|| estimated.to_owned(), |name| format!("{estimated} on {name}"))
             }
@@ -110,6 +122,7 @@ impl Panel {
             Self::Arena => arena::ABOUT,
             Self::Events => events::ABOUT,
             Self::Timeline => timeline::ABOUT,
+            Self::Overview => overview::ABOUT,
         }
     }
 
@@ -118,6 +131,7 @@ impl Panel {
         match (self, view.scene) {
             (Self::Events, _) => events::list(view),
             (Self::Timeline, _) => timeline::list(view),
+            (Self::Overview, _) => overview::list(view),
             (Self::Threat, Ok(scene)) => threat::list(view, scene),
             (Self::Why, Ok(scene)) => why::list(view, scene, width.into(), height.into()),
             (Self::Tree, Ok(scene)) => tree::list(view, scene, height.into()),
@@ -131,6 +145,7 @@ impl Panel {
         match (self, view.scene) {
             (Self::Events, _) => events::draw(view, sheet),
             (Self::Timeline, _) => timeline::draw(view, sheet),
+            (Self::Overview, _) => overview::draw(view, sheet),
             (Self::Chart, _) => chart::draw(view, sheet),
             (_, Err(_)) => sheet.explain("Unknown."),
             (Self::Threat, Ok(scene)) => threat::draw(view, scene, sheet),
@@ -138,7 +153,7 @@ impl Panel {
             (Self::Tree, Ok(scene)) => tree::draw(view, scene, sheet),
             (Self::Blackboard, Ok(scene)) => blackboard::draw(view, scene, sheet),
             (Self::Actors, Ok(scene)) => actors::draw(view, scene, sheet),
-            (Self::Arena, Ok(scene)) => arena::draw(scene, sheet),
+            (Self::Arena, Ok(scene)) => arena::draw(view, scene, sheet),
         }
     }
 }
@@ -160,6 +175,7 @@ pub(crate) fn draw(view: &View, screen: &mut Sheet) {
     if let (Some(area), Ok(scene)) = (layout.health, view.scene) {
         actors::draw_strip(view, scene, &mut screen.within(area));
     }
+    screen.within(layout.rules).put(3, 0, &view.shown.overview.rules.to_string(), FAINT);
     layout.draw_rules(screen);
     for &(panel, tile) in &layout.tiles {
         let mut tile = screen.within(tile);
@@ -178,6 +194,9 @@ pub(crate) fn draw(view: &View, screen: &mut Sheet) {
             inside.put(0, y, line, if line.starts_with("error") { BAD.patch(STRONG) } else { PLAIN });
         }
     }
+    if let Some(prompt) = view.prompt.filter(|prompt| prompt.question == Question::Actor) {
+        picker::draw(view, prompt, screen);
+    }
     if let Some(top) = view.help {
         help::draw(view, top, screen);
     }
@@ -190,7 +209,7 @@ fn draw_title(view: &View, panel: Panel, rule: &mut Sheet) {
     } else {
         (FAINT, PLAIN)
     };
-    let x = rule.put(1, 0, &format!(" {} ", panel as usize + 1), number);
+    let x = rule.put(1, 0, &format!(" {} ", (panel as usize + 1) % 10), number);
     let end = rule.put(x, 0, &format!("{} ", panel.title(view)), title.patch(STRONG));
     let legend = match panel {
         Panel::Threat => threat::legend(view),

@@ -9,7 +9,7 @@ use aggro_core::{Name, Tick};
 use aggro_replayer::survey::History;
 use aggro_replayer::survey::Who;
 
-use crate::paint::theme::{self, INVERSE, STRONG};
+use crate::paint::theme::{INVERSE, STRONG};
 use crate::paint::{Sheet, cells, initial};
 use crate::recording::Recording;
 use crate::scale::{Scale, same_time};
@@ -52,19 +52,19 @@ pub(super) fn draw(view: &View, recording: &Recording, owner: Option<&Name>, sca
     let lane = Lane { recording, history, ticks: (0..scale.columns).map(tick_at).collect() };
     let mut spells = lane.spells();
     // The lane's end, and not a switch, is what makes the last one short.
-    spells.pop_if(|last| !last.is_mixed).iter().for_each(|last| draw_spell(last, row));
+    spells.pop_if(|last| !last.is_mixed).iter().for_each(|last| draw_spell(view, last, row));
     for group in spells.chunk_by(|one, next| one.is_short() && next.is_short()) {
         if group.len() < MANY && group.iter().all(Spell::is_legible) {
-            group.iter().for_each(|spell| draw_spell(spell, row));
+            group.iter().for_each(|spell| draw_spell(view, spell, row));
         } else {
-            lane.draw_blur(group, row);
+            lane.draw_blur(view, group, row);
         }
     }
 }
 
-fn draw_spell(spell: &Spell<'_>, row: &mut Sheet) {
+fn draw_spell(view: &View, spell: &Spell<'_>, row: &mut Sheet) {
     let (Some(who), width) = (spell.target, spell.columns.len()) else { return };
-    let (mut block, style) = (row.cut(spell.columns.start, width), theme::actor(who.id).patch(INVERSE));
+    let (mut block, style) = (row.cut(spell.columns.start, width), view.colour_of(&who.name).patch(INVERSE));
     let label = if width > cells(&who.name).min(7) { who.name.to_string() } else { initial(&who.name) };
     block.restyle(style);
     block.put(0, 0, "[", style);
@@ -97,9 +97,9 @@ impl<'a> Lane<'a> {
         spells
     }
 
-    fn draw_blur(&self, spells: &[Spell<'_>], row: &mut Sheet) {
+    fn draw_blur(&self, view: &View, spells: &[Spell<'_>], row: &mut Sheet) {
         for (columns, who) in spells.iter().filter_map(|spell| Some((&spell.columns, spell.target?))) {
-            row.run(columns.start, 0, columns.len(), "▓", theme::actor(who.id));
+            row.run(columns.start, 0, columns.len(), "▓", view.colour_of(&who.name));
         }
         let columns = spells[0].columns.start..spells[spells.len() - 1].columns.end;
         let labels = self.labels(columns.clone());

@@ -2,11 +2,11 @@
 
 use aggro_core::{Actor, Measure, Milli};
 use aggro_replayer::describe::Figure;
-use aggro_replayer::diagnose::{Footing, Standing};
+use aggro_replayer::diagnose::{Explanation, Footing, Standing};
 use ratatui::style::Style;
 
-use super::{List, Panel, Pick, absence, with_other};
-use crate::paint::theme::{self, FAINT, NOTICE, PLAIN, STRONG};
+use super::{List, Panel, Pick, absence, scores, with_other};
+use crate::paint::theme::{ACCENT, FAINT, NOTICE, PLAIN, STRONG};
 use crate::paint::{Sheet, cells, share, widest};
 use crate::scene::{Scene, Table};
 use crate::view::View;
@@ -30,13 +30,25 @@ pub(super) fn legend(view: &View) -> String {
     temporary.into_iter().chain(marked).collect::<Vec<_>>().join("  ")
 }
 
+/// The watched actor's explanation, if it has a utility AI's scores and no table to show in their place.
+pub(super) fn scored(scene: &Scene) -> Option<&Explanation> {
+    let has_table = scene.table.as_ref().is_some_and(|table| !table.standings.is_empty());
+    scene.explanation.as_ref().filter(|explanation| !explanation.scores.is_empty() && !has_table)
+}
+
 pub(super) fn list(view: &View, scene: &Scene) -> List {
+    if let Some(explanation) = scored(scene) {
+        return scores::list(view, explanation);
+    }
     let standings = scene.table.iter().flat_map(|table| &table.standings);
     List::new(view, standings.map(|standing| Pick::Source(standing.source.clone())).collect(), 0)
 }
 
 pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     let Some(owner) = scene.actor() else { return sheet.explain(&absence(view)) };
+    if let Some(explanation) = scored(scene) {
+        return scores::draw(view, explanation, sheet);
+    }
     let Some(table) = scene.table.as_ref().filter(|table| !table.standings.is_empty()) else {
         return sheet.explain(&emptiness(view, scene, owner));
     };
@@ -45,7 +57,7 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     let columns = Columns::new(table, &rows, sheet.width());
     let pitch = if rows.len() * 2 <= sheet.height() { 2 } else { 1 };
     list(view, scene)
-        .draw(view, Panel::Threat, sheet, pitch, |index, sheet| rows[index].draw(&columns, sheet));
+        .draw(view, Some(Panel::Threat), sheet, pitch, |index, sheet| rows[index].draw(&columns, sheet));
 }
 
 fn emptiness(view: &View, scene: &Scene, actor: &Actor) -> String {
@@ -54,6 +66,9 @@ fn emptiness(view: &View, scene: &Scene, actor: &Actor) -> String {
     match owners.take(12).collect::<Vec<_>>().join(", ") {
         owners if !actor.is_owner() && !owners.is_empty() => {
             format!("{name} has no threat table. It is on that of {owners}.")
+        }
+        _ if !view.has_threat() => {
+            "The trace logs no threat. Press e to estimate it under aggro's rules.".to_owned()
         }
         _ if view.shown.estimate.is_running() => "The trace logs no threat. Estimating it…".to_owned(),
         _ if view.shown.estimate.result.is_some() => {
@@ -81,6 +96,7 @@ struct Row<'a> {
     mark: Option<Milli>,
     status: (String, Style),
     rate: String,
+    auras: String,
     other: Option<String>,
 }
 
@@ -163,8 +179,13 @@ impl<'a> Row<'a> {
             .filter(|&other| other != Some(standing.threat));
         Self {
             standing,
-            colour: scene.world.id_of(&standing.source).map_or(PLAIN, theme::actor),
+            colour: view.colour_of(&standing.source),
             is_target,
+            auras: scene
+                .world
+                .named(&standing.source)
+                .map(|it| scene.situation(it).auras_in_brief())
+                .unwrap_or_default(),
             figure: (whole, fraction),
             mark,
             status,
@@ -211,14 +232,14 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// As many of its reasons as fit, the largest first.
+    /// Its auras, then as many of its reasons as fit, the largest first.
     fn draw_breakdown(&self, row: &mut Sheet) {
         let mut shares: Vec<_> =
-            self.standing.breakdown.iter().filter(|share| share.reason != "logged").collect();
-        shares.sort_by_key(|share| std::cmp::Reverse(share.amount.max(-share.amount)));
-        let mut x = 0;
-        for share in shares {
-            let text = format!("{} {:+}", share.reason, Figure::whole(share.amount.to_f64().round() as i64));
+            self.standing.by_reason.iter().filter(|(reason, _)| *reason != "logged").collect();
+        shares.sort_by_key(|&&(_, amount)| std::cmp::Reverse(amount.max(-amount)));
+        let mut x = if self.auras.is_empty() { 0 } else { row.put(0, 0, &self.auras, ACCENT) + 2 };
+        for (reason, amount) in shares {
+            let text = format!("{reason} {:+}", Figure::whole(amount.to_f64().round() as i64));
             if x + cells(&text) <= row.width() {
                 x = row.put(x, 0, &text, FAINT) + 2;
             }

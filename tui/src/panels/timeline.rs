@@ -1,5 +1,6 @@
 //! The strip of time: who was targeted when, and what happened.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use aggro_core::{Flow, Name, Tick};
@@ -55,8 +56,9 @@ enum Sign {
     Pause,
     /// A finding about another actor than the watched one.
     Elsewhere,
-    Note,
+    LostCast,
     Switch,
+    Note,
     Taunt,
     Death,
     Gap,
@@ -70,6 +72,7 @@ fn look(sign: Sign) -> (&'static str, &'static str, Style) {
         Sign::Pause => ("=", "pause", FAINT),
         Sign::Elsewhere => ("i", "another's finding", FAINT),
         Sign::Note => ("+", "note", PLAIN),
+        Sign::LostCast => ("c", "lost cast", PLAIN),
         Sign::Switch => ("s", "switch", PLAIN),
         Sign::Taunt => ("T", "taunt", STRONG),
         Sign::Death => ("x", "death", BAD.patch(STRONG)),
@@ -80,27 +83,32 @@ fn look(sign: Sign) -> (&'static str, &'static str, Style) {
     }
 }
 
-/// Every sign that is in view, with the ticks that it covers.
-fn signs(view: &View) -> impl Iterator<Item = (Extent, Sign)> {
+/// Every sign that is in view, with the ticks that it covers and its name, which may be empty.
+fn signs<'v>(view: &'v View<'v>) -> impl Iterator<Item = (Extent, Sign, &'v str)> {
     let (survey, window) = (&view.shown.survey, view.window);
     let ends =
         survey.flows.iter().skip(1).map(|&(tick, _)| Tick(tick.0.saturating_sub(1))).chain([window.last]);
     let pauses = survey.flows.iter().zip(ends).filter(|&(&(_, flow), _)| flow != Flow::Battle);
-    let stretches = (pauses.map(|(&(first, _), last)| (Extent { first, last }, Sign::Pause)))
-        .chain(view.shown.gaps.iter().map(|gap| (Extent { first: gap.first, last: gap.last }, Sign::Gap)));
+    let stretches = (pauses.map(|(&(first, _), last)| (Extent { first, last }, Sign::Pause, ""))).chain(
+        view.shown.gaps.iter().map(|gap| (Extent { first: gap.first, last: gap.last }, Sign::Gap, "")),
+    );
     let whose = |actor: &Name| if view.watched == Some(actor) { Sign::Finding } else { Sign::Elsewhere };
-    let sign = |&(tick, incident)| match incident {
-        Incident::Switch => (tick, Sign::Switch),
-        Incident::Taunt => (tick, Sign::Taunt),
-        Incident::Death => (tick, Sign::Death),
-    };
-    let moments = (view.history.into_iter().flat_map(|history| history.incidents.iter()).map(sign))
-        .chain(survey.marks.iter().map(|&(tick, _)| (tick, Sign::Note)))
-        .chain(view.shown.findings.iter().map(move |finding| (finding.tick, whose(&finding.actor))))
-        .chain(view.bookmarks.iter(view.rate).map(|(tick, _)| (tick, Sign::Bookmark)))
-        .chain(view.difference.map(|(tick, _)| (tick, Sign::Difference)));
-    let all = stretches.chain(moments.map(|(tick, sign)| (Extent::at(tick), sign)));
-    all.filter(move |(extent, _)| extent.first <= window.last && extent.last >= window.first)
+    let incidents = view.history.into_iter().flat_map(|history| history.incidents.iter());
+    let incidents = incidents.map(|(tick, incident)| match incident {
+        Incident::Switch => (*tick, Sign::Switch, ""),
+        Incident::Taunt(source) => (*tick, Sign::Taunt, source.as_str()),
+        Incident::Death(actor) => (*tick, Sign::Death, actor.as_str()),
+        Incident::LostCast(skill) => (*tick, Sign::LostCast, skill.as_str()),
+    });
+    let moments = (incidents
+        .chain(survey.marks.iter().map(|(tick, mark)| (*tick, Sign::Note, mark.label.as_str()))))
+    .chain(
+        view.shown.findings.iter().map(move |found| (found.tick, whose(&found.actor), found.code.as_str())),
+    )
+    .chain(view.bookmarks.iter(view.rate).map(|(tick, _)| (tick, Sign::Bookmark, "")))
+    .chain(view.difference.map(|(tick, _)| (tick, Sign::Difference, "")));
+    let all = stretches.chain(moments.map(|(tick, sign, name)| (Extent::at(tick), sign, name)));
+    all.filter(move |(extent, ..)| extent.first <= window.last && extent.last >= window.first)
 }
 
 pub(super) fn legend(view: &View) -> String {
@@ -109,7 +117,7 @@ pub(super) fn legend(view: &View) -> String {
         let read = view.shown.surveyed_to.map_or(0, |tick| tick.since(extent.first));
         return format!("reading… {}%", share(read.into(), extent.span().into(), 100));
     }
-    let kinds: BTreeSet<_> = signs(view).map(|(_, sign)| sign).collect();
+    let kinds: BTreeSet<_> = signs(view).map(|(_, sign, _)| sign).collect();
     let zoom = (view.window != extent)
         .then(|| format!("zoomed {}x", (extent.span() / view.window.span().max(1)).max(2)));
     kinds
@@ -121,14 +129,15 @@ pub(super) fn legend(view: &View) -> String {
         .join("  ")
 }
 
-/// The owners that have a target at some time in view, by their first.
+/// The owners that have a target at some time in view: the enemies first, and of those the main ones.
 fn owners<'v>(view: &View<'v>) -> Vec<&'v History> {
     let is_in_view = |history: &&History| {
         history.target_at(view.window.first).is_some()
             || history.targets.iter().any(|&(tick, _)| view.window.contains(tick))
     };
     let mut owners: Vec<_> = view.shown.survey.histories().filter(is_in_view).collect();
-    owners.sort_by_key(|&it| (it.targets.first().map(|&(tick, _)| tick), it.name.len(), &it.name));
+    let is_enemy = |owner: &History| owner.team == view.shown.overview.enemy_team;
+    owners.sort_by_key(|&it| (Reverse((is_enemy(it), it.importance())), it.name.len(), &it.name));
     owners
 }
 
@@ -160,9 +169,14 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
     }
     if is_enlarged {
         let (list, mut above) = (list(view), sheet.part(0, 0, usize::MAX, top.saturating_sub(1)));
-        list.draw(view, Panel::Actors, &mut above, 1, |index, row| {
+        list.draw(view, None, &mut above, 1, |index, row| {
             let name = &owners[index].name;
-            row.cut(0, left - 1).name(0, 0, name, if view.watched == Some(name) { INVERSE } else { PLAIN });
+            row.cut(0, left - 1).name(
+                0,
+                0,
+                name,
+                view.colour_of(name).patch(if view.watched == Some(name) { INVERSE } else { PLAIN }),
+            );
             targets::draw(view, view.shown, Some(name), scale, &mut row.cut(left, scale.columns));
         });
     }
@@ -171,14 +185,21 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
 
 fn draw_signs(view: &View, scale: Scale, lane: &mut Sheet) {
     let mut columns = vec![None; scale.columns];
-    for (extent, sign) in signs(view) {
+    for (extent, sign, name) in signs(view) {
         let [first, last] =
             [extent.first, extent.last].map(|tick| scale.column_of(scale.extent.clamp(tick)).unwrap_or(0));
-        columns.iter_mut().take(last + 1).skip(first).for_each(|shown| *shown = Some(sign).max(*shown));
+        columns
+            .iter_mut()
+            .take(last + 1)
+            .skip(first)
+            .for_each(|shown| *shown = Some((sign, name)).max(*shown));
     }
-    for (x, sign) in columns.into_iter().enumerate() {
-        if let Some((glyph, _, style)) = sign.map(look) {
-            lane.put(x, 0, glyph, style);
+    for (x, (sign, name)) in columns.iter().enumerate().filter_map(|(x, shown)| Some((x, (*shown)?))) {
+        let (glyph, _, style) = look(sign);
+        lane.put(x, 0, glyph, style);
+        // A name needs a free cell on each side.
+        if columns.get(x + 1..x + cells(name) + 3).is_some_and(|room| room.iter().all(Option::is_none)) {
+            lane.put(x + 2, 0, name, FAINT);
         }
     }
 }

@@ -209,7 +209,7 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
         return sheet.explain(&format!("{} {none}.", actor.name()));
     };
     let list = outline.list();
-    list.draw(view, Panel::Tree, &mut sheet, 1, |index, row| {
+    list.draw(view, Some(Panel::Tree), &mut sheet, 1, |index, row| {
         if let Pick::Node(id) = list.picks[index] {
             outline.draw_row(id, row);
         }

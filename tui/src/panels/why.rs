@@ -5,14 +5,17 @@ use aggro_replayer::describe::Clock;
 use aggro_replayer::diagnose::Footing;
 use ratatui::style::Style;
 
-use super::{List, Pick, absence};
+use super::{List, Pick, absence, header};
 use crate::paint::theme::{FAINT, NOTICE, PLAIN, STRONG};
-use crate::paint::{Sheet, wrap};
+use crate::paint::{Sheet, cells, wrap};
 use crate::scene::Scene;
 use crate::view::View;
 
 pub(super) const ABOUT: &str = "What `aggro why` says of the watched actor at the cursor, after any finding (!) \
     of `aggro check` and any difference (≠). Enter goes to the event that tipped its last switch.";
+
+/// How many of a dead actor's last blows are shown.
+const RECAP_ROWS: usize = 6;
 
 struct Line {
     bullet: &'static str,
@@ -79,7 +82,29 @@ fn lines(view: &View, scene: &Scene, width: usize) -> Vec<Line> {
     {
         say("≠", &format!("In {}: {}", recording.title, other.message), NOTICE);
     }
-    explanation.reasons.iter().for_each(|reason| say("·", reason, PLAIN));
+    let dead = scene.actor().filter(|actor| actor.is_dead());
+    if let Some(death) = dead.and_then(|dead| view.shown.overview.death(dead.name(), dead.life_changed())) {
+        let sentences = std::iter::once(&death.message).chain(&death.reason);
+        sentences.for_each(|text| say("·", text, PLAIN));
+        death.last_blows(RECAP_ROWS).iter().for_each(|blow| say("", blow, FAINT));
+    }
+    view.lost_cast.iter().for_each(|lost| say("·", &lost.message, PLAIN));
+    // The headline has said one of the reasons, unless it had no room.
+    let (_, said) = header::headline(view, scene);
+    let said =
+        said.split_once(' ').map(|(_, rest)| rest).filter(|_| cells(&said) + 3 <= view.size.width.into());
+    let news = explanation.reasons.iter().filter(|reason| said.is_none_or(|said| !reason.ends_with(said)));
+    news.for_each(|reason| say("·", reason, PLAIN));
+    let choices = explanation.scores.iter().filter(|choice| choice.message != explanation.gist);
+    choices.for_each(|choice| say("·", &choice.message, PLAIN));
+    for actor in
+        scene.actor().into_iter().flat_map(|actor| [Some(actor), scene.situation(actor).target()]).flatten()
+    {
+        let auras = scene.situation(actor).auras_in_brief();
+        if !auras.is_empty() {
+            say("·", &format!("{} has {auras}.", actor.name()), PLAIN);
+        }
+    }
     let estimate = scene.table.iter().filter(|table| table.estimated).flat_map(|table| &table.standings);
     for expected in estimate.filter(|standing| standing.status == Footing::Target) {
         let agreement = if Some(&expected.source) == explanation.target.as_ref() { " too" } else { "" };

@@ -1,9 +1,9 @@
-//! One owner's threat table, sampled over a stretch of time.
+//! One actor's threat table or scores, and the health of those it fights, sampled over a stretch of time.
 
 use std::cmp::Reverse;
 
-use aggro_core::{Milli, Name, Tick, TickRate, World};
-use aggro_replayer::survey::Who;
+use aggro_core::{Milli, Name, Tick, World};
+use aggro_replayer::situation::Situation;
 use aggro_replayer::timeline::{SeekError, Timeline};
 
 use crate::scale::{Extent, same_time};
@@ -18,8 +18,8 @@ const ENTRIES: usize = 40;
 pub(crate) struct Subject {
     pub(crate) owner: Name,
     pub(crate) extent: Extent,
-    /// That of `extent`. An estimate runs at another.
-    pub(crate) rate: TickRate,
+    /// Those whose health is sampled: the owner, and then its targets.
+    pub(crate) fighters: Vec<Name>,
 }
 
 pub(crate) struct Curve {
@@ -30,8 +30,10 @@ pub(crate) struct Curve {
 #[derive(Default)]
 pub(crate) struct Sample {
     pub(crate) tick: Tick,
-    /// Regular threat, which a taunt's bonus cannot flatten.
-    pub(crate) entries: Vec<(Who, Milli)>,
+    /// Regular threat, which a taunt's bonus cannot flatten; or else a utility AI's scores.
+    pub(crate) entries: Vec<(Name, Milli)>,
+    /// In percent.
+    pub(crate) health: Vec<(Name, Milli)>,
 }
 
 impl Curve {
@@ -41,35 +43,43 @@ impl Curve {
     }
 }
 
-impl Sample {
-    pub(crate) fn threat_of(&self, name: &Name) -> Option<Milli> {
-        self.entries.iter().find(|(who, _)| who.name == *name).map(|&(_, threat)| threat)
-    }
-
-    fn of(world: &World, owner: &Name) -> Option<Self> {
-        let owner = world.named(owner)?;
-        let (table, who) = (world.table(owner), |id| Who::from(world.actor(id)));
-        let mut entries: Vec<_> =
-            table.entries().map(|entry| (who(entry.source()), entry.regular())).collect();
-        entries.sort_by_key(|(who, threat)| Reverse((Some(who.id) == owner.target(), *threat)));
-        entries.truncate(ENTRIES);
-        entries.shrink_to_fit();
-        Some(Self { tick: world.tick(), entries })
-    }
-}
-
-pub(crate) fn read(mut timeline: Timeline, subject: Subject, stop: &Stop) -> Result<Curve, Fault> {
-    let Extent { first, last } = subject.extent;
+/// The entries come from `estimate`, if there is one.
+pub(crate) fn read(
+    mut timeline: Timeline,
+    mut estimate: Option<Timeline>,
+    subject: Subject,
+    stop: &Stop,
+) -> Result<Curve, Fault> {
+    let (Extent { first, last }, rate) = (subject.extent, timeline.tick_rate());
     let stride = last.since(first).div_ceil(SAMPLES).max(1);
     let mut samples = Vec::new();
     for tick in (first.0..last.0).step_by(stride as usize).map(Tick).chain([last]) {
         stop.check()?;
-        let sample = match timeline.world_at(same_time(tick, subject.rate, timeline.tick_rate())) {
-            Ok(world) => Sample::of(world, &subject.owner),
-            Err(SeekError::Read(error)) => return Err(error.into()),
-            Err(_) => None,
+        let world = world_at(&mut timeline, tick)?;
+        let health =
+            |name: &Name| Some((name.clone(), Situation::declared(world?, world?.named(name)?).health()?));
+        let source = match &mut estimate {
+            Some(estimate) => world_at(estimate, same_time(tick, rate, estimate.tick_rate()))?,
+            None => world,
         };
-        samples.push(Sample { tick, ..sample.unwrap_or_default() });
+        let entries = source.and_then(|world| entries(world, &subject.owner)).unwrap_or_default();
+        samples.push(Sample { tick, entries, health: subject.fighters.iter().filter_map(health).collect() });
     }
     Ok(Curve { subject, samples })
+}
+
+/// None for a tick that is lost.
+fn world_at(timeline: &mut Timeline, tick: Tick) -> Result<Option<&World>, Fault> {
+    match timeline.world_at(tick) {
+        Err(SeekError::Read(error)) => Err(error.into()),
+        world => Ok(world.ok()),
+    }
+}
+
+fn entries(world: &World, owner: &Name) -> Option<Vec<(Name, Milli)>> {
+    let situation = Situation::declared(world, world.named(owner)?);
+    let target = situation.target().map(|target| target.name());
+    let mut entries: Vec<_> = situation.curve_values().collect();
+    entries.sort_by_key(|&(name, value)| Reverse((Some(name) == target, value)));
+    Some(entries.into_iter().take(ENTRIES).map(|(name, value)| (name.clone(), value)).collect())
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// A module may use only those before it. So the panels know nothing of the app, and there is no circle.
-const LAYERS: &str = "work scale focus keys query bookmarks tuning scan recording paint scene view panels app \
+const LAYERS: &str = "work scale focus keys query bookmarks tuning paint scan recording scene view panels app \
     headless terminal";
 
 fn source(path: &Path) -> String {

@@ -4,6 +4,7 @@ mod bookmarks;
 mod changing;
 mod layers;
 mod moving;
+mod overview;
 mod properties;
 mod screens;
 

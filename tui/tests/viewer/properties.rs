@@ -93,7 +93,7 @@ fn no_input_at_any_size_panics_or_leaves_the_recording() {
 fn every_panel_draws_at_the_edges_of_every_layout() {
     let [fight, _, _, trace] = subjects();
     let mut viewer = Headless::new(Viewer::new(fight).against(trace), 0, 0);
-    for keys in ["Esc", "1", "2", "3", "4", "5", "6", "7", "8", "9", "x End Esc", "?"] {
+    for keys in ["Esc", "0", "a", "Esc", "1", "2", "3", "4", "5", "6", "7", "8", "9", "x End Esc", "?"] {
         viewer.press(keys);
         for (width, height) in [(0, 0), (1, 1), (40, 10), (40, 11), (72, 22), (110, 34), (250, 10), (40, 70)]
         {

@@ -78,7 +78,12 @@ fn a_trace_with_no_threat_shows_estimates_and_unknowns() {
         {"time": 106, "kind": "switch", "owner": "Ogre", "to": "Bo"}
         {"time": 110, "kind": "death", "actor": "Ogre"}
         {"time": 600, "kind": "mark", "label": "end"}"#;
-    let viewer = open(Viewer::new(imported(trace)));
+    let mut viewer = open(Viewer::new(imported(trace)));
+    assert_lacks(&viewer, "hreat on Ogre");
+    assert_snapshot!("no_threat", viewer.screen());
+    let declared = format!(r#"{{"time": 0, "kind": "rules", "selector": "highest_threat"}}{trace}"#);
+    assert_shows(&open(Viewer::new(imported(&declared))), "Estimated threat on Ogre");
+    viewer.press("e");
     for text in ["Estimated threat on Ogre", "the estimate expects Ann", "hp ?", "zoomed"] {
         assert_shows(&viewer, text);
     }

@@ -18,8 +18,10 @@ pub struct OwnerStats {
     pub engaged_time: Seconds,
     /// How often its target changed.
     pub switches: u64,
-    /// Those by cause. A trace's that have none are `unknown`.
+    /// Those by cause. A trace's that have none are `unknown`, and those in its own words are `own`.
     pub switches_by_cause: BTreeMap<&'static str, u64>,
+    /// Those whose cause is `own`, by the game's own words for it. It has the first 32 different ones.
+    pub switches_by_own_cause: BTreeMap<Name, u64>,
     /// How many of those causes are guesses.
     pub inferred_switches: u64,
     /// Whoever wounded it, was on its table or was its target; most threat first.
@@ -71,6 +73,7 @@ impl OwnerStats {
             engaged_time: rate.duration_of(owner.engaged),
             switches: owner.switch_count(),
             switches_by_cause: owner.switches.clone(),
+            switches_by_own_cause: owner.own_causes.clone(),
             inferred_switches: owner.inferred_switches,
             sources: owner.sources.iter().filter(is_shown).map(describe).collect(),
         };

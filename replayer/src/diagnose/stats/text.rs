@@ -11,6 +11,7 @@ use crate::describe::{Clock, Figure, Plain, Table, counted, path_text};
 
 const OWNERS_SHOWN: usize = 20;
 const SKILLS_SHOWN: usize = 4;
+const CAUSES_SHOWN: usize = 8;
 const UNKNOWN: &str = "unknown";
 
 impl fmt::Display for Stats {
@@ -80,6 +81,12 @@ impl fmt::Display for OwnerStats {
             Clock(self.engaged_time),
             switches(&self.switches_by_cause)
         )?;
+        if !self.switches_by_own_cause.is_empty() {
+            let causes = self.switches_by_own_cause.iter();
+            let causes =
+                causes.map(|(words, &count)| (format!("\"{}\"", Plain(words)), Figure::count(count).0));
+            writeln!(f, "  Its own causes: {}", greatest(causes, CAUSES_SHOWN))?;
+        }
         let has_threat = self.sources.iter().any(|source| !source.by_reason.is_empty());
         let mut table = Table::new("<>>>><<");
         table.row([

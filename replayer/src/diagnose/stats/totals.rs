@@ -65,6 +65,7 @@ impl OwnerStats {
         self.switches += other.switches;
         self.inferred_switches += other.inferred_switches;
         add_map(&mut self.switches_by_cause, other.switches_by_cause);
+        add_map(&mut self.switches_by_own_cause, other.switches_by_own_cause);
         merge(&mut self.sources, other.sources, |source| &source.source, SourceStats::add);
         self.rate_and_rank_sources();
     }

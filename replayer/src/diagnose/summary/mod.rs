@@ -210,8 +210,10 @@ impl Summary {
     }
 
     fn is_of_an_enemy(&self, death: &Death) -> bool {
-        (death.team.is_some() && death.team == self.enemy_team)
-            || (self.actor.is_none() && self.enemies.iter().any(|enemy| enemy.actor == death.actor))
+        match death.team {
+            Some(_) => death.team == self.enemy_team,
+            None => self.enemies.iter().any(|enemy| enemy.actor == death.actor),
+        }
     }
 }
 

@@ -45,6 +45,8 @@ pub enum Outcome {
     Victory,
     /// Everyone who fought the enemy died.
     Wipe,
+    /// One side was left, in a fight where no side is plainly the enemy, such as a deathmatch.
+    Decided,
     /// The main enemy was reset, or went home on its leash.
     Reset,
     /// The fighting stopped with both sides alive.
@@ -61,6 +63,7 @@ impl Outcome {
         match self {
             Self::Victory => "victory",
             Self::Wipe => "wipe",
+            Self::Decided => "decided",
             Self::Reset => "reset",
             Self::Disengaged => "disengaged",
             Self::Ended => "ended",
@@ -94,7 +97,9 @@ impl Pull {
             any(&party, Fate::Died) && party.iter().all(|it| matches!(it.fate, Fate::Died | Fate::Left));
         let has_stopped =
             fighting.end != End::Recording || !any(&enemies, Fate::Fighting) || !any(&party, Fate::Fighting);
+        let is_even = enemy_team.is_none() && main.team.is_some() && party.iter().any(|it| it.is_owner);
         let outcome = match (main.fate, fighting.end) {
+            _ if is_even && has_stopped && (is_wiped || main.fate == Fate::Died) => Outcome::Decided,
             (Fate::Died, _) if has_stopped && !(is_wiped && any(&enemies, Fate::Fighting)) => {
                 Outcome::Victory
             }
@@ -147,6 +152,7 @@ fn losses(side: &[&Fighter], unnamed: &str) -> Option<String> {
     let whose = team.map_or_else(|| unnamed.to_owned(), |team| format!("in {}", Plain(team)));
     Some(match dead[..] {
         [only] => format!("{} died", Plain(&only.name)),
+        [_, _] if side.len() == 2 => format!("both {whose} died"),
         _ if dead.len() == side.len() => format!("all {} {whose} died", Figure::count(side.len())),
         _ => format!("{} of {} {whose} died", Figure::count(dead.len()), Figure::count(side.len())),
     })

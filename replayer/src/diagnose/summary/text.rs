@@ -86,7 +86,7 @@ impl<'s> Entry<'s> {
     fn of_enemy(enemy: &'s Enemy) -> Self {
         let named = enemy.held_by.iter().take(HOLDERS_NAMED);
         let mut holders: Vec<_> =
-            named.map(|it| format!("{} {}", it.source, rough(it.time_as_target))).collect();
+            named.map(|it| format!("{} ({})", it.source, rough(it.time_as_target))).collect();
         if enemy.held_by.len() > HOLDERS_NAMED {
             holders.push("and others".to_owned());
         }
@@ -185,7 +185,7 @@ impl Summary {
             detail: death.reason.as_deref().filter(|_| !is_enemy),
             is_alarming: !is_enemy,
             death: Some(death),
-            weight: enemy.map_or(0, |enemy| enemy.damage_taken),
+            weight: enemy.map_or(death.killer.is_some().into(), |enemy| enemy.damage_taken),
             ..Entry::new(death.tick, Some(&death.actor), [moment(death.time), death.clause()])
         }
     }
