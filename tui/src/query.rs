@@ -5,7 +5,21 @@ use aggro_core::{Actor, Event, Name, World};
 use aggro_replayer::describe::EventView;
 
 /// Kinds that repeat what other rows or panels show, or that come on every tick.
-const ROUTINE: [&str; 9] = ["command", "path", "nodes", "walk", "stop", "place", "state", "tree", "hp"];
+const ROUTINE: &[&str] = &[
+    "command",
+    "path",
+    "nodes",
+    "walk",
+    "stop",
+    "place",
+    "state",
+    "tree",
+    "hp",
+    "node_note",
+    "think",
+    "score",
+    "rules",
+];
 
 /// Terms that must all hold, such as `actor:Guard kind:taunt,switch -Rogue "out of range"`.
 #[derive(Clone, Debug, PartialEq, Eq)]

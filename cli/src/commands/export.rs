@@ -13,12 +13,13 @@ use crate::{Answer, output};
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Write a recording as JSON Lines, a text log, a CSV curve, an SVG chart or a scenario
+/// Write a recording as JSON Lines, a text log, a CSV curve, an SVG chart, an HTML report or a scenario
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:
   aggro export fight.aggro --format text --actor Guard --from 10 --to 15
   aggro export fight.aggro --format svg -o fight.svg
+  aggro export fight.aggro -o report.html
 
 Without -o, it writes to standard output.")]
 pub(crate) struct Args {
@@ -48,6 +49,8 @@ enum Kind {
     Csv,
     /// A chart of threat, targets and switches
     Svg,
+    /// A report to send: the summary, and charts that explain any moment
+    Html,
     /// A scenario that records to the same events
     Scenario,
 }
@@ -59,9 +62,10 @@ impl Kind {
             "txt" | "log" => Self::Text,
             "csv" => Self::Csv,
             "svg" => Self::Svg,
+            "html" | "htm" => Self::Html,
             "toml" => Self::Scenario,
             _ => bail!(
-                "cannot tell a format from {}; pass --format jsonl, text, csv, svg or scenario",
+                "cannot tell a format from {}; pass --format jsonl, text, csv, svg, html or scenario",
                 path.display()
             ),
         })
@@ -79,6 +83,7 @@ impl Args {
             Kind::Text => Format::Text,
             Kind::Csv => Format::Csv { every: self.every.unwrap_or(Seconds::from_millis(1000)) },
             Kind::Svg => Format::Svg,
+            Kind::Html => Format::Html,
             Kind::Scenario => Format::Scenario,
         })
     }

@@ -21,7 +21,8 @@ pub(super) fn write(
     out: &mut impl Write,
     progress: &mut impl Progress,
 ) -> Result<Integrity, ScanError> {
-    let survey = part.survey(Scope::default(), progress)?;
+    // A first pass learns who will be on which table.
+    let (survey, _) = Survey::of(part.timeline, part.ticks.clone(), Scope::default(), progress)?;
     let mut rows = csv::Writer::from_writer(out);
     rows.write_record(["time", "owner", "source", "threat", "is_target"]).map_err(write_error)?;
 

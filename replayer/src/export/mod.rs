@@ -22,6 +22,9 @@
 mod chart;
 mod curve;
 mod events;
+mod markup;
+mod plot;
+mod report;
 mod scenario;
 
 use std::io::Write;
@@ -29,8 +32,9 @@ use std::ops::RangeInclusive;
 
 use aggro_core::{Name, Seconds, Tick};
 
+#[doc(hidden)]
+pub use self::report::Report;
 use crate::diagnose::{Progress, ScanError, Selection};
-use crate::survey::{Scope, Survey};
 use crate::timeline::{Integrity, Timeline};
 
 /// What to export a recording as.
@@ -50,6 +54,8 @@ pub enum Format {
     Svg,
     /// A scenario that records to the same events. It is always of every actor, from the start.
     Scenario,
+    /// A report in one file that needs no network: the summary, and charts that explain any moment.
+    Html,
 }
 
 /// Writes what survives of the selection to `out`, and returns the integrity of what it read.
@@ -69,6 +75,7 @@ pub fn export(
         Format::Text => events::write_text(&part, out, progress),
         Format::Csv { every } => curve::write(&part, every, out, progress),
         Format::Svg => chart::write(&part, out, progress),
+        Format::Html => report::write(&part, out, progress),
         Format::Scenario => scenario::write(&part, out, progress),
     }
 }
@@ -78,12 +85,4 @@ struct Part<'a> {
     timeline: &'a Timeline,
     ticks: RangeInclusive<Tick>,
     actor: Option<Name>,
-}
-
-impl Part<'_> {
-    /// A first pass, to learn who will be on which table before anything is written.
-    fn survey(&self, scope: Scope, progress: &mut impl Progress) -> Result<Survey, ScanError> {
-        let scope = Scope { actor: self.actor.clone(), ..scope };
-        Ok(Survey::of(self.timeline, self.ticks.clone(), scope, progress)?.0)
-    }
 }

@@ -1,9 +1,10 @@
 use aggro_core::Tick;
 use aggro_replayer::diagnose::{ScanError, Selection, stats};
-use aggro_replayer::export::{Format, export};
+use aggro_replayer::export::{Format, Report, export};
 use aggro_replayer::timeline::Timeline;
 
-use super::{fight, script, trace};
+use super::summary::two_pulls;
+use super::{fight, findings, script, trace};
 
 pub(super) fn exported(
     timeline: &Timeline,
@@ -62,10 +63,12 @@ fn names_stay_text() {
         r#"commands = [{{ at = 0, actor = {name}, do = "spawn", team = "party" }}, {{ at = 0, actor = {name}, do = "damage", target = "Guard", amount = 99 }}]"#
     );
     let timeline = fight(&commands, &["actors.Guard.skills=[]"]);
-    let [curve, chart, log] = [csv("1"), Format::Svg, Format::Text].map(|format| whole(&timeline, format));
+    let [curve, chart, log, report] =
+        [csv("1"), Format::Svg, Format::Text, Format::Html].map(|format| whole(&timeline, format));
     assert!(curve.contains(r#"0,Guard,"'=1+1,<b>&\u{1b}[2J治疗",99,true"#), "{curve}");
     assert!(chart.contains("=1+1,&lt;b&gt;&amp;") && !chart.contains("<b>"));
-    assert!([curve, chart, log].iter().all(|text| text.contains("治疗") && !text.contains('\x1b')));
+    assert!(report.contains("=1+1,&lt;b&gt;&amp;") && !report.contains("<b>"));
+    assert!([curve, chart, log, report].iter().all(|text| text.contains("治疗") && !text.contains('\x1b')));
 }
 
 #[test]
@@ -85,7 +88,7 @@ fn the_chart_does_not_grow_with_the_fight() {
     let size = |duration| {
         whole(&fight(&script("0 Tank damage Guard amount=30 every=1"), &[duration]), Format::Svg).len()
     };
-    assert!(size("duration=450") < size("duration=45") * 11 / 10);
+    assert!(size("duration=1350") < size("duration=450") * 11 / 10);
 }
 
 #[test]
@@ -138,4 +141,52 @@ fn a_period_that_the_recording_lacks_is_an_error() {
             assert!(error.unwrap().to_string().ends_with("it has ticks 0 to 400"));
         }
     }
+}
+
+#[test]
+fn the_chart_is_of_the_main_enemies_and_does_not_grow_with_their_sources() {
+    let crowd = |count| {
+        let source =
+            |n| format!(r#"0 P{n} spawn team="party" hp=9000; 0 P{n} damage Guard amount=[5,50] every=1"#);
+        let bomb =
+            r#"1 Bomb spawn team="keep" selector="nearest"; 1 Tank damage Bomb amount=1; 1.1 Bomb kill"#;
+        let lines: Vec<_> = (0..count).map(source).chain([bomb.to_owned()]).collect();
+        whole(&fight(&script(&lines.join(";")), &["duration=5"]), Format::Svg)
+    };
+    let (few, many) = (crowd(20), crowd(200));
+    assert!(many.len() < 2 * few.len() && many.contains("192 not drawn"), "{many}");
+    assert!(!few.contains("Bomb:") && few.contains("Not shown: 1 other owner"));
+
+    let swings = whole(&trace("0 damage Rogue Guard 50; 1 switch Tank; 2 damage Tank Guard 5"), Format::Svg);
+    assert!(swings.contains("Damage dealt to it") && swings.contains("<title>Rogue</title>"));
+}
+
+#[test]
+fn an_actor_has_one_colour_in_every_panel() {
+    let lines = r#"0 Wolf spawn team="keep" hp=9000 selector="highest_threat"; 1 Tank damage Guard amount=900;
+        2 Rogue damage Guard amount=90; 1 Rogue damage Wolf amount=800; 2 Tank damage Wolf amount=80"#;
+    let chart = whole(&fight(&script(lines), &[]), Format::Svg);
+    let colours = |name: &str| -> Vec<_> {
+        let lines = chart.lines().filter(|line| line.contains(&format!("<title>{name}</title>")));
+        lines.map(|line| &line.split_once("stroke=").unwrap().1[..9]).collect()
+    };
+    let (tank, rogue) = (colours("Tank"), colours("Rogue"));
+    assert!(tank.len() >= 4 && tank[0] != rogue[0]);
+    assert!([tank, rogue].iter().all(|lines| lines.iter().all(|colour| *colour == lines[0])));
+}
+
+#[test]
+fn a_report_has_each_recording_with_links_to_its_own_charts() {
+    let mut report = Report::new("Playtests");
+    report.note("2 <recordings>");
+    for heading in ["first", "second"] {
+        let timeline = two_pulls();
+        report.add(heading, &timeline, findings(&timeline)).unwrap();
+    }
+    let mut page = Vec::new();
+    report.write(&mut page).unwrap();
+    let page = String::from_utf8(page).unwrap();
+    let (first, second) = page.split_once("<b>second</b>").unwrap();
+    assert!(first.contains("2 &lt;recordings&gt;") && first.contains("#chart=0&amp;at=5\""));
+    assert!(second.contains("#chart=1&amp;at=5\"") && second.contains("wipe: both in party died"));
 }

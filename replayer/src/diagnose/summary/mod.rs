@@ -138,15 +138,16 @@ pub fn summary(
     mut progress: impl Progress,
 ) -> Result<Summary, ScanError> {
     let (ticks, actor) = (selection.ticks_of(timeline)?, selection.actor_of(timeline)?);
-    Ok(Summary::read(timeline, ticks, actor, &mut progress)?.0)
+    Ok(Summary::read(timeline, ticks, actor, None, &mut progress)?.0)
 }
 
 impl Summary {
-    /// Reads a summary, and returns it with the survey that it was made from.
+    /// Reads a summary, and returns it with the survey that it was made from. Without `findings` it looks for them.
     pub(crate) fn read(
         timeline: &Timeline,
         ticks: RangeInclusive<Tick>,
         actor: Option<Name>,
+        findings: Option<Vec<Finding>>,
         progress: &mut impl Progress,
     ) -> Result<(Self, Survey), ScanError> {
         // There are two scans, and each is half of the progress.
@@ -154,7 +155,10 @@ impl Summary {
         let (survey, integrity) =
             Survey::of(timeline, ticks.clone(), scope, &mut |bytes| progress.reached(bytes / 2))?;
         let second_half = |bytes: u64| progress.reached(timeline.size().midpoint(bytes));
-        let findings = check(timeline, &Limits::default(), second_half)?.findings;
+        let findings = match findings {
+            Some(findings) => findings,
+            None => check(timeline, &Limits::default(), second_half)?.findings,
+        };
         Ok((Self { integrity, ..Self::of(timeline, ticks, &survey, findings) }, survey))
     }
 

@@ -150,6 +150,13 @@ impl Summary {
         )
     }
 
+    pub(crate) fn title(&self) -> &str {
+        Some(self.name.as_str())
+            .filter(|name| !name.is_empty())
+            .or(self.file.as_deref())
+            .unwrap_or("The fight")
+    }
+
     /// Its totals in one line.
     #[doc(hidden)]
     pub fn figures(&self) -> String {
@@ -204,8 +211,7 @@ impl<'s> Section<'s> {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let name = Some(self.name.as_str()).filter(|name| !name.is_empty()).or(self.file.as_deref());
-        writeln!(f, "{}: {}\n  {}", Plain(name.unwrap_or("The fight")), self.headline(), self.figures())?;
+        writeln!(f, "{}: {}\n  {}", Plain(self.title()), self.headline(), self.figures())?;
         for section in self.sections() {
             let (rows, total) = (section.most_notable(section.room), section.entries.len());
             let cut = format!(" ({} of {}; --json has all)", rows.len(), Figure::count(total));
