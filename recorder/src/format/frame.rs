@@ -119,6 +119,11 @@ impl Sealer {
         Ok(Self { recording, sequence, compressor, compressed: Vec::new(), frame: Vec::new() })
     }
 
+    /// Starts on the frames of another recording.
+    pub(super) fn begin(&mut self, recording: u32) {
+        (self.recording, self.sequence) = (recording, 0);
+    }
+
     pub(super) fn recording(&self) -> u32 {
         self.recording
     }

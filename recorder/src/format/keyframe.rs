@@ -1,6 +1,6 @@
 //! A keyframe's body: `[hash, private_state, world]`.
 
-use aggro_core::{Tick, World};
+use aggro_core::{Fight, Tick, World};
 
 use super::error::Fault;
 use super::pack::{Packer, Unpacker, expected};
@@ -16,6 +16,22 @@ pub struct Snapshot {
     pub private_state: Option<Vec<u8>>,
     /// The state hash of the keyframe's tick. A trace has none.
     pub hash: Option<u64>,
+}
+
+impl Snapshot {
+    /// The snapshot of a fight, unless it has run no tick yet.
+    pub fn of(fight: &Fight) -> Option<Self> {
+        (fight.next_tick() > Tick(0)).then(|| Self {
+            world: fight.world().clone(),
+            private_state: Some(fight.private_state()),
+            hash: Some(fight.state_hash()),
+        })
+    }
+
+    /// The snapshot of a trace, which has only a world.
+    pub fn of_trace(world: World) -> Self {
+        Self { world, private_state: None, hash: None }
+    }
 }
 
 pub(super) fn encode(

@@ -10,6 +10,7 @@
 //! To record, give an [`Output`] and [`Options`] to a [`Session`](crate::session::Session). To read,
 //! open a `Timeline` of the `aggro-replayer` crate, which hands out the [`Cursor`] and the [`Header`].
 
+pub(crate) mod envelope;
 mod error;
 mod file;
 mod frame;
@@ -39,6 +40,7 @@ pub use read::{Parts, Reader};
 pub use recover::recover;
 #[doc(hidden)]
 pub use write::Writer;
+pub(crate) use write::Dump;
 pub use write::{Memory, Options, Output};
 
 /// The version of the format that this build writes, and the newest that it knows.

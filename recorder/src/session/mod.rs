@@ -2,10 +2,12 @@
 
 mod scenario;
 
+use std::path::Path;
+
 use aggro_core::{Command, Fight, Step};
 
 pub use self::scenario::{RecordError, record, record_in_memory};
-use crate::format::{Options, Output, WriteError, Writer};
+use crate::format::{Dump, Options, Output, WriteError, Writer};
 
 /// A [`Fight`] and its recording. The fight outlives any failure to write.
 ///
@@ -72,6 +74,26 @@ impl Session {
             written.inspect_err(|error| self.recorder = Recorder::Failed(error.clone()))?;
         }
         Ok(self.fight.last_step())
+    }
+
+    /// Goes on with `fight` in place of its own. After an error, nothing has changed.
+    pub(crate) fn roll_back(&mut self, fight: Fight) -> Result<(), WriteError> {
+        match &mut self.recorder {
+            Recorder::On(writer) if !writer.can_roll_back() => return Err(WriteError::CannotRollBack),
+            Recorder::On(writer) => writer.roll_back(&fight),
+            Recorder::Off | Recorder::Failed(_) => {}
+        }
+        self.fight = fight;
+        Ok(())
+    }
+
+    /// Starts to write the ring to a file.
+    pub(crate) fn dump(&mut self, path: &Path) -> Result<Dump, WriteError> {
+        match &mut self.recorder {
+            Recorder::Off => Err(WriteError::NothingToDump),
+            Recorder::On(writer) => writer.dump(path),
+            Recorder::Failed(error) => Err(error.clone()),
+        }
     }
 
     /// Returns once every tick so far is written, or with the error that stopped the recording.

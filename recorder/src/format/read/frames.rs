@@ -70,7 +70,7 @@ pub(in crate::format) struct Frame {
 }
 
 impl Frame {
-    pub(super) fn end(&self) -> u64 {
+    pub(in crate::format) fn end(&self) -> u64 {
         self.offset + self.head.frame_len()
     }
 }

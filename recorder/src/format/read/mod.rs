@@ -135,8 +135,14 @@ impl Reader {
         Cursor::new(self, chain, start..end.clamp(start, self.end()))
     }
 
+    /// The latest tick, no later than `tick`, that has a keyframe just before it.
+    pub fn last_start_by(&self, tick: Tick) -> Result<Option<Tick>, ReadError> {
+        let late_start = Some(self.first_tick()).filter(|&first| first > Tick(0));
+        Ok(self.keyframe_before(tick)?.map(|keyframe| keyframe.head.end).or(late_start))
+    }
+
     /// The last sound keyframe before `tick`, unless the start of the file serves as well.
-    fn keyframe_before(&self, tick: Tick) -> Result<Option<Frame>, ReadError> {
+    pub(super) fn keyframe_before(&self, tick: Tick) -> Result<Option<Frame>, ReadError> {
         let mut frames = Frames::new(self.source.clone());
         let (mut low, mut high, mut best) = (0, self.size(), None);
         while low < high && tick > self.first_tick() {

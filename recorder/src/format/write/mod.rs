@@ -7,7 +7,8 @@ mod output;
 mod queue;
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::path::Path;
+use std::sync::{Arc, OnceLock};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -15,9 +16,9 @@ use aggro_core::{Fight, Step, Tick};
 
 use self::framer::Framer;
 pub use self::output::{Memory, Output};
-use self::queue::{Batch, Queue, Request};
+use self::queue::{Batch, Job, Order, Queue, Request};
 use super::error::Fault;
-use super::{Header, WriteError};
+use super::{Cursor, Header, ReadError, Snapshot, WriteError};
 
 /// How to record.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,6 +33,8 @@ pub struct Options {
     pub sync: bool,
     /// The most bytes that the file may take. When it would pass this, its older half is dropped.
     pub max_size: Option<u64>,
+    /// How many ticks a ring keeps.
+    pub(crate) ring: Option<u32>,
 }
 
 impl Default for Options {
@@ -41,9 +44,13 @@ impl Default for Options {
             flush_interval: Duration::from_millis(250),
             sync: false,
             max_size: None,
+            ring: None,
         }
     }
 }
+
+/// The outcome of a dump, once the writer's thread has it.
+pub(crate) type Dump = Arc<OnceLock<Result<(), WriteError>>>;
 
 /// Writes steps to a recording.
 ///
@@ -58,13 +65,14 @@ pub struct Writer {
     /// Ticks and events since the fight's private state last went with a step.
     since_private_state: usize,
     private_state: Vec<u8>,
+    can_roll_back: bool,
+    is_ring: bool,
 }
 
 impl Writer {
     /// Starts a recording from tick 0, and writes its header.
-    pub fn new(output: Output, mut header: Header, options: &Options) -> Result<Self, WriteError> {
-        header.first_tick = Tick(0);
-        Self::start(Framer::new(output, header, options)?, options)
+    pub fn new(output: Output, header: Header, options: &Options) -> Result<Self, WriteError> {
+        Self::start(output, header, None, options)
     }
 
     /// Starts a recording of `fight` from its next tick, and writes its header.
@@ -72,22 +80,32 @@ impl Writer {
         let mut header = Header::new(fight.setup().clone());
         let extensions = fight.extensions();
         header.extensions = extensions.selector_names().chain(extensions.leaf_tags()).cloned().collect();
-        header.first_tick = fight.next_tick();
-        let mut framer = Framer::new(output, header, options)?;
-        if fight.next_tick() > Tick(0) {
-            framer.join(fight)?;
-        }
-        Self::start(framer, options)
+        Self::start(output, header, Snapshot::of(fight), options)
     }
 
-    fn start(framer: Framer, options: &Options) -> Result<Self, WriteError> {
+    /// Writes a whole recording of the ticks that `cursor` has, which come after `start` and before `end`.
+    pub fn copy<E: From<ReadError> + From<WriteError>>(
+        output: Output,
+        header: Header,
+        start: Option<Snapshot>,
+        cursor: Cursor,
+        end: Tick,
+    ) -> Result<(), E> {
+        let mut framer = Framer::new(output, header, start, &Options::default())?;
+        framer.copy::<E>(cursor, end)?;
+        Ok(framer.finish()?)
+    }
+
+    fn start(output: Output, header: Header, start: Option<Snapshot>, options: &Options) -> Result<Self, WriteError> {
+        let (can_roll_back, is_ring) = (output.can_be_cut(), options.ring.is_some());
+        let framer = Framer::new(output, header, start, options)?;
         let (queue, next_tick) = (Arc::new(Queue::new()), framer.next_tick());
         let interval = options.flush_interval.clamp(Duration::from_millis(1), Duration::from_secs(86_400));
         let thread = thread::Builder::new().name("aggro recorder".to_owned()).spawn({
             let queue = Arc::clone(&queue);
             move || queue.serve_with(|| serve(&queue, framer, interval))
         })?;
-        Ok(Self { queue, thread: Some(thread), next_tick, since_private_state: 0, private_state: Vec::new() })
+        Ok(Self { queue, thread: Some(thread), next_tick, since_private_state: 0, private_state: Vec::new(), can_roll_back, is_ring })
     }
 
     /// Adds a step, later than all before it. Ticks that are left out had no events.
@@ -123,6 +141,29 @@ impl Writer {
         self.queue.push(step, fight.map(Fight::state_hash), private_state, logged)
     }
 
+    /// Whether [`roll_back`](Self::roll_back) can work. It cannot for a stream.
+    pub(crate) fn can_roll_back(&self) -> bool {
+        self.can_roll_back
+    }
+
+    /// Has the recording go on from `fight`, which has taken the place of the one that was recorded.
+    pub(crate) fn roll_back(&mut self, fight: &Fight) {
+        self.next_tick = fight.next_tick();
+        let (setup, snapshot) = (fight.setup().clone(), Snapshot::of(fight));
+        self.queue.order(Order::RollBack { next_tick: self.next_tick, setup, snapshot });
+    }
+
+    /// Has the writer's thread write the ring to a file, after the steps so far.
+    pub(crate) fn dump(&mut self, path: &Path) -> Result<Dump, WriteError> {
+        if !self.is_ring || self.next_tick == Tick(0) {
+            return Err(WriteError::NothingToDump);
+        }
+        // A game may change its working directory before the file is written.
+        let (path, outcome) = (std::path::absolute(path)?, Dump::default());
+        self.queue.order(Order::Dump { path, outcome: Arc::clone(&outcome) });
+        Ok(outcome)
+    }
+
     /// Returns once every step so far is written.
     pub fn flush(&mut self) -> Result<(), WriteError> {
         self.queue.ask(Request::Flush)
@@ -149,7 +190,14 @@ fn serve(queue: &Queue, mut framer: Framer, flush_interval: Duration) -> Result<
     loop {
         let request = queue.take(&mut batch, flush_at);
         let taken_at = Instant::now();
-        batch.drain(|step| framer.step(step))?;
+        batch.drain(|job| match job {
+            Job::Step(step) => framer.step(step),
+            Job::Order(Order::RollBack { setup, snapshot, .. }) => framer.roll_back(setup, snapshot),
+            // A dump that fails does not stop the ring.
+            Job::Order(Order::Dump { path, outcome }) => {
+                framer.end_frame().map(|()| _ = outcome.set(framer.dump(&path)))
+            }
+        })?;
         if request == Some(Request::Finish) {
             return framer.finish();
         }

@@ -4,9 +4,9 @@ use std::fmt;
 use std::fs::File;
 use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::format::WriteError;
+use crate::format::{ReadError, Reader, WriteError};
 use crate::format::file::{Draft, lock, numbered};
 
 /// A place to record to.
@@ -14,6 +14,7 @@ pub struct Output(Target);
 
 enum Target {
     File { file: File, path: PathBuf },
+    Memory(Memory),
     Stream(Box<dyn Write + Send>),
 }
 
@@ -56,21 +57,50 @@ impl Output {
         Self(Target::Stream(Box::new(stream)))
     }
 
-    /// The absolute path of its file, unless it is a stream.
+    /// The absolute path of its file, if it is one.
     pub fn path(&self) -> Option<&Path> {
         match &self.0 {
             Target::File { path, .. } => Some(path),
-            Target::Stream(_) => None,
+            Target::Memory(_) | Target::Stream(_) => None,
         }
     }
 
-    pub(super) fn can_be_trimmed(&self) -> bool {
+    pub(super) fn is_regular_file(&self) -> bool {
         matches!(&self.0, Target::File { file, .. } if is_regular(file))
+    }
+
+    /// Whether what was written from now on can be read back and taken out again.
+    pub(super) fn can_be_cut(&self) -> bool {
+        self.is_regular_file() || matches!(&self.0, Target::Memory(memory) if memory.lock().is_empty())
+    }
+
+    pub(super) fn read(&self) -> Result<Reader, ReadError> {
+        match &self.0 {
+            Target::File { path, .. } => Reader::open(path),
+            Target::Memory(memory) => Reader::from_bytes(memory.lock().as_slice()),
+            Target::Stream(_) => Err(io::Error::from(io::ErrorKind::Unsupported).into()),
+        }
+    }
+
+    /// Drops all but its first `len` bytes.
+    pub(super) fn cut(&mut self, len: u64) -> Result<(), WriteError> {
+        match &mut self.0 {
+            Target::File { file, .. } => _ = file.set_len(len).and_then(|()| file.seek(SeekFrom::Start(len)))?,
+            Target::Memory(memory) => memory.lock().truncate(len as usize),
+            Target::Stream(_) => return Err(WriteError::CannotRollBack),
+        }
+        Ok(())
+    }
+
+    /// What it holds, if it is in memory.
+    pub(super) fn bytes(&self) -> Option<Vec<u8>> {
+        if let Target::Memory(memory) = &self.0 { Some(memory.bytes()) } else { None }
     }
 
     pub(super) fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         match &mut self.0 {
             Target::File { file, .. } => file.write_all(bytes),
+            Target::Memory(memory) => memory.lock().write_all(bytes),
             Target::Stream(stream) => stream.write_all(bytes).and_then(|()| stream.flush()),
         }
     }
@@ -87,7 +117,14 @@ impl Output {
     ///
     /// A copy takes the file's name in one move, so a crash leaves either the old file or the new.
     pub(super) fn trim(&mut self, dropped: u64, start: &[u8]) -> Result<(), WriteError> {
-        let Target::File { file, path } = &mut self.0 else { return Err(WriteError::CapNeedsFile) };
+        let (file, path) = match &mut self.0 {
+            Target::File { file, path } => (file, path),
+            Target::Memory(memory) => {
+                memory.lock().splice(..dropped as usize, start.iter().copied());
+                return Ok(());
+            }
+            Target::Stream(_) => return Err(WriteError::CapNeedsFile),
+        };
         let draft = Draft::of(path)?;
         let mut copy = draft.file();
         copy.set_permissions(file.metadata()?.permissions())?;
@@ -109,6 +146,7 @@ impl fmt::Debug for Output {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match &self.0 {
             Target::File { path, .. } => f.debug_tuple("File").field(path).finish(),
+            Target::Memory(_) => f.write_str("Memory"),
             Target::Stream(_) => f.write_str("Stream"),
         }
     }
@@ -121,23 +159,15 @@ pub struct Memory(Arc<Mutex<Vec<u8>>>);
 impl Memory {
     /// An output that adds to it.
     pub fn output(&self) -> Output {
-        Output::stream(Appender(self.clone()))
+        Output(Target::Memory(self.clone()))
     }
 
     /// A copy of what has been written so far.
     pub fn bytes(&self) -> Vec<u8> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).clone()
-    }
-}
-
-struct Appender(Memory);
-
-impl Write for Appender {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.0.0.lock().unwrap_or_else(PoisonError::into_inner).write(bytes)
+        self.lock().clone()
     }
 
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
+    fn lock(&self) -> MutexGuard<'_, Vec<u8>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

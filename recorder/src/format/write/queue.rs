@@ -5,17 +5,21 @@
 
 use std::ops::Range;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::PathBuf;
 use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 use std::time::Instant;
 
-use aggro_core::{Event, Step, Tick};
+use aggro_core::{Event, Setup, Step, Tick};
 
-use crate::format::WriteError;
+use super::Dump;
+use crate::format::{Snapshot, WriteError};
 
 /// The most events that wait, unless one step alone has more.
 const MAX_EVENTS: usize = 1 << 15;
 const MAX_STEPS: usize = 1 << 12;
 const MAX_LOGGED_BYTES: usize = 1 << 20;
+/// Each rollback holds a whole world.
+const MAX_ORDERS: usize = 64;
 /// The writer is woken when a batch is this fraction of full.
 const WAKE_AT_ONE_IN: usize = 4;
 
@@ -27,6 +31,21 @@ pub(super) struct QueuedStep<'a> {
     pub(super) hash: Option<u64>,
     pub(super) private_state: Option<&'a [u8]>,
     pub(super) logged: &'a [u8],
+}
+
+/// Something that the writer is to do between two steps.
+#[derive(Debug)]
+#[expect(clippy::large_enum_variant, reason = "few wait at once, and nearly all are rollbacks")]
+pub(super) enum Order {
+    RollBack { next_tick: Tick, setup: Setup, snapshot: Option<Snapshot> },
+    Dump { path: PathBuf, outcome: Dump },
+}
+
+/// The next thing in a batch.
+#[expect(clippy::large_enum_variant, reason = "it is only passed to a call")]
+pub(super) enum Job<'a> {
+    Step(QueuedStep<'a>),
+    Order(Order),
 }
 
 #[derive(Debug)]
@@ -42,6 +61,8 @@ struct Entry {
 #[derive(Debug)]
 pub(super) struct Batch {
     steps: Vec<Entry>,
+    /// Each with the number of steps that come before it.
+    orders: Vec<(usize, Order)>,
     events: Vec<Event>,
     private_states: Vec<u8>,
     logged: Vec<u8>,
@@ -51,37 +72,57 @@ impl Batch {
     pub(super) fn new() -> Self {
         Self {
             steps: Vec::with_capacity(MAX_STEPS),
+            orders: Vec::new(),
             events: Vec::with_capacity(MAX_EVENTS),
             private_states: Vec::with_capacity(1 << 16),
             logged: Vec::new(),
         }
     }
 
-    /// Hands each step to `write`, and is then empty.
+    /// Hands each step and order to `write`, and is then empty.
     pub(super) fn drain<E>(
         &mut self,
-        mut write: impl FnMut(QueuedStep<'_>) -> Result<(), E>,
+        mut write: impl FnMut(Job<'_>) -> Result<(), E>,
     ) -> Result<(), E> {
-        for Entry { tick, events, decided, hash, private_state, logged } in self.steps.drain(..) {
+        let mut orders = self.orders.drain(..).peekable();
+        for (place, Entry { tick, events, decided, hash, private_state, logged }) in self.steps.drain(..).enumerate() {
+            while let Some((_, order)) = orders.next_if(|&(steps_before, _)| steps_before == place) {
+                write(Job::Order(order))?;
+            }
             let private_state = private_state.map(|bytes| &self.private_states[bytes]);
             let (events, logged) = (&mut self.events[events], &self.logged[logged]);
-            write(QueuedStep { tick, events, decided, hash, private_state, logged })?;
+            write(Job::Step(QueuedStep { tick, events, decided, hash, private_state, logged }))?;
         }
+        orders.try_for_each(|(_, order)| write(Job::Order(order)))?;
         Event::clear_all(&mut self.events);
         self.private_states.clear();
         self.logged.clear();
         Ok(())
     }
 
+    /// Drops what a rollback to `next_tick` would take out again. Most rollbacks are short, and so
+    /// never touch the file.
+    fn undo_from(&mut self, next_tick: Tick) {
+        loop {
+            let kept = self.orders.last().map_or(0, |&(steps_before, _)| steps_before);
+            let still_true = self.steps[kept..].partition_point(|step| step.tick < next_tick);
+            self.steps.truncate(kept + still_true);
+            match self.orders.last() {
+                Some((_, Order::RollBack { next_tick: earlier, .. })) if *earlier >= next_tick => self.orders.pop(),
+                _ => return,
+            };
+        }
+    }
+
     fn has_room_for(&self, step: &Step) -> bool {
         self.steps.is_empty()
-            || (self.steps.len() < MAX_STEPS
+            || (self.steps.len() < MAX_STEPS && self.orders.len() < MAX_ORDERS
                 && self.events.len() + step.events.len() <= MAX_EVENTS
                 && self.logged.len() < MAX_LOGGED_BYTES)
     }
 
     fn is_worth_taking(&self) -> bool {
-        self.steps.len() >= MAX_STEPS / WAKE_AT_ONE_IN
+        self.steps.len() >= MAX_STEPS / WAKE_AT_ONE_IN || self.orders.len() >= MAX_ORDERS / WAKE_AT_ONE_IN
             || self.events.len() >= MAX_EVENTS / WAKE_AT_ONE_IN
             || self.logged.len() >= MAX_LOGGED_BYTES / WAKE_AT_ONE_IN
     }
@@ -152,6 +193,20 @@ impl Queue {
             self.wake_writer.notify_one();
         }
         Ok(())
+    }
+
+    /// Never waits. If the writer has failed, the next step or request says so.
+    pub(super) fn order(&self, order: Order) {
+        let mut state = self.lock();
+        match order {
+            Order::RollBack { next_tick, .. } => state.batch.undo_from(next_tick),
+            Order::Dump { .. } => {
+                state.ready = true;
+                self.wake_writer.notify_one();
+            }
+        }
+        let steps_before = state.batch.steps.len();
+        state.batch.orders.push((steps_before, order));
     }
 
     pub(super) fn tell(&self, request: Request) {

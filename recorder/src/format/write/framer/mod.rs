@@ -1,8 +1,10 @@
 //! Turns steps into frames: decides where frames end, and where keyframes go.
 
+mod copy;
+
 use std::hash::{BuildHasher, RandomState};
 
-use aggro_core::{Fight, Tick, World};
+use aggro_core::{Tick, World};
 
 use super::log::Log;
 use super::queue::QueuedStep;
@@ -10,7 +12,7 @@ use super::{Options, Output};
 use crate::format::frame::{HEAD_BYTES, Kind, Sealer};
 use crate::format::pack::Packer;
 use crate::format::rows::{Encoder, StepHead};
-use crate::format::{Header, WriteError, keyframe};
+use crate::format::{Header, Snapshot, WriteError, keyframe};
 
 /// A frame ends at an eighth of all rows so far, within these bounds, so that a cut costs a short
 /// recording no larger a share than a long one.
@@ -20,6 +22,7 @@ const ROWS_PER_KEYFRAME: usize = 2;
 const MIN_BYTES_BETWEEN_KEYFRAMES: usize = 2 << 10;
 
 pub(super) struct Framer {
+    header: Header,
     log: Log,
     sealer: Sealer,
     encoder: Encoder,
@@ -40,32 +43,55 @@ pub(super) struct Framer {
 }
 
 impl Framer {
-    /// Writes the header.
-    pub(super) fn new(output: Output, mut header: Header, options: &Options) -> Result<Self, WriteError> {
+    /// Writes the header, and the keyframe of a recording that starts in mid-fight.
+    pub(super) fn new(
+        output: Output,
+        mut header: Header,
+        start: Option<Snapshot>,
+        options: &Options,
+    ) -> Result<Self, WriteError> {
         header.tags.extend(options.tags.clone());
-        let start = header.first_tick;
-        let mut sealer = Sealer::new(RandomState::new().hash_one(header.recorded_at) as u32, 0)?;
-        Ok(Self {
-            log: Log::new(output, &header, &mut sealer, options)?,
-            sealer,
+        let mut framer = Self {
+            log: Log::new(output, options)?,
+            sealer: Sealer::new(0, 0)?,
             encoder: Encoder::default(),
-            world: World::new(header.setup.rules),
+            world: World::new(header.setup.rules.clone()),
+            header,
             hash: None,
             body: Packer::default(),
             events: 0,
-            frame_start: start,
-            after_stored: start,
-            next_tick: start,
+            frame_start: Tick(0),
+            after_stored: Tick(0),
+            next_tick: Tick(0),
             total_bytes: 0,
             bytes_since_keyframe: 0,
             keyframe_spacing: MIN_BYTES_BETWEEN_KEYFRAMES,
-        })
+        };
+        framer.begin(start)?;
+        Ok(framer)
     }
 
-    /// Starts from a fight that is under way.
-    pub(super) fn join(&mut self, fight: &Fight) -> Result<(), WriteError> {
-        (self.world, self.hash) = (fight.world().clone(), Some(fight.state_hash()));
-        self.keyframe(Some(&fight.private_state()))
+    /// Starts the recording, in place of anything that was written before.
+    fn begin(&mut self, start: Option<Snapshot>) -> Result<(), WriteError> {
+        let first_tick = start.as_ref().map_or(Tick(0), |start| start.world.tick().after(1));
+        self.header.first_tick = first_tick;
+        self.sealer.begin(RandomState::new().hash_one(self.header.recorded_at) as u32);
+        self.log.begin(&self.header, &mut self.sealer)?;
+        let Some(Snapshot { world, private_state, hash }) = start else {
+            self.go_on_from(World::new(self.header.setup.rules.clone()), first_tick);
+            return Ok(());
+        };
+        self.go_on_from(world, first_tick);
+        self.hash = hash;
+        self.keyframe(private_state.as_deref())
+    }
+
+    /// Forgets the open frame. The next step follows a keyframe of `world`, or the header.
+    fn go_on_from(&mut self, world: World, next_tick: Tick) {
+        (self.world, self.hash, self.events, self.bytes_since_keyframe) = (world, None, 0, 0);
+        (self.frame_start, self.after_stored, self.next_tick) = (next_tick, next_tick, next_tick);
+        self.body.bytes().clear();
+        self.encoder.reset();
     }
 
     pub(super) fn next_tick(&self) -> Tick {
@@ -93,9 +119,7 @@ impl Framer {
         self.next_tick = tick.after(1);
 
         let open_bytes = self.body.bytes().len();
-        let keyframe_due =
-            self.bytes_since_keyframe + open_bytes >= self.keyframe_spacing || self.log.wants_keyframe();
-        if keyframe_due && (private_state.is_some() || hash.is_none()) {
+        if self.is_keyframe_due() && (private_state.is_some() || hash.is_none()) {
             self.keyframe(private_state)
         } else if open_bytes
             >= (self.total_bytes / 8).min(self.log.largest_frame()).clamp(FRAME_BYTES.0, FRAME_BYTES.1)
@@ -104,6 +128,11 @@ impl Framer {
         } else {
             Ok(())
         }
+    }
+
+    fn is_keyframe_due(&mut self) -> bool {
+        self.bytes_since_keyframe + self.body.bytes().len() >= self.keyframe_spacing
+            || self.log.wants_keyframe(self.next_tick)
     }
 
     pub(super) fn flush(&mut self) -> Result<(), WriteError> {
@@ -115,13 +144,13 @@ impl Framer {
     pub(super) fn finish(mut self) -> Result<(), WriteError> {
         self.end_frame()?;
         if self.bytes_since_keyframe > 0 {
-            self.write_keyframe(None)?;
+            self.write_keyframe(None, Log::append)?;
         }
         self.log.append(self.sealer.seal_end(self.next_tick).map_err(|fault| fault.on(self.next_tick))?)?;
         self.log.sync()
     }
 
-    fn end_frame(&mut self) -> Result<(), WriteError> {
+    pub(super) fn end_frame(&mut self) -> Result<(), WriteError> {
         if self.frame_start == self.next_tick {
             return Ok(());
         }
@@ -135,22 +164,20 @@ impl Framer {
         Ok(())
     }
 
-    /// Writes a keyframe that a capped recording can start from.
+    /// Writes a keyframe that the recording can start from.
     fn keyframe(&mut self, private_state: Option<&[u8]>) -> Result<(), WriteError> {
         self.end_frame()?;
-        self.write_keyframe(private_state)?;
-        self.log.note_keyframe();
-        Ok(())
+        self.write_keyframe(private_state, Log::append_start)
     }
 
-    fn write_keyframe(&mut self, private_state: Option<&[u8]>) -> Result<(), WriteError> {
+    fn write_keyframe(&mut self, private_state: Option<&[u8]>, append: fn(&mut Log, &[u8]) -> Result<(), WriteError>) -> Result<(), WriteError> {
         let tick = Tick(self.next_tick.0 - 1);
         self.world.advance_to(tick);
         keyframe::encode(&mut self.body, &self.world, private_state, self.hash)
             .map_err(|fault| fault.on(tick))?;
         let body = self.body.bytes();
         let frame = self.sealer.seal(Kind::KEYFRAME, self.next_tick..self.next_tick, 0, body);
-        self.log.append(frame.map_err(|fault| fault.on(tick))?)?;
+        append(&mut self.log, frame.map_err(|fault| fault.on(tick))?)?;
         self.keyframe_spacing = (body.len() * ROWS_PER_KEYFRAME).max(MIN_BYTES_BETWEEN_KEYFRAMES);
         self.bytes_since_keyframe = 0;
         body.clear();
