@@ -65,12 +65,37 @@ enum AggroResult
   AGGRO_INTERNAL_ERROR = 8,
   // The library is older than the header that the caller was built with.
   AGGRO_BAD_VERSION = 9,
+  // The bytes of a save are damaged, or need a newer aggro.
+  AGGRO_BAD_SAVE = 10,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
 typedef enum AggroResult AggroResult;
 #else
 typedef uint32_t AggroResult;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a blackboard key holds. Later releases may add kinds.
+enum AggroKeyKind
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+  // There is no key at that index.
+  AGGRO_KEY_NONE = 0,
+  // True or false: `number` is 1 or 0.
+  AGGRO_KEY_BOOL = 1,
+  // It holds `number`.
+  AGGRO_KEY_NUMBER = 2,
+  // It holds `text`.
+  AGGRO_KEY_TEXT = 3,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum AggroKeyKind AggroKeyKind;
+#else
+typedef uint32_t AggroKeyKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -129,6 +154,10 @@ enum AggroCueKind
   AGGRO_CUE_HOST_HALTED = 5,
   // The actor has a new `target`, or none, for `reason`.
   AGGRO_CUE_SWITCHED = 6,
+  // The aura `name` that the actor held has ended, for `reason`. `target` is its caster.
+  AGGRO_CUE_AURA_ENDED = 7,
+  // The pick `name` found `target`. There is one cue for each actor that it found, or one with nobody.
+  AGGRO_CUE_PICKED = 8,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -140,6 +169,33 @@ typedef uint32_t AggroCueKind;
 
 // The handle of a running game.
 typedef uint64_t AggroGame;
+
+// One source on an owner's threat table.
+typedef struct {
+  // The source's id.
+  uint64_t source;
+  // Its threat.
+  double threat;
+  // Its threat as a share of the threat that it needs to take the target. The target has 1. It is
+  // NaN if the owner does not choose by threat, or has no target that it can keep.
+  double share;
+  // Whether it is the owner's target.
+  bool is_target;
+  // Whether it can be chosen. It cannot while it is hidden, allied or out of reach.
+  bool is_valid;
+} AggroStanding;
+
+// A key of a blackboard. A field that its kind does not use is 0.
+typedef struct {
+  // The value of a number or a bool.
+  double number;
+  // The key's name.
+  const char *name;
+  // The value of a text.
+  const char *text;
+  // Which kind of value it holds.
+  AggroKeyKind kind;
+} AggroKey;
 
 // The handle of what a game will start from.
 typedef uint64_t AggroBuilder;
@@ -172,13 +228,21 @@ typedef struct {
   uint64_t actor;
   // The actor that it is aimed at.
   AggroTarget target;
-  // A skill or a leaf. The text is valid until the game is finished.
+  // A skill, a leaf, an aura or a pick. The text is valid until the game is finished.
   const char *name;
   // A word such as `hit` or `taunted`, valid for as long.
   const char *reason;
   // Which kind it is.
   AggroCueKind kind;
 } AggroCue;
+
+// Bytes that the library owns.
+typedef struct {
+  // The first of them.
+  const uint8_t *data;
+  // How many there are.
+  uint32_t length;
+} AggroBytes;
 
 #ifdef __cplusplus
 extern "C" {
@@ -197,6 +261,18 @@ AggroResult aggro_spawn(AggroGame game,
                         const char *name,
                         const char *team,
                         const double *hp);
+
+// The same, for a pet or a totem. An enemy that it gains threat on then also lists `master`, which may be NULL.
+AggroResult aggro_spawn_pet(AggroGame game,
+                            uint64_t id,
+                            const uint64_t *master,
+                            const char *kind,
+                            double x,
+                            double y,
+                            double height,
+                            const char *name,
+                            const char *team,
+                            const double *hp);
 
 // The actor is gone for good, or back in its pool. Its id and its name are free again.
 AggroResult aggro_despawn(AggroGame game, uint64_t id);
@@ -225,6 +301,10 @@ AggroResult aggro_place(AggroGame game, uint64_t id, double x, double y, double 
 // The actor has these hit points, rounded up. 0 or less kills it.
 AggroResult aggro_set_hp(AggroGame game, uint64_t id, double hp);
 
+// The actor has these full hit points, rounded up, until it spawns again. Until this is called they
+// are those of its spawn, and `aggro_set_hp` above them raises them.
+AggroResult aggro_set_max_hp(AggroGame game, uint64_t id, double hp);
+
 // The actor cannot be chosen by `owner`, or with NULL by anyone.
 AggroResult aggro_hide(AggroGame game, uint64_t id, const uint64_t *owner);
 
@@ -249,6 +329,61 @@ AggroResult aggro_answer(AggroGame game,
                          uint64_t id,
                          const char *leaf,
                          uint32_t status);
+
+// Writes the owner's threat table to `rows`, highest threat first, and the number of its sources to
+// `result`. No more than `capacity` rows are written. With a capacity of 0, `rows` may be NULL.
+AggroResult aggro_table(AggroGame game,
+                        uint64_t owner,
+                        AggroStanding *rows,
+                        uint32_t capacity,
+                        uint32_t *result);
+
+// The name of the node at `index` on the path from the root of the actor's tree, which is at 0, to the
+// last leaf that it ticked. Past the leaf it is NULL. The text is valid until the game is finished.
+AggroResult aggro_path(AggroGame game,
+                       uint64_t id,
+                       uint32_t index,
+                       const char **result);
+
+// The key at `index` of the actor's blackboard, from 0. Its texts are valid until this thread's next
+// call of this function.
+AggroResult aggro_blackboard(AggroGame game,
+                             uint64_t id,
+                             uint32_t index,
+                             AggroKey *result);
+
+// The sentences of `aggro why`: why the actor has its target, and why its tree is where it is. They
+// are empty for an id that is not spawned, and valid until this thread's next call of this function.
+AggroResult aggro_why(AggroGame game,
+                      uint64_t id,
+                      const char **result);
+
+// Puts an aura of the config on the holder, or adds a stack. With NULL for `seconds`, it lasts for its
+// own `duration`.
+AggroResult aggro_aura(AggroGame game,
+                       uint64_t caster,
+                       uint64_t holder,
+                       const char *aura,
+                       const double *seconds);
+
+// Takes an aura off the holder, whoever cast it. For one that just ends, the holder can be the source.
+AggroResult aggro_dispel(AggroGame game,
+                         uint64_t source,
+                         uint64_t holder,
+                         const char *aura);
+
+// The most stacks of an aura that the actor holds as of the last tick; 0 if it has none.
+AggroResult aggro_stacks(AggroGame game, uint64_t holder, const char *aura, uint32_t *result);
+
+// Has the owner attack `target` whatever anyone's threat, in place of any earlier order. NULL ends the
+// order. With NULL for `seconds`, it lasts until the target dies, leaves or is forgotten.
+AggroResult aggro_order_attack(AggroGame game,
+                               uint64_t owner,
+                               const uint64_t *target,
+                               const double *seconds);
+
+// Asks a pick of the config. The next tick answers with `AGGRO_CUE_PICKED` cues.
+AggroResult aggro_pick(AggroGame game, uint64_t asker, const char *pick);
 
 // The message of this thread's latest failed call, valid until its next one. Never NULL.
 const char *aggro_last_error(void);
@@ -287,6 +422,15 @@ AggroResult aggro_builder_record(AggroBuilder builder, const char *path);
 // clients on one machine can use one path. `aggro_recording_path` tells which was taken.
 AggroResult aggro_builder_record_numbered(AggroBuilder builder,
                                           const char *path);
+
+// Keeps the last seconds of the fight in memory, and touches no disk until `aggro_dump`.
+AggroResult aggro_builder_record_last(AggroBuilder builder, double seconds);
+
+// Starts from the bytes of `aggro_save`, in place of an empty fight. They are copied. A save has its
+// own config; if the builder has one as well, the game is tuned to it.
+AggroResult aggro_builder_restore(AggroBuilder builder,
+                                  const uint8_t *save,
+                                  uint32_t length);
 
 // Puts a note in the recording's header, such as the level or the build.
 AggroResult aggro_builder_tag(AggroBuilder builder, const char *key, const char *value);
@@ -345,6 +489,20 @@ AggroResult aggro_scale_threat(AggroGame game, uint64_t source, uint64_t owner, 
 // Empties the owner's table.
 AggroResult aggro_wipe(AggroGame game, uint64_t owner);
 
+// The actor began a cast of the game's own, such as a player's, which lands after so many seconds.
+// Trees can see it. It needs no skill in the config, and gives no cues. `target` may be NULL.
+AggroResult aggro_begin_cast(AggroGame game,
+                             uint64_t caster,
+                             const char *skill,
+                             const uint64_t *target,
+                             double seconds);
+
+// The actor's cast was interrupted, whether the game or its tree began it.
+AggroResult aggro_stop_cast(AggroGame game, uint64_t caster);
+
+// The actor's skill is ready again, or with NULL all of its skills are.
+AggroResult aggro_reset_cooldown(AggroGame game, uint64_t id, const char *skill);
+
 // Pauses, resumes or ends the fight, with an `AGGRO_FLOW_` constant.
 AggroResult aggro_set_flow(AggroGame game, uint32_t flow);
 
@@ -375,6 +533,23 @@ AggroResult aggro_advance(AggroGame game,
 // Returns once every tick so far is in the recording. Call it when the app is paused.
 AggroResult aggro_flush(AggroGame game);
 
+// Reads the configs and trees of a builder, and puts them in place of the game's from the next tick.
+// The fight goes on, and the change is recorded. After a failure the old config stays in force.
+//
+// The builder's other steps are not used. It is closed, whether or not this succeeds.
+AggroResult aggro_tune(AggroGame game,
+                       AggroBuilder builder);
+
+// Starts to write the seconds that `aggro_builder_record_last` keeps to a file, which is created or
+// replaced. It returns at once, and another thread does the writing.
+AggroResult aggro_dump(AggroGame game, const char *path);
+
+// Whether a dump is still being written.
+AggroResult aggro_is_dumping(AggroGame game, bool *result);
+
+// Returns once every dump is on disk, or with the failure of the first that failed.
+AggroResult aggro_wait_for_dump(AggroGame game);
+
 // Closes the recording and the game. The handle is closed, whether or not that succeeds.
 AggroResult aggro_finish(AggroGame game);
 
@@ -397,6 +572,25 @@ AggroResult aggro_port(AggroGame game,
 
 // The next cue of the last frame, from all the ticks that it ran, in order.
 AggroResult aggro_next_cue(AggroGame game, AggroCue *result);
+
+// The whole game as bytes, with a version and a checksum. They are valid until this thread's next
+// call of this function.
+AggroResult aggro_save(AggroGame game, AggroBytes *result);
+
+// Makes the game what it was at an `aggro_save`. After a failure it is unchanged.
+//
+// The recording keeps what finally happened. If it holds the moment of the save, the ticks after that
+// are taken out. If not, it is emptied, and starts again from the save.
+AggroResult aggro_restore(AggroGame game,
+                          const uint8_t *save,
+                          uint32_t length);
+
+// A hash of the fight after its last tick. Two peers that have run the same ticks on the same facts
+// have the same hash, on any machine.
+AggroResult aggro_state_hash(AggroGame game, uint64_t *result);
+
+// How many ticks have run. Compare the hashes of two peers at the same count.
+AggroResult aggro_tick_count(AggroGame game, uint64_t *result);
 
 // Re-executes a recording's commands, and compares every event and every tick's state.
 //

@@ -29,11 +29,29 @@ pub unsafe extern "C" fn aggro_spawn(
     team: *const c_char,
     hp: Option<&f64>,
 ) -> AggroResult {
+    unsafe { aggro_spawn_pet(game, id, None, kind, x, y, height, name, team, hp) }
+}
+
+/// The same, for a pet or a totem. An enemy that it gains threat on then also lists `master`, which may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_spawn_pet(
+    game: AggroGame,
+    id: u64,
+    master: Option<&u64>,
+    kind: *const c_char,
+    x: f64,
+    y: f64,
+    height: f64,
+    name: *const c_char,
+    team: *const c_char,
+    hp: Option<&f64>,
+) -> AggroResult {
     report::<Failure>(game, |game| {
         let mut spawn = Spawn::new(unsafe { text(kind, "kind") }?);
         spawn = unsafe { optional_text(name, "name") }?.map_or(spawn, |name| spawn.name(name));
         spawn = unsafe { optional_text(team, "team") }?.map_or(spawn, |team| spawn.team(team));
         spawn = hp.map_or(spawn, |&hp| spawn.hp(hp));
+        spawn = master.map_or(spawn, |&master| spawn.master(master));
         Ok(game.spawn(id, spawn, [x, y, height])?)
     })
 }
@@ -90,6 +108,13 @@ pub extern "C" fn aggro_place(game: AggroGame, id: u64, x: f64, y: f64, height: 
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_set_hp(game: AggroGame, id: u64, hp: f64) -> AggroResult {
     report(game, |game| game.set_hp(id, hp))
+}
+
+/// The actor has these full hit points, rounded up, until it spawns again. Until this is called they
+/// are those of its spawn, and `aggro_set_hp` above them raises them.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_set_max_hp(game: AggroGame, id: u64, hp: f64) -> AggroResult {
+    report(game, |game| game.set_max_hp(id, hp))
 }
 
 /// The actor cannot be chosen by `owner`, or with NULL by anyone.

@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
 use std::mem::MaybeUninit;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::thread::LocalKey;
 
 use aggro_recorder::game::GameError;
 
@@ -33,6 +34,8 @@ pub enum AggroResult {
     AggroInternalError = 8,
     /// The library is older than the header that the caller was built with.
     AggroBadVersion = 9,
+    /// The bytes of a save are damaged, or need a newer aggro.
+    AggroBadSave = 10,
 }
 
 #[derive(Debug)]
@@ -50,11 +53,13 @@ impl AggroResult {
 impl From<GameError> for Failure {
     fn from(error: GameError) -> Self {
         let code = match error {
+            GameError::BadSave(_) => AggroResult::AggroBadSave,
             GameError::UnknownActor(_) => AggroResult::AggroUnknownActor,
             GameError::Recording { .. } | GameError::AlreadyRecording(_) => AggroResult::AggroRecordingFailed,
-            GameError::Source(_) | GameError::Setup(_) | GameError::UnknownKind { .. } => {
-                AggroResult::AggroBadConfig
-            }
+            GameError::Source(_)
+            | GameError::Setup(_)
+            | GameError::UnknownKind { .. }
+            | GameError::Undefined { .. } => AggroResult::AggroBadConfig,
             _ => AggroResult::AggroBadArgument,
         };
         code.because(error.to_string())
@@ -111,6 +116,33 @@ pub(crate) unsafe fn optional_text<'a>(
 pub(crate) unsafe fn text<'a>(pointer: *const c_char, parameter: &str) -> Result<&'a str, Failure> {
     // SAFETY: the caller's promise.
     unsafe { optional_text(pointer, parameter) }?.ok_or_else(|| null(parameter))
+}
+
+/// # Safety
+/// `pointer` is null, or the start of `length` bytes that outlive `'a`.
+pub(crate) unsafe fn bytes<'a>(pointer: *const u8, length: u32) -> Result<&'a [u8], Failure> {
+    // SAFETY: the caller's promise, and it is not null.
+    (!pointer.is_null())
+        .then(|| unsafe { std::slice::from_raw_parts(pointer, length as usize) })
+        .ok_or_else(|| null("save"))
+}
+
+/// A buffer that one function lends to its caller, until the same thread calls it again.
+pub(crate) type Lent = LocalKey<RefCell<Vec<u8>>>;
+
+/// Puts `texts` in the buffer, each with a NUL, and gives their places. A thread that is ending gets null.
+pub(crate) fn lend<const N: usize>(buffer: &'static Lent, texts: [&str; N]) -> [*const c_char; N] {
+    let fill = |buffer: &RefCell<Vec<u8>>| {
+        let mut buffer = buffer.borrow_mut();
+        buffer.clear();
+        let starts = texts.map(|text| {
+            let start = buffer.len();
+            buffer.extend(text.bytes().map(|byte| if byte == 0 { b'?' } else { byte }).chain([0]));
+            start
+        });
+        starts.map(|start| buffer[start..].as_ptr().cast())
+    };
+    buffer.try_with(fill).unwrap_or([std::ptr::null(); N])
 }
 
 /// Where a result goes. C may pass memory that it has not initialized.

@@ -7,7 +7,7 @@ use std::time::Duration;
 use aggro_recorder::format::Options;
 use aggro_recorder::game::Builder;
 
-use crate::boundary::{AggroResult, Failure, guard, out, text};
+use crate::boundary::{AggroResult, Failure, bytes, guard, out, text};
 use crate::handles::Handles;
 
 /// The version of this interface. A release that adds to it raises the number.
@@ -122,6 +122,31 @@ pub unsafe extern "C" fn aggro_builder_record_numbered(
     path: *const c_char,
 ) -> AggroResult {
     unsafe { add(builder, (path, "path"), Builder::record_numbered) }
+}
+
+/// Keeps the last seconds of the fight in memory, and touches no disk until `aggro_dump`.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_builder_record_last(builder: AggroBuilder, seconds: f64) -> AggroResult {
+    change(builder, |draft| {
+        let time = duration(seconds)?;
+        draft.builder = take(&mut draft.builder).record_last(time);
+        Ok(())
+    })
+}
+
+/// Starts from the bytes of `aggro_save`, in place of an empty fight. They are copied. A save has its
+/// own config; if the builder has one as well, the game is tuned to it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_builder_restore(
+    builder: AggroBuilder,
+    save: *const u8,
+    length: u32,
+) -> AggroResult {
+    change(builder, |draft| {
+        let save = unsafe { bytes(save, length) }?;
+        draft.builder = take(&mut draft.builder).restore(save);
+        Ok(())
+    })
 }
 
 /// Puts a note in the recording's header, such as the level or the build.

@@ -104,6 +104,33 @@ pub extern "C" fn aggro_wipe(game: AggroGame, owner: u64) -> AggroResult {
     report(game, |game| game.wipe(owner))
 }
 
+/// The actor began a cast of the game's own, such as a player's, which lands after so many seconds.
+/// Trees can see it. It needs no skill in the config, and gives no cues. `target` may be NULL.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_begin_cast(
+    game: AggroGame,
+    caster: u64,
+    skill: *const c_char,
+    target: Option<&u64>,
+    seconds: f64,
+) -> AggroResult {
+    report::<Failure>(game, |game| {
+        Ok(game.begin_cast(caster, unsafe { text(skill, "skill") }?, target.copied(), seconds)?)
+    })
+}
+
+/// The actor's cast was interrupted, whether the game or its tree began it.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_stop_cast(game: AggroGame, caster: u64) -> AggroResult {
+    report(game, |game| game.stop_cast(caster))
+}
+
+/// The actor's skill is ready again, or with NULL all of its skills are.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_reset_cooldown(game: AggroGame, id: u64, skill: *const c_char) -> AggroResult {
+    report::<Failure>(game, |game| Ok(game.reset_cooldown(id, unsafe { optional_text(skill, "skill") }?)?))
+}
+
 /// Pauses, resumes or ends the fight, with an `AGGRO_FLOW_` constant.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_set_flow(game: AggroGame, flow: u32) -> AggroResult {

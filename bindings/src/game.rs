@@ -8,7 +8,7 @@ use std::ptr::null;
 use aggro_recorder::game::Game;
 use rustc_hash::FxHashMap;
 
-use crate::boundary::{AggroResult, Failure, c_string, guard, out};
+use crate::boundary::{AggroResult, Failure, c_string, guard, lend, out, text};
 use crate::builder::{AggroBuilder, BUILDERS, Draft};
 use crate::handles::Handles;
 
@@ -101,17 +101,9 @@ pub extern "C" fn aggro_name(
 ) -> AggroResult {
     // Not among the game's texts, which would grow with every spawn.
     thread_local! {
-        static NAME: RefCell<CString> = RefCell::default();
+        static NAME: RefCell<Vec<u8>> = RefCell::default();
     }
-    query(game, result, |game, _| {
-        let kept = |name: &str| {
-            NAME.try_with(|kept| {
-                kept.replace(c_string(name));
-                kept.borrow().as_ptr()
-            })
-        };
-        Ok(game.name(id).and_then(|name| kept(name).ok()).unwrap_or(null()))
-    })
+    query(game, result, |game, _| Ok(game.name(id).map_or(null(), |name| lend(&NAME, [name])[0])))
 }
 
 /// Lets a frame's time pass, and runs the ticks that fall in it. Cues that were not read are dropped.
@@ -126,6 +118,35 @@ pub extern "C" fn aggro_advance(game: AggroGame, seconds: f64) -> AggroResult {
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_flush(game: AggroGame) -> AggroResult {
     report(game, Game::flush)
+}
+
+/// Reads the configs and trees of a builder, and puts them in place of the game's from the next tick.
+/// The fight goes on, and the change is recorded. After a failure the old config stays in force.
+///
+/// The builder's other steps are not used. It is closed, whether or not this succeeds.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_tune(game: AggroGame, builder: AggroBuilder) -> AggroResult {
+    let draft = BUILDERS.close(builder);
+    report::<Failure>(game, |game| Ok(game.tune(&draft?.builder)?))
+}
+
+/// Starts to write the seconds that `aggro_builder_record_last` keeps to a file, which is created or
+/// replaced. It returns at once, and another thread does the writing.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn aggro_dump(game: AggroGame, path: *const c_char) -> AggroResult {
+    report::<Failure>(game, |game| Ok(game.dump(unsafe { text(path, "path") }?)?))
+}
+
+/// Whether a dump is still being written.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_is_dumping(game: AggroGame, result: Option<&mut MaybeUninit<bool>>) -> AggroResult {
+    query(game, result, |game, _| Ok(game.is_dumping()))
+}
+
+/// Returns once every dump is on disk, or with the failure of the first that failed.
+#[unsafe(no_mangle)]
+pub extern "C" fn aggro_wait_for_dump(game: AggroGame) -> AggroResult {
+    report(game, Game::wait_for_dump)
 }
 
 /// Closes the recording and the game. The handle is closed, whether or not that succeeds.

@@ -89,6 +89,10 @@ pub enum AggroCueKind {
     AggroCueHostHalted = 5,
     /// The actor has a new `target`, or none, for `reason`.
     AggroCueSwitched = 6,
+    /// The aura `name` that the actor held has ended, for `reason`. `target` is its caster.
+    AggroCueAuraEnded = 7,
+    /// The pick `name` found `target`. There is one cue for each actor that it found, or one with nobody.
+    AggroCuePicked = 8,
 }
 
 /// Something to act on once. A field that its kind does not use is 0.
@@ -99,7 +103,7 @@ pub struct AggroCue {
     pub actor: u64,
     /// The actor that it is aimed at.
     pub target: AggroTarget,
-    /// A skill or a leaf. The text is valid until the game is finished.
+    /// A skill, a leaf, an aura or a pick. The text is valid until the game is finished.
     pub name: *const c_char,
     /// A word such as `hit` or `taunted`, valid for as long.
     pub reason: *const c_char,
@@ -203,6 +207,10 @@ fn flat_cue(cue: &Cue, texts: &mut Texts) -> Option<AggroCue> {
         CueKind::HostStarted { leaf } => (AggroCueHostStarted, Some(leaf), None, None),
         CueKind::HostHalted { leaf } => (AggroCueHostHalted, Some(leaf), None, None),
         CueKind::Switched { target, cause } => (AggroCueSwitched, None, *target, Some(cause.as_str())),
+        CueKind::AuraEnded { aura, caster, reason, .. } => {
+            (AggroCueAuraEnded, Some(aura), *caster, Some(reason.as_str()))
+        }
+        CueKind::Picked { pick, target, .. } => (AggroCuePicked, Some(pick), *target, None),
         _ => return None,
     };
     Some(AggroCue {

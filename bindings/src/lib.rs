@@ -19,18 +19,24 @@
 #![allow(clippy::missing_safety_doc, reason = "the one rule is stated above")]
 
 mod actors;
+mod answers;
+mod auras;
 mod boundary;
 mod builder;
 mod facts;
 mod game;
 mod handles;
 mod intents;
+mod saves;
 mod verify;
 
 pub use actors::*;
+pub use answers::*;
+pub use auras::*;
 pub use boundary::{AggroResult, aggro_last_error};
 pub use builder::*;
 pub use facts::*;
 pub use game::*;
 pub use intents::*;
+pub use saves::*;
 pub use verify::*;

@@ -143,6 +143,26 @@ actions! {
     },
     /// Casts the skill of this name.
     "cast" => Cast(Name),
+    /// The actor begins a cast that is carried out elsewhere, such as a player's in a game. Trees can
+    /// see it, but it needs no skill of the setup, and has no range, cooldown or effects.
+    "begin_cast" => BeginCast {
+        /// The name of what is cast.
+        skill: Name,
+        /// How long the cast takes.
+        duration: Seconds,
+    },
+    /// Interrupts the actor's cast, if it has one.
+    "stop_cast" => StopCast,
+    /// Makes the actor's skill of this name ready, or with none all of its skills.
+    "reset_cooldown" => ResetCooldown(Option<Name>),
+    /// Has the actor attack the target, in place of any earlier order. With no target, ends its order.
+    /// An order is an aura called `attack_order`, with `fixate`.
+    "order_attack" => OrderAttack {
+        /// With none, it lasts until the target dies, leaves or is forgotten.
+        duration: Option<Seconds>,
+    },
+    /// Does nothing to its targets. With a pick as its target, it records whom that finds.
+    "pick" => Pick,
     /// Puts the actor there at once.
     "place" => Place(Position),
     /// Has the actor walk there.
@@ -160,6 +180,8 @@ actions! {
     "spawn" => Spawn(Arc<ActorSpec>),
     /// Gives the actor these hit points. 0 kills; more than its full hit points raises those, until it dies.
     "set_hp" => SetHp(i64),
+    /// Gives the actor these full hit points, until it spawns again. `set_hp` then no longer raises them.
+    "set_max_hp" => SetMaxHp(i64),
     /// The actor dies.
     "kill" => Kill,
     /// The dead actor lives again, with full hit points and no threat.
@@ -194,6 +216,8 @@ actions! {
     "flow" => Flow(Flow),
     /// Puts this note on the timeline.
     "mark" => Mark(Name),
+    /// Puts this setup's settings in force, and its trees, skills and actors in place of those of their names.
+    "tune" => Tune(Arc<crate::Setup>),
     /// Puts an aura on the target, or with none on the actor itself.
     "aura" => Aura {
         /// The name of one of the setup's auras.

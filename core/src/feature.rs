@@ -34,6 +34,10 @@ keywords! {
         Ending = (7, "ending"),
         /// Actors that keep to the ground, and chasers that turn on every tick.
         Walking = (8, "walking"),
+        /// What a game can report beyond the base rules: full hit points, its own casts, cooldown resets and orders.
+        GameFacts = (9, "game_facts"),
+        /// A change of setup in the middle of a fight.
+        Tuning = (10, "tuning"),
     }
 }
 
@@ -63,8 +67,18 @@ pub trait UsesFeatures {
 
 impl UsesFeatures for Setup {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
-        let Self { name: _, seed: _, rules, trees, skills, actors, auras, independent_dice, end_on_defeat } =
-            self;
+        let Self {
+            name: _,
+            seed: _,
+            rules,
+            trees,
+            skills,
+            actors,
+            auras,
+            independent_dice,
+            end_on_defeat,
+            start: _,
+        } = self;
         features.extend((!auras.is_empty()).then_some(Feature::Auras));
         features.extend(independent_dice.then_some(Feature::Dice));
         features.extend(end_on_defeat.then_some(Feature::Ending));
@@ -140,6 +154,18 @@ impl UsesFeatures for Action {
     fn add_features(&self, features: &mut BTreeSet<Feature>) {
         match self {
             Self::Spawn(spec) => spec.add_features(features),
+            Self::SetMaxHp(_)
+            | Self::BeginCast { .. }
+            | Self::StopCast
+            | Self::ResetCooldown(_)
+            | Self::OrderAttack { .. }
+            | Self::Pick => {
+                features.insert(Feature::GameFacts);
+            }
+            Self::Tune(setup) => {
+                features.insert(Feature::Tuning);
+                setup.add_features(features);
+            }
             Self::Aura { .. } | Self::Dispel { .. } => _ = features.insert(Feature::Auras),
             Self::Damage { .. }
             | Self::Heal { .. }

@@ -56,6 +56,8 @@ pub use extension::{Extensions, Leaf, LeafContext};
 #[doc(hidden)]
 pub use feature::{Feature, UsesFeatures};
 #[doc(hidden)]
+pub use fight::Checkpoint;
+#[doc(hidden)]
 pub use fight::OwnDice;
 pub use fight::{Fight, RestoreError, SetupError, Step};
 pub use name::Name;

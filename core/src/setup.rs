@@ -29,6 +29,11 @@ pub struct Setup {
     pub skills: Vec<Skill>,
     /// The actors that are there on tick 0.
     pub actors: Vec<ActorSpec>,
+    /// The middle of a fight to go on from, in place of tick 0. The rest of the setup is then
+    /// applied to that as tuning. A recording holds it as its first keyframe.
+    #[doc(hidden)]
+    #[serde(skip)]
+    pub start: Option<Arc<crate::Checkpoint>>,
     /// Every aura that a command or an effect may apply, each with a name of its own.
     #[serde(skip_serializing_if = "is_default")]
     pub auras: Vec<Arc<Aura>>,

@@ -1,7 +1,7 @@
 //! Writes the C# declarations from the same parsed Rust as the header.
 //!
 //! `csbindgen` would need unsafe code, which the package does without. Here a `const` pointer is
-//! an array, so that it can be null, and any other pointer is an `out` parameter.
+//! an array, so that it can be null, and so is `rows`. Any other pointer is an `out` parameter.
 
 use cbindgen::Bindings;
 use cbindgen::ir::{
@@ -88,6 +88,7 @@ fn function(item: &Function) -> String {
         let name = argument.name.as_deref().expect("each parameter has a name");
         match &argument.ty {
             Type::Ptr { ty, is_const: true, .. } => format!("{}[] {name}", value_type(ty)),
+            Type::Ptr { ty, .. } if name == "rows" => format!("[Out] {}[] {name}", value_type(ty)),
             Type::Ptr { ty, .. } => format!("out {} {name}", value_type(ty)),
             other => format!("{} {name}", value_type(other)),
         }

@@ -43,6 +43,6 @@ fn what_a_game_can_call_in_rust_it_can_call_in_c_by_the_same_name() {
     }
     // C has no methods, overloads or iterators, and a function for each option.
     let spelled_otherwise = ["builder", "builder_options", "builder_start", "intents", "set"];
-    let of_rust_types = ["builder_extensions", "builder_record_to", "world"];
+    let of_rust_types = ["actor", "builder_extensions", "builder_record_to", "world"];
     assert_eq!(rust_only, spelled_otherwise.into_iter().chain(of_rust_types).map(String::from).collect());
 }

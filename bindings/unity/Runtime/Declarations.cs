@@ -28,6 +28,21 @@ namespace Aggro
         InternalError = 8,
         /// <summary>The library is older than the header that the caller was built with.</summary>
         BadVersion = 9,
+        /// <summary>The bytes of a save are damaged, or need a newer aggro.</summary>
+        BadSave = 10,
+    }
+
+    /// <summary>What a blackboard key holds. Later releases may add kinds.</summary>
+    public enum KeyKind
+    {
+        /// <summary>There is no key at that index.</summary>
+        None = 0,
+        /// <summary>True or false: <c>Number</c> is 1 or 0.</summary>
+        Bool = 1,
+        /// <summary>It holds <c>Number</c>.</summary>
+        Number = 2,
+        /// <summary>It holds <c>Text</c>.</summary>
+        Text = 3,
     }
 
     /// <summary>What the game is to make an actor do. Later releases may add kinds: pass over those that you do not know.</summary>
@@ -72,6 +87,10 @@ namespace Aggro
         HostHalted = 5,
         /// <summary>The actor has a new <c>Target</c>, or none, for <c>Reason</c>.</summary>
         Switched = 6,
+        /// <summary>The aura <c>Name</c> that the actor held has ended, for <c>Reason</c>. <c>Target</c> is its caster.</summary>
+        AuraEnded = 7,
+        /// <summary>The pick <c>Name</c> found <c>Target</c>. There is one cue for each actor that it found, or one with nobody.</summary>
+        Picked = 8,
     }
 
     /// <summary>How an action of the game's own has ended.</summary>
@@ -99,6 +118,12 @@ namespace Aggro
     static partial class Native
     {
         [StructLayout(LayoutKind.Sequential)]
+        public struct Standing { public long Source; public double Threat; public double Share; public byte IsTarget; public byte IsValid; }
+
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Key { public double Number; public IntPtr Name; public IntPtr Text; public KeyKind Kind; }
+
+        [StructLayout(LayoutKind.Sequential)]
         public struct Target { public long Id; public long Exists; }
 
         [StructLayout(LayoutKind.Sequential)]
@@ -107,9 +132,13 @@ namespace Aggro
         [StructLayout(LayoutKind.Sequential)]
         public struct Cue { public long Actor; public Target Target; public IntPtr Name; public IntPtr Reason; public CueKind Kind; }
 
+        [StructLayout(LayoutKind.Sequential)]
+        public struct Bytes { public IntPtr Data; public int Length; }
+
         public const int InterfaceVersion = 2;
 
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_spawn(long game, long id, byte[] kind, double x, double y, double height, byte[] name, byte[] team, double[] hp);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_spawn_pet(long game, long id, long[] master, byte[] kind, double x, double y, double height, byte[] name, byte[] team, double[] hp);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_despawn(long game, long id);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_kill(long game, long id);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_revive(long game, long id);
@@ -119,6 +148,7 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_on_screen(long game, long id);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_place(long game, long id, double x, double y, double height);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_set_hp(long game, long id, double hp);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_set_max_hp(long game, long id, double hp);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_hide(long game, long id, long[] owner);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_reveal(long game, long id, long[] owner);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_set_bool(long game, long id, byte[] key, byte value);
@@ -126,6 +156,15 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_set_text(long game, long id, byte[] key, byte[] value);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_unset(long game, long id, byte[] key);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_answer(long game, long id, byte[] leaf, int status);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_table(long game, long owner, [Out] Standing[] rows, int capacity, out int result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_path(long game, long id, int index, out IntPtr result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_blackboard(long game, long id, int index, out Key result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_why(long game, long id, out IntPtr result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_aura(long game, long caster, long holder, byte[] aura, double[] seconds);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_dispel(long game, long source, long holder, byte[] aura);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_stacks(long game, long holder, byte[] aura, out int result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_order_attack(long game, long owner, long[] target, double[] seconds);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_pick(long game, long asker, byte[] pick);
         [DllImport(Library, CallingConvention = C)] public static extern IntPtr aggro_last_error();
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_new(int version, out long builder);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_discard(long builder);
@@ -136,6 +175,8 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_tree_text(long builder, byte[] xml);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_record(long builder, byte[] path);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_record_numbered(long builder, byte[] path);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_record_last(long builder, double seconds);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_restore(long builder, byte[] save, int length);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_tag(long builder, byte[] key, byte[] value);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_max_size(long builder, long bytes);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_builder_flush_interval(long builder, double seconds);
@@ -149,6 +190,9 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_add_threat(long game, long source, long owner, double amount, double[] seconds);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_scale_threat(long game, long source, long owner, double factor);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_wipe(long game, long owner);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_begin_cast(long game, long caster, byte[] skill, long[] target, double seconds);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_stop_cast(long game, long caster);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_reset_cooldown(long game, long id, byte[] skill);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_set_flow(long game, int flow);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_mark(long game, byte[] label);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_start(long builder, out long game);
@@ -157,12 +201,20 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_name(long game, long id, out IntPtr result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_advance(long game, double seconds);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_flush(long game);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_tune(long game, long builder);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_dump(long game, byte[] path);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_is_dumping(long game, out byte result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_wait_for_dump(long game);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_finish(long game);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_target(long game, long owner, out Target result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_threat(long game, long owner, long source, out double result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_intent(long game, long id, int index, out Intent result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_port(long game, long id, byte[] leaf, byte[] port, out IntPtr result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_next_cue(long game, out Cue result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_save(long game, out Bytes result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_restore(long game, byte[] save, int length);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_state_hash(long game, out long result);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_tick_count(long game, out long result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_replay(byte[] path);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_diff(byte[] expected, byte[] found);
     }

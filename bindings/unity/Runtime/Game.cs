@@ -1,18 +1,17 @@
 using System;
-using System.Collections.Generic;
 
 namespace Aggro
 {
     /// <summary>
-    /// The minds of a game's enemies, and their recording. Each frame, say what happened, call
+    /// The AI of a game's enemies, and its recording. Each frame, say what happened, call
     /// <see cref="Advance"/>, and read intents and cues. Use it from one thread at a time.
     /// Actors go by the game's own ids. Positions are in metres with y up, and times in seconds.
     /// A call that fails throws an <see cref="AggroException"/>; one that succeeds makes no garbage,
     /// but for the first time that it gives out each name.
     /// </summary>
-    public sealed class Game : IDisposable
+    public sealed partial class Game : IDisposable
     {
-        readonly Dictionary<long, string> texts = new Dictionary<long, string>();
+        readonly TextCache texts = new TextCache();
         readonly long[] idCell = new long[1];
         readonly double[] numberCell = new double[1];
         byte[] first = new byte[256], second = new byte[256], third = new byte[256];
@@ -45,12 +44,12 @@ namespace Aggro
             }
         }
 
-        /// <summary>What an actor is called in the recording, or null if it is not spawned. Each call makes a new string.</summary>
+        /// <summary>What an actor is called in the recording, or null if it is not spawned.</summary>
         public string Name(long id)
         {
             IntPtr text;
             Check(Native.aggro_name(Handle, id, out text));
-            return Native.Read(text);
+            return Text(text);
         }
 
         /// <summary>
@@ -134,6 +133,12 @@ namespace Aggro
         /// <summary>The actor has these hit points, rounded up. 0 or less kills it.</summary>
         public void SetHp(long id, double hp) { Check(Native.aggro_set_hp(Handle, id, hp)); }
 
+        /// <summary>
+        /// The actor has these full hit points, rounded up, until it spawns again. Until this is called they
+        /// are those of its spawn, and <see cref="SetHp"/> above them raises them.
+        /// </summary>
+        public void SetMaxHp(long id, double hp) { Check(Native.aggro_set_max_hp(Handle, id, hp)); }
+
         /// <summary>The actor died. Damage alone kills nobody.</summary>
         public void Kill(long id) { Check(Native.aggro_kill(Handle, id)); }
 
@@ -216,6 +221,21 @@ namespace Aggro
         /// <summary>Empties the owner's table.</summary>
         public void Wipe(long owner) { Check(Native.aggro_wipe(Handle, owner)); }
 
+        /// <summary>
+        /// The actor began a cast of the game's own, such as a player's, which lands after so many seconds.
+        /// Trees can see it. It needs no skill in the config, and gives no cues.
+        /// </summary>
+        public void BeginCast(long caster, string skill, long? target, double seconds)
+        {
+            Check(Native.aggro_begin_cast(Handle, caster, First(skill), Id(target), seconds));
+        }
+
+        /// <summary>The actor's cast was interrupted, whether the game or its tree began it.</summary>
+        public void StopCast(long caster) { Check(Native.aggro_stop_cast(Handle, caster)); }
+
+        /// <summary>The actor's skill is ready again, or with null all of its skills are.</summary>
+        public void ResetCooldown(long id, string skill = null) { Check(Native.aggro_reset_cooldown(Handle, id, First(skill))); }
+
         /// <summary>Pauses, resumes or ends the fight.</summary>
         public void SetFlow(Flow flow) { Check(Native.aggro_set_flow(Handle, (int)flow)); }
 
@@ -259,12 +279,10 @@ namespace Aggro
 
         double[] Number(double? number) { return Native.Optional(number, numberCell); }
 
-        // The library keeps each text at one address for as long as the game runs.
+        // Or the finalizer could free the text while it is being read.
         string Text(IntPtr pointer)
         {
-            if (pointer == IntPtr.Zero) return null;
-            string text;
-            if (!texts.TryGetValue(pointer.ToInt64(), out text)) texts[pointer.ToInt64()] = text = Native.Read(pointer);
+            string text = texts.Read(pointer);
             GC.KeepAlive(this);
             return text;
         }

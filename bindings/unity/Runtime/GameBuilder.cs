@@ -36,6 +36,15 @@ namespace Aggro
         /// </summary>
         public GameBuilder RecordNumbered(string path) { return Add(b => Native.aggro_builder_record_numbered(b, Native.Utf8(path))); }
 
+        /// <summary>Keeps the last seconds of the fight in memory, and touches no disk until <see cref="Game.Dump"/>.</summary>
+        public GameBuilder RecordLast(double seconds) { return Add(b => Native.aggro_builder_record_last(b, seconds)); }
+
+        /// <summary>
+        /// Starts from the bytes of <see cref="Game.Save()"/>, in place of an empty fight. A save has its own
+        /// config; if this builder has one as well, the game is tuned to it.
+        /// </summary>
+        public GameBuilder Restore(byte[] save) { return Add(b => Native.aggro_builder_restore(b, save, save == null ? 0 : save.Length)); }
+
         /// <summary>Puts a note in the recording's header, such as the level or the build.</summary>
         public GameBuilder Tag(string key, string value)
         {
@@ -61,8 +70,16 @@ namespace Aggro
         /// <summary>Reads everything, creates the recording, and starts a game. It can be called again.</summary>
         public Game Start()
         {
+            long game;
+            Native.Check(Native.aggro_start(Build(), out game));
+            return new Game(game);
+        }
+
+        // The handle of a native builder, which the call that takes it closes.
+        internal long Build()
+        {
             Native.Load();
-            long builder, game;
+            long builder;
             Native.Check(Native.aggro_builder_new(Native.InterfaceVersion, out builder));
             try
             {
@@ -73,8 +90,7 @@ namespace Aggro
                 Native.aggro_builder_discard(builder);
                 throw;
             }
-            Native.Check(Native.aggro_start(builder, out game));
-            return new Game(game);
+            return builder;
         }
 
         GameBuilder Add(Step step)

@@ -1,11 +1,11 @@
 namespace Aggro
 {
-    /// <summary>What an actor's body is to be doing now. It stands from frame to frame.</summary>
+    /// <summary>What the game is to make an actor do now. It stands from frame to frame.</summary>
     public struct Intent
     {
-        /// <summary>What it is.</summary>
+        /// <summary>Which kind it is.</summary>
         public IntentKind Kind { get; internal set; }
-        /// <summary>Whom it is about.</summary>
+        /// <summary>The actor that it is aimed at.</summary>
         public long? Target { get; internal set; }
         /// <summary>A skill or a leaf, or null.</summary>
         public string Name { get; internal set; }
@@ -22,15 +22,15 @@ namespace Aggro
     /// <summary>Something that the game is to act on once.</summary>
     public struct Cue
     {
-        /// <summary>What it is.</summary>
+        /// <summary>Which kind it is.</summary>
         public CueKind Kind { get; internal set; }
-        /// <summary>Whose mind it comes from.</summary>
+        /// <summary>The actor that is to act.</summary>
         public long Actor { get; internal set; }
-        /// <summary>Whom it is about.</summary>
+        /// <summary>The actor that it is aimed at.</summary>
         public long? Target { get; internal set; }
-        /// <summary>A skill or a leaf, or null.</summary>
+        /// <summary>A skill, a leaf, an aura or a pick; or null.</summary>
         public string Name { get; internal set; }
-        /// <summary>For CastInterrupted: a word such as "hit". For Switched: its cause, such as "taunted".</summary>
+        /// <summary>For CastInterrupted and AuraEnded: a word such as "hit". For Switched: its cause, such as "taunted".</summary>
         public string Reason { get; internal set; }
     }
 }

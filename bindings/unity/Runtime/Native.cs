@@ -35,11 +35,16 @@ namespace Aggro
         public static string Read(IntPtr text)
         {
             if (text == IntPtr.Zero) return null;
+            var bytes = new byte[Length(text)];
+            Marshal.Copy(text, bytes, 0, bytes.Length);
+            return Encoding.UTF8.GetString(bytes);
+        }
+
+        public static int Length(IntPtr text)
+        {
             int length = 0;
             while (Marshal.ReadByte(text, length) != 0) length++;
-            var bytes = new byte[length];
-            Marshal.Copy(text, bytes, 0, length);
-            return Encoding.UTF8.GetString(bytes);
+            return length;
         }
 
         public static byte[] Utf8(string text)

@@ -71,6 +71,23 @@ pub enum Event {
         /// To what.
         hp: i64,
     },
+    /// An actor's full hit points were set.
+    MaxHp {
+        /// The actor.
+        actor: ActorId,
+        /// Its full hit points from now on.
+        hp: i64,
+    },
+    /// A cooldown was ended early.
+    CooldownReset {
+        /// The actor.
+        actor: ActorId,
+        /// The skill that is now ready. With none, all of the actor's skills are.
+        skill: Option<Name>,
+    },
+    /// The fight was tuned. This has the settings and skills that are now in force, and the actors
+    /// that have changed. Each tree that has changed was defined again just before.
+    Tuned(Arc<crate::Setup>),
     /// Damage was dealt.
     Damage {
         /// By whom, if anyone.
@@ -393,6 +410,8 @@ impl Event {
             Self::Spawn { actor, .. }
             | Self::Life { actor, .. }
             | Self::Hp { actor, .. }
+            | Self::MaxHp { actor, .. }
+            | Self::CooldownReset { actor, .. }
             | Self::State { actor, .. }
             | Self::Leash { actor, .. }
             | Self::OffScreen { actor, .. }
@@ -424,6 +443,7 @@ impl Event {
             | Self::Rejected { .. }
             | Self::TreeDefined { .. }
             | Self::Flow(_)
+            | Self::Tuned(_)
             | Self::Foreign { .. } => [None; 3],
         }
     }

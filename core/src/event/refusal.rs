@@ -58,5 +58,7 @@ keywords! {
         CannotFixate = (26, "cannot_fixate"),
         /// A pick found nobody.
         NobodyPicked = (27, "nobody_picked"),
+        /// The fight cannot run under the config of a `tune`.
+        BadConfig = (28, "bad_config"),
     }
 }

@@ -38,6 +38,24 @@ impl Fight {
         Ok(())
     }
 
+    /// An order is a built-in fixate, of which an owner has one at a time.
+    pub(super) fn order_attack(
+        &mut self,
+        owner: ActorId,
+        target: Option<ActorId>,
+        duration: Option<Seconds>,
+    ) -> Result<(), Refusal> {
+        let order = Arc::new(Aura { fixate: true, ..Aura::new("attack_order") });
+        if let Some(target) = target {
+            self.apply_aura(owner, target, &order, duration)?;
+        }
+        let earlier = (self.choice(owner).fixates())
+            .filter(|(holder, held)| held.aura.name == order.name && Some(holder.id()) != target)
+            .map(|(holder, held)| held.ending(holder.id(), AuraEnd::Dispelled, Some(owner)));
+        self.end_auras(earlier.collect());
+        Ok(())
+    }
+
     fn pin(&mut self, owner: ActorId, holder: ActorId, aura: Name) {
         if !self.entry(owner, holder).is_some_and(Entry::is_pinned) {
             self.change_threat(owner, holder, ThreatReason::Fixate, ThreatOp::Pin, Some(aura));

@@ -36,7 +36,7 @@ impl Fight {
 
     pub(super) fn heal(&mut self, source: Option<ActorId>, target: ActorId, amount: i64, blow: &Blow) {
         let healed = self.world.actor(target);
-        let missing = healed.max_hp().zip(healed.hp()).map(|(full, hp)| full.saturating_sub(hp));
+        let missing = healed.max_hp().zip(healed.hp()).map(|(full, hp)| full.saturating_sub(hp).max(0));
         let amount = missing.filter(|_| self.owns_bodies()).map_or(amount, |missing| amount.min(missing));
         self.emit(Event::Heal { source, target, amount, label: blow.label.clone(), hp: None });
 
@@ -97,7 +97,9 @@ impl Fight {
         let Some(cast) = self.world.actor(target).cast().filter(|cast| cast.span.until > hit.from) else {
             return;
         };
-        if self.skills.id_of(&cast.skill).is_some_and(|id| self.skills.get(id).interruptible) {
+        let is_interruptible =
+            self.skills.id_of(&cast.skill).is_some_and(|id| self.skills.get(id).interruptible);
+        if is_interruptible && !self.private.opt_in.reported_casts.contains(&target) {
             self.interrupt_cast(target, Refusal::Hit);
         }
     }
@@ -106,6 +108,15 @@ impl Fight {
         if hp <= 0 {
             self.end_life(actor, LifeChange::Death);
         } else if self.world.actor(actor).hp() != Some(hp) {
+            self.emit(Event::Hp { actor, hp });
+        }
+    }
+
+    /// A game in charge says itself what becomes of the hit points that are above the new maximum.
+    pub(super) fn set_max_hp(&mut self, actor: ActorId, hp: i64) {
+        let hp = hp.max(1);
+        self.emit(Event::MaxHp { actor, hp });
+        if self.owns_bodies() && self.world.actor(actor).hp() > Some(hp) {
             self.emit(Event::Hp { actor, hp });
         }
     }

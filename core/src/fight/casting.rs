@@ -78,9 +78,36 @@ impl Fight {
         skill.check(&self.world, self.world.actor(caster), target)?;
         let (lands, ready) = (now.after(skill.cast_ticks), now.after(skill.cooldown_ticks));
         self.emit(Event::Cast { actor: caster, skill: skill.name.clone(), target, lands, ready, leaf });
+        if !self.private.opt_in.reported_casts.is_empty() {
+            self.private.opt_in.reported_casts.remove(&caster);
+        }
         if lands == now {
             self.release_effects(caster, id, target, leaf);
         }
+        Ok(())
+    }
+
+    /// A `begin_cast`, which takes the place of any cast that is under way.
+    pub(super) fn report_cast(
+        &mut self,
+        actor: ActorId,
+        skill: &Name,
+        target: Option<ActorId>,
+        duration: Seconds,
+    ) {
+        self.interrupt_cast(actor, Refusal::Halted);
+        let now = self.world.battle_tick();
+        let lands = now.after(self.world.rules().tick_rate.ticks_in(duration));
+        let ready = self.world.actor(actor).ready_at(skill).max(now);
+        self.emit(Event::Cast { actor, skill: skill.clone(), target, lands, ready, leaf: None });
+        self.private.opt_in.reported_casts.extend((lands > now).then_some(actor));
+    }
+
+    pub(super) fn reset_cooldown(&mut self, actor: ActorId, skill: Option<&Name>) -> Result<(), Refusal> {
+        if skill.is_some_and(|skill| self.skills.id_of(skill).is_none()) {
+            return Err(Refusal::UnknownSkill);
+        }
+        self.emit(Event::CooldownReset { actor, skill: skill.cloned() });
         Ok(())
     }
 
@@ -91,6 +118,9 @@ impl Fight {
             |&id: &ActorId| self.world.actor(id).is_active() && self.world.actor(id).spawned() <= cast.began;
         let (target, leaf) = (cast.target.filter(same_life), cast.leaf);
         match self.skills.id_of(&cast.skill) {
+            _ if self.private.opt_in.reported_casts.remove(&caster) => {
+                self.emit(Event::CastEnded { actor: caster, skill: cast.skill.clone(), interrupted: None });
+            }
             Some(id) if target.is_some() || !self.skills.get(id).needs_target => {
                 self.emit(Event::CastEnded { actor: caster, skill: cast.skill.clone(), interrupted: None });
                 self.release_effects(caster, id, target, leaf);

@@ -150,7 +150,7 @@ impl Fight {
     fn check_actor_of(&self, order: &Order<'_>) -> Result<Option<ActorId>, Refusal> {
         let id = order.actor.and_then(|name| self.world.id_of(name));
         match order.action {
-            Action::Flow(_) | Action::Mark(_) => return Ok(id),
+            Action::Flow(_) | Action::Mark(_) | Action::Tune(_) => return Ok(id),
             _ if self.world.flow().is_over() => return Err(Refusal::FightOver),
             Action::Spawn(_) if order.skill.is_none() => return Ok(id),
             Action::Damage { .. } | Action::Heal { .. } if order.actor.is_none() => return Ok(None),
@@ -170,6 +170,9 @@ impl Fight {
             | Action::Leave
             | Action::OffScreen
             | Action::OnScreen
+            | Action::SetMaxHp(_)
+            | Action::ResetCooldown(_)
+            | Action::StopCast
             | Action::Set { .. }
             | Action::Answer { .. } => Ok(id),
             _ if actor.is_dead() => Err(Refusal::Dead),
@@ -207,6 +210,10 @@ impl Fight {
             }
             Action::Spawn(spec) => self.spawn(spec)?,
             Action::Flow(flow) => self.change_flow(*flow),
+            Action::Tune(setup) if order.skill.is_none() => {
+                self.tune(setup).map_err(|_| Refusal::BadConfig)?
+            }
+            Action::Tune(_) => return Err(Refusal::BadConfig),
             Action::Mark(label) => self.emit(Event::Mark { actor, label: label.clone() }),
             _ => self.perform_as(order, actor.ok_or(Refusal::UnknownActor)?, target)?,
         }
@@ -249,6 +256,12 @@ impl Fight {
             Action::Hide => self.emit(Event::Hidden { actor, from: target, hidden: true }),
             Action::Reveal => self.reveal(actor, target),
             Action::SetHp(hp) => self.set_hp(actor, hp),
+            Action::SetMaxHp(hp) => self.set_max_hp(actor, hp),
+            Action::BeginCast { ref skill, duration } => self.report_cast(actor, skill, target, duration),
+            Action::OrderAttack { duration } => self.order_attack(actor, target, duration)?,
+            Action::Pick => {}
+            Action::StopCast => self.interrupt_cast(actor, Refusal::Halted),
+            Action::ResetCooldown(ref skill) => self.reset_cooldown(actor, skill.as_ref())?,
             Action::Kill => self.end_life(actor, LifeChange::Death),
             Action::Leave => self.end_life(actor, LifeChange::Leave),
             Action::Despawn => self.end_life(actor, LifeChange::Despawn),
@@ -276,6 +289,7 @@ impl Fight {
             | Action::Heal { .. }
             | Action::Spawn(_)
             | Action::Flow(_)
+            | Action::Tune(_)
             | Action::Mark(_) => {
                 unreachable!("`perform` takes the actions that need no actor")
             }

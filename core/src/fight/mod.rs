@@ -15,6 +15,7 @@ mod assists;
 mod auras;
 mod bodies;
 mod casting;
+mod checkpoint;
 mod clock;
 mod commands;
 mod dice;
@@ -28,9 +29,11 @@ mod switching;
 mod targeting;
 mod thinking;
 mod threat;
+mod tuning;
 
 use std::sync::Arc;
 
+pub use checkpoint::Checkpoint;
 pub use dice::OwnDice;
 pub use private::RestoreError;
 pub(crate) use private::{Memory, Mind, Roller};
@@ -111,6 +114,9 @@ impl Fight {
 
     /// The same, with selectors and leaves of your own.
     pub fn with_extensions(setup: Setup, extensions: Extensions) -> Result<Self, SetupError> {
+        if let Some(start) = &setup.start {
+            return Self::start_from(start, &setup, extensions);
+        }
         let fight = Self {
             skills: SkillBook::new(&setup)?,
             world: World::new(setup.rules.clone()),
@@ -187,7 +193,7 @@ impl Fight {
         self.setup.end_on_defeat && self.world.flow().is_over() && self.world.is_a_side_dead()
     }
 
-    /// What it started from.
+    /// What it started from, with any tuning since.
     pub fn setup(&self) -> &Setup {
         &self.setup
     }

@@ -53,9 +53,17 @@ pub(super) struct OptIn {
     pub(super) commanded: BTreeSet<Feature>,
     /// Who has called for help since the last step 1, and against whom.
     pub(super) calls: Vec<(ActorId, ActorId)>,
+    /// The actors whose latest cast came from `begin_cast`.
+    pub(super) reported_casts: BTreeSet<ActorId>,
 }
 
 impl Private {
+    /// Gives it the dice of a new fight with this seed.
+    pub(super) fn reseed(&mut self, seed: u64) {
+        let fresh = Self::new(seed);
+        (self.command_dice, self.skill_dice) = (fresh.command_dice, fresh.skill_dice);
+    }
+
     pub(super) fn new(seed: u64) -> Self {
         Self {
             begun: false,
@@ -165,6 +173,15 @@ impl Mind {
         }
     }
 
+    /// Forgets all that it holds for the nodes of its tree.
+    pub(super) fn forget_tree(&mut self) {
+        if let Some(memory) = &mut self.memory {
+            memory.answers.clear();
+            memory.counters.clear();
+            memory.leaf_states.clear();
+        }
+    }
+
     fn is_blank(&self) -> bool {
         !self.woken && self.news == News::default() && self.memory.as_deref().is_none_or(Memory::is_blank)
     }
@@ -249,6 +266,15 @@ impl Fight {
         hasher.0.digest()
     }
 
+    /// A hash of the actors, the clocks and the private state: of all that a tick can change but the setup.
+    #[doc(hidden)]
+    pub fn full_hash(&self) -> u64 {
+        let (world, mut hasher) = (&self.world, HashWriter(Xxh3Default::new()));
+        let state = (world.tick(), world.battle_tick(), world.flow(), world.actors(), &self.private);
+        assert!(rmp_serde::encode::write(&mut hasher, &state).is_ok(), "plain data is written to memory");
+        hasher.0.digest()
+    }
+
     /// A fight that goes on from a snapshot, with the tick after the world's.
     pub fn restore(
         setup: Setup,
@@ -256,7 +282,7 @@ impl Fight {
         world: World,
         private_state: &[u8],
     ) -> Result<Self, RestoreError> {
-        let mut fight = Self::with_extensions(setup, extensions)?;
+        let mut fight = Self::with_extensions(setup.in_force_in(&world), extensions)?;
         let private: Private = rmp_serde::from_slice(private_state).map_err(|_| RestoreError::Mismatch)?;
         if !private.begun {
             return if world == fight.world { Ok(fight) } else { Err(RestoreError::Mismatch) };

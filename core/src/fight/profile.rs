@@ -47,6 +47,12 @@ pub enum SetupError {
     /// There are more actors or trees than a fight can hold.
     #[error("a fight can have {} actors and {} trees", World::MAX_ACTORS, u16::MAX)]
     TooLarge,
+    /// It changes what cannot change in the middle of a fight.
+    #[error("`tick_rate` and `authority` cannot change in the middle of a fight; keep them as they were")]
+    Fixed,
+    /// The state that it goes on from is damaged.
+    #[error("the state that the fight starts from is damaged, or needs a newer aggro")]
+    BadStart,
     /// It is the setup of a trace.
     #[error("a trace has no commands to run")]
     Trace,

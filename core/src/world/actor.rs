@@ -104,6 +104,9 @@ pub struct Actor {
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Details {
     pub(super) max_hp: Option<i64>,
+    /// Whether a command has set `max_hp`, so that nothing else changes it.
+    #[serde(default, skip_serializing_if = "crate::feature::is_default")]
+    pub(super) has_stated_max_hp: bool,
     pub(super) spawned: Tick,
     pub(super) life_changed: Tick,
 
@@ -298,6 +301,12 @@ impl Actor {
     /// Its full hit points, if known.
     pub fn max_hp(&self) -> Option<i64> {
         self.details.max_hp
+    }
+
+    /// Whether a command has set its full hit points.
+    #[doc(hidden)]
+    pub fn has_stated_max_hp(&self) -> bool {
+        self.details.has_stated_max_hp
     }
 
     /// Where it is, if known.

@@ -71,6 +71,10 @@ impl World {
                 let nodes = self.trees().get(usize::from(tree.0)).map_or(0, |tree| tree.nodes().len());
                 require(node.index() < nodes, Inconsistent::UnknownNode)?;
             }
+            Event::Tuned(tuning) => {
+                let clock = |rules: &crate::Rules| (rules.tick_rate, rules.authority);
+                require(clock(&tuning.rules) == clock(self.rules()), Inconsistent::ImpossibleValue)?;
+            }
             Event::Walk { leg, .. } => require(leg.head_start >= 0, Inconsistent::ImpossibleValue)?,
             Event::Switch(Switch { tip: Some(tip), .. }) => {
                 require(known(tip.actor), Inconsistent::UnknownActor)?;
@@ -91,8 +95,23 @@ impl World {
             Event::Hp { actor, hp } => {
                 let actor = self.actor_mut(*actor);
                 actor.hp = Some(*hp);
-                actor.details.max_hp = actor.details.max_hp.max(actor.hp);
+                if !actor.details.has_stated_max_hp {
+                    actor.details.max_hp = actor.details.max_hp.max(actor.hp);
+                }
             }
+            Event::MaxHp { actor, hp } => {
+                let details = &mut self.actor_mut(*actor).details;
+                (details.max_hp, details.has_stated_max_hp) = (Some(*hp), true);
+            }
+            Event::CooldownReset { actor, skill } => {
+                let cooldowns = self.actor_mut(*actor).cooldowns.iter_mut();
+                for (_, ready) in
+                    cooldowns.filter(|(name, _)| skill.as_ref().is_none_or(|skill| skill == name))
+                {
+                    *ready = now.min(*ready);
+                }
+            }
+            Event::Tuned(tuning) => self.tune(tuning),
             Event::Damage { target, amount, flinch, hp, .. } => {
                 *hp = self.change_hp(*target, amount.saturating_neg());
                 if let Some(span) = *flinch {
@@ -248,7 +267,9 @@ impl World {
             match change {
                 LifeChange::Death => (actor.dead, actor.hp) = (true, actor.hp.map(|_| 0)),
                 LifeChange::Revive => {
-                    actor.details.max_hp = actor.spec.hp.or(actor.details.max_hp);
+                    if !actor.details.has_stated_max_hp {
+                        actor.details.max_hp = actor.spec.hp.or(actor.details.max_hp);
+                    }
                     (actor.dead, actor.hp) = (false, actor.details.max_hp);
                 }
                 LifeChange::Leave => actor.presence = Presence::Left,

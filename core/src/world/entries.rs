@@ -31,7 +31,7 @@ pub(super) struct Row {
     pub(super) source: ActorId,
     /// As of its last change.
     regular: Milli,
-    /// The total decay at its last change.
+    /// The total decay at its last change. After tuning it may be as far below 0 as `regular` is above.
     decay_then: Milli,
     /// The sum of its parts.
     temporary: Milli,
@@ -66,7 +66,7 @@ pub(super) struct MoreHistory {
 impl Row {
     #[inline]
     pub(super) fn level(&self) -> Level {
-        // Neither is negative, so the sum fits.
+        // The sum is not negative, and so it fits.
         Level(self.regular.thousandths().wrapping_add(self.decay_then.thousandths()).cast_unsigned())
     }
 
@@ -151,7 +151,7 @@ impl Entries {
         sources.sort_unstable();
         let is_possible = |row: &Row| {
             row.regular >= Milli::ZERO
-                && (Milli::ZERO..=decay_so_far).contains(&row.decay_then)
+                && (Milli::ZERO - row.regular..=decay_so_far).contains(&row.decay_then)
                 && (row.temporary == Milli::ZERO || !self.parts.is_empty())
         };
         sources.is_sorted_by(|a, b| a < b)
@@ -231,6 +231,14 @@ impl Entries {
             Some(sum) => sum.amount += share.amount,
             None => more.redirected.push(share.clone()),
         }
+    }
+
+    /// Keeps every entry's threat while the total decay, which was `before`, becomes `after`.
+    pub(super) fn rebase_decay(&mut self, before: Milli, after: Milli) {
+        for row in &mut self.rows {
+            row.decay_then = after - (before - row.decay_then).min(row.regular);
+        }
+        self.find_extremes();
     }
 
     /// Brings `fades_at` and `highest` up to date.

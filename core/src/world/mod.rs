@@ -17,6 +17,7 @@ mod query;
 mod sides;
 mod stored;
 mod table;
+mod tuning;
 mod walk;
 
 use std::sync::Arc;
@@ -64,6 +65,8 @@ struct State {
     flow: Flow,
     trees: Vec<Arc<Tree>>,
     actors: Vec<Actor>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    tuning: Option<Arc<crate::Setup>>,
     #[serde(default, skip_serializing_if = "is_default")]
     auras_applied: u64,
     #[serde(default, skip_serializing_if = "is_default")]

@@ -62,7 +62,9 @@ pub enum WriteError {
     #[error("a size cap needs a file to record to")]
     CapNeedsFile,
     /// A rollback was asked of a recording that goes to a stream.
-    #[error("a stream cannot be rolled back; record to a file or to memory, or start a new game from the save")]
+    #[error(
+        "a stream cannot be rolled back; record to a file or to memory, or start a new game from the save"
+    )]
     CannotRollBack,
     /// A dump was asked of a game that has no ticks in a ring.
     #[error("there is nothing to dump; start the game with `record_last`, and advance it first")]

@@ -38,9 +38,9 @@ pub use read::{Cursor, Gap, Integrity, Item, Keyframe, StoredStep};
 pub use read::{Parts, Reader};
 #[doc(hidden)]
 pub use recover::recover;
+pub(crate) use write::Dump;
 #[doc(hidden)]
 pub use write::Writer;
-pub(crate) use write::Dump;
 pub use write::{Memory, Options, Output};
 
 /// The version of the format that this build writes, and the newest that it knows.

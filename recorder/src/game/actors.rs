@@ -5,7 +5,7 @@ use aggro_core::world::Blackboard;
 use aggro_core::{Action, Actor, ActorSpec, Command, Targets, Value, World};
 
 use super::input::{self, FULL_HP, SIGNED};
-use super::roster::Topic;
+use super::roster::{Origin, Topic};
 use super::{Game, GameError, KeyValue};
 use crate::source::did_you_mean;
 
@@ -17,12 +17,13 @@ pub struct Spawn<'a> {
     name: Option<&'a str>,
     team: Option<&'a str>,
     hp: Option<f64>,
+    master: Option<u64>,
 }
 
 impl<'a> Spawn<'a> {
     /// One of this kind.
     pub fn new(kind: &'a str) -> Self {
-        Self { kind, name: None, team: None, hp: None }
+        Self { kind, name: None, team: None, hp: None, master: None }
     }
 
     /// What to call it, in place of its kind's name.
@@ -35,6 +36,12 @@ impl<'a> Spawn<'a> {
     #[must_use]
     pub fn team(self, team: &'a str) -> Self {
         Self { team: Some(team), ..self }
+    }
+
+    /// The actor whose pet or totem it is. An enemy that it gains threat on then also lists that actor.
+    #[must_use]
+    pub fn master(self, id: u64) -> Self {
+        Self { master: Some(id), ..self }
     }
 
     /// Its full hit points.
@@ -62,31 +69,36 @@ impl Game {
         position: [impl Into<f64>; 3],
     ) -> Result<(), GameError> {
         let (spawn, position) = (spawn.into(), input::position(position.map(Into::into))?);
-        self.inbox.ensure_room()?;
-        let mut spec = self.kind(spawn.kind)?.clone();
-        spec.position = Some(position);
-        spec.hp = spawn.hp.map(|hp| input::hit_points(hp, FULL_HP)).transpose()?.or(spec.hp);
-        spec.team = self.interner.optional("a team", spawn.team)?.or(spec.team);
+        self.state.inbox.ensure_room()?;
+        let team = self.interner.optional("a team", spawn.team)?;
         let own_name = self.interner.optional("a name", spawn.name)?;
-        spec.name = self.roster.free_name(id, own_name.unwrap_or(spec.name));
+        let hp = spawn.hp.map(|hp| input::hit_points(hp, FULL_HP)).transpose()?;
+        if spawn.master == Some(id) {
+            return Err(GameError::OwnMaster(id));
+        }
+        let master = spawn.master.map(|master| self.state.roster.name(master)).transpose()?;
+        let kind = self.kind(spawn.kind)?;
+        let origin = Origin { kind: kind.name.clone(), home: position, team, hp, master };
+        let name = self.state.roster.free_name(id, own_name.unwrap_or_else(|| kind.name.clone()), |name| {
+            self.state.defined.is_pick(name)
+        });
+        let spec = origin.spec(&name, kind);
 
-        match self.roster.remove(id) {
+        match self.state.roster.remove(id) {
             Some(former) if former != spec.name => {
-                self.inbox.send_or_hold(Command::new(former, Action::Despawn));
+                self.state.inbox.send_or_hold(Command::new(former, Action::Despawn));
             }
-            None if self.roster.len() >= World::MAX_ACTORS => return Err(GameError::TooManyActors),
+            None if self.state.roster.len() >= World::MAX_ACTORS => return Err(GameError::TooManyActors),
             _ => {}
         }
-        self.roster.add(id, spec.name.clone(), position)?;
-        self.inbox.send_or_hold(Command::spawn(spec));
+        self.state.roster.add(id, name, origin)?;
+        self.state.inbox.send_or_hold(Command::spawn(spec));
         Ok(())
     }
 
     fn kind(&self, kind: &str) -> Result<&ActorSpec, GameError> {
-        self.kinds.get(kind).ok_or_else(|| {
-            let mut known: Vec<_> = self.kinds.keys().map(String::as_str).collect();
-            known.sort_unstable();
-            let help = did_you_mean(kind, known)
+        self.state.kinds.get(kind).ok_or_else(|| {
+            let help = did_you_mean(kind, self.state.kinds.keys().map(String::as_str))
                 .map_or_else(|| "add it under `actors`".to_owned(), |near| format!("did you mean `{near}`?"));
             GameError::UnknownKind { kind: kind.to_owned(), help }
         })
@@ -94,9 +106,9 @@ impl Game {
 
     /// The actor is gone for good, or back in its pool. Its id and its name are free again.
     pub fn despawn(&mut self, id: u64) -> Result<(), GameError> {
-        self.inbox.ensure_room()?;
-        let name = self.roster.remove(id).ok_or(GameError::UnknownActor(id))?;
-        self.inbox.send_or_hold(Command::new(name, Action::Despawn));
+        self.state.inbox.ensure_room()?;
+        let name = self.state.roster.remove(id).ok_or(GameError::UnknownActor(id))?;
+        self.state.inbox.send_or_hold(Command::new(name, Action::Despawn));
         Ok(())
     }
 
@@ -127,8 +139,8 @@ impl Game {
         is_already: impl Fn(&Actor) -> bool,
     ) -> Result<(), GameError> {
         if self.is_change(id, &Topic::Life, &action, is_already)? {
-            self.inbox.ensure_room()?;
-            self.roster.mark_stale(id)?;
+            self.state.inbox.ensure_room()?;
+            self.state.roster.mark_stale(id)?;
             self.report(id, Topic::Life, action, Targets::None)?;
         }
         Ok(())
@@ -137,10 +149,10 @@ impl Game {
     /// The actor is here now. The next tick gets its latest position only.
     pub fn place(&mut self, id: u64, position: [impl Into<f64>; 3]) -> Result<(), GameError> {
         let position = input::position(position.map(Into::into))?;
-        let member = self.roster.get_mut(id)?;
+        let member = self.state.roster.get_mut(id)?;
         if member.moved_to.unwrap_or(member.placed) != position && member.moved_to.replace(position).is_none()
         {
-            self.roster.moved.push(id);
+            self.state.roster.moved.push(id);
         }
         Ok(())
     }
@@ -151,6 +163,15 @@ impl Game {
             ..=0 => self.kill(id),
             hp => self.report_change(id, Topic::Hp, Action::SetHp(hp), |actor| actor.hp() == Some(hp)),
         }
+    }
+
+    /// The actor has these full hit points, rounded up, until it spawns again. `HpBelow` is a share of them.
+    ///
+    /// Until this is called they are those of its spawn, and [`set_hp`](Self::set_hp) above them raises them.
+    pub fn set_max_hp(&mut self, id: u64, hp: impl Into<f64>) -> Result<(), GameError> {
+        let hp = input::hit_points(hp.into(), FULL_HP)?;
+        let is_already = |actor: &Actor| actor.has_stated_max_hp() && actor.max_hp() == Some(hp);
+        self.report_change(id, Topic::MaxHp, Action::SetMaxHp(hp), is_already)
     }
 
     /// The actor cannot be chosen by `owner`, or with `None` by anyone.
@@ -164,14 +185,14 @@ impl Game {
     }
 
     fn change_hiding(&mut self, id: u64, owner: Option<u64>, action: Action) -> Result<(), GameError> {
-        let member = owner.map(|owner| self.roster.get(owner)).transpose()?;
+        let member = owner.map(|owner| self.state.roster.get(owner)).transpose()?;
         let topic = Topic::Hiding(member.map(|member| member.life_changed));
         let targets = member.map_or(Targets::None, |member| Targets::One(member.name.clone()));
         let is_hidden = |actor: &Actor| match owner {
             None => Some(actor.hidden_since().is_some()),
             // Hiding from everyone masks whether it also hides from this owner.
             Some(_) if actor.hidden_since().is_some() => None,
-            Some(owner) => Some(actor.hidden_from(self.roster.current(owner, self.world())?).is_some()),
+            Some(owner) => Some(actor.hidden_from(self.state.roster.current(owner, self.world())?).is_some()),
         };
         if self.is_change(id, &topic, &action, |actor| is_hidden(actor) == Some(action == Action::Hide))? {
             self.report(id, topic, action, targets)?;
@@ -217,8 +238,8 @@ impl Game {
         let leaf = self.interner.name("a leaf", leaf)?;
         let action = Action::Answer { leaf: leaf.clone(), status };
         // There is no leaf to answer in a fight that is over.
-        if self.inbox.is_holding() {
-            return self.roster.get(id).map(drop);
+        if self.state.inbox.is_holding() {
+            return self.state.roster.get(id).map(drop);
         }
         self.report_change(id, Topic::Answer(leaf), action, |_| status == Status::Running)
     }
@@ -244,22 +265,24 @@ impl Game {
         action: &Action,
         is_already: impl Fn(&Actor) -> bool,
     ) -> Result<bool, GameError> {
-        Ok(match self.roster.get(id)?.pending.reports.iter().find(|(earlier, _)| earlier == topic) {
+        Ok(match self.state.roster.get(id)?.pending.reports.iter().find(|(earlier, _)| earlier == topic) {
             Some((_, last_report)) => last_report != action,
-            None => !self.roster.current(id, self.world()).is_some_and(is_already),
+            None => !self.state.roster.current(id, self.world()).is_some_and(is_already),
         })
     }
 
     fn report(&mut self, id: u64, topic: Topic, action: Action, targets: Targets) -> Result<(), GameError> {
-        self.inbox.ensure_room()?;
-        let reports = &mut self.roster.pending(id)?.reports;
+        self.state.inbox.ensure_room()?;
+        let reports = &mut self.state.roster.pending(id)?.reports;
         reports.retain(|(earlier, _)| *earlier != topic);
         reports.push((topic.clone(), action.clone()));
-        let mut command = Command::new(self.roster.name(id)?, action);
+        let mut command = Command::new(self.state.roster.name(id)?, action);
         command.targets = targets;
         match topic {
-            Topic::Hp | Topic::Screen | Topic::Key(_) => self.inbox.send_or_hold_value(topic, command),
-            _ => self.inbox.send_or_hold(command),
+            Topic::Hp | Topic::MaxHp | Topic::Screen | Topic::Key(_) => {
+                self.state.inbox.send_or_hold_value(topic, command)
+            }
+            _ => self.state.inbox.send_or_hold(command),
         }
         Ok(())
     }

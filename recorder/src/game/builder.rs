@@ -1,14 +1,13 @@
 //! From configs and trees to a running game.
 
-use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use aggro_core::{Authority, Extensions, Fight, Setup};
+use aggro_core::{Authority, Extensions, Fight, Seconds};
 
-use super::{Clock, Game, GameError, Generation, Inbox, Interner, Roster};
-use crate::format::{Options, Output};
+use super::{Game, GameError, Interner, Kinds, State, save};
+use crate::format::{Memory, Options, Output};
 use crate::session::Session;
 use crate::source::{Overrides, Problem, Scenario, TreeFile};
 
@@ -27,6 +26,17 @@ pub struct Builder {
     destination: Option<Destination>,
     options: Options,
     max_catch_up: Option<Duration>,
+    /// Whether `overrides` has any.
+    has_changes: bool,
+    save: Option<Vec<u8>>,
+}
+
+/// The configs and trees of a builder, read and checked.
+pub(super) struct Config {
+    /// A fight that has no actors yet.
+    pub(super) fight: Fight,
+    pub(super) kinds: Kinds,
+    pub(super) warnings: Vec<Problem>,
 }
 
 #[derive(Debug)]
@@ -40,6 +50,7 @@ enum Destination {
     File(PathBuf),
     NumberedFile(PathBuf),
     Output(Output),
+    Ring(Duration),
 }
 
 impl Destination {
@@ -50,6 +61,7 @@ impl Destination {
                 Output::create_numbered(&path).map_err(GameError::recording(Some(&path)))
             }
             Self::Output(output) => Ok(output),
+            Self::Ring(_) => Ok(Memory::default().output()),
         }
     }
 }
@@ -77,7 +89,7 @@ impl Builder {
 
     /// Changes one value, as in `threat.switch_threshold=40` or `actors.Guard.leash=30`.
     pub fn set(self, assignment: impl Into<String>) -> Self {
-        Self { overrides: self.overrides.set(assignment), ..self }
+        Self { overrides: self.overrides.set(assignment), has_changes: true, ..self }
     }
 
     /// Adds the trees of an XML file. Each replaces any earlier tree of its name.
@@ -109,6 +121,13 @@ impl Builder {
         Self { destination: Some(Destination::NumberedFile(path.into())), ..self }
     }
 
+    /// Keeps the last `time` of the fight in memory, and touches no disk until [`Game::dump`].
+    ///
+    /// The ring starts at a keyframe, so it holds a little more than that.
+    pub fn record_last(self, time: Duration) -> Self {
+        Self { destination: Some(Destination::Ring(time)), ..self }
+    }
+
     /// Records to memory or to a stream.
     pub fn record_to(self, output: Output) -> Self {
         Self { destination: Some(Destination::Output(output)), ..self }
@@ -125,36 +144,51 @@ impl Builder {
         Self { max_catch_up: Some(time), ..self }
     }
 
-    /// Reads everything, and only then creates the recording.
-    pub fn start(self) -> Result<Game, GameError> {
-        let (mut setup, warnings) = self.read()?;
-        let kinds = std::mem::take(&mut setup.actors);
-        let clock = Clock::new(setup.rules.tick_rate, self.max_catch_up.unwrap_or(Self::DEFAULT_CATCH_UP));
-        let fight = Fight::with_extensions(setup, self.extensions)?;
-        kinds.iter().try_for_each(|kind| fight.check_actor(kind))?;
-        let output = self.destination.map(Destination::open).transpose()?;
-        let path = output.as_ref().and_then(Output::path).map(Path::to_owned);
-        let session = match output {
-            None => Session::unrecorded(fight),
-            Some(output) => {
-                Session::new(fight, output, &self.options).map_err(GameError::recording(path.as_deref()))?
-            }
-        };
-        Ok(Game {
-            session,
-            path,
-            kinds: kinds.into_iter().map(|kind| (kind.name.to_string(), kind)).collect(),
-            warnings,
-            clock,
-            roster: Roster::default(),
-            inbox: Inbox::default(),
-            cues: VecDeque::new(),
-            cue_generation: Generation::default(),
-            interner: Interner::default(),
-        })
+    /// Starts from a [`save`](Game::save), in place of an empty fight. A recording then starts there too.
+    ///
+    /// A save has its own config. If the builder has one as well, the game is [tuned](Game::tune) to it.
+    pub fn restore(self, bytes: impl Into<Vec<u8>>) -> Self {
+        Self { save: Some(bytes.into()), ..self }
     }
 
-    fn read(&self) -> Result<(Setup, Vec<Problem>), GameError> {
+    /// Reads everything, and only then creates the recording.
+    pub fn start(mut self) -> Result<Game, GameError> {
+        let has_config = self.base.is_some() || !self.trees.is_empty() || self.has_changes;
+        let (fight, state, warnings) = match &self.save {
+            Some(bytes) => {
+                save::load(bytes, self.extensions.clone()).map(|(fight, state)| (fight, state, Vec::new()))?
+            }
+            None => {
+                let Config { fight, kinds, warnings } = self.read(&self.extensions)?;
+                let mut state = State { kinds, ..State::default() };
+                state.defined.add(fight.setup());
+                (fight, state, warnings)
+            }
+        };
+        let mut game = Game {
+            session: Session::unrecorded(fight),
+            path: None,
+            dumps: Vec::new(),
+            warnings,
+            max_catch_up: self.max_catch_up.unwrap_or(Self::DEFAULT_CATCH_UP),
+            interner: Interner::default(),
+            state,
+        };
+        if self.save.is_some() && has_config {
+            game.tune(&self)?;
+        }
+        let Some(destination) = self.destination else { return Ok(game) };
+        if let Destination::Ring(time) = destination {
+            let time = Seconds::from_nanos(time.as_nanos().try_into().unwrap_or(u64::MAX));
+            self.options.ring = Some(game.world().rules().tick_rate.ticks_in(time).max(1));
+        }
+        let output = destination.open()?;
+        game.path = output.path().map(Path::to_owned);
+        game.session.record(output, &self.options).map_err(GameError::recording(game.path.as_deref()))?;
+        Ok(game)
+    }
+
+    pub(super) fn read(&self, extensions: &Extensions) -> Result<Config, GameError> {
         let read_trees = |input: &Input| match input {
             Input::File(path) => TreeFile::load(path),
             Input::Text(xml) => TreeFile::parse(xml),
@@ -162,7 +196,7 @@ impl Builder {
         let files = self.trees.iter().map(read_trees).collect::<Result<Vec<_>, _>>()?;
         let trees = || files.iter().flat_map(TreeFile::trees);
 
-        let mut overrides = self.overrides.clone().extensions(&self.extensions).live();
+        let mut overrides = self.overrides.clone().extensions(extensions).live();
         if !files.is_empty() {
             // The config may name these trees, though it does not hold them.
             let names: serde_json::Value = trees().map(|tree| tree.name().as_str()).collect();
@@ -181,6 +215,10 @@ impl Builder {
             setup.trees.push(Arc::clone(tree));
         }
         let warnings = files.iter().flat_map(TreeFile::warnings).chain(scenario.warnings());
-        Ok((setup, warnings.cloned().collect()))
+        let kinds = std::mem::take(&mut setup.actors);
+        let fight = Fight::with_extensions(setup, extensions.clone())?;
+        kinds.iter().try_for_each(|kind| fight.check_actor(kind))?;
+        let kinds = kinds.into_iter().map(|kind| (kind.name.to_string(), kind)).collect();
+        Ok(Config { fight, kinds, warnings: warnings.cloned().collect() })
     }
 }

@@ -1,17 +1,19 @@
 //! What a game is to do once, read from the events of each tick.
 
 use std::collections::VecDeque;
+use std::sync::Arc;
 
-use aggro_core::event::{Cause, Refusal, TreeTick};
-use aggro_core::tree::NodeResult;
+use aggro_core::event::{AuraEnd, Cause, Refusal, TreeTick};
+use aggro_core::tree::{NodeResult, Tree};
 use aggro_core::{Action, ActorId, Event, Fight, Name};
+use serde::{Deserialize, Serialize};
 
 use super::Game;
 use super::intent::games_action;
 use super::roster::Roster;
 
 /// Something that the game is to act on once.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Cue {
     /// The actor that is to act.
@@ -22,7 +24,7 @@ pub struct Cue {
 
 /// What a [`Cue`] says. Every cast that begins either lands or is interrupted, unless its caster
 /// is despawned or spawned again first.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum CueKind {
     /// A cast begins, and its cooldown with it. An instant one lands in the next cue.
@@ -63,6 +65,24 @@ pub enum CueKind {
         /// The cause of the switch.
         cause: Cause,
     },
+    /// An aura that the actor held has ended.
+    #[non_exhaustive]
+    AuraEnded {
+        /// The aura.
+        aura: Name,
+        /// The actor that cast it, if that is still in the fight.
+        caster: Option<u64>,
+        /// Why it ended.
+        reason: AuraEnd,
+    },
+    /// The answer to [`pick`](Game::pick): one cue for each actor that it found, in order.
+    #[non_exhaustive]
+    Picked {
+        /// The pick.
+        pick: Name,
+        /// The actor that it found. It is none if the pick found nobody, or that actor has died or left since.
+        target: Option<u64>,
+    },
 }
 
 impl Game {
@@ -72,7 +92,7 @@ impl Game {
     /// no target, or no caster.
     pub fn next_cue(&mut self) -> Option<Cue> {
         loop {
-            let cue = self.cues.pop_front()?;
+            let cue = self.state.cues.pop_front()?;
             if let Some(cue) = self.up_to_date(cue) {
                 return Some(cue);
             }
@@ -80,17 +100,21 @@ impl Game {
     }
 
     fn up_to_date(&self, Cue { actor, mut kind }: Cue) -> Option<Cue> {
-        let member = self.roster.get(actor).ok().filter(|member| member.spawned <= self.cue_generation)?;
+        let member =
+            self.state.roster.get(actor).ok().filter(|member| member.spawned <= self.state.cue_generation)?;
         match &mut kind {
-            CueKind::CastLanded { skill, .. } if member.life_changed > self.cue_generation => {
+            CueKind::CastLanded { skill, .. } if member.life_changed > self.state.cue_generation => {
                 let has_left = member.pending.reports.iter().any(|(_, action)| *action == Action::Leave);
                 let reason = if has_left { Refusal::Left } else { Refusal::Dead };
                 kind = CueKind::CastInterrupted { skill: skill.clone(), reason };
             }
             CueKind::CastBegan { target, .. }
             | CueKind::CastLanded { target, .. }
+            | CueKind::AuraEnded { caster: target, .. }
+            | CueKind::Picked { target, .. }
             | CueKind::Switched { target, .. } => {
-                *target = target.filter(|&id| self.roster.is_unchanged_since(id, self.cue_generation));
+                *target =
+                    target.filter(|&id| self.state.roster.is_unchanged_since(id, self.state.cue_generation));
             }
             _ => {}
         }
@@ -99,8 +123,10 @@ impl Game {
 }
 
 /// Adds the cues of the tick that has just run. The roster is as it was before that tick.
-pub(super) fn gather(fight: &Fight, roster: &mut Roster, cues: &mut VecDeque<Cue>) {
-    let mut gatherer = Gatherer { fight, roster, cues };
+///
+/// `trees` are those from before the tick, if it may have replaced any, and otherwise empty.
+pub(super) fn gather(fight: &Fight, trees: Vec<Arc<Tree>>, roster: &mut Roster, cues: &mut VecDeque<Cue>) {
+    let mut gatherer = Gatherer { fight, trees, roster, cues };
     for event in &fight.last_step().events {
         gatherer.read(event);
     }
@@ -108,6 +134,7 @@ pub(super) fn gather(fight: &Fight, roster: &mut Roster, cues: &mut VecDeque<Cue
 
 struct Gatherer<'a> {
     fight: &'a Fight,
+    trees: Vec<Arc<Tree>>,
     roster: &'a mut Roster,
     cues: &'a mut VecDeque<Cue>,
 }
@@ -122,10 +149,15 @@ impl Gatherer<'_> {
                 let target = switch.to.and_then(|to| self.id(to));
                 self.cue(self.current_id(switch.owner)?, CueKind::Switched { target, cause: switch.cause? });
             }
+            Event::Cast { actor, leaf: None, .. } => {
+                self.roster.get_mut(self.current_id(*actor)?).ok()?.is_cast_reported = true;
+            }
             Event::Cast { actor, skill, target, lands, .. } => {
                 let (actor, world) = (self.current_id(*actor)?, self.fight.world());
                 let target = target.filter(|&id| world.actor(id).is_active()).and_then(|id| self.id(id));
-                self.roster.get_mut(actor).ok()?.cast_target = target.zip(Some(self.roster.generation()));
+                let cast_target = target.zip(Some(self.roster.generation()));
+                let member = self.roster.get_mut(actor).ok()?;
+                (member.cast_target, member.is_cast_reported) = (cast_target, false);
                 self.cue(actor, CueKind::CastBegan { skill: skill.clone(), target });
                 if *lands <= world.battle_tick() {
                     self.cue(actor, CueKind::CastLanded { skill: skill.clone(), target });
@@ -133,12 +165,32 @@ impl Gatherer<'_> {
             }
             Event::CastEnded { actor, skill, interrupted } => {
                 let (id, skill) = (self.current_id(*actor)?, skill.clone());
+                self.roster.get(id).ok().filter(|member| !member.is_cast_reported)?;
                 let kind = match interrupted.or_else(|| self.late_interruption(*actor)) {
                     Some(reason) => CueKind::CastInterrupted { skill, reason },
                     None => CueKind::CastLanded { skill, target: self.roster.cast_target(id) },
                 };
                 self.cue(id, kind);
             }
+            Event::AuraEnded { holder, caster, aura, reason, .. } => {
+                let caster = self.fight.world().id_of(caster).and_then(|caster| self.id(caster));
+                self.cue(
+                    self.current_id(*holder)?,
+                    CueKind::AuraEnded { aura: aura.clone(), caster, reason: *reason },
+                );
+            }
+            Event::Picked { actor, picked, leaf: None } => {
+                let (actor, world) = (self.current_id(*actor)?, self.fight.world());
+                let mut names = picked.names();
+                for name in [names.next()].into_iter().chain(names.map(Some)) {
+                    let target = name
+                        .and_then(|name| world.named(name))
+                        .filter(|it| it.is_active())
+                        .and_then(|it| self.id(it.id()));
+                    self.cue(actor, CueKind::Picked { pick: picked.pick.clone(), target });
+                }
+            }
+            Event::TreeDefined { id, tree } => *self.trees.get_mut(usize::from(id.0))? = Arc::clone(tree),
             Event::TreeTicked(tick) => self.read_tree(tick)?,
             _ => {}
         }
@@ -163,12 +215,9 @@ impl Gatherer<'_> {
         let before = self.roster.get_mut(actor).ok()?.results.replace((tick.tree, tick.results.clone()));
         let before =
             before.filter(|(tree, _)| *tree == tick.tree).map(|(_, results)| results).unwrap_or_default();
-        let fight = self.fight;
-        let actions = fight
-            .world()
-            .tree(tick.tree)
-            .iter()
-            .filter_map(|(id, node)| Some((id, games_action(fight, node)?)));
+        let (fight, place) = (self.fight, usize::from(tick.tree.0));
+        let tree = Arc::clone(self.trees.get(place).or(fight.world().trees().get(place))?);
+        let actions = tree.iter().filter_map(|(id, node)| Some((id, games_action(fight, node)?)));
         // What is halted goes first, so that the game stops one action before it starts the next.
         let first_new = self.cues.len();
         for (id, leaf) in actions {

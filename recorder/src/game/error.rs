@@ -35,6 +35,9 @@ pub enum GameError {
         .0.display()
     )]
     AlreadyRecording(PathBuf),
+    /// The bytes of a save are damaged, or need a newer aggro.
+    #[error("cannot restore the save: {0}")]
+    BadSave(String),
     /// No actor has this id.
     #[error("no actor has the id {}: it was never spawned, or it was despawned", *.0 as i64)]
     UnknownActor(u64),
@@ -47,6 +50,20 @@ pub enum GameError {
         /// The way out.
         help: String,
     },
+    /// The config has no such aura or pick.
+    #[error("the config has no {what} called `{name}`; {help}")]
+    #[non_exhaustive]
+    Undefined {
+        /// `aura` or `pick`.
+        what: &'static str,
+        /// The name that was asked for.
+        name: String,
+        /// The way out.
+        help: String,
+    },
+    /// An actor would be its own master.
+    #[error("the actor with the id {} cannot be its own master", *.0 as i64)]
+    OwnMaster(u64),
     /// A number is NaN, infinite or out of its range.
     #[error("{what} is {value}; expected {expected}")]
     #[non_exhaustive]

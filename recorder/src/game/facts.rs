@@ -46,7 +46,7 @@ impl Game {
         let exact = input::number("an amount", hit.amount, AMOUNT)?;
         let threat_factor = input::number("a threat factor", hit.threat_factor, AMOUNT)?;
         let label = self.interner.optional("a label", hit.label)?;
-        let whole = self.roster.get_mut(target)?.whole_points(hit_source, exact);
+        let whole = self.state.roster.get_mut(target)?.whole_points(hit_source, exact);
         if whole == 0 && exact != Milli::ZERO {
             return Ok(());
         }
@@ -56,8 +56,8 @@ impl Game {
             HitSource::Heal(_) => Action::Heal { amount, threat_factor, label },
         });
         command.actor = source.and_then(|id| self.name(id)).cloned();
-        command.targets = Targets::One(self.roster.name(target)?);
-        self.inbox.send(command);
+        command.targets = Targets::One(self.state.roster.name(target)?);
+        self.state.inbox.send(command);
         Ok(())
     }
 
@@ -101,31 +101,69 @@ impl Game {
 
     /// Empties the owner's table.
     pub fn wipe(&mut self, owner: u64) -> Result<(), GameError> {
-        self.inbox.send(Command::new(self.roster.name(owner)?, Action::Wipe));
+        self.act(owner, Action::Wipe, None)
+    }
+
+    /// The actor began a cast of the game's own, such as a player's, which lands after so many seconds.
+    ///
+    /// Trees see it with `IsCasting`, and the recording shows it. It needs no skill in the config, and
+    /// gives no cues. Report what comes of it as usual.
+    pub fn begin_cast(
+        &mut self,
+        caster: u64,
+        skill: &str,
+        target: impl Into<Option<u64>>,
+        seconds: impl Into<f64>,
+    ) -> Result<(), GameError> {
+        let (skill, duration) = (self.interner.name("a skill", skill)?, input::duration(seconds.into())?);
+        self.act(caster, Action::BeginCast { skill, duration }, target)
+    }
+
+    /// The actor's cast was interrupted, whether the game or its tree began it.
+    pub fn stop_cast(&mut self, caster: u64) -> Result<(), GameError> {
+        self.act(caster, Action::StopCast, None)
+    }
+
+    /// The actor's skill is ready again, or with `None` all of its skills are.
+    pub fn reset_cooldown(&mut self, id: u64, skill: Option<&str>) -> Result<(), GameError> {
+        let skill = self.interner.optional("a skill", skill)?;
+        self.act(id, Action::ResetCooldown(skill), None)
+    }
+
+    fn act(&mut self, source: u64, action: Action, target: impl Into<Option<u64>>) -> Result<(), GameError> {
+        let command = self.command(source, action, target.into())?;
+        self.state.inbox.send(command);
         Ok(())
     }
 
-    fn act(&mut self, source: u64, action: Action, target: u64) -> Result<(), GameError> {
-        self.inbox.send(Command::new(self.roster.name(source)?, action).on(self.roster.name(target)?));
-        Ok(())
+    pub(super) fn command(
+        &self,
+        source: u64,
+        action: Action,
+        target: Option<u64>,
+    ) -> Result<Command, GameError> {
+        let mut command = Command::new(self.state.roster.name(source)?, action);
+        command.targets =
+            target.map(|id| self.state.roster.name(id)).transpose()?.map_or(Targets::None, Targets::One);
+        Ok(command)
     }
 
     /// Pauses, resumes or ends the fight.
     ///
     /// What is said of an actor's own life and state while the fight is over waits for the next battle.
     pub fn set_flow(&mut self, flow: Flow) {
-        let former = self.inbox.flow();
+        let former = self.state.inbox.flow();
         if flow != former {
-            self.inbox.change_flow(flow);
+            self.state.inbox.change_flow(flow);
         }
         if flow.is_over() && !former.is_over() {
-            self.roster.mark_all_stale();
+            self.state.roster.mark_all_stale();
         }
     }
 
     /// Puts a note on the timeline.
     pub fn mark(&mut self, label: &str) -> Result<(), GameError> {
-        self.inbox.send(Command::anonymous(Action::Mark(self.interner.text("a label", label)?)));
+        self.state.inbox.send(Command::anonymous(Action::Mark(self.interner.text("a label", label)?)));
         Ok(())
     }
 }

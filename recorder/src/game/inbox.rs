@@ -8,6 +8,7 @@
 
 use aggro_core::{Action, Command, Flow, Name, World};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::GameError;
 use super::roster::{Member, Roster, Topic};
@@ -15,7 +16,7 @@ use super::roster::{Member, Roster, Topic};
 /// The most commands that wait for the next battle.
 pub(super) const MAX_HELD: usize = 1_000_000;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Inbox {
     waiting: Vec<Command>,
     held: Vec<Command>,

@@ -65,7 +65,7 @@ impl Game {
 
     /// One intent for each running leaf, in the tree's order. Only a `Parallel` runs several.
     pub fn intents(&self, id: u64) -> impl Iterator<Item = Intent> {
-        let actor = self.roster.current(id, self.world());
+        let actor = self.state.roster.current(id, self.world());
         let home = actor.filter(|actor| actor.is_returning()).and_then(|actor| actor.spec().position);
         let homeward = home.map(|home| Intent::ReturnHome { home: home.coordinates().map(Milli::to_f64) });
         let of_leaves = move |actor| {
@@ -76,7 +76,7 @@ impl Game {
 
     /// An attribute of the actor's running leaf of this name: `clip` of `<Play name="roar" clip="Roar2"/>`.
     pub fn port(&self, id: u64, leaf: &str, port: &str) -> Option<&Name> {
-        let actor = self.roster.current(id, self.world())?;
+        let actor = self.state.roster.current(id, self.world())?;
         self.running(actor).find(|(node, _)| node.name() == leaf)?.0.spec().port(port)
     }
 
@@ -94,7 +94,7 @@ impl Game {
 
     fn intent_of(&self, id: u64, actor: &Actor, leaf: &Node, kind: &NodeKind) -> Option<Intent> {
         let NodeKind::Task(task) = kind else { return None };
-        let whom = |whom: &Whom| self.roster.id_if_active(whom.resolve(self.world(), actor)?);
+        let whom = |whom: &Whom| self.state.roster.id_if_active(whom.resolve(self.world(), actor)?);
         Some(match task {
             Task::Die => Intent::Die,
             Task::Host(_) => {
@@ -107,7 +107,7 @@ impl Game {
             Task::Attack => Intent::Attack { target: whom(&Whom::Target)? },
             Task::Cast { skill, .. } => {
                 actor.cast()?;
-                Intent::Cast { skill: skill.clone(), target: self.roster.cast_target(id) }
+                Intent::Cast { skill: skill.clone(), target: self.state.roster.cast_target(id) }
             }
             _ if actor.is_returning() => return None,
             Task::Patrol => Intent::Patrol,
@@ -122,7 +122,7 @@ impl Game {
     /// Whether the game has finished the leaf's action since the last tick.
     fn is_answered(&self, id: u64, leaf: &Name) -> bool {
         let finishes = |report: &(Topic, Action)| matches!(&report.1, Action::Answer { leaf: name, status } if name == leaf && *status != Status::Running);
-        self.roster.get(id).is_ok_and(|member| member.pending.reports.iter().any(finishes))
+        self.state.roster.get(id).is_ok_and(|member| member.pending.reports.iter().any(finishes))
     }
 }
 

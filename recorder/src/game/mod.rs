@@ -11,23 +11,31 @@
 //! - Every fact that reaches the fight is recorded, so the recording replays without the game.
 
 mod actors;
+mod answers;
+mod auras;
 mod builder;
 mod clock;
 mod cue;
+mod dump;
 mod error;
 mod facts;
 mod inbox;
 mod input;
 mod intent;
 mod roster;
+mod save;
+mod tuning;
 
-use std::collections::VecDeque;
+use std::collections::{BTreeMap, VecDeque};
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
-use aggro_core::{ActorSpec, Name, Tick, World};
-use rustc_hash::FxHashMap;
+use aggro_core::{Action, ActorSpec, Name, Tick, World};
+use serde::{Deserialize, Serialize};
 
 pub use self::actors::Spawn;
+pub use self::answers::Standing;
+use self::auras::Defined;
 pub use self::builder::Builder;
 use self::clock::Clock;
 pub use self::cue::{Cue, CueKind};
@@ -37,6 +45,7 @@ use self::input::Interner;
 pub use self::input::{Hit, KeyValue};
 pub use self::intent::Intent;
 use self::roster::{Generation, Roster};
+use crate::format::Dump;
 use crate::session::Session;
 use crate::source::Problem;
 
@@ -71,16 +80,28 @@ use crate::source::Problem;
 pub struct Game {
     session: Session,
     path: Option<PathBuf>,
-    kinds: FxHashMap<String, ActorSpec>,
+    dumps: Vec<(PathBuf, Dump)>,
     warnings: Vec<Problem>,
+    max_catch_up: Duration,
+    interner: Interner,
+    state: State,
+}
+
+/// What a save holds beside the fight.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct State {
+    kinds: Kinds,
+    defined: Defined,
     clock: Clock,
     roster: Roster,
     inbox: Inbox,
     cues: VecDeque<Cue>,
     /// When the cues were gathered.
     cue_generation: Generation,
-    interner: Interner,
 }
+
+/// The `actors` of the config, by name.
+type Kinds = BTreeMap<String, ActorSpec>;
 
 impl Game {
     /// Gathers the config, the trees and where to record.
@@ -98,41 +119,44 @@ impl Game {
     /// run all the same, and the fight goes on unrecorded.
     pub fn advance(&mut self, seconds: impl Into<f64>) -> Result<(), GameError> {
         let frame = input::frame_time(seconds.into())?;
-        self.cues.clear();
-        self.cue_generation = self.roster.generation();
+        self.state.cues.clear();
+        self.state.cue_generation = self.state.roster.generation();
         let mut outcome = Ok(());
-        for _ in 0..self.clock.ticks_due(frame) {
+        let rate = self.world().rules().tick_rate;
+        for _ in 0..self.state.clock.ticks_due(frame, rate, self.max_catch_up) {
             outcome = outcome.and(self.tick());
         }
         outcome
     }
 
     fn tick(&mut self) -> Result<(), GameError> {
-        let commands = self.inbox.take_commands(&mut self.roster, self.session.fight().world());
+        let commands = self.state.inbox.take_commands(&mut self.state.roster, self.session.fight().world());
+        let is_tuned = commands.iter().any(|command| matches!(command.action, Action::Tune(_)));
+        let trees = if is_tuned { self.session.fight().world().trees().to_vec() } else { Vec::new() };
         let recorded = self.session.step(commands).map(drop);
-        cue::gather(self.session.fight(), &mut self.roster, &mut self.cues);
-        if !self.inbox.is_holding() {
-            self.roster.clear_pending();
+        cue::gather(self.session.fight(), trees, &mut self.state.roster, &mut self.state.cues);
+        if !self.state.inbox.is_holding() {
+            self.state.roster.clear_pending();
         }
         recorded.map_err(GameError::recording(self.path.as_deref()))
     }
 
     /// Whom `owner` attacks. Nobody, for an id that is not spawned.
     pub fn target(&self, owner: u64) -> Option<u64> {
-        let target = self.roster.current(owner, self.world())?.target()?;
-        self.roster.id_if_active(self.world().actor(target))
+        let target = self.state.roster.current(owner, self.world())?.target()?;
+        self.state.roster.id_if_active(self.world().actor(target))
     }
 
     /// The threat of `source` on the table of `owner` as of the last tick; 0 if it is not there.
     pub fn threat(&self, owner: u64, source: u64) -> f64 {
-        let (world, roster) = (self.world(), &self.roster);
+        let (world, roster) = (self.world(), &self.state.roster);
         let entry = || world.table(roster.current(owner, world)?).entry(roster.current(source, world)?.id());
         entry().map_or(0.0, |entry| entry.threat().to_f64())
     }
 
     /// What an actor is called in the [`world`](Self::world) and in the recording.
     pub fn name(&self, id: u64) -> Option<&Name> {
-        self.roster.get(id).ok().map(|member| &member.name)
+        self.state.roster.get(id).ok().map(|member| &member.name)
     }
 
     /// All that can be seen of the fight, after its last tick.
@@ -155,13 +179,14 @@ impl Game {
         self.session.flush().map_err(GameError::recording(self.path.as_deref()))
     }
 
-    /// Closes the recording, after one more tick if facts are waiting for it.
+    /// Closes the recording, after one more tick if facts are waiting for it, and waits for any dump.
     ///
     /// A game that is only dropped leaves a recording that opens, but reads as cut short.
     pub fn finish(mut self) -> Result<(), GameError> {
-        if self.inbox.has_facts(&self.roster) || self.session.fight().next_tick() == Tick(0) {
+        if self.state.inbox.has_facts(&self.state.roster) || self.session.fight().next_tick() == Tick(0) {
             self.tick()?;
         }
-        self.session.finish().map_err(GameError::recording(self.path.as_deref()))
+        let dumped = self.wait_for_dump();
+        self.session.finish().map_err(GameError::recording(self.path.as_deref())).and(dumped)
     }
 }

@@ -4,12 +4,13 @@
 //! applies it. The world is out of date about a stale member, so the game is not shown that.
 
 use aggro_core::tree::{NodeResults, TreeId};
-use aggro_core::{Action, Actor, Milli, Name, Position, World};
+use aggro_core::{Action, Actor, ActorSpec, Milli, Name, Position, World};
 use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
 
 use super::GameError;
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Roster {
     members: FxHashMap<u64, Member>,
     ids: FxHashMap<Name, u64>,
@@ -21,12 +22,13 @@ pub(super) struct Roster {
 }
 
 /// Counts the spawns, deaths, revivals, leaves and joins of all members, and so puts them in order.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(super) struct Generation(u64);
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Member {
     pub(super) name: Name,
+    pub(super) origin: Origin,
     pub(super) spawned: Generation,
     /// When it last spawned, died, revived, left or joined.
     pub(super) life_changed: Generation,
@@ -37,13 +39,36 @@ pub(super) struct Member {
     pub(super) moved_to: Option<Position>,
     /// Whom it is casting on, and since when.
     pub(super) cast_target: Option<(u64, Generation)>,
+    /// Whether the game reported its latest cast, and so needs no cues for it.
+    pub(super) is_cast_reported: bool,
     /// Its tree's results on the tick before, which tell a leaf that starts from one that goes on.
     pub(super) results: Option<(TreeId, NodeResults)>,
     fractions: Vec<(HitSource, Milli)>,
 }
 
+/// What a member was spawned as: a kind, and how it differs from that.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(super) struct Origin {
+    pub(super) kind: Name,
+    pub(super) home: Position,
+    pub(super) team: Option<Name>,
+    pub(super) hp: Option<i64>,
+    pub(super) master: Option<Name>,
+}
+
+impl Origin {
+    /// The spec of the member called `name`, if `kind` is its kind's.
+    pub(super) fn spec(&self, name: &Name, kind: &ActorSpec) -> ActorSpec {
+        let mut spec = kind.clone();
+        (spec.name, spec.position) = (name.clone(), Some(self.home));
+        (spec.team, spec.hp) = (self.team.clone().or(spec.team), self.hp.or(spec.hp));
+        spec.master = self.master.clone().or(spec.master).filter(|master| master != name);
+        spec
+    }
+}
+
 /// What the game has reported of a member, and no tick has applied yet.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Pending {
     is_listed: bool,
     pub(super) is_stale: bool,
@@ -54,10 +79,11 @@ pub(super) struct Pending {
 }
 
 /// Something of which an actor has one state at a time.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) enum Topic {
     Life,
     Hp,
+    MaxHp,
     Screen,
     /// From the owner whose life changed in this generation, or from everyone.
     Hiding(Option<Generation>),
@@ -66,7 +92,7 @@ pub(super) enum Topic {
 }
 
 /// Hits on a member whose fractions add up: those of one kind from one source.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum HitSource {
     Damage(Option<u64>),
     Heal(Option<u64>),
@@ -75,6 +101,10 @@ pub(super) enum HitSource {
 impl Roster {
     pub(super) fn len(&self) -> usize {
         self.members.len()
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = &Member> {
+        self.members.values()
     }
 
     pub(super) fn get(&self, id: u64) -> Result<&Member, GameError> {
@@ -120,10 +150,10 @@ impl Roster {
         self.members.get(&id).is_some_and(|member| member.life_changed <= generation)
     }
 
-    /// `wanted`, or `wanted#id` if another member has that name.
-    pub(super) fn free_name(&self, id: u64, wanted: Name) -> Name {
+    /// `wanted`, or `wanted#id` if another member has that name or it `is_reserved`.
+    pub(super) fn free_name(&self, id: u64, wanted: Name, is_reserved: impl Fn(&str) -> bool) -> Name {
         let mut name = wanted;
-        while self.ids.get(&name).is_some_and(|&holder| holder != id) {
+        while is_reserved(&name) || self.ids.get(&name).is_some_and(|&holder| holder != id) {
             // Signed, as an engine shows the ids that it hands out below zero.
             name = format!("{name}#{}", id as i64).into();
         }
@@ -131,16 +161,18 @@ impl Roster {
     }
 
     /// Adds a member whose id and name are free.
-    pub(super) fn add(&mut self, id: u64, name: Name, position: Position) -> Result<(), GameError> {
+    pub(super) fn add(&mut self, id: u64, name: Name, origin: Origin) -> Result<(), GameError> {
         self.ids.insert(name.clone(), id);
         let member = Member {
             name,
             spawned: Generation(self.generation.0 + 1),
             life_changed: self.generation,
             pending: Pending { awaits_spawn: true, ..Pending::default() },
-            placed: position,
+            placed: origin.home,
+            origin,
             moved_to: None,
             cast_target: None,
+            is_cast_reported: false,
             results: None,
             fractions: Vec::new(),
         };

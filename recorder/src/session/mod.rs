@@ -43,8 +43,13 @@ enum Recorder {
 impl Session {
     /// Records `fight` from its next tick on.
     pub fn new(fight: Fight, output: Output, options: &Options) -> Result<Self, WriteError> {
-        let writer = Writer::for_fight(output, &fight, options)?;
-        Ok(Self { fight, recorder: Recorder::On(writer) })
+        let mut session = Self::unrecorded(fight);
+        session.record(output, options).map(|()| session)
+    }
+
+    pub(crate) fn record(&mut self, output: Output, options: &Options) -> Result<(), WriteError> {
+        self.recorder = Recorder::On(Writer::for_fight(output, &self.fight, options)?);
+        Ok(())
     }
 
     /// Runs `fight`, and records nothing.

@@ -102,6 +102,7 @@ fn of_kind(kind: Kind) -> Value {
         Kind::NodeResult => words(NodeResult::ALL),
         Kind::Threat => defined("threat"),
         Kind::Ai => defined("ai"),
+        Kind::Setup => json!({ "$ref": "#" }),
         Kind::Actor => defined("actor"),
         Kind::Command => defined("command"),
         Kind::Skill => defined("skill"),

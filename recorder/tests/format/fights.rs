@@ -136,6 +136,17 @@ pub(crate) fn every_command(tick: Tick) -> Vec<Command> {
         72 => rogue(Action::Move(at(-20, 3, 0))),
         73 => tank(Action::Place(at(20, 0, 2))),
         74 => tank(Action::Taunt { duration: None }).on("守卫"),
+        130 => tank(Action::SetMaxHp(400)),
+        131 => rogue(Action::BeginCast { skill: "hex".into(), duration: time }).on("守卫"),
+        132 => rogue(Action::StopCast),
+        133 => guard(Action::ResetCooldown(Some("bolt".into()))),
+        134 => guard(Action::OrderAttack { duration: Some(time) }).on("Tank"),
+        135 => guard(Action::Pick).on("Tank"),
+        136 => {
+            let mut setup = fight().setup().clone();
+            (setup.rules.threat.decay_per_second, setup.actors[0].speed) = (Milli::ONE, Milli::ONE);
+            Command::anonymous(Action::Tune(Arc::new(setup)))
+        }
         _ => return blows(tick),
     };
     blows(tick).into_iter().chain([special]).collect()

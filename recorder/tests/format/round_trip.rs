@@ -62,7 +62,7 @@ fn every_command_and_event_is_read_as_it_happened() {
         |event: &Event| if let Event::Command(command) = event { Some(command.action.verb()) } else { None };
     assert_eq!(events().filter_map(verb).collect::<BTreeSet<_>>(), Action::VERBS.iter().copied().collect());
     // All but `Foreign`, which only a trace has.
-    assert_eq!(events().map(discriminant).collect::<HashSet<_>>().len(), 31);
+    assert_eq!(events().map(discriminant).collect::<HashSet<_>>().len(), 34);
 }
 
 #[test]

@@ -1,11 +1,16 @@
 //! A game in charge, through the public API.
 
+#![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
+
+mod answers;
 mod config;
 mod facts;
 mod frames;
 mod intents;
 mod lives;
 mod random;
+mod ring;
+mod tuning;
 
 use aggro_core::{Action, Command, Event, Tick};
 use aggro_recorder::format::{Item, Memory, Reader};
@@ -58,8 +63,12 @@ fn builder() -> Builder {
 
 /// After tick 0: an enemy of `kind` under the id `GUARD`, a tank 1 m away and a rogue 8 m away.
 fn fight(kind: &str) -> (Game, Memory) {
+    fight_of(builder(), kind)
+}
+
+fn fight_of(builder: Builder, kind: &str) -> (Game, Memory) {
     let memory = Memory::default();
-    let mut game = builder().record_to(memory.output()).start().expect("the config is sound");
+    let mut game = builder.record_to(memory.output()).start().expect("the config is sound");
     for (id, kind, x) in [(GUARD, kind, 0.0), (TANK, "Tank", 1.0), (ROGUE, "Rogue", 8.0)] {
         game.spawn(id, kind, [x, 0.0, 0.0]).expect("the kind is in the config");
     }
@@ -72,9 +81,17 @@ fn cues(game: &mut Game) -> Vec<CueKind> {
     std::iter::from_fn(|| game.next_cue()).map(|cue| cue.kind).collect()
 }
 
+/// Advances by whole ticks, and drops the cues.
+fn run(game: &mut Game, ticks: u32) {
+    (0..ticks).for_each(|_| game.advance(TICK).expect("the recording goes on"));
+}
+
 /// Every event of a finished recording.
 fn events(memory: &Memory) -> Vec<(Tick, Event)> {
-    let reader = Reader::from_bytes(memory.bytes()).expect("the recording opens");
+    events_of(&Reader::from_bytes(memory.bytes()).expect("the recording opens"))
+}
+
+fn events_of(reader: &Reader) -> Vec<(Tick, Event)> {
     let (mut cursor, mut events) = (reader.cursor(..).expect("the recording reads"), Vec::new());
     while let Some(item) = cursor.next().expect("the recording reads") {
         if let Item::Step(step) = item {

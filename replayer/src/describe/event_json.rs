@@ -66,7 +66,13 @@ impl EventView<'_> {
             Event::Life { actor, .. } | Event::OffScreen { actor, .. } | Event::Stop { actor } => {
                 entries!(map, "actor" => name(actor))
             }
-            Event::Hp { actor, hp } => entries!(map, "actor" => name(actor), "hp" => hp),
+            Event::Hp { actor, hp } | Event::MaxHp { actor, hp } => {
+                entries!(map, "actor" => name(actor), "hp" => hp)
+            }
+            Event::CooldownReset { actor, skill } => entries!(map, "actor" => name(actor), "skill" => skill),
+            Event::Tuned(setup) => {
+                entries!(map, "actors" => setup.actors.iter().map(|actor| &actor.name).collect::<Vec<_>>())
+            }
             Event::Damage { source, target, amount, flinch, label, hp } => entries!(
                 map, "source" => maybe(source), "target" => name(target), "amount" => amount, "hp" => hp,
                 "label" =>? label, "flinch" =>? flinch.map(|span| self.duration(span.ticks())),

@@ -53,6 +53,8 @@ impl EventView<'_> {
         let lasting =
             |end: &BattleTick| Some(self.time_until(*end)).filter(|time| time.nanos() > 0).map(Clock);
         let outcome = |label: &Option<Name>, hp: &Option<i64>| {
+            // A game reports hit points by themselves, so those at a hit may be from before it.
+            let hp = hp.filter(|_| self.world.rules().authority != aggro_core::Authority::Game);
             format!("{}{}", clause(" with ", label.as_ref()), clause(", hp ", hp.map(Figure::whole)))
         };
         match self.event {
@@ -71,6 +73,17 @@ impl EventView<'_> {
             }
             Event::Life { actor, change } => format!("{} {}", name(actor), life_verb(*change)),
             Event::Hp { actor, hp } => format!("{}'s hp is {}", name(actor), Figure::whole(*hp)),
+            Event::MaxHp { actor, hp } => format!("{}'s max hp is {}", name(actor), Figure::whole(*hp)),
+            Event::CooldownReset { actor, skill } => {
+                format!(
+                    "{}'s cooldown of {} is reset",
+                    name(actor),
+                    skill.as_deref().unwrap_or("every skill")
+                )
+            }
+            Event::Tuned(setup) => {
+                format!("The fight is tuned, and {} changed", counted(setup.actors.len() as u64, "actor"))
+            }
             Event::Damage { source, target, amount, label, hp, .. } => {
                 format!(
                     "{} hits {} for {}{}",
@@ -252,7 +265,7 @@ fn command_line(command: &Command) -> String {
         command.action.verb()
     );
     for (key, value) in
-        command_fields(command).iter().filter(|(key, _)| !["actor", "do"].contains(&key.as_str()))
+        command_fields(command).iter().filter(|(key, _)| !["actor", "do", "setup"].contains(&key.as_str()))
     {
         line += &value.as_str().map_or_else(|| format!(" {key}={value}"), |text| format!(" {key}={text}"));
     }

@@ -220,6 +220,7 @@ pub fn refusal_phrase(refusal: Refusal) -> &'static str {
         Refusal::GameInCharge => "only the game moves actors",
         Refusal::BadActor => "the fight lacks a tree, a skill or a selector of the new actor's",
         Refusal::Limit => "a limit on actors, auras, effects or events is reached",
+        Refusal::BadConfig => "the fight cannot run under that setup",
         Refusal::ReservedKey => "aggro fills that key itself",
         Refusal::Stunned => "it is stunned",
         Refusal::UnknownAura => "the fight has no such aura",

@@ -59,7 +59,14 @@ pub fn seeded(cases: u32) -> ProptestConfig {
 
 pub fn fights() -> impl Strategy<Value = RandomFight> {
     let commands = prop_oneof![3 => Just(Vec::new()), 2 => vec(command(), 1..4)];
-    (setup(), vec(commands, 40..120)).prop_map(|(setup, ticks)| RandomFight { setup, ticks })
+    let tuning = option::weighted(0.3, (setup().boxed(), 0..40_usize));
+    (setup().boxed(), vec(commands, 40..120), tuning).prop_map(|(setup, mut ticks, tuning)| {
+        if let Some((mut tuning, tick)) = tuning {
+            (tuning.rules.tick_rate, tuning.rules.authority) = (setup.rules.tick_rate, setup.rules.authority);
+            ticks[tick].push(Command::anonymous(Action::Tune(Arc::new(tuning))));
+        }
+        RandomFight { setup, ticks }
+    })
 }
 
 fn setup() -> impl Strategy<Value = Setup> {
@@ -79,8 +86,14 @@ fn setup() -> impl Strategy<Value = Setup> {
     );
     let authority = prop_oneof![5 => Just(Authority::Aggro), 1 => Just(Authority::Game)];
     let rules = (select(&[10, 20, 20, 60][..]), authority, vec(setting, 0..4));
-    (0..1000_u64, rules, TREES.map(tree), SKILLS.map(skill), ROSTER.map(actor)).prop_map(
-        |(seed, (rate, authority, settings), trees, skills, actors)| {
+    (
+        0..1000_u64,
+        rules,
+        TREES.map(tree),
+        SKILLS.map(|name| skill(name).boxed()),
+        ROSTER.map(|name| actor(name).boxed()),
+    )
+        .prop_map(|(seed, (rate, authority, settings), trees, skills, actors)| {
             let mut setup = Setup::default();
             (setup.seed, setup.trees, setup.skills, setup.actors) =
                 (seed, trees.into(), skills.into(), actors.into());
@@ -90,8 +103,7 @@ fn setup() -> impl Strategy<Value = Setup> {
                 setup.rules.threat.set(key, text).unwrap();
             }
             setup
-        },
-    )
+        })
 }
 
 fn actor(name: &'static str) -> impl Strategy<Value = ActorSpec> {
@@ -218,6 +230,7 @@ fn aimed_action() -> impl Strategy<Value = Action> {
         3 => (amount(), factor(), label()).prop_map(|(amount, threat_factor, label)| Action::Heal { amount, threat_factor, label }),
         1 => time().prop_map(|duration| Action::Control { duration }),
         2 => option::of(time()).prop_map(|duration| Action::Taunt { duration }),
+        1 => prop_oneof![option::of(time()).prop_map(|duration| Action::OrderAttack { duration }), Just(Action::Pick)],
         1 => Just(Action::Transfer { share: Action::DEFAULT_SHARE }),
         2 => (-90_000..90_000_i64, option::of(time())).prop_map(|(amount, duration)| {
             Action::Threat { amount: Milli::from_thousandths(amount), duration }
@@ -233,6 +246,12 @@ fn own_action() -> impl Strategy<Value = Action> {
         3 => position().prop_map(Action::Place),
         2 => position().prop_map(Action::Move),
         1 => (0..500_i64).prop_map(Action::SetHp),
+        1 => prop_oneof![
+            (1..500_i64).prop_map(Action::SetMaxHp),
+            time().prop_map(|duration| Action::BeginCast { skill: SKILLS[0].into(), duration }),
+            Just(Action::StopCast),
+            option::of(select(&SKILLS[..])).prop_map(|skill| Action::ResetCooldown(skill.map(Name::from))),
+        ],
         1 => option::of(select(&VALUES[..])).prop_map(|text| Action::Set { key: "alarm".into(), value: text.map(Value::from_attribute) }),
         1 => select(Status::ALL).prop_map(|status| Action::Answer { leaf: "Host".into(), status }),
         1 => Just(Action::Mark("note".into())),

@@ -115,6 +115,11 @@ fields! {
         take.context.has_unknown_key = !unknown_keys.is_empty();
         Ok(spec)
     };
+    Arc<aggro_core::Setup> as Plain: |setup, put| put.out.named(setup)?, |take| {
+        let (setup, unknown_keys) = take.values.named_with_unknown_keys()?;
+        take.context.has_unknown_key = !unknown_keys.is_empty();
+        Ok(setup)
+    };
     Tick as Plain:
         |tick, put| put.out.int(i64::from(tick.0) - i64::from(put.world.tick().0)),
         |take| offset(take.world.tick().0, take.values.int()?).map(Self);

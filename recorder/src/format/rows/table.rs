@@ -73,6 +73,9 @@ rows! {
         31 "flow" (state: Plain) => { Event::Flow(state) }
         32 "mark" (actor: Subject, label: Plain) => { Event::Mark { actor, label } }
         33 "foreign" (kind: Plain, fields: Text) => { Event::Foreign { kind, fields } }
+        43 "max_hp" (actor: Slot, hp: Plain) => { Event::MaxHp { actor, hp } }
+        44 "cooldown_reset" (actor: Slot, skill: Text) => { Event::CooldownReset { actor, skill } }
+        45 "tuned" (setup: Plain) => { Event::Tuned(setup) }
         34 "aura" (holder: Slot, caster: Slot, aura: Plain, stacks: Plain, until: Plain)
             => { Event::Aura { holder, caster, aura, stacks, until } }
         35 "aura_ended" (holder: Slot, caster: Text, aura: Text, reason: Plain, by: Slot)
@@ -135,6 +138,13 @@ rows! {
         88 "answer" (leaf: Plain, status: Plain) => { Action::Answer { leaf, status } }
         89 "flow" (state: Plain) => { Action::Flow(state) }
         90 "mark" (label: Plain) => { Action::Mark(label) }
+        96 "set_max_hp" (amount: Plain) => { Action::SetMaxHp(amount) }
+        97 "begin_cast" (skill: Text, duration: Plain) => { Action::BeginCast { skill, duration } }
+        98 "stop_cast" () => { Action::StopCast }
+        99 "reset_cooldown" (skill: Text) => { Action::ResetCooldown(skill) }
+        100 "tune" (setup: Plain) => { Action::Tune(setup) }
+        101 "order_attack" (duration: Plain) => { Action::OrderAttack { duration } }
+        102 "pick" () => { Action::Pick }
         91 "aura" (aura: Text, duration: Plain) => { Action::Aura { aura, duration } }
         92 "dispel" (aura: Text) => { Action::Dispel { aura } }
     }
@@ -280,7 +290,7 @@ fn take_command(
         (command.actor, command.targets) = (actor, targets);
         Event::Command(command)
     })?;
-    if let [Event::Command(Command { action: Action::Spawn(_), .. })] = &events[before..] {
+    if let [Event::Command(Command { action: Action::Spawn(_) | Action::Tune(_), .. })] = &events[before..] {
         is_known = !take.context.has_unknown_key && knows_needs(take, record)?;
     }
     if is_known && record.left == 0 {

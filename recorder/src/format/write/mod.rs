@@ -96,7 +96,12 @@ impl Writer {
         Ok(framer.finish()?)
     }
 
-    fn start(output: Output, header: Header, start: Option<Snapshot>, options: &Options) -> Result<Self, WriteError> {
+    fn start(
+        output: Output,
+        header: Header,
+        start: Option<Snapshot>,
+        options: &Options,
+    ) -> Result<Self, WriteError> {
         let (can_roll_back, is_ring) = (output.can_be_cut(), options.ring.is_some());
         let framer = Framer::new(output, header, start, options)?;
         let (queue, next_tick) = (Arc::new(Queue::new()), framer.next_tick());
@@ -105,7 +110,15 @@ impl Writer {
             let queue = Arc::clone(&queue);
             move || queue.serve_with(|| serve(&queue, framer, interval))
         })?;
-        Ok(Self { queue, thread: Some(thread), next_tick, since_private_state: 0, private_state: Vec::new(), can_roll_back, is_ring })
+        Ok(Self {
+            queue,
+            thread: Some(thread),
+            next_tick,
+            since_private_state: 0,
+            private_state: Vec::new(),
+            can_roll_back,
+            is_ring,
+        })
     }
 
     /// Adds a step, later than all before it. Ticks that are left out had no events.

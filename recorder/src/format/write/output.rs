@@ -6,8 +6,8 @@ use std::io::{self, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use crate::format::{ReadError, Reader, WriteError};
 use crate::format::file::{Draft, lock, numbered};
+use crate::format::{ReadError, Reader, WriteError};
 
 /// A place to record to.
 pub struct Output(Target);
@@ -85,7 +85,9 @@ impl Output {
     /// Drops all but its first `len` bytes.
     pub(super) fn cut(&mut self, len: u64) -> Result<(), WriteError> {
         match &mut self.0 {
-            Target::File { file, .. } => _ = file.set_len(len).and_then(|()| file.seek(SeekFrom::Start(len)))?,
+            Target::File { file, .. } => {
+                _ = file.set_len(len).and_then(|()| file.seek(SeekFrom::Start(len)))?
+            }
             Target::Memory(memory) => memory.lock().truncate(len as usize),
             Target::Stream(_) => return Err(WriteError::CannotRollBack),
         }

@@ -80,12 +80,11 @@ impl Batch {
     }
 
     /// Hands each step and order to `write`, and is then empty.
-    pub(super) fn drain<E>(
-        &mut self,
-        mut write: impl FnMut(Job<'_>) -> Result<(), E>,
-    ) -> Result<(), E> {
+    pub(super) fn drain<E>(&mut self, mut write: impl FnMut(Job<'_>) -> Result<(), E>) -> Result<(), E> {
         let mut orders = self.orders.drain(..).peekable();
-        for (place, Entry { tick, events, decided, hash, private_state, logged }) in self.steps.drain(..).enumerate() {
+        for (place, Entry { tick, events, decided, hash, private_state, logged }) in
+            self.steps.drain(..).enumerate()
+        {
             while let Some((_, order)) = orders.next_if(|&(steps_before, _)| steps_before == place) {
                 write(Job::Order(order))?;
             }
@@ -108,7 +107,9 @@ impl Batch {
             let still_true = self.steps[kept..].partition_point(|step| step.tick < next_tick);
             self.steps.truncate(kept + still_true);
             match self.orders.last() {
-                Some((_, Order::RollBack { next_tick: earlier, .. })) if *earlier >= next_tick => self.orders.pop(),
+                Some((_, Order::RollBack { next_tick: earlier, .. })) if *earlier >= next_tick => {
+                    self.orders.pop()
+                }
                 _ => return,
             };
         }
@@ -116,13 +117,15 @@ impl Batch {
 
     fn has_room_for(&self, step: &Step) -> bool {
         self.steps.is_empty()
-            || (self.steps.len() < MAX_STEPS && self.orders.len() < MAX_ORDERS
+            || (self.steps.len() < MAX_STEPS
+                && self.orders.len() < MAX_ORDERS
                 && self.events.len() + step.events.len() <= MAX_EVENTS
                 && self.logged.len() < MAX_LOGGED_BYTES)
     }
 
     fn is_worth_taking(&self) -> bool {
-        self.steps.len() >= MAX_STEPS / WAKE_AT_ONE_IN || self.orders.len() >= MAX_ORDERS / WAKE_AT_ONE_IN
+        self.steps.len() >= MAX_STEPS / WAKE_AT_ONE_IN
+            || self.orders.len() >= MAX_ORDERS / WAKE_AT_ONE_IN
             || self.events.len() >= MAX_EVENTS / WAKE_AT_ONE_IN
             || self.logged.len() >= MAX_LOGGED_BYTES / WAKE_AT_ONE_IN
     }

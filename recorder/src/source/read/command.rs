@@ -1,6 +1,6 @@
 //! Commands, and the skills whose effects are commands too.
 
-use aggro_core::{Action, Aim, Command, Effect, Name, Seconds, Skill, Targets};
+use aggro_core::{Action, Aim, Command, Effect, Name, Seconds, Setup, Skill, Targets};
 
 use super::Reader;
 use super::fields::{Field, Fields};
@@ -139,5 +139,17 @@ impl Reader {
         (effect.after, effect.every) = (after, every.unwrap_or_default());
         effect.times = times.map_or(1, |times| times as u32);
         Some(effect)
+    }
+
+    /// The setup of a `tune` command. Its names are its own, and later commands may use its trees and skills.
+    pub(in crate::source) fn tuning(&mut self, node: &Node<'_>) -> Option<Setup> {
+        let mut reader = Self::new(std::mem::take(&mut self.report), &crate::source::Overrides::default());
+        (reader.selectors, reader.seed) = (self.selectors.clone(), self.seed);
+        let setup = reader.changed_setup(node, &Setup::default());
+        self.report = reader.report;
+        let setup = setup?;
+        setup.trees.iter().for_each(|tree| _ = self.trees.define(tree.name()));
+        setup.skills.iter().for_each(|skill| _ = self.skills.define(&skill.name));
+        Some(setup)
     }
 }

@@ -93,6 +93,8 @@ forms! {
     FlowWord(Flow): Kind::Flow,
         |reader, field| reader.sound(field.word(Flow::ALL, Flow::as_str)), |it| text(it.as_str());
 
+    SetupTable(std::sync::Arc<aggro_core::Setup>): Kind::Setup,
+        |reader, field| reader.tuning(field.node).map(Into::into), |it| write::tuning(it);
     EffectTable(Effect): Kind::Effect, |reader, field| reader.effect(field.node), |it| write::effect(it);
     ThreatTable(ThreatOverrides): Kind::Threat,
         |reader, field| {

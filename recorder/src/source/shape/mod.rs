@@ -48,6 +48,8 @@ pub(super) enum Kind {
     Skill,
     Effect,
     Expectation,
+    /// The top level of a scenario, once more.
+    Setup,
     ListOf(&'static Kind),
     /// A table whose keys are the user's.
     NamesTo(&'static Kind),

@@ -135,6 +135,18 @@ verbs! {
         factor: Number => "0 wipes.",
     }
     "cast" Aimed [Cast(skill)] "Casts a skill on the target." { skill: SkillName => "A skill's name.", }
+    "begin_cast" Aimed [BeginCast { skill, duration }] "Begins a cast that trees can see, and that has no effects." {
+        skill: AnyName => "The name of what is cast. It need not be a skill of the fight.",
+        duration: Duration = Seconds::ZERO => "How long the cast takes.",
+    }
+    "stop_cast" Actor [StopCast] "Interrupts the actor's cast."
+    "reset_cooldown" Actor [ResetCooldown(skill)] "Makes a skill of the actor ready." {
+        skill: Maybe<SkillName> = None => "A skill's name. By default, all of them.",
+    }
+    "order_attack" Aimed [OrderAttack { duration }] "Has the actor attack the target. With no target, ends its order." {
+        duration: Maybe<Duration> = None => "How long the order lasts. By default, for good.",
+    }
+    "pick" Aimed [Pick] "Records whom the pick in `target` finds, and does nothing to them."
     "place" Actor [Place(position)] "Puts the actor there at once." { position: Point => "Where to.", }
     "move" Actor [Move(position)] "Has the actor walk there." { position: Point => "Where to.", }
     "blink" Aimed [Blink { distance }]
@@ -144,6 +156,7 @@ verbs! {
     "hide" Aimed [Hide] "Hides the actor from the target, or with none from everyone."
     "reveal" Aimed [Reveal] "Undoes the `hide` of the same form."
     "set_hp" Actor [SetHp(amount)] "Gives the actor these hit points." { amount: Hp => "Hit points.", }
+    "set_max_hp" Actor [SetMaxHp(amount)] "Gives the actor these full hit points." { amount: FullHp => "Hit points.", }
     "kill" Actor [Kill] "The actor dies."
     "revive" Actor [Revive] "The actor lives again, with full hit points and no threat."
     "leave" Actor [Leave] "The actor leaves the fight."
@@ -161,6 +174,9 @@ verbs! {
         status: StatusWord => "Its result.",
     }
     "flow" Nobody [Flow(state)] "Pauses, resumes or ends the fight." { state: FlowWord => "The new flow.", }
+    "tune" Nobody [Tune(setup)] "Puts another setup in force." {
+        setup: SetupTable => "A whole scenario without its commands. A setting that it leaves out has its default.",
+    }
     "mark" Witness [Mark(label)] "Puts a note on the timeline." { label: Text => "The note.", }
     "aura" Aimed [Aura { aura, duration }] "Puts an aura on the target, or with none on the actor itself." {
         aura: AnyName => "An aura's name.",

@@ -94,6 +94,14 @@ pub(super) fn settings(
     changed.map(|(key, text)| Entry::new(key, value(text))).collect()
 }
 
+/// The setup of a `tune` command, with its trees.
+pub(super) fn tuning(tuning: &Setup) -> Value<'_> {
+    let mut table = Table(setup(tuning));
+    let trees = tuning.trees.iter().map(|tree| Value::Text(super::tree_to_xml(tree, &tuning.trees).into()));
+    table.put("trees", list(trees));
+    Value::Table(table.0)
+}
+
 /// All of a setup but its trees.
 pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
     let (mut table, rules) = (Table::default(), &setup.rules);
@@ -173,7 +181,7 @@ pub(super) fn effect(effect: &Effect) -> Value<'_> {
 
 fn command(command: &Command) -> Vec<Entry<'_>> {
     let mut table = Table(Vec::with_capacity(6));
-    let may_leave_out = matches!(command.action, Action::Flow(_) | Action::Mark(_));
+    let may_leave_out = matches!(command.action, Action::Flow(_) | Action::Mark(_) | Action::Tune(_));
     table.put_some("actor", command.actor.as_ref().map(name).or((!may_leave_out).then_some(Value::Null)));
     table.put("do", text(command.action.verb()));
     match command.targets {

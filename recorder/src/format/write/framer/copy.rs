@@ -61,7 +61,7 @@ impl Framer {
             }
             self.world.advance_to(world.tick());
             // The world of a tuned fight holds its setup.
-            let has_setup = setup == self.header.setup;
+            let has_setup = world.tuning().is_some() || setup == self.header.setup;
             if end == self.next_tick && has_setup && self.hash == *hash && self.world == *world {
                 // The steps that carry a private state may be the very ones that are taken out.
                 return if self.is_keyframe_due() { self.keyframe(private_state.as_deref()) } else { Ok(()) };
@@ -117,13 +117,24 @@ impl OwnedStep {
     fn of(step: &StoredStep<'_>) -> Result<Self, WriteError> {
         let StoredStep { tick, events, decided, hash, unknown_command, logged, .. } = *step;
         if let Some(verb) = unknown_command {
-            return Err(Fault::new(format_args!("its `{}` command needs a newer aggro", verb.escape_debug())).on(tick));
+            return Err(Fault::new(format_args!(
+                "its `{}` command needs a newer aggro",
+                verb.escape_debug()
+            ))
+            .on(tick));
         }
         Ok(Self { tick, events: events.to_vec(), decided, hash, logged: logged.to_vec() })
     }
 
     fn queued(&mut self) -> QueuedStep<'_> {
         let Self { tick, decided, hash, .. } = *self;
-        QueuedStep { tick, events: &mut self.events, decided, hash, private_state: None, logged: &self.logged }
+        QueuedStep {
+            tick,
+            events: &mut self.events,
+            decided,
+            hash,
+            private_state: None,
+            logged: &self.logged,
+        }
     }
 }

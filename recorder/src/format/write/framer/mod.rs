@@ -170,7 +170,11 @@ impl Framer {
         self.write_keyframe(private_state, Log::append_start)
     }
 
-    fn write_keyframe(&mut self, private_state: Option<&[u8]>, append: fn(&mut Log, &[u8]) -> Result<(), WriteError>) -> Result<(), WriteError> {
+    fn write_keyframe(
+        &mut self,
+        private_state: Option<&[u8]>,
+        append: fn(&mut Log, &[u8]) -> Result<(), WriteError>,
+    ) -> Result<(), WriteError> {
         let tick = Tick(self.next_tick.0 - 1);
         self.world.advance_to(tick);
         keyframe::encode(&mut self.body, &self.world, private_state, self.hash)
