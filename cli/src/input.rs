@@ -48,14 +48,20 @@ impl Input {
     pub(crate) fn load_as_logged(&self, path: &Path) -> Result<Opened> {
         self.ensure_usable_by(&[path])?;
         let name = path.display().to_string();
-        let opened = self.opener().open_through(path, with_progress).map_err(|error| match error {
-            OpenError::Scenario(error) => error.into(),
-            OpenError::Trace(error) => self.trace.refusal(&name, error),
-            other => Error::new(other).context(name.clone()),
-        })?;
+        let opened =
+            self.opener().open_through(path, with_progress).map_err(|error| self.refusal(&name, error))?;
         opened.scenario.iter().flat_map(|scenario| scenario.warnings()).for_each(output::warn);
         opened.imported.iter().for_each(|summary| warn_of_import(&name, summary));
         Ok(opened)
+    }
+
+    /// Says why the file called `name` was not opened.
+    pub(crate) fn refusal(&self, name: &str, error: OpenError) -> Error {
+        match error {
+            OpenError::Scenario(error) => error.into(),
+            OpenError::Trace(error) => self.trace.refusal(name, error),
+            other => Error::new(other).context(name.to_owned()),
+        }
     }
 
     pub(crate) fn open(&self, path: &Path) -> Result<Timeline> {

@@ -12,7 +12,7 @@ use aggro_tui::Viewer;
 use anyhow::{Context, Result, anyhow, ensure};
 
 use crate::args::When;
-use crate::input::Input;
+use crate::input::{self, Input};
 use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
@@ -20,6 +20,7 @@ Examples:
   aggro view fight.aggro --actor Guard --at 12.4
   aggro view before.aggro after.aggro
   aggro view game.aggro --follow
+  aggro view game.jsonl --follow
   aggro view fight.toml
   aggro view fight.toml fight.toml --set threat.switch_threshold=40
   aggro view game.jsonl --with ./my-ai
@@ -58,7 +59,25 @@ pub(super) struct Glyphs {
 }
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let mut viewer = open(args)?;
+    if args.follow && Kind::of(&args.file) != Kind::Scenario && is_yet_to_come(&args.file) {
+        ensure_terminal()?;
+        wait_for(&args.file, || Ok((!is_yet_to_come(&args.file)).then_some(())))?;
+    }
+    // With `--with`, `open` says why a file cannot be followed.
+    if !args.follow || Kind::of(&args.file) != Kind::Trace || args.input.with.is_given() {
+        return explore(open(args)?, args);
+    }
+    let (name, input) = (args.file.display().to_string(), &args.input);
+    let mut follower = input.opener().follow(&args.file).map_err(|error| input.refusal(&name, error))?;
+    ensure_terminal()?;
+    let timeline = wait_for(&args.file, || follower.timeline().map_err(|error| input.refusal(&name, error)))?;
+    let answer = explore(Viewer::new(timeline), args)?;
+    let imported = follower.finish().map_err(|error| input.refusal(&name, error.into()))?;
+    imported.iter().for_each(|summary| input::warn_of_import(&name, summary));
+    Ok(answer)
+}
+
+fn explore(mut viewer: Viewer, args: &Args) -> Result<Answer> {
     if let Some(other) = &args.other {
         viewer = viewer.against(args.input_of(other).load_as_logged(other)?.timeline);
     }
@@ -96,15 +115,11 @@ fn ensure_terminal() -> Result<()> {
 
 fn open(args: &Args) -> Result<Viewer> {
     if Kind::of(&args.file) == Kind::Scenario {
-        ensure!(!args.follow, "--follow is for a recording; a scenario runs again whenever it is saved");
+        ensure!(
+            !args.follow,
+            "--follow is for a recording or a trace; a scenario runs again whenever it is saved"
+        );
         return Viewer::of_scenario(&args.file, args.input.opener()).map_err(|error| anyhow!(error));
-    }
-    if args.follow && is_yet_to_come(&args.file) {
-        ensure_terminal()?;
-        output::note(format!("Waiting for a game to write {}. Ctrl+C gives up.", args.file.display()));
-        while is_yet_to_come(&args.file) {
-            thread::sleep(Duration::from_millis(100));
-        }
     }
     let opened = args.input_of(&args.file).load_as_logged(&args.file)?;
     let viewer = Viewer::new(opened.timeline.clone());
@@ -127,6 +142,21 @@ impl Args {
         let changed =
             self.other.as_ref().filter(|_| Kind::of(&self.file) == Kind::Recording).unwrap_or(&self.file);
         if std::ptr::eq(path, changed) { self.input.clone() } else { self.input.unchanged() }
+    }
+}
+
+/// Asks until there is an answer, and says what it waits for if that takes a while.
+fn wait_for<T>(path: &Path, mut answer: impl FnMut() -> Result<Option<T>>) -> Result<T> {
+    let mut asked = 0_u64;
+    loop {
+        if let Some(answer) = answer()? {
+            return Ok(answer);
+        }
+        asked += 1;
+        if asked == 15 {
+            output::note(format!("Waiting for a game to write {}. Ctrl+C gives up.", path.display()));
+        }
+        thread::sleep(Duration::from_millis(50));
     }
 }
 

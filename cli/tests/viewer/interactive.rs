@@ -153,6 +153,22 @@ fn it_follows_a_recorder_that_starts_later() -> Result<()> {
 }
 
 #[test]
+fn it_follows_a_trace_through_a_bad_line_and_a_new_session() -> Result<()> {
+    let folder = Folder::empty();
+    let mut terminal = Terminal::run(folder.root(), &["view", "game.jsonl", "--follow"], &[])?;
+    terminal.expect("Waiting for a game to write game.jsonl")?;
+    let switch = |time, to| format!(r#"{{"time": {time}, "kind": "switch", "owner": "Ogre", "to": "{to}"}}"#);
+    let mut trace = std::fs::File::create(folder.path("game.jsonl"))?;
+    writeln!(trace, "{}", switch(1, "Tank"))?;
+    terminal.expect("LIVE")?.expect("→ Tank")?;
+    writeln!(trace, "junk\n{}", switch(2, "Rogue"))?;
+    terminal.expect("→ Rogue")?;
+    folder.write("game.jsonl", switch(0, "Mage") + "\n");
+    assert_eq!(terminal.expect("→ Mage")?.send("q")?.finish()?, 0);
+    Ok(())
+}
+
+#[test]
 fn it_runs_a_scenario_again_when_that_is_saved() -> Result<()> {
     let folder = Folder::recorded(FIGHT);
     let scenario = folder.path("fight.toml");

@@ -3,6 +3,7 @@
 //! Every command, every assertion and the viewer open their files here. A scenario is run and a trace
 //! is imported, each into a temporary file, so that a long one takes no more memory than a short one.
 
+mod follow;
 mod kind;
 
 use std::fs::File;
@@ -14,6 +15,7 @@ use aggro_recorder::import::{self, ImportError, Summary};
 use aggro_recorder::source::{Overrides, Scenario, SourceError};
 use tempfile::NamedTempFile;
 
+pub use self::follow::Follower;
 pub use self::kind::{Kind, has_scenario_keys};
 use crate::decider::{Decider, RunError};
 use crate::timeline::{ReadError, Timeline};

@@ -62,6 +62,8 @@ struct OpenedFile {
     /// Its length and the time of its last change, just before it was opened. A scenario or a trace has none.
     stamp: Option<(u64, Option<SystemTime>)>,
     flags: String,
+    /// The recording, if `path` is a trace that is being imported into it.
+    growing: Option<PathBuf>,
 }
 
 /// Where the last seek ended, so that the next can go on from there.
@@ -128,6 +130,7 @@ impl Timeline {
             path: path.as_ref().to_owned(),
             stamp: Some(stamp(path.as_ref())?),
             flags: String::new(),
+            growing: None,
         };
         Self::new(Reader::open(path)?, Some(file))
     }
@@ -145,9 +148,23 @@ impl Timeline {
     /// Names the scenario or the trace that it was made of, and the flags that make it again.
     pub(crate) fn made_of(self, path: &Path, flags: &str) -> Self {
         Self {
-            file: Some(OpenedFile { path: path.to_owned(), stamp: None, flags: flags.to_owned() }),
+            file: Some(OpenedFile {
+                path: path.to_owned(),
+                stamp: None,
+                flags: flags.to_owned(),
+                growing: None,
+            }),
             ..self
         }
+    }
+
+    /// The same for a trace that is still being imported into this file.
+    pub(crate) fn growing_from(mut self, path: &Path, flags: &str) -> Self {
+        if let Some(file) = &mut self.file {
+            file.growing = Some(std::mem::replace(&mut file.path, path.to_owned()));
+            flags.clone_into(&mut file.flags);
+        }
+        self
     }
 
     /// What a suggested command needs beside its [`path`](Self::path): flags, each after a space.
@@ -259,13 +276,16 @@ impl Timeline {
     /// Takes in what has been written to the file since it was opened. Cursors stay as they are.
     #[doc(hidden)]
     pub fn refresh(&mut self) -> Result<Refresh, ReadError> {
-        let Some(OpenedFile { path, stamp: Some(seen), .. }) = self.file.clone() else {
+        let Some(OpenedFile { path, stamp: Some(seen), flags, growing }) = self.file.clone() else {
             return Ok(Refresh::Unchanged);
         };
-        if stamp(&path)? == seen {
+        let recording = growing.as_ref().unwrap_or(&path);
+        if stamp(recording)? == seen {
             return Ok(Refresh::Unchanged);
         }
-        let old = std::mem::replace(self, Self::open(path)?);
+        let new = Self::open(recording)?;
+        let old =
+            std::mem::replace(self, if growing.is_some() { new.growing_from(&path, &flags) } else { new });
         let extent = |timeline: &Self| (timeline.first_tick(), timeline.last_tick, timeline.is_closed());
         Ok(if !self.reader.is_same_recording(&old.reader) || self.last_tick < old.last_tick {
             Refresh::Replaced
