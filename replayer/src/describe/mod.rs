@@ -36,6 +36,7 @@ mod words;
 
 pub use actors::{UnknownActor, find_actor};
 pub use event::EventView;
+pub(crate) use event_text::arithmetic;
 pub use state::StateView;
 #[doc(hidden)]
 pub use switch::SwitchSentence;

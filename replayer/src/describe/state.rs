@@ -76,6 +76,10 @@ impl<'a> StateView<'a> {
             remaining: world.rules().tick_rate.duration_of(cast.span.until.since(world.battle_tick())),
         });
         let auras = actor.strongest_auras();
+        let forced_by = |is_fixate| {
+            let forcing = situation.forcing().filter(|forcing| forcing.fixate.is_some() == is_fixate);
+            forcing.map(|forcing| forcing.source.name())
+        };
         ActorJson {
             team: actor.team(),
             hp: actor.hp(),
@@ -85,7 +89,8 @@ impl<'a> StateView<'a> {
             present: actor.is_present(),
             hidden: actor.hidden_since().is_some(),
             target: actor.target().map(name),
-            taunted_by: situation.forcing().map(|forcing| forcing.source.name()),
+            taunted_by: forced_by(false),
+            fixated_on: forced_by(true),
             threat: situation.knows_threat().then(|| Object(threat.collect())),
             scores: Object(
                 actor.scores().iter().map(|logged| (logged.of.as_str(), options(logged))).collect(),
@@ -114,14 +119,17 @@ impl<'a> StateView<'a> {
             Plain(owner.name()),
             clause(": ", Some(Plain(&path)).filter(|_| !path.is_empty()))
         )?;
-        let taunter = situation.forcing().map(|forcing| forcing.source.id());
+        let forced = situation.forcing().map(|forcing| forcing.source.id());
+        let force = if situation.fixate().is_some() { "fixate" } else { "taunt" };
         let by_threat = situation.rules.measure() == Some(Measure::Threat);
         let mut table = Table::new("<>");
         for contender in contenders {
             let id = Some(contender.source.id());
             let note = match situation.invalid(contender.source) {
-                _ if id == taunter => "target, by taunt".to_owned(),
+                _ if id == forced && id == owner.target() => format!("target, by {force}"),
                 _ if id == owner.target() => "target".to_owned(),
+                Some(Invalid::Allied) => "allied".to_owned(),
+                None if contender.is_passed_over => "suppressed".to_owned(),
                 None => clause("needs ", contender.mark.filter(|_| by_threat).map(Figure)),
                 Some(Invalid::Gone) => "gone".to_owned(),
                 Some(Invalid::Hidden(_)) => "hidden".to_owned(),
@@ -197,6 +205,8 @@ struct ActorJson<'a> {
     hidden: bool,
     target: Option<&'a Name>,
     taunted_by: Option<&'a Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fixated_on: Option<&'a Name>,
     threat: Option<Object<'a, Milli>>,
     #[serde(skip_serializing_if = "Object::is_empty")]
     scores: Object<'a, Object<'a, Milli>>,

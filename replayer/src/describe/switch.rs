@@ -97,7 +97,7 @@ impl<'a> SwitchSentence<'a> {
                 format!("{}{}", tipped.unwrap_or_else(|| format!("{new} overtook")), self.standing())
             }
             Cause::Fixated => format!("it was fixated on {new}"),
-            Cause::FixateEnded => format!("its fixate on {old} ended"),
+            Cause::FixateEnded => format!("its fixate on {old} ended{}", self.standing()),
             Cause::TargetAllied => format!("{old} was no longer its enemy"),
             Cause::TargetSuppressed => format!("{old} was suppressed"),
             other => other.as_str().to_owned(),
@@ -130,6 +130,20 @@ impl<'a> SwitchSentence<'a> {
             Trigger::Threat(ThreatReason::Transfer) if tip.amount > Milli::ZERO => {
                 format!("a transfer gave {who} {}", Figure(tip.amount).rounded())
             }
+            Trigger::Threat(ThreatReason::Redirect) => {
+                format!(
+                    "{} redirected {} to {who}",
+                    Plain(tip.label.as_deref().unwrap_or("an aura")),
+                    Figure(tip.amount).rounded()
+                )
+            }
+            Trigger::Threat(ThreatReason::Assist) => {
+                format!(
+                    "{who} gained {}{}",
+                    Figure(tip.amount).rounded(),
+                    clause(" through ", tip.label.as_deref().map(Plain))
+                )
+            }
             Trigger::Threat(reason) => {
                 let what = Plain(tip.label.as_deref().unwrap_or(threat_phrase(reason)));
                 if tip.amount < Milli::ZERO {
@@ -153,9 +167,14 @@ impl<'a> SwitchSentence<'a> {
             return String::new();
         };
         let (new, old) = (self.name(to), Plain(self.from.unwrap_or("its target")));
-        // An importer's mark is only what the declared rules ask for, and the game may have others.
-        let is_the_games =
-            !self.switch.inferred || (mark != held && measure.shortfall(challenger, mark) <= Milli::ZERO);
+        // No margin holds after a taunt or a fixate that another one follows, or for a suppressed target.
+        let is_reached = measure.shortfall(challenger, mark) <= Milli::ZERO;
+        let is_the_games = if self.switch.inferred {
+            // An importer's mark is only what the declared rules ask for, and the game may have others.
+            is_reached && mark != held
+        } else {
+            is_reached || self.switch.cause == Some(Cause::Overtaken)
+        };
         let [challenger, held, mark] = scores(Some(measure), [challenger, held, mark]);
         format!(
             "; {new} stood at {challenger} to {old}'s {held}{}",

@@ -6,6 +6,7 @@
 //!
 //! A trace is a recording of which less is known: an answer that it cannot give is `None`.
 
+mod choice;
 mod figures;
 mod history;
 
@@ -13,9 +14,10 @@ use std::borrow::Cow;
 
 use aggro_core::event::State;
 use aggro_core::tree::{NodeKind, NodeResult, Task};
-use aggro_core::world::{Contender, Entry, Part};
-use aggro_core::{Actor, ActorId, Authority, BattleTick, Milli, Name, Tick, Value, World};
+use aggro_core::world::Entry;
+use aggro_core::{Actor, Authority, Milli, Name, Tick, Value, World};
 
+pub use self::choice::{Forcing, Invalid};
 pub use self::history::{TippingEvent, tipping_event};
 use crate::rules::{KnownRules, Rulebook};
 
@@ -28,33 +30,6 @@ pub struct Situation<'w> {
     pub owner: &'w Actor,
     /// The rules that it follows.
     pub rules: Cow<'w, Rulebook>,
-}
-
-/// Why a source cannot be chosen.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Invalid {
-    /// It is dead or has left.
-    Gone,
-    /// It has been hidden from the owner since this tick.
-    Hidden(Tick),
-    /// It is beyond a limit of range.
-    Far {
-        /// How far it is from the owner.
-        distance: Milli,
-        /// The key of the limit: `forget_distance` or `reach`.
-        setting: &'static str,
-        /// The limit.
-        limit: Milli,
-    },
-}
-
-/// What forces an owner's target, whatever anyone's threat.
-#[derive(Clone, Copy, Debug)]
-pub struct Forcing<'w> {
-    /// The actor that must be the target.
-    pub source: &'w Actor,
-    /// The tick on which that ends, unless a pause comes first.
-    pub until: Tick,
 }
 
 impl<'w> Situation<'w> {
@@ -102,99 +77,20 @@ impl<'w> Situation<'w> {
         Some(entry.last_change().tick).filter(|&tick| !self.is_complete() && tick < self.world.tick())
     }
 
-    /// Why the owner cannot choose `source`, if so. A limit that is unknown excludes nobody.
-    pub fn invalid(&self, source: &Actor) -> Option<Invalid> {
-        let far = |setting, limit: Option<Milli>| {
-            let (limit, here, there) = (limit?, self.owner.position()?, source.position()?);
-            let distance = || here.distance(there);
-            (!here.is_within(limit, there)).then(|| Invalid::Far { distance: distance(), setting, limit })
-        };
-        ((!source.is_active()).then_some(Invalid::Gone))
-            .or_else(|| source.hidden_from(self.owner).map(Invalid::Hidden))
-            .or_else(|| far("forget_distance", Some(self.rules.settings().forget_distance)))
-            .or_else(|| far("reach", self.rules.settings().reach))
-    }
-
-    /// The latest taunt of each source on the owner, oldest first. In a trace their time may be up.
-    pub fn taunts(&self) -> impl DoubleEndedIterator<Item = Part> {
-        let (rate, default) = (self.world.rules().tick_rate, self.owner.settings().taunt_duration);
-        self.world.taunts(self.owner).copied().map(move |mut taunt| {
-            // The importer gave it aggro's default length, and the whole trace has shown the game's.
-            if let Some(shown) =
-                self.rules.taunt_duration().filter(|_| self.world.is_assumed(self.owner, &taunt))
-            {
-                taunt.until = BattleTick(taunt.until.0.saturating_sub(rate.ticks_in(default)))
-                    .after(rate.ticks_in(shown));
-            }
-            taunt
-        })
-    }
-
-    /// Whether the end of one of the [`taunts`](Self::taunts) is known. If not, it is aggro's default.
-    pub fn knows_end(&self, taunt: &Part) -> bool {
-        !self.world.is_assumed(self.owner, taunt) || self.rules.taunt_duration().is_some()
-    }
-
-    /// The latest taunt of `source` on the owner.
-    pub fn taunt_by(&self, source: ActorId) -> Option<Part> {
-        self.taunts().find(|taunt| taunt.source == source)
-    }
-
-    /// The newest taunt that is running and can force the target. A game's own AI may be ignoring it.
-    pub fn taunt(&self) -> Option<Part> {
-        let can_force = |taunt: &Part| {
-            self.world.battle_tick() < taunt.until
-                && self.rules.taunt_forces() != Some(false)
-                && !self.rules.settings().taunt_immune
-                && self.invalid(self.world.actor(taunt.source)).is_none()
-        };
-        self.taunts().rfind(can_force)
-    }
-
-    /// What forces the target. A taunt in a trace counts only if its end is known and the game obeys it.
-    pub fn forcing(&self) -> Option<Forcing<'w>> {
-        let obeyed = || {
-            self.taunt().filter(|taunt| Some(taunt.source) == self.owner.target() && self.knows_end(taunt))
-        };
-        let taunt = self.world.table(self.owner).forcing_taunt().copied().or_else(obeyed)?;
-        let until = self.world.tick().after(taunt.until.since(self.world.battle_tick()));
-        Some(Forcing { source: self.world.actor(taunt.source), until })
-    }
-
     /// The enemy that the owner's cast or leaf is aimed at, if that is not its target.
     pub fn acting_on(&self) -> Option<&'w Actor> {
         let (world, owner) = (self.world, self.owner);
-        let victim = match (owner.cast(), self.leaf()) {
-            (Some(cast), _) => world.actor(cast.target?),
-            (None, Some((NodeKind::Task(Task::Chase(whom) | Task::Cast { on: whom, .. }), result)))
-                if result != NodeResult::Failure =>
-            {
-                whom.resolve(world, owner)?
+        let by_leaf = || {
+            let state = owner.tree()?;
+            let leaf = state.leaf.filter(|&leaf| state.results.get(leaf) != NodeResult::Failure)?;
+            match &*world.tree(state.tree).kind_for(leaf, world, owner).ok()? {
+                NodeKind::Task(Task::Chase(whom) | Task::Cast { on: whom, .. }) => whom.resolve(world, owner),
+                _ => None,
             }
-            _ => return None,
         };
+        let victim = owner.cast().map_or_else(by_leaf, |cast| Some(world.actor(cast.target?)))?;
         (owner.is_active() && victim.is_hostile_to(owner) && owner.target() != Some(victim.id()))
             .then_some(victim)
-    }
-
-    /// The last leaf that the owner's tree ticked, and its result.
-    fn leaf(&self) -> Option<(&'w NodeKind, NodeResult)> {
-        let state = self.owner.tree()?;
-        state.leaf.map(|leaf| (self.world.tree(state.tree).node(leaf).kind(), state.results.get(leaf)))
-    }
-
-    /// The sources on the owner's table, longest there first. Only a challenger has a mark, and only
-    /// while the margin is known and nothing forces the target.
-    pub fn contenders(&self) -> Vec<Contender<'w>> {
-        let is_contested = self.rules.has_margin()
-            && self.forcing().is_none()
-            && self.target().is_some_and(|target| self.invalid(target).is_none());
-        let mut contenders = self.world.contenders(self.owner);
-        for contender in &mut contenders {
-            contender.mark =
-                contender.mark.filter(|_| is_contested && self.invalid(contender.source).is_none());
-        }
-        contenders
     }
 
     /// The owner's state, in the game's own word if a trace gave one. A trace seldom says whether a
@@ -212,8 +108,10 @@ impl<'w> Situation<'w> {
 
     /// What the actor is doing, in a word or two, if anything is known. Unlike its state, this follows its tree.
     pub fn activity(&self) -> Option<&'w str> {
-        let owner = self.owner;
-        Some(match self.leaf().map(|(kind, _)| kind) {
+        let (world, owner) = (self.world, self.owner);
+        let leaf = owner.tree().and_then(|state| Some((world.tree(state.tree), state.leaf?)));
+        let kind = leaf.and_then(|(tree, leaf)| tree.kind_for(leaf, world, owner).ok());
+        Some(match kind.as_deref() {
             _ if !owner.is_present() => "left",
             _ if owner.is_dead() => "dead",
             _ if owner.hidden_since().is_some() => "hidden",
@@ -227,7 +125,7 @@ impl<'w> Situation<'w> {
             Some(NodeKind::Task(Task::KeepDistance { .. })) => "retreat",
             Some(NodeKind::Task(Task::Patrol)) if !owner.spec().patrol.is_empty() => "patrol",
             Some(NodeKind::Task(Task::Flinch)) => "flinch",
-            Some(NodeKind::Task(Task::Host(name))) => name,
+            Some(NodeKind::Task(Task::Host(_))) => leaf.map(|(tree, leaf)| tree.node(leaf).name())?,
             Some(NodeKind::Task(_) | NodeKind::Condition(_)) => "wait",
             // Without a leaf that says so, `patrol` only means that there is no target.
             _ => self.state().filter(|&state| state != State::Patrol.as_str())?,

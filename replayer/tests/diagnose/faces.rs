@@ -63,12 +63,15 @@ fn assert_why(situation: &Situation<'_>, why: &Explanation) {
     let holds = forced.is_some() && forced == why.target.as_ref() && situation.target().unwrap().is_active();
     assert_eq!(why.gist.contains("forces the target"), holds, "{why}");
     for standing in &why.contenders {
-        let status = match situation.invalid(situation.world.named(&standing.source).unwrap()) {
+        let source = situation.world.named(&standing.source).unwrap();
+        let status = match situation.invalid(source) {
             Some(Invalid::Gone) => Footing::Gone,
             Some(Invalid::Hidden(_)) => Footing::Hidden,
             Some(Invalid::Far { .. }) => Footing::OutOfReach,
+            Some(Invalid::Allied) => Footing::Allied,
             None if why.target.as_ref() == Some(&standing.source) => Footing::Target,
             None if forced.is_some_and(|forced| *forced != standing.source) => Footing::LockedOut,
+            None if forced.is_none() && situation.is_passed_over(source) => Footing::Suppressed,
             None => Footing::Challenger,
         };
         assert_eq!((standing.status, Some(standing.threat)), (status, situation.threat(&standing.source)));
@@ -79,7 +82,8 @@ fn assert_why(situation: &Situation<'_>, why: &Explanation) {
 fn assert_state(why: &Explanation, situation: &Situation<'_>, view: StateView<'_>) {
     let (state, text) = (&json!(view)["actors"][why.actor.as_str()], view.to_string());
     assert_eq!(state["target"], json!(why.target));
-    assert_eq!(state["taunted_by"], json!(situation.forcing().map(|forcing| forcing.source.name())));
+    let forced = if situation.fixate().is_some() { "fixated_on" } else { "taunted_by" };
+    assert_eq!(state[forced], json!(situation.forcing().map(|forcing| forcing.source.name())));
     assert_eq!(state["threat"].as_object().map_or(0, |table| table.len()), why.contenders.len());
     for standing in &why.contenders {
         assert_eq!(state["threat"][standing.source.as_str()], json!(standing.threat));

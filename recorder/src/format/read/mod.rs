@@ -9,7 +9,7 @@ use std::ops::{Bound, RangeBounds};
 use std::path::Path;
 use std::sync::Arc;
 
-use aggro_core::Tick;
+use aggro_core::{Seconds, Tick};
 
 pub(super) use self::chain::{Chain, Link};
 pub use self::chain::{Gap, Integrity};
@@ -128,7 +128,14 @@ impl Reader {
             Bound::Unbounded => self.end(),
         };
         let start = start.clamp(self.first_tick(), self.end());
-        let chain = match self.keyframe_before(start)? {
+        // Release 1's keyframes of a trace do not hold its taunts, so those are read again from the events.
+        let rules = &self.header().setup.rules;
+        let lead = if rules.is_release_1_trace() {
+            rules.tick_rate.ticks_in(Seconds::from_millis(60_000))
+        } else {
+            0
+        };
+        let chain = match self.keyframe_before(Tick(start.0.saturating_sub(lead)))? {
             Some(keyframe) => Chain::from_keyframe(self, &keyframe),
             None => self.chain(),
         };

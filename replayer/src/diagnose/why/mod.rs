@@ -3,7 +3,9 @@
 //! Nearly all of the answer is in the [`World`]. The recording adds what became of recent taunts and
 //! casts, and the world that the tree saw when it last ticked.
 
+mod auras;
 mod not;
+mod pick;
 mod recent;
 mod scores;
 mod standing;
@@ -17,6 +19,7 @@ use aggro_core::{Actor, Measure, Name, Seconds, Tick, World};
 use serde::Serialize;
 
 pub use self::not::WhyNot;
+use self::pick::{PickExplanation, WeighedCandidate};
 use self::recent::Recent;
 pub use self::scores::ScoreExplanation;
 pub use self::standing::{Footing, Share, Standing};
@@ -66,6 +69,8 @@ pub struct Explanation {
     pub contenders: Vec<Standing>,
     /// What its utility AI last compared, for each sort of choice that a trace logs.
     pub scores: Vec<ScoreExplanation>,
+    /// The latest pick that it acted on, with its candidates.
+    pub pick: Option<PickExplanation>,
     /// Its tree, once that has ticked.
     pub tree: Option<TreeExplanation>,
     /// Why the target is not another actor, if that was asked.
@@ -194,6 +199,7 @@ impl Explanation {
             measure: situation.rules.measure(),
             contenders: Standing::all(situation),
             scores: ScoreExplanation::all(situation),
+            pick: PickExplanation::of(situation),
             tree: TreeExplanation::of(situation),
             why_not: None,
             taunts: Vec::new(),

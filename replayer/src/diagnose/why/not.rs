@@ -91,6 +91,8 @@ fn on_the_table(explanation: &Explanation, situation: &Situation<'_>, standing: 
         Footing::Hidden => "hidden",
         Footing::OutOfReach => "out_of_reach",
         Footing::LockedOut => "locked_out",
+        Footing::Allied => "ally",
+        Footing::Suppressed => "suppressed",
         _ if standing.mark.is_none() && !situation.is_complete() => {
             return (
                 "unknown",

@@ -53,7 +53,7 @@ impl<'a> Recent<'a> {
         let recent = Self {
             actor,
             known,
-            taunts: TauntLog::new(actor, timeline.setup(), known),
+            taunts: TauntLog::new(actor, situation.world.tuning().unwrap_or(timeline.setup()), known),
             casts: CastLog::default(),
             tree_from: before(rules.ai.interval.max(rules.ai.far_interval)),
             tree: None,
@@ -132,6 +132,7 @@ impl Observer for Recent<'_> {
     }
 
     fn decided(&mut self, world: &World) {
+        self.taunts.decided(world);
         if world.tick() >= self.tree_from
             && let Some(actor) = world.named(self.actor).filter(|actor| world.tree_ticked(actor))
         {

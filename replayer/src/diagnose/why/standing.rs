@@ -8,6 +8,7 @@ use aggro_core::world::{Contender, Entry};
 use aggro_core::{Measure, Milli, Name};
 use serde::{Serialize, Serializer};
 
+use super::auras;
 use crate::describe::{Figure, score};
 use crate::diagnose::words::{Words, how_gone};
 use crate::situation::{Forcing, Invalid, Situation};
@@ -43,6 +44,8 @@ pub struct Standing {
     /// The same with each of a game's own reasons apart, in its words. In JSON, the object `breakdown`.
     #[serde(rename = "breakdown", serialize_with = "as_object")]
     pub by_reason: Vec<(Name, Milli)>,
+    /// What auras have done to its threat, as sentences: the arithmetic of a gain, and redirects to it and from it.
+    pub auras: Vec<String>,
 }
 
 /// Whether a source can be chosen.
@@ -54,7 +57,7 @@ pub enum Footing {
     Target,
     /// It can take the target, by reaching its mark.
     Challenger,
-    /// Another's taunt forces the target.
+    /// Another's taunt, or a fixate on another, forces the target.
     LockedOut,
     /// It is hidden from the owner.
     Hidden,
@@ -62,6 +65,10 @@ pub enum Footing {
     OutOfReach,
     /// It is dead or has left, and a trace still lists it.
     Gone,
+    /// It has stopped being hostile to the owner.
+    Allied,
+    /// It is suppressed, and another source that can be chosen is not.
+    Suppressed,
 }
 
 /// What one reason has added to an entry, or taken from it.
@@ -84,6 +91,8 @@ impl Share {
         "transfer",
         "adjustment",
         "sight",
+        "redirect",
+        "assist",
         "logged",
         "temporary",
         "decay",
@@ -142,6 +151,7 @@ impl Standing {
             note,
             breakdown: Share::all(&by_reason),
             by_reason,
+            auras: auras::on_threat(situation, entry),
         }
     }
 }
@@ -161,9 +171,14 @@ fn footing(
             let [distance, _] = Figure::compared([distance, limit]);
             (Footing::OutOfReach, format!("{distance} m away, beyond the {setting} of {limit} m"))
         }
+        (Some(Invalid::Allied), _) => (Footing::Allied, auras::allied(situation, source)),
         _ if situation.owner.target() == Some(source.id()) => (Footing::Target, "the target".to_owned()),
         (_, Some(forcing)) => {
-            (Footing::LockedOut, format!("locked out by a taunt until {}", world.clock(forcing.until)))
+            let force = if forcing.fixate.is_some() { "fixate" } else { "taunt" };
+            (Footing::LockedOut, format!("locked out by a {force} {}", auras::until(world, forcing.until)))
+        }
+        _ if contender.is_passed_over && forcing.is_none() => {
+            (Footing::Suppressed, auras::suppressed(world, source).unwrap_or_default())
         }
         _ => (Footing::Challenger, against_mark(situation, contender)),
     }

@@ -3,7 +3,7 @@
 use aggro_core::{Actor, Flow, Measure};
 
 use super::not::{departed, no_switch_yet, out_of_the_fight};
-use super::{Explanation, Footing, Standing};
+use super::{Explanation, Footing, Standing, auras};
 use crate::describe::{Plain, SwitchSentence, score};
 use crate::diagnose::words::{Words, how_gone, name};
 use crate::situation::Situation;
@@ -39,7 +39,8 @@ pub(super) fn reasons(situation: &Situation<'_>, gist: &str) -> Vec<String> {
     let state = owner.own_state().map(|state| format!("The game gives its state as {}.", Plain(state)));
     let paused = (world.flow() == Flow::Paused)
         .then(|| "The fight is paused: nothing decays, expires or acts.".to_owned());
-    [switch, Some(gist.to_owned()), elsewhere(situation), state, paused].into_iter().flatten().collect()
+    let choice = [switch, Some(gist.to_owned()), elsewhere(situation)].into_iter().flatten();
+    choice.chain(auras::on_the_owner(situation)).chain(state).chain(paused).collect()
 }
 
 /// Says so if the actor is acting on an enemy that is not its target.
@@ -60,14 +61,18 @@ fn why_kept(explanation: &Explanation, situation: &Situation<'_>, target: &Actor
     if !target.is_active() {
         return format!("{held} {}; {}.", how_gone(world, target), no_switch_yet(situation).1);
     }
-    match situation.forcing() {
-        Some(forcing) if forcing.source.id() == target.id() => {
-            let until = world.clock(forcing.until);
-            format!("{held}'s taunt forces the target until {until}, whatever anyone's threat.")
-        }
-        Some(forcing) => format!("{} has taunted; {}.", name(forcing.source), no_switch_yet(situation).1),
-        None => by_the_game(explanation, situation)
-            .unwrap_or_else(|| by_the_table(explanation, situation, target)),
+    let Some(forcing) = situation.forcing() else {
+        return by_the_game(explanation, situation)
+            .unwrap_or_else(|| by_the_table(explanation, situation, target));
+    };
+    let force = match forcing.fixate {
+        Some(held) => format!("Its fixate on {} ({})", name(forcing.source), Plain(&held.aura.name)),
+        None => format!("{}'s taunt", name(forcing.source)),
+    };
+    if forcing.source.id() == target.id() {
+        format!("{force} forces the target {}, whatever anyone's threat.", auras::until(world, forcing.until))
+    } else {
+        format!("{force} is to take the target; {}.", no_switch_yet(situation).1)
     }
 }
 
@@ -101,6 +106,9 @@ fn by_the_table(explanation: &Explanation, situation: &Situation<'_>, target: &A
     let (held, contenders) = (name(target), &explanation.contenders);
     let holds = match contenders.iter().find(|standing| standing.source == *target.name()) {
         Some(standing) if standing.status != Footing::Target => format!("{held} is {}", standing.note),
+        Some(_) if target.is_suppressed() => {
+            format!("{held} is {}", auras::suppressed(situation.world, target).unwrap_or_default())
+        }
         Some(standing) if explanation.measure.is_some() => {
             format!("{held} holds it at {}", score(explanation.measure, standing.score))
         }

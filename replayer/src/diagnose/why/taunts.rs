@@ -52,8 +52,8 @@ struct Attempt {
     until: BattleTick,
     /// When it is to end, as last worked out.
     ends: Tick,
-    /// The first newer taunter, and when.
-    overridden: Option<(Name, Tick)>,
+    /// What first took the target from it, such as `Tank's`, and when.
+    overridden: Option<(String, Tick)>,
     /// Whether `until` is only aggro's default, because the trace does not tell.
     is_guessed: bool,
     /// Whether the taunter has been the target.
@@ -120,6 +120,20 @@ impl<'a> TauntLog<'a> {
         }
     }
 
+    /// Targets are chosen. A fixate on someone else overrides a taunt.
+    pub(super) fn decided(&mut self, world: &World) {
+        let now = world.battle_tick();
+        for taunt in self.attempts.iter_mut().filter(|taunt| taunt.end.is_none() && now < taunt.until) {
+            let owner = taunt.target.as_ref().and_then(|owner| world.named(owner));
+            let fixate = owner.and_then(|owner| Situation::of(world, owner, self.known).fixate());
+            if let Some(fixate) = fixate.filter(|fixate| *fixate.source.name() != taunt.source) {
+                taunt.overridden.get_or_insert_with(|| {
+                    (format!("a fixate on {}", Plain(fixate.source.name())), world.tick())
+                });
+            }
+        }
+    }
+
     fn landed(
         &mut self,
         world: &World,
@@ -145,7 +159,7 @@ impl<'a> TauntLog<'a> {
             if older.source == *source.name() {
                 older.end = Some(("renewed", format!("was renewed at {}", world.clock(world.tick()))));
             } else {
-                older.overridden.get_or_insert_with(|| (source.name().clone(), world.tick()));
+                older.overridden.get_or_insert_with(|| (format!("{}'s", Plain(source.name())), world.tick()));
             }
         }
         let during_cast = owner.cast().filter(|_| end.is_none()).and_then(|cast| {
@@ -187,6 +201,9 @@ impl<'a> TauntLog<'a> {
         for taunt in self.running_on(world, owner.name()).filter(|taunt| taunt.source == *source.name()) {
             let why = match change.reason {
                 ThreatReason::TauntBroken if source.hidden_from(owner).is_some() => format!("{taunter} hid"),
+                ThreatReason::TauntBroken if source.is_friendly_to(owner) => {
+                    format!("{taunter} became an ally")
+                }
                 ThreatReason::TauntBroken => format!("{taunter} was out of reach"),
                 ThreatReason::Forgotten => format!("{taunter} was beyond the forget_distance"),
                 ThreatReason::Died => format!("{taunter} died"),
@@ -270,11 +287,7 @@ impl Attempt {
                 let lasts = if is_running { "lasts" } else { "lasted" };
                 (
                     "overridden",
-                    format!(
-                        "was overridden at {} by {}'s, and {lasts} until {ends}",
-                        world.clock(*tick),
-                        Plain(newer)
-                    ),
+                    format!("was overridden at {} by {newer}, and {lasts} until {ends}", world.clock(*tick)),
                 )
             }
             _ if !situation.is_complete() && !self.obeyed => (

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::fmt;
 
-use super::{Explanation, Share, Standing};
+use super::{Explanation, PickExplanation, Share, Standing, WeighedCandidate};
 use crate::describe::{Clock, Figure, Plain, Table, clause};
 
 impl fmt::Display for Explanation {
@@ -20,6 +20,14 @@ impl fmt::Display for Explanation {
         if !self.contenders.is_empty() {
             write!(f, "\n{:2}", threat_table(&self.contenders))?;
         }
+        let mut auras = Table::new("");
+        for standing in &self.contenders {
+            standing.auras.iter().for_each(|sentence| auras.row([standing.source.as_str(), sentence]));
+        }
+        if self.contenders.iter().any(|standing| !standing.auras.is_empty()) {
+            write!(f, "\nThreat under auras:\n{auras:2}")?;
+        }
+        self.pick.iter().try_for_each(|pick| write_pick(f, pick))?;
         for logged in &self.scores {
             let mut table = Table::new("<>");
             logged
@@ -41,6 +49,21 @@ impl fmt::Display for Explanation {
         let lost_cast = self.lost_cast.iter().map(|lost| &lost.message);
         lost_cast.chain(&self.rules).try_for_each(|sentence| writeln!(f, "\n{sentence}"))
     }
+}
+
+fn write_pick(f: &mut fmt::Formatter<'_>, pick: &PickExplanation) -> fmt::Result {
+    writeln!(f, "\n{}", pick.message)?;
+    if pick.candidates.is_empty() {
+        return Ok(());
+    }
+    let mut table = Table::new("<>>>");
+    table.row(["candidate", "threat", "distance", "hp"]);
+    for WeighedCandidate { candidate: it, note } in &pick.candidates {
+        let (threat, hp) = (Figure(it.threat).to_string(), Figure::whole(it.hp).to_string());
+        table.row([it.actor.to_string(), threat, format!("{} m", it.distance), hp, note.clone()]);
+    }
+    write!(f, "{table:2}")?;
+    if pick.omitted > 0 { writeln!(f, "  and {} more", Figure::count(pick.omitted)) } else { Ok(()) }
 }
 
 /// A row for each contender, and a column for each reason that one of them has.

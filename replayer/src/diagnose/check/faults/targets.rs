@@ -27,6 +27,7 @@ fn clause(invalid: Invalid, world: &World, source: &Actor) -> String {
     match invalid {
         Invalid::Gone => format!("{} {}", name(source), how_gone(world, source)),
         Invalid::Hidden(since) => format!("{} hid at {}", name(source), world.clock(since)),
+        Invalid::Allied => format!("{} had become its ally", name(source)),
         Invalid::Far { distance, setting, limit } => {
             format!("{} was {distance} m away, beyond the {setting} of {limit} m", name(source))
         }
