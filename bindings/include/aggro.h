@@ -601,6 +601,37 @@ AggroResult aggro_replay(const char *path);
 AggroResult aggro_diff(const char *expected,
                        const char *found);
 
+// `aggro_diff`, narrowed. The results are those of `aggro_replay`.
+//
+// `only` has kinds of event and `actors` has names, one on each line; NULL keeps all. Numbers may
+// differ by `tolerance`.
+AggroResult aggro_assert_equivalent(const char *expected,
+                                    const char *found,
+                                    const char *only,
+                                    const char *actors,
+                                    double tolerance);
+
+// Compares a fight with its golden recording, as `aggro_assert_equivalent` does.
+//
+// If they differ, or there is no golden yet, the fight is saved beside it as `NAME.new.aggro`. With the
+// environment variable `AGGRO_ACCEPT=1`, and no `CI`, it becomes the golden instead.
+AggroResult aggro_assert_golden(const char *path,
+                                const char *golden,
+                                const char *only,
+                                const char *actors,
+                                double tolerance);
+
+// Checks the `expect` entries of the file `expectations` against a fight, or with NULL a scenario's own.
+// One that fails gives `AGGRO_DIFFERENT`.
+AggroResult aggro_assert_expectations(const char *path,
+                                      const char *expectations);
+
+// Looks for faults as `aggro check` does. A finding gives `AGGRO_DIFFERENT`.
+//
+// Each line of `allow` is a `CODE` or a `CODE:ACTOR` to leave out, and each line of `limits` is a
+// `KEY=VALUE`. Either may be NULL.
+AggroResult aggro_assert_no_findings(const char *path, const char *allow, const char *limits);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus

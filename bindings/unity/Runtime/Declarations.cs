@@ -217,5 +217,9 @@ namespace Aggro
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_tick_count(long game, out long result);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_replay(byte[] path);
         [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_diff(byte[] expected, byte[] found);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_assert_equivalent(byte[] expected, byte[] found, byte[] only, byte[] actors, double tolerance);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_assert_golden(byte[] path, byte[] golden, byte[] only, byte[] actors, double tolerance);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_assert_expectations(byte[] path, byte[] expectations);
+        [DllImport(Library, CallingConvention = C)] public static extern ErrorCode aggro_assert_no_findings(byte[] path, byte[] allow, byte[] limits);
     }
 }
