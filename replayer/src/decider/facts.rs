@@ -13,9 +13,15 @@ use super::spool::{Spool, SpoolWriter};
 use super::{Decisions, Harness, RunError};
 use crate::timeline::Timeline;
 
+/// The tag of a recording whose facts come from a scenario.
+pub(super) const SCRIPTED_TAG: (&str, &str) = ("facts", "scripted");
+/// The kinds of line that are no decisions, and that only the AI can tell of a scenario.
+const NOTES: [&str; 2] = ["tree", "state"];
+
 /// What a user's AI is given, and where its decisions go.
 pub(crate) struct Facts {
     given: Spool,
+    withheld: Spool,
     layout: Layout,
     options: import::Options,
     /// The kinds of decision that the trace logs. None for a scenario.
@@ -34,6 +40,8 @@ pub(super) enum Role {
     Fact,
     /// A `think` that the AI gets, and that the trace does not have.
     AddedThink,
+    /// A line that the trace has, and that the AI does not get: a scenario's rejected command.
+    Withheld,
     /// A decision that was logged here. The AI's next one takes its place, so that an AI which has
     /// not changed gives the very same trace, whatever else happened in that frame.
     Decision,
@@ -42,12 +50,13 @@ pub(super) enum Role {
 /// [`Facts`] that are being gathered.
 pub(super) struct FactsWriter {
     given: SpoolWriter,
+    withheld: SpoolWriter,
     layout: Layout,
 }
 
 impl FactsWriter {
     pub(super) fn new() -> Self {
-        Self { given: Spool::writer(), layout: Layout::default() }
+        Self { given: Spool::writer(), withheld: Spool::writer(), layout: Layout::default() }
     }
 
     /// `time` is the JSON of the line's time.
@@ -55,12 +64,22 @@ impl FactsWriter {
         let at = time.trim_matches('"').parse().map_err(io::Error::other)?;
         self.layout.times.entry(at).or_insert_with(|| (time.into(), 0)).1 = self.layout.lines.len();
         self.layout.lines.push((at, role));
-        if role == Role::Decision { Ok(()) } else { writeln!(self.given, "{line}") }
+        match role {
+            Role::Fact | Role::AddedThink => writeln!(self.given, "{line}"),
+            Role::Withheld => writeln!(self.withheld, "{line}"),
+            Role::Decision => Ok(()),
+        }
     }
 
     pub(super) fn finish(self, mut options: import::Options) -> io::Result<Facts> {
         options.on_bad_line = OnBadLine::Skip;
-        Ok(Facts { given: Spool::of(self.given)?, layout: self.layout, options, logged_kinds: None })
+        Ok(Facts {
+            given: Spool::of(self.given)?,
+            withheld: Spool::of(self.withheld)?,
+            layout: self.layout,
+            options,
+            logged_kinds: None,
+        })
     }
 }
 
@@ -80,10 +99,16 @@ impl Facts {
         let transcript = || timeline.cursor(..).map(Transcript::new);
         let has_thinks = transcript()?.map_while(Result::ok).any(|line| same_spelling(&line.kind, "think"));
 
+        let is_scripted = timeline.header().tags.get(SCRIPTED_TAG.0).is_some_and(|tag| tag == SCRIPTED_TAG.1);
         let (mut facts, mut kinds) = (FactsWriter::new(), BTreeSet::new());
         let mut lines = transcript()?.peekable();
         while let Some(line) = lines.next().transpose()? {
-            let role = if line.is_decision() { Role::Decision } else { Role::Fact };
+            let role = match line.kind.as_str() {
+                _ if line.is_decision() => Role::Decision,
+                // The AI did not get these when the scenario ran.
+                kind if is_scripted && (kind == "rejected" || NOTES.contains(&kind)) => Role::Withheld,
+                _ => Role::Fact,
+            };
             kinds.extend(line.is_decision().then(|| line.kind.to_lowercase()));
             facts.push(role, &line.time, &line.text)?;
             if !has_thinks && !matches!(lines.peek(), Some(Ok(next)) if is_same_time(&next.time, &line.time))
@@ -108,10 +133,9 @@ impl Facts {
         self.logged_kinds.as_ref().is_some_and(|kinds| kinds.contains(kind))
     }
 
-    /// Whether lines of this kind, which are no decisions, are kept of a harness's output. A trace has its
-    /// own; a scenario cannot know the shape of the AI's trees, or its states.
+    /// Whether a harness's lines of this kind are kept, though they are no decisions. A trace has its own.
     pub(super) fn takes_notes(&self, kind: &str) -> bool {
-        self.logged_kinds.is_none() && matches!(kind, "tree" | "state")
+        self.logged_kinds.is_none() && NOTES.contains(&kind)
     }
 
     /// The time of a line that is nearest to `time`, and its JSON.
@@ -144,17 +168,19 @@ impl Facts {
     fn merged(&self, decided: &Spool, times: &[TraceTime]) -> io::Result<Spool> {
         let (mut facts, mut decided, mut trace) =
             (self.given.buffered(), decided.buffered(), Spool::writer());
-        let (mut times, mut line) = (times.iter().peekable(), Vec::new());
+        let (mut withheld, mut times, mut line) =
+            (self.withheld.buffered(), times.iter().peekable(), Vec::new());
         let mut copy_line = |from: &mut dyn BufRead, is_kept: bool| {
             line.clear();
             from.read_until(b'\n', &mut line)?;
             trace.write_all(if is_kept { &line } else { &[] })
         };
         for (place, &(time, role)) in self.layout.lines.iter().enumerate() {
-            if role != Role::Decision {
-                copy_line(&mut facts, role == Role::Fact)?;
-            } else if times.next_if_eq(&&time).is_some() {
-                copy_line(&mut decided, true)?;
+            match role {
+                Role::Fact | Role::AddedThink => copy_line(&mut facts, role == Role::Fact)?,
+                Role::Withheld => copy_line(&mut withheld, true)?,
+                Role::Decision if times.next_if_eq(&&time).is_some() => copy_line(&mut decided, true)?,
+                Role::Decision => {}
             }
             while times.next_if(|time| self.layout.times[time].1 <= place).is_some() {
                 copy_line(&mut decided, true)?;

@@ -16,7 +16,7 @@ use aggro_recorder::source::{Overrides, Scenario};
 use rustc_hash::FxHashMap;
 use serde_json::{Value, json};
 
-use super::facts::{FactsWriter, Role};
+use super::facts::{FactsWriter, Role, SCRIPTED_TAG};
 use super::{Facts, RunError};
 use crate::describe::EventView;
 
@@ -32,7 +32,7 @@ pub(super) fn facts(scenario: &Scenario, tags: &BTreeMap<String, String>) -> Res
     options.overrides = Overrides::default().set(format!("tick_rate={}", setup.rules.tick_rate.per_second()));
     (options.name, options.start, options.tags) =
         (setup.name.clone(), Some(TraceTime::default()), tags.clone());
-    options.tags.insert("facts".to_owned(), "scripted".to_owned());
+    options.tags.insert(SCRIPTED_TAG.0.to_owned(), SCRIPTED_TAG.1.to_owned());
     Ok(teller.facts.finish(options)?)
 }
 
@@ -89,8 +89,7 @@ impl Teller {
             }
             Event::Command(ref command) => self.tell_command(command),
             // These took no effect, or are what aggro's rules made of the facts.
-            Event::Rejected { .. }
-            | Event::Taunt { ignored: Some(_), .. }
+            Event::Taunt { ignored: Some(_), .. }
             | Event::CastFailed { .. }
             | Event::Threat(_)
             | Event::Switch(_)
@@ -174,7 +173,9 @@ impl Teller {
     fn tell(&mut self, kind: &str, fields: Value) -> io::Result<()> {
         let time = json!(self.world.rules().tick_rate.time_of(self.world.tick()));
         let line = joined(json!({ "time": time, "kind": kind }), fields);
-        self.facts.push(Role::Fact, &time.to_string(), &line.to_string())
+        // A rejection is recorded for the designer, and is nothing that the AI could have seen.
+        let role = if kind == "rejected" { Role::Withheld } else { Role::Fact };
+        self.facts.push(role, &time.to_string(), &line.to_string())
     }
 }
 

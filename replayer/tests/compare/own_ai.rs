@@ -7,7 +7,7 @@ use std::sync::{Arc, Mutex};
 
 use aggro_recorder::import::import_in_memory;
 use aggro_recorder::trace::{Ai, Fact, TraceWriter};
-use aggro_replayer::compare::{Assert, Filter, Report, Verdict, replay_by};
+use aggro_replayer::compare::{Assert, Filter, Report, Verdict, meets_expectations, replay_by};
 use aggro_replayer::decider::{Decider, HarnessFault, RunError};
 use aggro_replayer::{assert_ai_replays, assert_meets_expectations, assert_no_findings};
 use proptest::prelude::*;
@@ -243,9 +243,10 @@ fn a_scenario_passes_on_only_what_took_effect() {
           { at = 4, actor = "Tank", do = "threat", target = "Guard", amount = -5, duration = 2 },
           { at = 4, actor = "Guard", do = "wipe" },
         ]
+        expect = [{ actor = "Tank", rejected = 1 }]
         [skills.fade]
         effects = [{ do = "scale_threat", factor = 0.5 }]"#;
-    let facts = heard(|decider| drop(decider.run(&scenario(text, &[])).unwrap()));
+    let facts = heard(|decider| assert!(meets_expectations(&scenario(text, &[]), &decider).unwrap()));
     let expected = json!([
         [0.0, "rules", {"switch_threshold": 25}],
         [0.0, "spawn", {"actor": "Guard", "hp": 500, "owner": true, "position": [0, 0]}],
