@@ -5,15 +5,16 @@ use std::fmt;
 use std::path::Path;
 
 use aggro_core::event::LifeChange;
-use aggro_core::{BattleTick, Event, Name, Seconds};
+use aggro_core::{Event, Name, Seconds};
 use serde::Serialize;
 
 use super::report::Frozen;
-use super::stream::{Extent, Recorded, Stream};
-use super::{Filter, Report, RerunError, Trial, diff};
+use super::stream::Extent;
+use super::{Filter, Report, Trial, diff};
 use crate::describe::{Clock, Figure, Plain, Table};
-use crate::diagnose::total_time;
-use crate::timeline::Timeline;
+use crate::diagnose::{ScanError, total_time};
+use crate::survey::{History, Scope, Survey};
+use crate::timeline::{Item, Timeline};
 
 /// The most columns of time on a target, and the most deaths named in a row.
 const TARGETS_SHOWN: usize = 8;
@@ -36,40 +37,33 @@ struct Outcome {
 
 impl Outcome {
     /// Of a recording, up to its first gap.
-    fn of(timeline: &Timeline) -> Result<Self, RerunError> {
+    fn of(timeline: &Timeline) -> Result<Self, ScanError> {
         let (mut outcome, rate) = (Self::default(), timeline.tick_rate());
         let Some(last) = Extent::of(timeline)?.last else { return Ok(outcome) };
-        let mut stream = Recorded::new(timeline, timeline.first_tick(), last)?;
-        let mut held = BTreeMap::<Name, (Name, BattleTick)>::new();
-        let mut ticks_on = BTreeMap::<Name, u64>::new();
-        let mut release = |(target, since): (Name, BattleTick), now: BattleTick| {
-            *ticks_on.entry(target).or_default() += u64::from(now.since(since));
-        };
-        while stream.advance()? {
-            let side = stream.side();
-            let (name, now) = (|id| side.world.actor(id).name().clone(), side.world.battle_tick());
-            for event in side.events {
-                match event {
-                    Event::Switch(switch) => {
-                        outcome.switches += 1;
-                        held.remove(&name(switch.owner)).into_iter().for_each(|hold| release(hold, now));
-                        held.extend(switch.to.map(|to| (name(switch.owner), (name(to), now))));
-                    }
-                    Event::Life { actor, change: LifeChange::Death } => {
-                        outcome.deaths += 1;
-                        outcome.died.entry(name(*actor)).or_insert(side.time());
-                    }
-                    _ => {}
+        let (survey, _) = Survey::of(timeline, timeline.first_tick()..=last, Scope::default(), &mut ())?;
+        let mut ticks_on = BTreeMap::<&Name, u64>::new();
+        for (name, source) in survey.histories().flat_map(|owner| &owner.sources) {
+            *ticks_on.entry(name).or_default() += u64::from(source.ticks_as_target);
+        }
+        ticks_on.retain(|_, ticks| *ticks > 0);
+        outcome.time_as_target =
+            ticks_on.into_iter().map(|(target, ticks)| (target.clone(), total_time(ticks, rate))).collect();
+        outcome.switches = survey.histories().map(History::switch_count).sum();
+
+        // A survey keeps only so many deaths, with their recaps.
+        let mut cursor = timeline.cursor(..=last)?;
+        while let Some(item) = cursor.next()? {
+            let Item::Step(step) = item else { continue };
+            for event in step.events {
+                if let Event::Life { actor, change: LifeChange::Death } = *event {
+                    outcome.deaths += 1;
+                    outcome
+                        .died
+                        .entry(step.world.actor(actor).name().clone())
+                        .or_insert(rate.time_of(step.tick));
                 }
             }
         }
-        let mut end = timeline.cursor(last..=last)?;
-        while end.next()?.is_some() {}
-        let mut world = end.world().clone();
-        world.advance_to(last);
-        held.into_values().for_each(|hold| release(hold, world.battle_tick()));
-        outcome.time_as_target =
-            ticks_on.into_iter().map(|(target, ticks)| (target, total_time(ticks, rate))).collect();
         Ok(outcome)
     }
 
@@ -133,7 +127,7 @@ struct Variant {
 
 impl WhatIf {
     /// With no change tried yet.
-    pub fn new(timeline: &Timeline) -> Result<Self, RerunError> {
+    pub fn new(timeline: &Timeline) -> Result<Self, ScanError> {
         Ok(Self { timeline: timeline.clone(), recorded: Outcome::of(timeline)?, results: Vec::new() })
     }
 
@@ -144,7 +138,7 @@ impl WhatIf {
         trial: &Trial,
         result: &Timeline,
         kept_at: Option<&Path>,
-    ) -> Result<(), RerunError> {
+    ) -> Result<(), ScanError> {
         // A changed threshold shows in the margin of every switch. What matters is the switch itself.
         let mut filter = Filter::default();
         filter.ignores_margins = true;
