@@ -6,6 +6,7 @@
 mod common;
 mod diff;
 mod expectations;
+mod rates;
 mod replay;
 mod whatif;
 

@@ -1,11 +1,12 @@
 //! Narrowing a comparison.
 
-use aggro_core::{Authority, Event, Milli, Name};
+use aggro_core::{Action, Authority, Command, Event, Milli, Name};
 use aggro_recorder::import::is_decision;
 use aggro_recorder::source::suggestion;
 use serde_json::Value;
 
 use super::change::{Change, changes, json_of};
+use super::setups::imply_selector;
 use super::stream::Side;
 use crate::describe::{EventView, Plain};
 use crate::diagnose::resolve_actor;
@@ -95,6 +96,12 @@ impl Filter {
     /// The fields of an event that count.
     pub(super) fn fields(&self, view: &EventView<'_>) -> Value {
         let mut json = json_of(view);
+        if matches!(
+            view.event(),
+            Event::Spawn { .. } | Event::Command(Command { action: Action::Spawn(_), .. })
+        ) {
+            imply_selector(&mut json);
+        }
         if let Some(fields) = json.as_object_mut() {
             let is_switch = matches!(view.event(), Event::Switch(_));
             fields.retain(|key, _| match key.as_str() {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use aggro_core::tree::{Node, Tree};
-use aggro_core::{Milli, Name, Setup, Skill};
+use aggro_core::{Measure, Milli, Name, Setup, Skill};
 use aggro_recorder::source::effect_fields;
 use serde::Serialize;
 use serde_json::{Map, Value, json};
@@ -30,6 +30,7 @@ fn settings(setup: &Setup) -> Value {
     let rules = &setup.rules;
     let actors = setup.actors.iter().map(|actor| {
         let mut spec = json_of(actor);
+        imply_selector(&mut spec);
         spec["threat"] = typed(actor.threat.entries());
         (&actor.name, spec)
     });
@@ -42,6 +43,13 @@ fn settings(setup: &Setup) -> Value {
         "skills": by_name(setup.skills.iter().map(|skill| (&skill.name, skill_settings(skill)))),
         "actors": by_name(actors),
     })
+}
+
+/// Writes out the selector that an actor's tree implies, which is the same as naming it.
+pub(super) fn imply_selector(actor: &mut Value) {
+    if actor["selector"].is_null() && !actor["tree"].is_null() {
+        actor["selector"] = Measure::Threat.as_str().into();
+    }
 }
 
 fn skill_settings(skill: &Skill) -> Value {
