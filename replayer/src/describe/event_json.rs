@@ -62,6 +62,7 @@ impl EventView<'_> {
                 "game_id" =>? spec.game_id, "selector" =>? spec.selector, "tree" =>? spec.tree,
                 "speed" =>? Some(spec.speed).filter(|&speed| speed != ActorSpec::DEFAULT_SPEED),
                 "threat_factor" =>? Some(spec.threat_factor).filter(|&factor| factor != Milli::ONE),
+                "master" =>? spec.master, "leash" =>? spec.leash.filter(|_| self.world.rules().declared.is_some()),
             ),
             Event::Life { actor, .. } | Event::OffScreen { actor, .. } | Event::Stop { actor } => {
                 entries!(map, "actor" => name(actor))

@@ -38,6 +38,33 @@ fn lasting(mut lines: Vec<Value>) -> Vec<Value> {
     lines
 }
 
+#[test]
+fn every_new_line_of_a_trace_comes_out_as_it_went_in() {
+    let lines = r#"{"kind": "rules", "selector": "highest_score", "forget_distance": null, "taunt_forces": false}
+        {"kind": "spawn", "actor": "Bot", "master": "Mage", "leash": 60}
+        {"kind": "rules", "actor": "Bot", "think_interval": 0.4}
+        {"kind": "think", "dt": 0.016666668}
+        {"kind": "score", "actor": "Bot", "of": "goal", "scores": {"Flee": 0.7}}
+        {"kind": "state", "actor": "Bot", "state": "looting"}
+        {"kind": "damage", "source": "Bot", "target": "Bot", "amount": 1, "periodic": true}
+        {"kind": "taunt", "source": "Bot", "target": "Bot", "assumed": true, "duration": 3}
+        {"kind": "threat", "owner": "Bot", "source": "Bot", "after": 5, "logged_reason": "near"}
+        {"kind": "switch", "owner": "Bot", "to": "Bot", "logged_cause": "nearest visible"}
+        {"kind": "aura", "source": "Bot", "target": "Bot", "aura": "burn", "stacks": 2, "stun": true}
+        {"kind": "dispel", "target": "Bot", "aura": "burn"}"#;
+    let at_zero = |line: &str| line.replace("{\"kind", "{\"time\": 0, \"kind").parse().unwrap();
+    let lines: Vec<Value> = lines.lines().map(at_zero).collect();
+    let exported = export(&imported(&lines));
+    assert_eq!(exported.len(), lines.len());
+    for (line, exported) in lines.iter().zip(&exported) {
+        assert!(
+            line.as_object().unwrap().iter().all(|(key, value)| exported.get(key) == Some(value)),
+            "{exported}"
+        );
+    }
+    assert_eq!(export(&imported(&exported)), exported);
+}
+
 proptest! {
     #![proptest_config(seeded(24))]
 

@@ -20,6 +20,7 @@ const FRAME_BYTES: (usize, usize) = (256, 256 << 10);
 /// A keyframe follows rows of this many times the last one's size: seeking then costs a few keyframes' worth.
 const ROWS_PER_KEYFRAME: usize = 2;
 const MIN_BYTES_BETWEEN_KEYFRAMES: usize = 2 << 10;
+const MIN_BYTES_BETWEEN_KEYFRAMES_OF_A_TRACE: usize = 32 << 10;
 
 pub(super) struct Framer {
     header: Header,
@@ -111,8 +112,13 @@ impl Framer {
                 return self.flush().and(Err(fault.on(tick)));
             }
             self.events += events.len();
-            // A seek passes over these at almost no cost, so they bring the next keyframe only a little nearer.
-            self.keyframe_spacing += logged.len() - logged.len() / 32;
+            if !logged.is_empty() {
+                // Text compresses well only in large frames, and what a cut costs can be imported again.
+                self.total_bytes = usize::MAX;
+                // A seek passes over the lines at almost no cost, so they bring the next keyframe little nearer.
+                let spacing = self.keyframe_spacing.max(MIN_BYTES_BETWEEN_KEYFRAMES_OF_A_TRACE);
+                self.keyframe_spacing = spacing + logged.len() - logged.len() / 32;
+            }
             self.hash = hash.or(self.hash);
             self.after_stored = tick.after(1);
         }
