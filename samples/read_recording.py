@@ -22,15 +22,22 @@ Fields = dict[str, Any]
 
 HEADER, STEPS, KEYFRAME = 0, 1, 2
 FIRST_COMMAND = 64
+# These rows leave the context alone: they have slots in full, and text as strings.
+PLAIN_EVENTS = range(34, FIRST_COMMAND)
+# These rows of a trace only add to the row beside them, and are no events of their own in the export.
+DETAILS = range(56, 63)
+DISPELLED = 1
 FLOWS = ("battle", "paused", "result", "unloading")
 LIVES = ("death", "revive", "leave", "join", "despawn")
 CAUSES = (
     *("reset", "taunted", "acquired", "target_died", "target_left", "target_out_of_range"),
     *("target_hidden", "taunt_ended", "threat_gone", "overtaken"),
+    *("fixated", "target_allied", "fixate_ended", "target_suppressed"),
 )
 REASONS = (
     *("damage", "heal", "control", "taunt", "transfer", "adjustment", "sight", "logged", "decay"),
     *("expired", "taunt_ended", "taunt_broken", "forgotten", "died", "left", "wipe", "reset"),
+    *("redirect", "assist", "fixate", "fixate_ended"),
 )
 
 
@@ -145,6 +152,17 @@ class World:
         if kind == "switch":
             cause = None if row["cause"] is None else CAUSES[row["cause"]]
             return {"from": self.name(row["from"]), "to": self.name(row["to"]), "cause": cause}
+        if kind == "aura":
+            parties = {"source": self.name(row["caster"]), "target": self.name(row["holder"])}
+            return {**parties, "aura": row["aura"]["name"], "stacks": row["stacks"]}
+        if kind == "aura_ended":
+            kind = "dispel" if row["reason"] == DISPELLED else kind
+            return {"kind": kind, "target": self.name(row["holder"]), "aura": row["aura"]}
+        if kind == "gain":
+            return {"total": row["gain"]["total"] / 1000}
+        if kind == "picked":
+            picked = [it["actor"] for it in row["picked"]["candidates"] if it["outcome"] == "picked"]
+            return {"kind": "pick", "pick": row["picked"]["pick"], "picked": picked}
         if kind == "hidden":
             return {"kind": "hide" if row["hidden"] else "reveal"}
         if kind == "off_screen":
@@ -169,7 +187,7 @@ class World:
             regular, entry.parts = 0, []
         elif kind == "threat_end_temporary":
             entry.parts = [part for part in entry.parts if part["taunt"] or part["until"] > self.battle_tick]
-        elif kind != "threat_temporary":
+        elif kind in ("threat_taunt", "threat_end_taunt"):
             entry.parts = [part for part in entry.parts if not part["taunt"]]
         if "until" in row:
             amount, until = row.get("bonus", row.get("amount")), self.battle_tick + row["until"]
@@ -213,6 +231,8 @@ class Context:
         return value
 
     def resolve(self, kind: Fields, name: str, value: Any) -> Any:
+        if kind["tag"] in PLAIN_EVENTS:
+            return value
         is_command = kind["tag"] >= FIRST_COMMAND
         exception = (kind["name"], name) in (("rejected", "actor"), ("cast", "target"))
         if name in ("source", "from", "to") or exception or (is_command and name == "actor"):
@@ -246,7 +266,7 @@ class Context:
                 self.threat_factor = self.threat_factor if row["factor"] is None else row["factor"]
                 amount, owner = damage["amount"] * self.threat_factor, damage["target"]
                 yield "threat_add", {**damage, "target": None, "owner": owner, "reason": 0, "amount": amount}
-            elif kind["name"] != "foreign" or row["kind"] is not None:
+            elif tag not in DETAILS and (kind["name"] != "foreign" or row["kind"] is not None):
                 yield kind["name"], row
 
 

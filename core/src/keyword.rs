@@ -15,6 +15,10 @@ macro_rules! keywords {
             /// Every value.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
+            /// The word of every value.
+            #[doc(hidden)]
+            pub const WORDS: &[&str] = &[$($word),+];
+
             /// The word for it in scenarios and JSON.
             pub const fn as_str(self) -> &'static str {
                 match self {

@@ -209,7 +209,7 @@ impl Run {
 
     /// Runs the ticks before `end`, unless it is interrupted.
     fn run_until(&mut self, end: Tick) -> Result<(), WriteError> {
-        while self.next_tick() < end && !interrupt::has_come() {
+        while self.next_tick() < end && !self.session.fight().has_ended() && !interrupt::has_come() {
             self.step()?;
         }
         Ok(())

@@ -22,9 +22,9 @@ def run(*command: str | Path) -> list[str]:
 
 
 def recordings(aggro: str, folder: Path) -> Iterator[Path]:
-    """The kept fixtures, the samples, and a cut, a capped and a recovered recording."""
+    """The kept fixtures, the samples, the worked rules, and a cut, a capped and a recovered recording."""
     yield from sorted(HERE.glob("fixtures/*/*.aggro"))
-    for scenario in sorted(SAMPLES.glob("*.toml")):
+    for scenario in sorted([*SAMPLES.glob("*.toml"), *HERE.glob("../rules/scenarios/*.toml")]):
         run(aggro, "record", scenario, "-o", path := folder / f"{scenario.stem}.aggro")
         yield path
 

@@ -21,7 +21,10 @@ impl Fight {
     ) {
         let matters =
             op.makes_entry() || (op != ThreatOp::Add(Milli::ZERO) && self.entry(owner, source).is_some());
-        if matters && (self.refuses_threat(owner, source).is_none() || !op.is_gain()) {
+        // A source that is no longer hostile gains nothing, but can still lose threat.
+        let is_an_allys_loss =
+            || !op.is_gain() && self.world.has_made_peace(self.world.actor(owner), self.world.actor(source));
+        if matters && (self.refuses_threat(owner, source).is_none() || is_an_allys_loss()) {
             self.change_threat(owner, source, reason, op, label);
         }
     }

@@ -87,14 +87,15 @@ pub struct Actor {
     pub(super) hit: Span,
     pub(super) last_flinch: Option<BattleTick>,
     pub(super) cooldowns: SmallVec<[(Name, BattleTick); 1]>,
-    /// Its team now, and a bit for each group of allies that lists that team. Every hit reads both.
+    /// Its team now, which every hit would otherwise have to work out.
     #[serde(skip)]
     pub(super) team: Option<Name>,
-    #[serde(skip)]
-    pub(super) alliances: u64,
     pub(super) tree: Option<TreeState>,
     pub(super) walk: Option<Walk>,
     pub(super) hp: Option<i64>,
+    /// A bit for each group of allies that lists its team.
+    #[serde(skip)]
+    pub(super) alliances: u64,
     pub(super) spec: Arc<ActorSpec>,
     pub(super) hidden: Vec<Hiding>,
     pub(super) details: Box<Details>,

@@ -1,4 +1,4 @@
-use aggro_core::{Fight, SetupError, Tick};
+use aggro_core::{Fight, SetupError};
 
 use super::Session;
 use crate::format::{Memory, Options, Output, WriteError};
@@ -30,8 +30,8 @@ pub enum RecordError {
 pub fn record(scenario: &Scenario, output: Output, options: &Options) -> Result<(), RecordError> {
     let mut session = Session::new(Fight::new(scenario.setup().clone())?, output, options)?;
     let mut script = scenario.script();
-    for tick in 0..=scenario.last_tick().0 {
-        session.step(script.due(Tick(tick)))?;
+    while scenario.goes_on(session.fight()) {
+        session.step(script.due(session.fight().next_tick()))?;
     }
     Ok(session.finish()?)
 }

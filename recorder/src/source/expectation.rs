@@ -35,6 +35,8 @@ pub enum Check {
     Threat(Name, Bounds),
     /// Hit points.
     Hp(Bounds),
+    /// The most stacks of an aura that it holds, or 0.
+    Aura(Name, Bounds),
     /// The state.
     State(State),
     /// The last name on the tree's path, or there is no path.

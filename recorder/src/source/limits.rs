@@ -31,6 +31,10 @@ pub const MAX_AMOUNT: i64 = 9_000_000_000_000_000;
 pub const MAX_NUMBER: i64 = 1_000_000_000;
 /// The skills of a scenario.
 pub const MAX_SKILLS: usize = 10_000;
+/// The auras of a scenario, and also its picks.
+pub const MAX_AURAS: usize = 1000;
+/// The stacks of an aura, and the actors that a pick skips, keeps or takes.
+pub const MAX_COUNT: i64 = 100_000;
 /// The trees of a scenario, and the files that they come from.
 pub const MAX_TREES: usize = 1000;
 /// The attributes of one XML element.

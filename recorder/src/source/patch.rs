@@ -5,7 +5,7 @@ use std::path::Path;
 use aggro_core::{AiSettings, ThreatSettings};
 
 use super::document::{self, Entry, Layer, Node, Value};
-use super::limits::MAX_SKILLS;
+use super::limits::{MAX_AURAS, MAX_SKILLS};
 use super::report::{Fault, Opened, Report, Span};
 use super::spelling::{did_you_mean, same_spelling};
 use super::{builtin, shape, write};
@@ -47,6 +47,7 @@ impl<'a> Patch<'a> {
         }
         patch_spawns(root, &mut patch, layer, report);
         complete_skills(root, &mut patch, layer, report);
+        warn_of_lookalikes(root, &patch, report);
         document::merge(root, patch, layer, report);
     }
 }
@@ -96,7 +97,10 @@ fn leave_out_other_sections(sections: &mut Vec<Entry<'_>>, report: &mut Report) 
                 || section.key.starts_with("//")
                 || did_you_mean(&section.key, bare()).is_some()
         };
-        did_you_mean(&section.key, ours()).is_none()
+        // Games have sections such as `pickups` and `areas`, so these keys must be spelled right.
+        let is_meant =
+            |key: &str| same_spelling(key, &section.key) || !["auras", "picks", "allies"].contains(&key);
+        did_you_mean(&section.key, ours().filter(|key| is_meant(key))).is_none()
             && (matches!(section.node.value, Value::Table(_)) || !may_be_bare())
     };
     for section in sections.extract_if(.., is_foreign) {
@@ -148,6 +152,22 @@ fn patch_spawns<'a>(root: &mut Node<'a>, patch: &mut Node<'a>, layer: Layer, rep
     // With no list to pick from, a change would be read as an actor.
     let nobody = Value::Table(vec![Entry::new("actors", Value::List(Vec::new()))]);
     document::merge(root, nobody.into(), Layer::Under, report);
+}
+
+/// Warns of an aura or a pick that `patch` adds, if its name looks like a slip for one that is there.
+fn warn_of_lookalikes(root: &Node<'_>, patch: &Node<'_>, report: &mut Report) {
+    for table in ["auras", "picks"] {
+        let [there, changes] =
+            [root.get(table), patch.get(table)].map(|it| it.map_or(&[][..], Node::entries));
+        let is_in = |entries: &[Entry<'_>], key: &str| entries.iter().any(|entry| entry.key == key);
+        for change in changes.iter().take(MAX_AURAS).filter(|change| !is_in(there, &change.key)) {
+            let others = there.iter().take(MAX_AURAS).map(|entry| &*entry.key);
+            if let Some(meant) = did_you_mean(&change.key, others).filter(|meant| !is_in(changes, meant)) {
+                let fault = Fault::new(change.key_span, format!("this adds `{}` to `{table}`", change.key));
+                report.warn(fault.help(format!("did you mean to change `{meant}`?")));
+            }
+        }
+    }
 }
 
 /// Fills out each built-in skill that `patch` changes, so that it changes only what it names. Any

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use aggro_core::{Seconds, Setup, Tick};
+use aggro_core::{Fight, Seconds, Setup, Tick};
 
 use super::document::Layer;
 use super::patch::{Patch, open_named_config};
@@ -83,9 +83,15 @@ impl Scenario {
         self.last_tick
     }
 
+    /// Whether `fight`, which runs this scenario, has another tick to run: it is not past the
+    /// [`last_tick`](Self::last_tick), and has not [ended by itself](Fight::has_ended).
+    pub fn goes_on(&self, fight: &Fight) -> bool {
+        fight.next_tick() <= self.last_tick && !fight.has_ended()
+    }
+
     /// A cursor at the start of its commands.
     pub fn script(&self) -> Script {
-        let mut script = Script::new(self.setup.rules.tick_rate, self.duration);
+        let mut script = Script::new(self.setup.rules.tick_rate, self.setup.seed, self.duration);
         self.scheduled.iter().cloned().for_each(|entry| script.add(entry));
         script
     }

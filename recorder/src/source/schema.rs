@@ -4,7 +4,7 @@
 
 use aggro_core::event::{Cause, State};
 use aggro_core::tree::{NodeResult, Status};
-use aggro_core::{ActorSpec, AiSettings, Authority, Flow, Measure, Skill, ThreatSettings};
+use aggro_core::{ActorSpec, AiSettings, Aura, Authority, Flow, Measure, Pick, Skill, ThreatSettings};
 use serde_json::{Map, Value, json};
 
 use super::shape::{BOUNDS, EXPECTATION, IDENTITY, Key, Keyed, Kind, SCENARIO, VERBS, Verb};
@@ -18,6 +18,8 @@ pub fn scenario_schema() -> Value {
         "actor": table(&[IDENTITY, ActorSpec::KEYS]),
         "command": by_verb(|verb| table(&verb.command_keys())),
         "skill": table(&[Skill::KEYS]),
+        "aura": table(&[Aura::KEYS]),
+        "pick": table(&[Pick::KEYS]),
         "effect": by_verb(|verb| table(&verb.effect_keys())),
         "expectation": table(&[EXPECTATION]),
         "threat": settings(ThreatSettings::KEYS, ThreatSettings::default().entries()),
@@ -80,6 +82,9 @@ fn of_kind(kind: Kind) -> Value {
     match kind {
         Kind::Text | Kind::Verb => json!({ "type": "string" }),
         Kind::Seconds | Kind::Number => json!({ "type": "number", "minimum": 0 }),
+        Kind::RolledSeconds => json!({ "anyOf": [of_kind(Kind::Seconds), list(Kind::Seconds, 2, 2)] }),
+        Kind::Share => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
+        Kind::Words(all) => words(all),
         Kind::Flag => json!({ "type": "boolean" }),
         Kind::SignedNumber => json!({ "type": "number" }),
         Kind::Whole => json!({ "type": "integer", "minimum": 0 }),
@@ -106,6 +111,8 @@ fn of_kind(kind: Kind) -> Value {
         Kind::Actor => defined("actor"),
         Kind::Command => defined("command"),
         Kind::Skill => defined("skill"),
+        Kind::Aura => defined("aura"),
+        Kind::Pick => defined("pick"),
         Kind::Effect => defined("effect"),
         Kind::Expectation => defined("expectation"),
         Kind::ListOf(items) => json!({ "type": "array", "items": of_kind(*items) }),

@@ -4,7 +4,8 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 use std::collections::binary_heap::PeekMut;
 
-use aggro_core::{Command, Seconds, Tick, TickRate};
+use aggro_core::{Command, Milli, Name, OwnDice, Seconds, Tick, TickRate};
+use rustc_hash::FxHashMap;
 
 /// A command and its times: one entry of `commands`, or one live line.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -13,7 +14,16 @@ pub struct Scheduled {
     /// Never zero.
     pub(super) every: Option<Seconds>,
     pub(super) until: Option<Seconds>,
+    pub(super) dice: Chance,
     pub(super) command: Command,
+}
+
+/// What is rolled for a command. The script rolls it, so a recording has only the commands that were given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Chance {
+    pub(super) at_up_to: Option<Seconds>,
+    pub(super) every_up_to: Option<Seconds>,
+    pub(super) chance: Option<Milli>,
 }
 
 impl Scheduled {
@@ -32,6 +42,9 @@ impl Scheduled {
 #[derive(Clone, Debug)]
 pub struct Script {
     rate: TickRate,
+    seed: u64,
+    /// How many commands that roll each actor has. Each of them gets a stream of the actor's dice.
+    streams: FxHashMap<Option<Name>, u64>,
     end: Option<Seconds>,
     waiting: BinaryHeap<Waiting>,
     added: u64,
@@ -41,23 +54,37 @@ pub struct Script {
 }
 
 impl Script {
-    pub(super) fn new(rate: TickRate, end: Option<Seconds>) -> Self {
-        Self { rate, end, waiting: BinaryHeap::new(), added: 0, next_tick: Tick(0), due: Vec::new() }
+    pub(super) fn new(rate: TickRate, seed: u64, end: Option<Seconds>) -> Self {
+        Self {
+            rate,
+            seed,
+            streams: FxHashMap::default(),
+            end,
+            waiting: BinaryHeap::new(),
+            added: 0,
+            next_tick: Tick(0),
+            due: Vec::new(),
+        }
     }
 
     /// Adds a live command. On its tick it comes after those that were there before it. One whose
     /// tick has passed starts on the next.
     #[doc(hidden)]
-    pub fn add(&mut self, mut entry: Scheduled) {
-        if self.rate.tick_at(entry.at) < self.next_tick {
-            entry.at = self.rate.time_of(self.next_tick);
+    pub fn add(&mut self, entry: Scheduled) {
+        let mut entry = Box::new(Running { scheduled: entry, stream: 0, rolls: 0 });
+        let Scheduled { at, dice, ref command, .. } = entry.scheduled;
+        if dice != Chance::default() {
+            // The fight's own streams count up from 0.
+            let stream = self.streams.entry(command.actor.clone()).or_insert(u64::MAX);
+            (entry.stream, *stream) = (*stream, *stream - 1);
+            entry.scheduled.at = entry.dice(self.seed).time(at, dice.at_up_to);
         }
-        entry.until = entry.until.or(self.end);
-        self.waiting.push(Waiting {
-            tick: self.rate.tick_at(entry.at),
-            order: self.added,
-            entry: Box::new(entry),
-        });
+        let Scheduled { at, until, .. } = &mut entry.scheduled;
+        if self.rate.tick_at(*at) < self.next_tick {
+            *at = self.rate.time_of(self.next_tick);
+        }
+        *until = until.or(self.end);
+        self.waiting.push(Waiting { tick: self.rate.tick_at(*at), order: self.added, entry });
         self.added += 1;
     }
 
@@ -66,16 +93,23 @@ impl Script {
         self.due.clear();
         self.next_tick = tick.after(1);
         while let Some(mut next) = self.waiting.peek_mut().filter(|next| next.tick <= tick) {
-            let Scheduled { at, every, until, .. } = *next.entry;
-            let again = every.map(|every| Seconds::from_nanos(at.nanos() + every.nanos()));
-            match again.filter(|&again| again > at && until.is_none_or(|until| again <= until)) {
-                Some(again) => {
-                    self.due.push(next.entry.command.clone());
-                    next.entry.at = again;
-                    next.tick = self.rate.tick_at(again);
-                }
-                None => self.due.push(PeekMut::pop(next).entry.command),
+            let Scheduled { at, mut every, until, dice, .. } = next.entry.scheduled;
+            let mut happens = true;
+            if dice != Chance::default() {
+                let mut own = next.entry.dice(self.seed);
+                happens = dice.chance.is_none_or(|chance| own.happens(chance));
+                every = every.map(|every| own.time(every, dice.every_up_to));
             }
+            let again = every.map(|every| Seconds::from_nanos(at.nanos() + every.nanos()));
+            let command = match again.filter(|&again| again > at && until.is_none_or(|until| again <= until))
+            {
+                Some(again) => {
+                    (next.entry.scheduled.at, next.tick) = (again, self.rate.tick_at(again));
+                    next.entry.scheduled.command.clone()
+                }
+                None => PeekMut::pop(next).entry.scheduled.command,
+            };
+            self.due.extend(happens.then_some(command));
         }
         &self.due
     }
@@ -85,7 +119,26 @@ impl Script {
 struct Waiting {
     tick: Tick,
     order: u64,
-    entry: Box<Scheduled>,
+    entry: Box<Running>,
+}
+
+/// A command whose `at` is its next time, with the state of its dice.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Running {
+    scheduled: Scheduled,
+    stream: u64,
+    rolls: u64,
+}
+
+impl Running {
+    fn dice(&mut self, seed: u64) -> OwnDice<'_> {
+        OwnDice::new(
+            seed,
+            self.scheduled.command.actor.as_deref().unwrap_or_default(),
+            self.stream,
+            &mut self.rolls,
+        )
+    }
 }
 
 /// The soonest is the greatest, which a heap gives first.

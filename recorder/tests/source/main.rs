@@ -7,6 +7,7 @@ mod common;
 
 mod commands;
 mod config;
+mod encounters;
 mod errors;
 mod limits;
 mod mutations;

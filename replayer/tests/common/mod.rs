@@ -1,4 +1,4 @@
-//! Random fights, for property tests: every command, every kind of node, skills and summons.
+//! Random fights, for property tests: every command, every kind of node, skills, summons, auras and picks.
 
 #![allow(dead_code, unreachable_pub, clippy::unwrap_used, reason = "shared by several test binaries")]
 
@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use aggro_core::tree::{CATALOG, Category, NodeSpec, Status, Tree};
 use aggro_core::{
-    Action, ActorSpec, Amount, Authority, Command, Effect, Fight, Flow, Milli, Name, Position, Seconds,
-    Setup, Skill, Targets, TickRate, Value,
+    Action, ActorSpec, Amount, Aura, Authority, Command, Effect, Fight, Flow, Milli, Name, Pick, PickFrom,
+    PickOrder, Position, Seconds, Setup, Skill, Targets, TickRate, Value,
 };
 use aggro_recorder::format::{Memory, Options};
 use aggro_recorder::session::Session;
@@ -21,6 +21,8 @@ const ROSTER: [&str; 6] = ["Guard", "Archer", "Hound", "Tank", "Rogue", "治疗�
 const LATECOMERS: [&str; 2] = ["Wolf", "Bard"];
 const SKILLS: [&str; 2] = ["smash", "hex"];
 const VALUES: [&str; 4] = ["true", "false", "2.5", "angry"];
+const AURAS: [&str; 7] = ["stance", "burn", "misdirection", "tricks", "hunt", "sheep", "charm"];
+const PICKS: [&str; 2] = ["@victim", "@other"];
 const TREES: [&str; 2] = ["first", "second"];
 
 #[derive(Clone, Debug)]
@@ -70,6 +72,61 @@ pub fn fights() -> impl Strategy<Value = RandomFight> {
 }
 
 fn setup() -> impl Strategy<Value = Setup> {
+    // Boxed, the parts of a fight do not overflow the stack of a debug build.
+    let (auras, picks) = (AURAS.map(|name| aura(name).boxed()), PICKS.map(|name| pick(name).boxed()));
+    let flags = [0.3, 0.5, 0.1, 0.3].map(proptest::bool::weighted);
+    (base_setup().boxed(), auras, picks, flags).prop_map(
+        |(mut setup, auras, picks, [has_allies, independent_dice, end_on_defeat, chases])| {
+            (setup.auras, setup.rules.picks) = (auras.into(), picks.into());
+            (setup.independent_dice, setup.end_on_defeat) = (independent_dice, end_on_defeat);
+            if has_allies {
+                setup.rules.allies = vec![vec!["keep".into(), "wild".into()]];
+            }
+            if chases {
+                (setup.rules.ai.chase_every_tick, setup.rules.ai.interval) =
+                    (true, Seconds::from_millis(300));
+            }
+            setup
+        },
+    )
+}
+
+fn aura(name: &'static str) -> impl Strategy<Value = Arc<Aura>> {
+    let team = select(&["keep", "party", "wild"][..]);
+    (option::weighted(0.8, time()), [factor(), factor()], team, any::<bool>()).prop_map(
+        move |(duration, [one, other], team, is_more)| {
+            let mut aura = Aura::new(name);
+            (aura.duration, aura.max_stacks) = (duration, 3);
+            match name {
+                "stance" => (aura.threat_factor, aura.damage_dealt) = (one, other),
+                "burn" => (aura.threat_factor, aura.damage_taken) = (Milli::from_thousandths(1430), other),
+                "misdirection" => aura.redirect = Milli::from_thousandths(700),
+                "tricks" => aura.redirect = Milli::from_thousandths(333),
+                "hunt" => (aura.fixate, aura.suppress) = (true, is_more),
+                "sheep" => (aura.suppress, aura.stun) = (true, is_more),
+                _ => aura.team = Some(team.into()),
+            }
+            Arc::new(aura)
+        },
+    )
+}
+
+fn pick(name: &'static str) -> impl Strategy<Value = Pick> {
+    let aura = || option::weighted(0.15, select(&AURAS[..]).prop_map(Name::from));
+    let filters =
+        (option::weighted(0.3, metres()), option::weighted(0.1, metres()), aura(), aura(), any::<bool>());
+    let order = || select(PickOrder::ALL);
+    let steps = (order(), 0..2_u32, option::of(1..3_u32), option::of(order()), 1..3_u32);
+    (select(PickFrom::ALL), filters, steps).prop_map(move |(from, filters, steps)| {
+        let mut pick = Pick::new(&name[1..]);
+        pick.from = from;
+        (pick.within, pick.beyond, pick.has_aura, pick.lacks_aura, pick.not_target) = filters;
+        (pick.order, pick.skip, pick.first, pick.choose, pick.count) = steps;
+        pick
+    })
+}
+
+fn base_setup() -> impl Strategy<Value = Setup> {
     let setting = select(
         &[
             ("decay_per_second", "0"),
@@ -115,9 +172,31 @@ fn actor(name: &'static str) -> impl Strategy<Value = ActorSpec> {
         any::<bool>(),
     );
     let habits = (option::weighted(0.2, metres()), option::weighted(0.2, metres()), vec(position(), 0..3));
-    (100..900_i64, position(), factor(), mind, habits).prop_map(
-        move |(hp, position, threat_factor, (selector, tree, lighter), (leash, sight, patrol))| {
-            let mut spec = ActorSpec::new(name, if is_enemy { "keep" } else { "party" });
+    let ties = (any::<bool>(), option::weighted(0.3, metres()), any::<bool>());
+    (100..900_i64, position(), factor(), mind, habits, ties).prop_map(
+        move |(
+            hp,
+            position,
+            threat_factor,
+            (selector, tree, lighter),
+            (leash, sight, patrol),
+            (is_pet, help, grounded),
+        )| {
+            let mut spec = ActorSpec::new(
+                name,
+                if name == "Hound" {
+                    "wild"
+                } else if is_enemy {
+                    "keep"
+                } else {
+                    "party"
+                },
+            );
+            let master = [("Rogue", "Tank"), ("Bard", "Rogue"), ("Hound", "Guard")]
+                .iter()
+                .find(|(pet, _)| *pet == name);
+            spec.master = master.filter(|_| is_pet).map(|&(_, master)| master.into());
+            (spec.help_radius, spec.grounded) = (help, grounded);
             (spec.hp, spec.position, spec.threat_factor) = (Some(hp), Some(position), threat_factor);
             (spec.selector, spec.tree) = (selector.map(Name::from), tree.map(Name::from));
             spec.off_screen_tree = tree.filter(|_| lighter).map(|_| TREES[1].into());
@@ -131,17 +210,24 @@ fn actor(name: &'static str) -> impl Strategy<Value = ActorSpec> {
 fn skill(name: &'static str) -> impl Strategy<Value = Skill> {
     let summons = Just(Action::Spawn(Arc::new({
         let mut imp = ActorSpec::unknown("Imp");
-        (imp.hp, imp.selector) = (Some(20), Some("nearest".into()));
+        (imp.hp, imp.selector, imp.master) = (Some(20), Some("nearest".into()), Some("self".into()));
         imp
     })));
     let action = prop_oneof![8 => aimed_action(), 1 => summons, 1 => metres().prop_map(|distance| Action::Blink { distance })];
-    let effect = (action, option::of((time(), time(), 1..4_u32))).prop_map(|(action, repeats)| {
-        let mut effect = Effect::new(action);
-        if let Some(repeats) = repeats {
-            (effect.after, effect.every, effect.times) = repeats;
-        }
-        effect
-    });
+    let flags = [0.2; 3].map(proptest::bool::weighted);
+    let effect =
+        (action, option::of((time(), time(), 1..4_u32)), flags).prop_map(|(action, repeats, flags)| {
+            let [by_target, may_miss, is_rolled] = flags;
+            let mut effect = Effect::new(action);
+            if let Some(repeats) = repeats {
+                (effect.after, effect.every, effect.times) = repeats;
+                let later = |time: Seconds| is_rolled.then(|| Seconds::from_nanos(time.nanos() * 2));
+                (effect.after_up_to, effect.every_up_to) = (later(effect.after), later(effect.every));
+            }
+            effect.by_target = by_target;
+            effect.chance = if may_miss { Milli::from_thousandths(500) } else { Milli::ONE };
+            effect
+        });
     (metres(), time(), option::of(time()), vec(effect, 1..3)).prop_map(
         move |(range, cooldown, cast_time, effects)| {
             let mut skill = Skill::new(name);
@@ -201,7 +287,8 @@ fn node(category: Category) -> impl Strategy<Value = NodeSpec> {
 fn command() -> impl Strategy<Value = Command> {
     let radius = metres().prop_map(Targets::Radius);
     let several = vec(name(), 2..4).prop_map(|names| Targets::Many(names.into()));
-    let targets = prop_oneof![8 => name().prop_map(Targets::One), 1 => radius, 1 => several];
+    let picked = select(&PICKS[..]).prop_map(|pick| Targets::One(pick.into()));
+    let targets = prop_oneof![8 => name().prop_map(Targets::One), 1 => picked, 1 => radius, 1 => several];
     let cast = select(&SKILLS[..]).prop_map(|skill| Action::Cast(skill.into()));
     let aimed =
         prop_oneof![20 => aimed_action(), 3 => cast, 1 => Just(Action::Hide), 1 => Just(Action::Reveal)];
@@ -236,6 +323,8 @@ fn aimed_action() -> impl Strategy<Value = Action> {
             Action::Threat { amount: Milli::from_thousandths(amount), duration }
         }),
         1 => factor().prop_map(|factor| Action::ScaleThreat { factor }),
+        8 => (select(&AURAS[..]), option::weighted(0.2, time())).prop_map(|(aura, duration)| Action::Aura { aura: aura.into(), duration }),
+        1 => select(&AURAS[..]).prop_map(|aura| Action::Dispel { aura: aura.into() }),
     ]
 }
 
@@ -255,7 +344,6 @@ fn own_action() -> impl Strategy<Value = Action> {
         1 => option::of(select(&VALUES[..])).prop_map(|text| Action::Set { key: "alarm".into(), value: text.map(Value::from_attribute) }),
         1 => select(Status::ALL).prop_map(|status| Action::Answer { leaf: "Host".into(), status }),
         1 => Just(Action::Mark("note".into())),
-        1 => select(vec![Action::Aura { aura: "burn".into(), duration: None }, Action::Dispel { aura: "burn".into() }]),
     ]
 }
 

@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod distance;
+mod encounters;
 mod properties;
 mod switches;
 mod wide_trees;

@@ -11,7 +11,7 @@ use proptest::prelude::*;
 use crate::common::{RandomFight, fights, seeded};
 
 /// Shows each tick with the world before it and the world after it.
-fn watch(fight: &RandomFight, mut observe: impl FnMut(&World, &Step, &World)) {
+pub(crate) fn watch(fight: &RandomFight, mut observe: impl FnMut(&World, &Step, &World)) {
     let mut live = fight.start();
     for commands in &fight.ticks {
         let before = live.world().clone();

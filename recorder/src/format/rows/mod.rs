@@ -201,7 +201,7 @@ impl Decoder {
     }
 }
 
-fn check_count(events: usize) -> Result<(), Fault> {
+pub(super) fn check_count(events: usize) -> Result<(), Fault> {
     if events > limits::EVENTS_PER_TICK {
         return Err(Fault::new(format_args!("a tick has more than {} events", limits::EVENTS_PER_TICK)));
     }

@@ -18,6 +18,7 @@ use self::framer::Framer;
 pub use self::output::{Memory, Output};
 use self::queue::{Batch, Job, Order, Queue, Request};
 use super::error::Fault;
+use super::rows::check_count;
 use super::{Cursor, Header, ReadError, Snapshot, WriteError};
 
 /// How to record.
@@ -136,9 +137,13 @@ impl Writer {
         fight: Option<&Fight>,
         logged: &[u8],
     ) -> Result<(), WriteError> {
-        if !(self.next_tick..Tick(u32::MAX)).contains(&step.tick) {
-            let error = Fault::new("it is out of order, or past the last possible tick").on(step.tick);
-            return self.flush().and(Err(self.queue.fail(error)));
+        let is_in_order = (self.next_tick..Tick(u32::MAX)).contains(&step.tick);
+        let disorder =
+            (!is_in_order).then(|| Fault::new("it is out of order, or past the last possible tick"));
+        // The count is checked here too, so that a tick that is too large is never copied.
+        let excess = || check_count(if step.is_cut_short { usize::MAX } else { step.events.len() }).err();
+        if let Some(fault) = disorder.or_else(excess) {
+            return self.flush().and(Err(self.queue.fail(fault.on(step.tick))));
         }
         self.next_tick = step.tick.after(1);
 

@@ -14,7 +14,7 @@ use crate::source::write::default_summons;
 impl Reader {
     /// The actors that are there on tick 0.
     pub(super) fn actor_list(&mut self, list: Option<Field<'_>>, authority: Authority) -> Vec<ActorSpec> {
-        self.list(list, |reader, item| {
+        let actors = self.list(list, |reader, item| {
             let fields = reader.fields(item.node, "an actor", &[IDENTITY, ActorSpec::KEYS])?;
             if authority != Authority::Trace {
                 reader.refuse_unknowns(&fields);
@@ -30,8 +30,11 @@ impl Reader {
                 }
             }
             let name = name.map_or_else(|| UNKNOWN.into(), |name| reader.actors.define(name));
-            Some(reader.actor(&fields, ActorSpec::new(name, UNKNOWN)))
-        })
+            let place = fields.get("master").unwrap_or(item).span();
+            Some((reader.actor(&fields, ActorSpec::new(name, UNKNOWN)), place))
+        });
+        self.check_masters(&actors);
+        actors.into_iter().map(|(actor, _)| actor).collect()
     }
 
     /// A fight can reject a `spawn` command that leaves these unknown, but cannot start from such an actor.
@@ -68,10 +71,13 @@ impl Reader {
 
     /// `spec`, with the values that `fields` give.
     fn actor(&mut self, fields: &Fields<'_>, mut spec: ActorSpec) -> ActorSpec {
+        // Only a summons starts with no team.
+        let is_summons = spec.team.is_none();
         if let Some(team) = fields.get("team") {
             spec.team = self.team(team);
         }
         spec.read_keys(self, fields);
+        self.check_master(fields, &spec, is_summons);
         if spec.skills.is_empty() && spec.tree.as_ref().is_some_and(|tree| !self.library.defines(tree)) {
             builtin::equip(&mut spec);
             for skill in &spec.skills {

@@ -1,15 +1,15 @@
 //! Commands, and the skills whose effects are commands too.
 
-use aggro_core::{Action, Aim, Command, Effect, Name, Seconds, Setup, Skill, Targets};
+use aggro_core::{Action, Aim, Command, Effect, Milli, Seconds, Setup, Targets};
 
 use super::Reader;
 use super::fields::{Field, Fields};
 use super::names::Names;
-use crate::source::Scheduled;
 use crate::source::document::{Node, Value};
 use crate::source::limits::MAX_EFFECT_TIMES;
 use crate::source::report::Fault;
-use crate::source::shape::{COMMAND, Keyed, Parties, VERBS, Verb};
+use crate::source::script::{Chance, Scheduled};
+use crate::source::shape::{BY, COMMAND, Parties, VERBS, Verb};
 use crate::source::write::default_aim;
 
 impl Reader {
@@ -19,6 +19,7 @@ impl Reader {
         let entry = self.entry_with(node, Field::seconds);
         self.trees.check(&[], &mut self.report);
         self.skills.check(&[], &mut self.report);
+        self.auras.check(&[], &mut self.report);
         // A stream of commands takes no more memory as it goes on.
         self.actors = Names::new("actor");
         (self.actor_lookalikes, self.team_lookalikes) = Default::default();
@@ -36,8 +37,10 @@ impl Reader {
     ) -> Option<Scheduled> {
         let verb = self.verb(node)?;
         let fields = self.fields(node, verb.word, &verb.command_keys())?;
-        let at = self.value(fields.get("at"), read_at).unwrap_or_default();
-        let every = self.value(fields.get("every"), Field::every);
+        let (at, at_up_to) = self.rolled(fields.get("at"), read_at);
+        let at = at.unwrap_or_default();
+        let (every, every_up_to) = self.rolled(fields.get("every"), Field::every);
+        let chance = self.value(fields.get("chance"), Field::share);
         let until = self.value(fields.get("until"), Field::seconds);
         match fields.get("until") {
             Some(field) if fields.get("every").is_none() && !fields.has_strays => {
@@ -48,7 +51,13 @@ impl Reader {
             }
             _ => {}
         }
-        Some(Scheduled { at, every, until, command: self.command(verb, &fields)? })
+        Some(Scheduled {
+            at,
+            every,
+            until,
+            dice: Chance { at_up_to, every_up_to, chance },
+            command: self.command(verb, &fields)?,
+        })
     }
 
     fn command(&mut self, verb: Verb, fields: &Fields<'_>) -> Option<Command> {
@@ -100,24 +109,28 @@ impl Reader {
     fn targets(&mut self, field: Field<'_>) -> Targets {
         match field.key {
             "radius" => self.value(Some(field), Field::number).map_or(Targets::None, Targets::Radius),
-            "targets" => Targets::Many(self.list(Some(field), Self::actor_name).into()),
+            "targets" => Targets::Many(self.list(Some(field), Self::target_name).into()),
             _ if field.node.is_null() => Targets::None,
-            _ => self.actor_name(field).map_or(Targets::None, Targets::One),
+            _ => self.target_name(field).map_or(Targets::None, Targets::One),
         }
     }
 
-    pub(super) fn skill(&mut self, name: Name, node: &Node<'_>) -> Option<Skill> {
-        let fields = self.fields(node, "a skill", &[Skill::KEYS])?;
-        let mut skill = Skill::new(name);
-        skill.read_keys(self, &fields);
-        Some(skill)
+    /// A time that may be rolled: its low end, and its high end if it has one.
+    fn rolled<'d>(
+        &mut self,
+        field: Option<Field<'d>>,
+        read: fn(Field<'d>) -> Result<Seconds, Fault>,
+    ) -> (Option<Seconds>, Option<Seconds>) {
+        self.value(field, |field| field.rolled(read)).map_or((None, None), |(low, high)| (Some(low), high))
     }
 
     pub(in crate::source) fn effect(&mut self, node: &Node<'_>) -> Option<Effect> {
         let verb = self.verb(node)?;
         let fields = self.fields(node, verb.word, &verb.effect_keys())?;
-        let after = self.value(fields.get("after"), Field::seconds).unwrap_or_default();
-        let every = self.value(fields.get("every"), Field::every);
+        let (after, after_up_to) = self.rolled(fields.get("after"), Field::seconds);
+        let (every, every_up_to) = self.rolled(fields.get("every"), Field::every);
+        let chance = self.value(fields.get("chance"), Field::share).unwrap_or(Milli::ONE);
+        let by_target = self.value(fields.get("by"), |field| field.word(BY, |word| word)) == Some("target");
         let times = self.value(fields.get("times"), |field| field.whole_in(1..=MAX_EFFECT_TIMES));
         if let Some(every) =
             fields.get("every").filter(|_| fields.get("times").is_none() && !fields.has_strays)
@@ -136,7 +149,9 @@ impl Reader {
         };
         let mut effect = Effect::new(action);
         effect.aim = aim.unwrap_or_else(|| default_aim(&effect.action));
-        (effect.after, effect.every) = (after, every.unwrap_or_default());
+        (effect.after, effect.every) = (after.unwrap_or_default(), every.unwrap_or_default());
+        (effect.after_up_to, effect.every_up_to) = (after_up_to, every_up_to);
+        (effect.chance, effect.by_target) = (chance, by_target);
         effect.times = times.map_or(1, |times| times as u32);
         Some(effect)
     }
@@ -150,6 +165,8 @@ impl Reader {
         let setup = setup?;
         setup.trees.iter().for_each(|tree| _ = self.trees.define(tree.name()));
         setup.skills.iter().for_each(|skill| _ = self.skills.define(&skill.name));
+        setup.auras.iter().for_each(|aura| _ = self.auras.define(&aura.name));
+        self.picks.extend(reader.picks);
         Some(setup)
     }
 }

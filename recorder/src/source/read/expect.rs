@@ -13,7 +13,7 @@ use crate::source::{Bounds, Check, Expectation};
 
 const TIMES: [&str; 3] = ["at", "from", "to"];
 /// The keys that hold a check for each of several names.
-const BY_NAME: [&str; 3] = ["threat", "nodes", "casts_landed"];
+const BY_NAME: [&str; 4] = ["threat", "auras", "nodes", "casts_landed"];
 
 impl Reader {
     pub(super) fn expectation(
@@ -60,7 +60,7 @@ impl Reader {
         let suits_a_whole_fight = match field.key {
             "switches" | "rejected" | "casts_landed" | "not_target" => true,
             "hp" => is_bounds(field.node),
-            "threat" => field.node.entries().iter().all(|entry| is_bounds(&entry.node)),
+            "threat" | "auras" => field.node.entries().iter().all(|entry| is_bounds(&entry.node)),
             _ => false,
         };
         if !suits_a_whole_fight && !fields.has_strays && TIMES.iter().all(|key| fields.get(key).is_none()) {
@@ -76,6 +76,12 @@ impl Reader {
                     checks.extend(
                         self.bounds(value, Field::signed_number).map(|bounds| Check::Threat(source, bounds)),
                     );
+                }
+            }
+            "auras" => {
+                for (entry, value) in self.named(field) {
+                    let aura = self.auras.mention(&entry.key, entry.key_span);
+                    checks.extend(self.bounds(value, Field::count).map(|bounds| Check::Aura(aura, bounds)));
                 }
             }
             "nodes" => {

@@ -5,6 +5,7 @@
 
 mod actor;
 mod command;
+mod encounter;
 mod expect;
 mod expect_file;
 mod fields;
@@ -27,6 +28,9 @@ pub(super) struct Reader {
     library: Library,
     actors: Names,
     skills: Names,
+    auras: Names,
+    /// Each with its `@`.
+    picks: Vec<String>,
     trees: Names,
     /// The names of the nodes of every tree in use.
     nodes: Names,
@@ -47,6 +51,8 @@ impl Reader {
             library: Library::default(),
             actors: Names::new("actor"),
             skills: Names::new("skill"),
+            auras: Names::new("aura"),
+            picks: Vec::new(),
             trees: Names::new("tree"),
             nodes: Names::new("node"),
             named_by_trees: Vec::new(),
@@ -66,6 +72,9 @@ impl Reader {
         reader.allow_selectors_of(setup);
         for tree in &setup.trees {
             reader.trees.define(tree.name());
+        }
+        for aura in &setup.auras {
+            reader.auras.define(&aura.name);
         }
         for skill in setup.skills.iter().chain([&Skill::attack()]) {
             reader.skills.define(&skill.name);

@@ -90,7 +90,8 @@ impl Names {
                     .map(Name::as_str)
                     .chain(others.iter().copied())
                     .chain(numbered.as_deref());
-                report.unknown(span, self.what, &name, known);
+                let what = if self.what == "actor" && name.starts_with('@') { "pick" } else { self.what };
+                report.unknown(span, what, &name, known);
             }
         }
     }

@@ -2,13 +2,13 @@
 
 use aggro_core::tree::{NodeKind, Task};
 use aggro_core::{
-    Action, AiSettings, Authority, Name, Seconds, Setup, ThreatSettings, Tick, TickRate, World,
+    Action, AiSettings, Authority, Name, Seconds, Setup, Skill, ThreatSettings, Tick, TickRate, World,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
 use super::fields::{Field, Fields};
-use crate::source::document::{Node, Value};
+use crate::source::document::Node;
 use crate::source::limits::{MAX_COMMANDS, MAX_DURATION, MAX_PROBLEMS, MAX_SKILLS};
 use crate::source::report::{Fault, Span};
 use crate::source::shape::SCENARIO;
@@ -34,8 +34,13 @@ impl Reader {
         }
         let scheduled =
             self.list(fields.get("commands"), |reader, item| Some((reader.entry(item.node)?, item.span())));
-        let latest =
-            || scheduled.iter().map(|(entry, _)| entry.until.unwrap_or(entry.at)).max().unwrap_or_default();
+        let latest = || {
+            scheduled
+                .iter()
+                .map(|(entry, _)| entry.until.or(entry.dice.at_up_to).unwrap_or(entry.at))
+                .max()
+                .unwrap_or_default()
+        };
         let end = duration.unwrap_or_else(|| latest().min(MAX_DURATION));
         let last_tick = rate.tick_at(end);
         self.check_count(&scheduled, end);
@@ -44,7 +49,7 @@ impl Reader {
             self.list(fields.get("expect"), |reader, item| reader.expectation(item.node, rate, last_tick));
 
         for name in self.list(fields.get("absent"), |reader, item| reader.value(Some(item), Field::name)) {
-            for names in [&mut self.actors, &mut self.skills, &mut self.trees] {
+            for names in [&mut self.actors, &mut self.skills, &mut self.auras, &mut self.trees] {
                 names.define(name);
             }
         }
@@ -52,7 +57,7 @@ impl Reader {
         self.check_answers(&scheduled, &setup);
         self.check_casts(&scheduled, &setup);
         if !self.is_live {
-            self.actors.check(&[], &mut self.report);
+            self.actors.check(&Vec::from_iter(self.picks.iter().map(String::as_str)), &mut self.report);
             self.check_whom();
         }
         let scheduled = scheduled.into_iter().map(|(entry, _)| entry).collect();
@@ -104,6 +109,7 @@ impl Reader {
         self.settings(fields.get("threat"), ThreatSettings::KEYS, |key, text| rules.threat.set(key, text));
         self.settings(fields.get("ai"), AiSettings::KEYS, |key, text| rules.ai.set(key, text));
 
+        self.encounter(fields, &mut setup);
         self.list(fields.get("trees"), |reader, item| {
             let text = reader.value(Some(item), |item| {
                 item.node.spelled().ok_or_else(|| item.expected("a path or XML"))
@@ -113,13 +119,8 @@ impl Reader {
         });
         setup.actors = self.actor_list(fields.get("actors"), setup.rules.authority);
         self.check_limit(fields.get("actors"), setup.actors.len(), World::MAX_ACTORS);
-        for (entry, value) in fields.get("skills").map(|field| self.named(field)).unwrap_or_default() {
-            let key = Node { value: Value::Text(entry.key.clone()), span: entry.key_span };
-            self.value(Some(Field { key: "skill", node: &key }), Field::name);
-            let name = self.skills.define(&entry.key);
-            setup.skills.extend(self.skill(name, value.node));
-        }
-        self.check_limit(fields.get("skills"), setup.skills.len(), MAX_SKILLS);
+        let new_skill = |reader: &mut Self, name: &str| Skill::new(reader.skills.define(name));
+        setup.skills = self.definitions(fields.get("skills"), "a skill", MAX_SKILLS, new_skill);
         setup
     }
 
@@ -148,6 +149,7 @@ impl Reader {
             self.skills.define(&skill.name);
         }
         self.skills.check(&[], &mut self.report);
+        self.auras.check(&[], &mut self.report);
         // A tree that could not be read may well hold the names that seem to be missing.
         if self.library.is_whole() {
             let built_in: Vec<_> = builtin::trees().iter().map(|tree| tree.name().as_str()).collect();
@@ -165,7 +167,7 @@ impl Reader {
         self.actors.check(&WHOM_WORDS, &mut self.report);
     }
 
-    fn check_limit(&mut self, field: Option<Field<'_>>, count: usize, limit: usize) {
+    pub(super) fn check_limit(&mut self, field: Option<Field<'_>>, count: usize, limit: usize) {
         if let Some(field) = field.filter(|_| count > limit) {
             self.report.error(field.fault(format_args!("has {count} entries, past the limit of {limit}")));
         }

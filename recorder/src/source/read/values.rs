@@ -146,13 +146,32 @@ impl<'d> Field<'d> {
     }
 
     pub(in crate::source) fn amount(self) -> Result<Amount, Fault> {
-        let Value::List(ends) = &self.node.value else { return self.hit_points().map(Amount::exactly) };
+        self.rolled(Self::hit_points).map(|(low, high)| Amount { low, high: high.unwrap_or(low) })
+    }
+
+    /// One value, or `[low, high]`. It gives the high end only if that is above the low one.
+    pub(super) fn rolled<T: PartialOrd + std::fmt::Display>(
+        self,
+        read: impl Fn(Self) -> Result<T, Fault>,
+    ) -> Result<(T, Option<T>), Fault> {
+        let Value::List(ends) = &self.node.value else { return Ok((read(self)?, None)) };
         let [low, high] = &ends[..] else { return Err(self.expected("a number, or [low, high]")) };
-        let (low, high) = (self.with(low).hit_points()?, self.with(high).hit_points()?);
+        let (low, high) = (read(self.with(low))?, read(self.with(high))?);
         if low > high {
             return Err(self.fault("has its high end first").help(format!("write [{high}, {low}]")));
         }
-        Ok(Amount { low, high })
+        let high = Some(high).filter(|high| *high > low);
+        Ok((low, high))
+    }
+
+    /// A chance or a share. People often write one as a percentage.
+    pub(in crate::source) fn share(self) -> Result<Milli, Fault> {
+        self.number_in(0..=1).map_err(|fault| match self.number_in(2..=100) {
+            Ok(percent) => {
+                fault.help(format!("for {percent}%, write {}", percent.times(Milli::from_thousandths(10))))
+            }
+            Err(_) => fault,
+        })
     }
 
     pub(super) fn coordinates(self) -> Result<Vec<Milli>, Fault> {

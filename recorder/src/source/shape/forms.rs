@@ -1,11 +1,14 @@
 //! The kinds of value that a key can take. Each has one schema, one reader and one writer.
 
 use aggro_core::tree::Status;
-use aggro_core::{Amount, Effect, Flow, Milli, Name, Position, Seconds, ThreatOverrides, ThreatSettings};
+use aggro_core::{
+    Amount, Effect, Flow, Milli, Name, PickFrom, PickOrder, Position, Seconds, ThreatOverrides,
+    ThreatSettings,
+};
 
 use super::{Kind, UNKNOWN};
 use crate::source::document::Value;
-use crate::source::limits::MAX_AMOUNT;
+use crate::source::limits::{MAX_AMOUNT, MAX_COUNT};
 use crate::source::read::{Field, Fields, Reader};
 use crate::source::write::{self, Table, list, name, number, text};
 
@@ -71,12 +74,16 @@ forms! {
     Flag(bool): Kind::Flag, |reader, field| reader.sound(field.flag()), |it| Value::Bool(*it);
     Number(Milli): Kind::Number, |reader, field| reader.sound(field.number()), |it| number(it);
     Signed(Milli): Kind::SignedNumber, |reader, field| reader.sound(field.signed_number()), |it| number(it);
-    Share(Milli): Kind::Number, |reader, field| reader.sound(field.number_in(0..=1)), |it| number(it);
+    Share(Milli): Kind::Share, |reader, field| reader.sound(field.share()), |it| number(it);
     Duration(Seconds): Kind::Seconds, |reader, field| reader.sound(field.seconds()), |it| number(it);
     Hp(i64): Kind::Whole, |reader, field| reader.sound(field.hit_points()), |it| number(it);
     FullHp(i64): Kind::Whole, |reader, field| reader.sound(field.whole_in(1..=MAX_AMOUNT)), |it| number(it);
     Id(u32): Kind::Whole,
         |reader, field| reader.sound(field.whole_in(0..=u32::MAX.into()).map(|id| id as u32)), |it| number(it);
+    Count(u32): Kind::Whole,
+        |reader, field| reader.sound(field.whole_in(0..=MAX_COUNT).map(|count| count as u32)), |it| number(it);
+    AtLeastOne(u32): Kind::Whole,
+        |reader, field| reader.sound(field.whole_in(1..=MAX_COUNT).map(|count| count as u32)), |it| number(it);
     Rolled(Amount): Kind::Rolled, |reader, field| reader.sound(field.amount()), |it| write::amount(*it);
     Point(Position): Kind::Position, |reader, field| reader.sound(field.position()), |it| write::position(*it);
     Scalar(Option<aggro_core::Value>): Kind::Scalar,
@@ -85,11 +92,17 @@ forms! {
     Text(Name): Kind::Text, |reader, field| reader.sound(field.text().map(Name::from)), |it| name(it);
     AnyName(Name): Kind::Text, |reader, field| reader.sound(field.name().map(Name::from)), |it| name(it);
     SkillName(Name): Kind::Text, |reader, field| reader.skill_name(field), |it| name(it);
+    AuraName(Name): Kind::Text, |reader, field| reader.aura_name(field), |it| name(it);
+    MasterName(Name): Kind::Text, |reader, field| reader.master_name(field), |it| name(it);
     TreeName(Name): Kind::Text, |reader, field| reader.tree_name(field), |it| name(it);
     SelectorName(Name): Kind::Selector, |reader, field| reader.selector(field), |it| name(it);
     BlackboardKey(Name): Kind::Text, |reader, field| reader.sound(field.blackboard_key()), |it| name(it);
     StatusWord(Status): Kind::Status,
         |reader, field| reader.sound(field.word(Status::ALL, Status::as_str)), |it| text(it.as_str());
+    FromWord(PickFrom): Kind::Words(PickFrom::WORDS),
+        |reader, field| reader.sound(field.word(PickFrom::ALL, PickFrom::as_str)), |it| text(it.as_str());
+    OrderWord(PickOrder): Kind::Words(PickOrder::WORDS),
+        |reader, field| reader.sound(field.word(PickOrder::ALL, PickOrder::as_str)), |it| text(it.as_str());
     FlowWord(Flow): Kind::Flow,
         |reader, field| reader.sound(field.word(Flow::ALL, Flow::as_str)), |it| text(it.as_str());
 

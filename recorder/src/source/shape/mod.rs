@@ -23,6 +23,12 @@ pub(super) struct Key {
 pub(super) enum Kind {
     Text,
     Seconds,
+    /// Seconds, or a range of them to roll.
+    RolledSeconds,
+    /// A number from 0 to 1.
+    Share,
+    /// One of these.
+    Words(&'static [&'static str]),
     Number,
     SignedNumber,
     Whole,
@@ -46,6 +52,8 @@ pub(super) enum Kind {
     Actor,
     Command,
     Skill,
+    Aura,
+    Pick,
     Effect,
     Expectation,
     /// The top level of a scenario, once more.
@@ -73,7 +81,14 @@ pub(super) const SCENARIO: &[Key] = &[
     optional("name", Kind::Text, "The fight's title. By default, the file's name."),
     optional("duration", Kind::Seconds, "How long the fight lasts. Needed unless commands come live."),
     optional("tick_rate", Kind::Whole, "Ticks a second, from 1 to 1000. By default 20."),
-    optional("seed", Kind::Whole, "The seed of rolled amounts."),
+    optional("seed", Kind::Whole, "The seed of all dice."),
+    optional(
+        "independent_dice",
+        Kind::Flag,
+        "Each actor rolls amounts with its own dice, and shifts nobody else's.",
+    ),
+    optional("end_on_defeat", Kind::Flag, "The fight ends before its `duration` if one side is dead."),
+    optional("allies", Kind::ListOf(&TEXTS), "Groups of teams that are not hostile to each other."),
     optional("authority", Kind::Authority, "Who moves, wounds and kills."),
     optional("trees", TEXTS, "BehaviorTree.CPP 4 XML: paths from this file, or the XML itself."),
     optional("actors", Kind::ListOf(&Kind::Actor), "Who is there on tick 0."),
@@ -87,6 +102,8 @@ pub(super) const SCENARIO: &[Key] = &[
     optional("threat", Kind::Threat, "How threat is gained and lost, and what it takes to change a target."),
     optional("ai", Kind::Ai, "How often trees tick."),
     optional("skills", Kind::NamesTo(&Kind::Skill), "What actors cast, by name."),
+    optional("auras", Kind::NamesTo(&Kind::Aura), "States that one actor puts on another, by name."),
+    optional("picks", Kind::NamesTo(&Kind::Pick), "Queries for actors, by name. `@name` uses one."),
     optional(
         "config",
         Kind::Text,
@@ -94,7 +111,8 @@ pub(super) const SCENARIO: &[Key] = &[
     ),
 ];
 
-const TEAM: Key = required("team", Kind::Text, "Actors of different teams are hostile.");
+const TEAM: Key =
+    required("team", Kind::Text, "Actors of different teams are hostile, unless those are `allies`.");
 
 pub(super) const IDENTITY: &[Key] = &[required("name", Kind::Text, "What commands call it."), TEAM];
 const SPAWNED: &[Key] = &[TEAM];
@@ -104,24 +122,31 @@ const SUMMONED: &[Key] = &[
 ];
 
 const DO: Key = required("do", Kind::Verb, "What is done.");
-const EVERY: Key = optional("every", Kind::Seconds, "The time between repeats.");
+const EVERY: Key =
+    optional("every", Kind::RolledSeconds, "The time between repeats, or [low, high] to roll each.");
+const CHANCE: Key = optional("chance", Kind::Share, "How likely it is to happen each time, from 0 to 1.");
 
 pub(super) const COMMAND: &[Key] = &[
-    optional("at", Kind::Seconds, "When. By default 0."),
+    optional("at", Kind::RolledSeconds, "When, or [low, high] to roll that. By default 0."),
+    CHANCE,
     EVERY,
     optional("until", Kind::Seconds, "The latest time of a repeat. By default, the fight's end."),
     DO,
 ];
 
+pub(super) const BY: &[&str] = &["caster", "target"];
+
 const EFFECT: &[Key] = &[
     DO,
-    optional("after", Kind::Seconds, "How long after the cast lands it first happens."),
+    optional("by", Kind::Words(BY), "Who gives the command. With `target`, it is on the caster."),
+    CHANCE,
+    optional("after", Kind::RolledSeconds, "How long after the cast lands it first happens, or [low, high]."),
     EVERY,
     optional("times", Kind::Whole, "How often it happens in all."),
 ];
 
 const AIM: &[Key] = &[
-    optional("target", Kind::Text, "On whom. In an effect, `self` is the caster."),
+    optional("target", Kind::Text, "On whom: a name, or `@` and a pick. In an effect, `self` is the caster."),
     optional("targets", TEXTS, "On each of these in turn."),
     optional("radius", Kind::Number, "On every enemy this near to the actor; for a heal, every ally."),
 ];
@@ -142,6 +167,7 @@ pub(super) const EXPECTATION: &[Key] = &[
         "Threat on its table. 0 also matches a source that is off it.",
     ),
     optional("hp", Kind::Bounds, "Its hit points."),
+    optional("auras", Kind::NamesTo(&Kind::Count), "The most stacks of each aura that it holds, or 0."),
     optional("state", Kind::State, "Its state."),
     optional("leaf", Kind::Text, "The last name on its tree's path."),
     optional("nodes", Kind::NamesTo(&Kind::NodeResult), "The results of its tree's nodes."),

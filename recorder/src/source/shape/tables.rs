@@ -1,6 +1,6 @@
 //! The tables whose keys are the fields of one of the core's types.
 
-use aggro_core::{ActorSpec, Skill};
+use aggro_core::{ActorSpec, Aura, Pick, Skill};
 
 use super::forms::*;
 use super::{Key, optional};
@@ -52,6 +52,34 @@ tables! {
         sight: OrNone<Number> => "How near an enemy must come to start a fight.",
         patrol: List<Point> => "The waypoints that `Patrol` walks in a loop.",
         threat: ThreatTable => "Threat settings of its own.",
+        master: Maybe<MasterName> => "The actor whose pet or totem it is. For a summons, `self` is its caster.",
+        help_radius: OrNone<Number> => "When it gets a target, idle allies this near come to help.",
+        grounded: Flag => "Whether it keeps its height when its tree walks.",
+    }
+    Aura {
+        duration: OrNone<Duration> => "How long it lasts. By default, for good.",
+        max_stacks: AtLeastOne => "Applying it again adds a stack, up to this many. By default 1.",
+        threat_factor: Number => "Multiplies the threat of the holder's damage, heals and control.",
+        damage_dealt: Number => "Multiplies the damage that the holder deals.",
+        damage_taken: Number => "Multiplies the damage that the holder takes.",
+        redirect: Share => "This share of the threat that the caster gains goes to the holder instead.",
+        fixate: Flag => "The caster must target the holder.",
+        suppress: Flag => "The holder is chosen as a target only if nobody else can be.",
+        stun: Flag => "The holder is hit, and cannot cast.",
+        team: Maybe<AnyName> => "The holder fights for this team.",
+    }
+    Pick {
+        from: FromWord => "The actors that it starts from. By default, the asker's table.",
+        within: OrNone<Number> => "Keeps those who are this near.",
+        beyond: OrNone<Number> => "Keeps those who are farther than this.",
+        has_aura: Maybe<AuraName> => "Keeps those who hold this aura.",
+        lacks_aura: Maybe<AuraName> => "Keeps those who do not hold this aura.",
+        not_target: Flag => "Leaves out the asker's target.",
+        order: OrderWord => "Sorts those who are left. By default highest_threat.",
+        skip: Count => "Drops this many from the front.",
+        first: OrNone<AtLeastOne> => "Keeps only this many of the rest.",
+        choose: OrNone<OrderWord> => "Sorts those again.",
+        count: AtLeastOne => "Takes this many. By default 1, as a leaf always does.",
     }
     Skill {
         id: Maybe<Id> => "The game's number for it.",

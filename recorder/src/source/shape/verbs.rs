@@ -179,10 +179,10 @@ verbs! {
     }
     "mark" Witness [Mark(label)] "Puts a note on the timeline." { label: Text => "The note.", }
     "aura" Aimed [Aura { aura, duration }] "Puts an aura on the target, or with none on the actor itself." {
-        aura: AnyName => "An aura's name.",
+        aura: AuraName => "An aura's name.",
         duration: Maybe<Duration> = None => "How long it lasts. By default, the aura's own duration.",
     }
     "dispel" Aimed [Dispel { aura }] "Takes an aura off the target, or with none off the actor, whoever cast it." {
-        aura: AnyName => "An aura's name.",
+        aura: AuraName => "An aura's name.",
     }
 }

@@ -5,8 +5,8 @@ mod scenario;
 use std::fmt::Display;
 
 use aggro_core::{
-    Action, ActorSpec, AiSettings, Aim, Amount, Authority, Command, Effect, Milli, Name, Position, Seconds,
-    Setup, Skill, Targets, ThreatSettings,
+    Action, ActorSpec, AiSettings, Aim, Amount, Aura, Authority, Command, Effect, Milli, Name, Pick,
+    Position, Seconds, Setup, Skill, Targets, ThreatSettings,
 };
 
 pub use self::scenario::ScenarioWriter;
@@ -114,6 +114,10 @@ pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
         if is_integer { number(setup.seed) } else { Value::Text(setup.seed.to_string().into()) },
     );
     table.put_some("authority", (rules.authority == Authority::Game).then(|| text(rules.authority.as_str())));
+    table.put_some("independent_dice", setup.independent_dice.then_some(Value::Bool(true)));
+    table.put_some("end_on_defeat", setup.end_on_defeat.then_some(Value::Bool(true)));
+    let allies = rules.allies.iter().map(|group| list(group.iter().map(name)));
+    table.put_some("allies", (!rules.allies.is_empty()).then(|| list(allies)));
     let listed = setup.actors.iter().map(|spec| {
         let mut table = Table::default();
         table.put("name", name(&spec.name));
@@ -125,6 +129,16 @@ pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
     table.put_table("ai", settings(rules.ai.entries(), &AiSettings::default().entries()));
     let skills = setup.skills.iter().map(|it| Entry::new(it.name.as_str(), Value::Table(skill(it))));
     table.put_table("skills", skills.collect());
+    let auras = setup
+        .auras
+        .iter()
+        .map(|it| Entry::new(it.name.as_str(), Value::Table(keys(&**it, &Aura::new(&it.name)))));
+    table.put_table("auras", auras.collect());
+    let picks = rules
+        .picks
+        .iter()
+        .map(|it| Entry::new(it.name.as_str(), Value::Table(keys(it, &Pick::new(&it.name)))));
+    table.put_table("picks", picks.collect());
     table.0
 }
 
@@ -137,8 +151,12 @@ pub(super) fn actor<'a>(spec: &'a ActorSpec, base: &ActorSpec, table: &mut Table
 }
 
 pub(super) fn skill(skill: &Skill) -> Vec<Entry<'_>> {
+    keys(skill, &Skill::new(&skill.name))
+}
+
+fn keys<'a, T: Keyed>(value: &'a T, defaults: &T) -> Vec<Entry<'a>> {
     let mut table = Table::default();
-    skill.write_keys(&Skill::new(&skill.name), &mut table);
+    value.write_keys(defaults, &mut table);
     table.0
 }
 
@@ -170,8 +188,16 @@ pub(super) fn effect(effect: &Effect) -> Value<'_> {
     } else {
         write_action(&effect.action, &mut table);
     }
-    table.put_unless("after", effect.after, Seconds::ZERO);
-    table.put_unless("every", effect.every, Seconds::ZERO);
+    table.put_some("by", effect.by_target.then(|| text("target")));
+    table.put_unless("chance", effect.chance, Milli::ONE);
+    for (key, low, high) in
+        [("after", effect.after, effect.after_up_to), ("every", effect.every, effect.every_up_to)]
+    {
+        match high {
+            Some(high) => table.put(key, list([low, high].map(number))),
+            None => table.put_unless(key, low, Seconds::ZERO),
+        }
+    }
     table.put_some(
         "times",
         (effect.times != 1 || effect.every != Seconds::ZERO).then(|| number(effect.times)),

@@ -31,7 +31,7 @@ use crate::source::tree_to_xml;
 pub struct ScenarioWriter<W> {
     out: W,
     setup: Setup,
-    /// The actors that have spawned, and the names that have been used for none.
+    /// The picks and the actors that have spawned, and the names that have been used for none.
     actors: FxHashSet<Name>,
     absent: BTreeSet<Name>,
 }
@@ -48,8 +48,12 @@ impl<W: Write> ScenarioWriter<W> {
         }
         writeln!(out, "commands = [")?;
 
-        let actors = fight.actors.iter().map(|actor| actor.name.clone()).collect();
+        let picks = fight.rules.picks.iter().map(|pick| format!("@{}", pick.name).into());
+        let actors = fight.actors.iter().map(|actor| actor.name.clone()).chain(picks).collect();
         let mut writer = Self { out, setup: fight.clone(), actors, absent: BTreeSet::new() };
+        writer.absent.extend(fight.actors.iter().filter_map(|actor| actor.master.clone()));
+        let of_picks = fight.rules.picks.iter().flat_map(|pick| pick.has_aura.iter().chain(&pick.lacks_aura));
+        of_picks.for_each(|aura| writer.note_aura(aura));
         for effect in fight.skills.iter().flat_map(|skill| &skill.effects) {
             writer.note(
                 &effect.action,
@@ -77,19 +81,20 @@ impl<W: Write> ScenarioWriter<W> {
             writeln!(self.out, "absent = {}", list(self.absent.iter().map(name)))?;
         }
         for entry in setup(&self.setup) {
-            if entry.key == "skills" {
-                for skill in entry.node.entries() {
-                    write_table(
-                        &mut self.out,
-                        &format!("skills.{}", TomlKey(&skill.key)),
-                        skill.node.entries(),
-                    )?;
+            if ["skills", "auras", "picks"].contains(&&*entry.key) {
+                for named in entry.node.entries() {
+                    let header = format!("{}.{}", entry.key, TomlKey(&named.key));
+                    write_table(&mut self.out, &header, named.node.entries())?;
                 }
             } else if let Value::Table(entries) = &entry.node.value {
                 write_table(&mut self.out, &entry.key, entries)?;
             }
         }
         Ok(self.out)
+    }
+
+    fn note_aura(&mut self, aura: &Name) {
+        self.absent.extend(self.setup.auras.iter().all(|it| it.name != *aura).then(|| aura.clone()));
     }
 
     /// Notes the names that nothing defines. The fight rejected their commands, and will again.
@@ -100,11 +105,13 @@ impl<W: Write> ScenarioWriter<W> {
         match action {
             Action::Spawn(spec) => {
                 self.actors.insert(spec.name.clone());
+                self.absent.extend(spec.master.clone().filter(|master| *master != "self"));
                 self.absent.extend(spec.skills.iter().filter(is_new_skill).cloned());
                 self.absent
                     .extend(spec.tree.iter().chain(&spec.off_screen_tree).filter(is_new_tree).cloned());
             }
             Action::Cast(skill) => self.absent.extend(Some(skill).filter(is_new_skill).cloned()),
+            Action::Aura { aura, .. } | Action::Dispel { aura } => self.note_aura(aura),
             _ => {}
         }
         self.absent.extend(actors.into_iter().filter(|name| !self.actors.contains(name)).cloned());

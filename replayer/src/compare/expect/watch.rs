@@ -5,7 +5,7 @@ use std::fmt;
 use aggro_core::event::Cause;
 use aggro_core::world::Entry;
 use aggro_core::{Actor, ActorId, Event, Milli, Name, Tick, TickRate, World};
-use aggro_recorder::source::{Bounds, Check, Expectation};
+use aggro_recorder::source::{Check, Expectation};
 
 use super::Unmet;
 use crate::describe::Clock;
@@ -20,6 +20,8 @@ pub(in crate::compare) struct Watcher<'a> {
     active: Vec<Watch<'a>>,
     unmet: Vec<Unmet>,
     now: (Tick, TickRate),
+    /// Whether the fight ended on the last tick seen, as one that ends by itself does.
+    has_just_ended: bool,
 }
 
 impl<'a> Watcher<'a> {
@@ -30,7 +32,13 @@ impl<'a> Watcher<'a> {
         let mut waiting: Vec<_> = watches.collect();
         waiting.sort_by_key(|watch| watch.entry.from);
         waiting.reverse();
-        Self { waiting, active: Vec::new(), unmet: Vec::new(), now: Default::default() }
+        Self {
+            waiting,
+            active: Vec::new(),
+            unmet: Vec::new(),
+            now: Default::default(),
+            has_just_ended: false,
+        }
     }
 
     /// The tick before which no check needs to see any.
@@ -42,6 +50,8 @@ impl<'a> Watcher<'a> {
     pub(in crate::compare) fn observe(&mut self, events: &[Event], world: &World) {
         let tick = world.tick();
         self.now = (tick, world.rules().tick_rate);
+        self.has_just_ended =
+            world.flow().is_over() && events.iter().any(|event| matches!(event, Event::Flow(_)));
         self.active.extend(std::iter::from_fn(|| self.waiting.pop_if(|watch| watch.entry.from <= tick)));
         self.active.retain_mut(|watch| match watch.fault(events, world) {
             Some(found) => {
@@ -55,6 +65,10 @@ impl<'a> Watcher<'a> {
 
     /// The checks that failed, in the order of their entries.
     pub(in crate::compare) fn finish(mut self) -> Vec<Unmet> {
+        // A stretch that is under way ends with the fight.
+        for watch in self.active.extract_if(.., |_| self.has_just_ended) {
+            self.unmet.extend(watch.fault_in_all().map(|found| watch.unmet(found, self.now)));
+        }
         let too_late = self.active.iter().chain(self.waiting.iter().rev());
         self.unmet
             .extend(too_late.map(|watch| watch.unmet("that the fight ends too soon".to_owned(), self.now)));
@@ -90,43 +104,52 @@ impl Watch<'_> {
                         self.causes.push(cause);
                     }
                 }
-                let fails = wanted.map_or(!self.causes.is_empty(), |wanted| {
-                    is_over && !self.causes.contains(&Some(wanted))
-                });
-                let words = || {
-                    self.causes
-                        .iter()
-                        .map(|cause| cause.map_or("a switch of another cause", Cause::as_str))
-                        .collect::<Vec<_>>()
-                        .join(", ")
-                };
-                fails.then(|| if self.causes.is_empty() { "no switch".to_owned() } else { words() })
+                // Where no switch is wanted, the first is already a failure.
+                return self.fault_in_all().filter(|_| is_over || wanted.is_none());
             }
-            Check::Switches(bounds) => self.tally(switches.count(), *bounds, world.tick()),
-            Check::Rejected(bounds) => {
+            Check::Switches(_) => self.count += switches.count() as i64,
+            Check::Rejected(_) => {
                 let is_refused = |event: &&Event| match event {
                     Event::Rejected { actor: Some(refused), .. } => *refused == self.entry.actor,
                     _ => false,
                 };
-                self.tally(events.iter().filter(is_refused).count(), *bounds, world.tick())
+                self.count += events.iter().filter(is_refused).count() as i64;
             }
-            Check::CastsLanded(skill, bounds) => {
+            Check::CastsLanded(skill, _) => {
                 let landed = events.iter().filter_map(|event| landed_cast(event, world));
                 let own = landed.filter(|&cast| actor.is_some_and(|actor| cast == (actor.id(), skill)));
-                self.tally(own.count(), *bounds, world.tick())
+                self.count += own.count() as i64;
             }
             // An entry with no time is about all of a latecomer's life.
             _ if actor.is_none() => {
-                (is_over || self.entry.from > Tick(0)).then(|| "that it has not spawned".to_owned())
+                return (is_over || self.entry.from > Tick(0)).then(|| "that it has not spawned".to_owned());
             }
-            check => other_state(check, world, actor?),
+            check => return other_state(check, world, actor?),
         }
+        is_over.then(|| self.fault_in_all())?
     }
 
-    /// Adds to the count, and gives it if the stretch ends with it out of bounds.
-    fn tally(&mut self, more: usize, bounds: Bounds, tick: Tick) -> Option<String> {
-        self.count += more as i64;
-        (tick == self.entry.to && !bounds.contains(Milli::whole(self.count))).then(|| self.count.to_string())
+    /// What is found instead, if the check is about its stretch as a whole, and fails should that end now.
+    fn fault_in_all(&self) -> Option<String> {
+        match self.check {
+            Check::Switch(wanted) => {
+                let fails =
+                    wanted.map_or(!self.causes.is_empty(), |wanted| !self.causes.contains(&Some(wanted)));
+                let words =
+                    self.causes.iter().map(|cause| cause.map_or("a switch of another cause", Cause::as_str));
+                fails.then(|| {
+                    if self.causes.is_empty() {
+                        "no switch".to_owned()
+                    } else {
+                        Vec::from_iter(words).join(", ")
+                    }
+                })
+            }
+            Check::Switches(bounds) | Check::Rejected(bounds) | Check::CastsLanded(_, bounds) => {
+                (!bounds.contains(Milli::whole(self.count))).then(|| self.count.to_string())
+            }
+            _ => None,
+        }
     }
 
     fn explanation(&self, world: &World) -> Option<Explanation> {
@@ -181,6 +204,10 @@ fn other_state(check: &Check, world: &World, actor: &Actor) -> Option<String> {
         Check::Hp(bounds) => {
             (!actor.hp().is_some_and(|hp| bounds.contains(Milli::whole(hp)))).then(|| or_none(actor.hp()))
         }
+        Check::Aura(aura, bounds) => {
+            let stacks = actor.stacks(aura);
+            (!bounds.contains(Milli::whole(stacks.into()))).then(|| stacks.to_string())
+        }
         Check::State(wanted) => (*wanted != actor.state()).then(|| actor.state().to_string()),
         Check::Leaf(wanted) => {
             let leaf = tree.and_then(|(tree, state)| Some(tree.node(state.leaf?).name()));
@@ -212,6 +239,7 @@ fn other_state(check: &Check, world: &World, actor: &Actor) -> Option<String> {
 fn wish(check: &Check) -> (String, String) {
     let (field, expected) = match check {
         Check::Threat(source, bounds) => return (format!("threat.{source}"), bounds.to_string()),
+        Check::Aura(aura, bounds) => return (format!("auras.{aura}"), bounds.to_string()),
         Check::Node(name, result) => return (format!("nodes.{name}"), result.to_string()),
         Check::CastsLanded(skill, bounds) => return (format!("casts_landed.{skill}"), bounds.to_string()),
         Check::Target(target) => ("target", or_none(target.as_ref())),
