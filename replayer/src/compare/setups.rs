@@ -42,6 +42,11 @@ fn settings(setup: &Setup) -> Value {
         "authority": rules.authority,
         "skills": by_name(setup.skills.iter().map(|skill| (&skill.name, skill_settings(skill)))),
         "actors": by_name(actors),
+        "allies": rules.allies,
+        "independent_dice": setup.independent_dice,
+        "end_on_defeat": setup.end_on_defeat,
+        "auras": by_name(setup.auras.iter().map(|aura| (&aura.name, aura))),
+        "picks": by_name(rules.picks.iter().map(|pick| (&pick.name, pick))),
     })
 }
 

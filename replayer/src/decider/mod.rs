@@ -107,7 +107,7 @@ impl Decider {
         };
         let fight = Fight::with_extensions(scenario.setup().clone(), extensions.clone())?;
         let (mut session, mut script) = (Session::new(fight, output, options)?, scenario.script());
-        while session.fight().next_tick() <= scenario.last_tick() {
+        while scenario.goes_on(session.fight()) {
             session.step(script.due(session.fight().next_tick()))?;
         }
         Ok(session.finish()?)
@@ -127,7 +127,7 @@ impl Decider {
         };
         let mut fight = Fight::with_extensions(scenario.setup().clone(), extensions.clone())?;
         let mut script = scenario.script();
-        while fight.next_tick() <= scenario.last_tick() {
+        while scenario.goes_on(&fight) {
             fight.step(script.due(fight.next_tick()));
             watch(&fight.last_step().events, fight.world());
         }

@@ -24,7 +24,7 @@ pub(super) fn facts(scenario: &Scenario, tags: &BTreeMap<String, String>) -> Res
     let (setup, mut script) = (scenario.setup(), scenario.script());
     let mut fight = Fight::new(setup.clone())?.without_decisions();
     let mut teller = Teller::new(fight.world().clone())?;
-    while fight.next_tick() <= scenario.last_tick() {
+    while scenario.goes_on(&fight) {
         teller.tick(fight.step(script.due(fight.next_tick())))?;
     }
 
@@ -92,6 +92,7 @@ impl Teller {
             Event::Taunt { ignored: Some(_), .. }
             | Event::CastFailed { .. }
             | Event::Threat(_)
+            | Event::Gain { .. }
             | Event::Switch(_)
             | Event::State { .. }
             | Event::Leash { .. }
