@@ -7,10 +7,30 @@
 use std::io;
 use std::ops::RangeInclusive;
 
+use aggro_core::event::Logged;
 use aggro_core::{Event, Tick, World};
 
 use super::scan::{Progress, ScanError, scan};
 use crate::timeline::{Integrity, Item, StoredStep, Timeline};
+
+/// What a trace's line says beside its event: see [`Logged::details`].
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Details<'a>(&'a [Event]);
+
+impl<'a> Details<'a> {
+    pub(crate) fn iter(self) -> impl Iterator<Item = &'a Logged> {
+        Logged::details(self.0, 0)
+    }
+
+    pub(crate) fn has(self, is_meant: impl Fn(&Logged) -> bool) -> bool {
+        self.iter().any(is_meant)
+    }
+
+    /// Whether the game explained a switch in its own words.
+    pub(crate) fn has_own_cause(self) -> bool {
+        self.has(|detail| matches!(detail, Logged::Cause { .. }))
+    }
+}
 
 /// What a [`Follower`] shows a fight to. The methods come in the order of their calls.
 pub(crate) trait Observer {
@@ -24,6 +44,11 @@ pub(crate) trait Observer {
 
     /// An event is about to happen to this world.
     fn event(&mut self, _: &Event, _before: &World) {}
+
+    /// The same, for an observer that needs the event's details too.
+    fn line(&mut self, event: &Event, _: Details<'_>, before: &World) {
+        self.event(event, before);
+    }
 
     /// Targets are chosen and trees have ticked. The events of their intents follow.
     fn decided(&mut self, _: &World) {}
@@ -115,8 +140,8 @@ impl<O: Observer> Follower<O> {
     }
 
     fn apply(&mut self, events: &[Event]) -> io::Result<()> {
-        for event in events {
-            self.observer.event(event, &self.world);
+        for (place, event) in events.iter().enumerate() {
+            self.observer.line(event, Details(&events[place..]), &self.world);
             // The cursor's own world took the event, so this fails only if items were left out.
             self.world.apply(&mut event.clone()).map_err(io::Error::other)?;
         }

@@ -1,109 +1,109 @@
-//! What a trace has shown of one owner, and so what it can be judged on.
-//!
-//! A logged threat is **fresh** until its source does something that may change it. Even a fresh
-//! one has decayed since, or has not if the game's decay is broken: a rule must hold either way.
+//! What a recording has shown of one actor's life, and so what the actor can be judged on.
 
-use aggro_core::event::{Cause, Switch};
-use aggro_core::{ActorId, Event, Milli, Tick, World};
-use rustc_hash::FxHashMap;
+use aggro_core::event::{Cause, Logged, Switch};
+use aggro_core::{Actor, ActorId, Authority, BattleTick, Event, Name, World};
 
-use super::watch::Case;
+use super::leaf::has_word;
+use crate::diagnose::follow::Details;
+use crate::rules::Habits;
+
+/// An actor's labels and skills after this many are not remembered.
+const MAX_NAMES: usize = 64;
+const SWING_WORDS: &[&str] = &["melee", "swing", "auto", "attack", "普攻", "攻击", "近战"];
+const EFFECT_WORDS: &[&str] = &["dot", "tick", "poison", "burn", "bleed", "ignite", "thorn", "reflect", "aura", "毒", "灼烧", "燃烧", "流血"];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Evidence {
-    since_line: FxHashMap<ActorId, SinceLine>,
     /// Whether the game logged a switch that was no mere swing: with its cause, or to nobody.
-    has_stated_switch: bool,
+    pub(super) has_stated_switch: bool,
     pub(super) has_struck: bool,
     pub(super) has_been_placed: bool,
+    /// Each skill that it has cast, and when it last did.
+    skills: Vec<(Name, BattleTick)>,
+    /// The labels of the blows that came first after a switch. They are its ordinary attacks.
+    swings: Vec<Name>,
+    is_new_target: bool,
 }
 
-/// What a source has done since its last threat line.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum SinceLine {
-    Nothing,
-    /// Nothing, and the line showed a gain whose cause may yet follow on this tick.
-    AwaitsCause(Tick),
-    /// It dealt this much damage.
-    Damage(i64),
-    /// Something whose threat cannot be worked out.
-    Other,
+/// Damage, a heal or a cast of an actor's, other than a known tick of an effect.
+#[derive(Clone, Copy)]
+pub(super) struct Act<'a> {
+    pub(super) kind: ActKind,
+    pub(super) on: Option<ActorId>,
+    /// Its label, or its skill.
+    pub(super) label: Option<&'a Name>,
+    /// Whether the actor surely did it just now. If not, it may be a tick of poison or the effect of a cast.
+    pub(super) is_deed: bool,
+    /// Whether the actor's AI chose it, and not a scenario's command.
+    pub(super) is_chosen: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum ActKind {
+    Blow,
+    Heal,
+    Cast,
+}
+
+impl Act<'_> {
+    /// Who does `event`, if it may be an act.
+    pub(super) fn doer(event: &Event) -> Option<ActorId> {
+        match *event {
+            Event::Damage { source, .. } | Event::Heal { source, .. } => source,
+            Event::Cast { actor, .. } => Some(actor),
+            _ => None,
+        }
+    }
 }
 
 impl Evidence {
-    /// The actors whose evidence `event` adds to.
-    pub(super) fn owners_concerned<'w>(
-        event: &Event,
-        world: &'w World,
-    ) -> impl Iterator<Item = ActorId> + use<'w> {
-        let (own, listed) = match *event {
-            Event::Heal { source, .. } => ([None, None], [source, None]),
-            Event::Transfer { source, target, .. } => ([None, None], [Some(source), Some(target)]),
-            Event::Damage { source, target, .. } => {
-                ([Some(target), source.filter(|&source| source != target)], [None, None])
-            }
-            Event::Threat(_)
-            | Event::Switch(_)
-            | Event::Control { .. }
-            | Event::Taunt { .. }
-            | Event::Place { .. } => ([event.actor_ids().next(), None], [None, None]),
-            _ => ([None, None], [None, None]),
+    /// `event` as an act of its [`doer`](Act::doer), whose evidence this is.
+    pub(super) fn act<'a>(&mut self, event: &'a Event, details: Details<'_>, world: &World, habits: &Habits) -> Option<Act<'a>> {
+        let (kind, on, label, leaf) = match *event {
+            Event::Damage { target, ref label, .. } => (ActKind::Blow, Some(target), label.as_ref(), None),
+            Event::Heal { target, ref label, .. } => (ActKind::Heal, Some(target), label.as_ref(), None),
+            Event::Cast { target, ref skill, leaf, .. } => (ActKind::Cast, target, Some(skill), leaf),
+            _ => return None,
         };
-        own.into_iter()
-            .flatten()
-            .chain(listed.into_iter().flatten().flat_map(|source| world.listed_by(source)).copied())
+        if details.has(|detail| matches!(detail, Logged::Periodic)) {
+            return None;
+        }
+        if kind == ActKind::Blow {
+            self.has_struck = true;
+            let is_first = on == world.actor(Act::doer(event)?).target() && std::mem::take(&mut self.is_new_target);
+            if let Some(label) = label.filter(|label| is_first && self.swings.len() < MAX_NAMES && !self.swings.contains(label)) {
+                self.swings.push(label.clone());
+            }
+        }
+        let is_swing = |label: &Name| !has_word(label, EFFECT_WORDS) && (self.swings.contains(label) || has_word(label, SWING_WORDS));
+        let is_own_deed = |label: &Name| self.last_cast(label).is_none() && (habits.marks_periodic || is_swing(label));
+        let is_deed = kind == ActKind::Cast || label.is_none_or(is_own_deed);
+        let is_commanded = world.rules().authority == Authority::Aggro && leaf.is_none();
+        Some(Act { kind, on, label, is_deed, is_chosen: !is_commanded && !habits.is_scripted })
     }
 
-    pub(super) fn note(&mut self, event: &Event, world: &World, owner: ActorId) {
+    /// The detectors have heard `event`, which concerns `actor`.
+    pub(super) fn note(&mut self, event: &Event, details: Details<'_>, world: &World, actor: &Actor) {
         match *event {
-            Event::Threat(ref change) => {
-                let is_unexplained = change.ledger.delta() > Milli::ZERO && self.is_fresh(change.source);
-                let since =
-                    if is_unexplained { SinceLine::AwaitsCause(world.tick()) } else { SinceLine::Nothing };
-                self.since_line.insert(change.source, since);
-            }
-            Event::Damage { source: Some(source), .. } if source == owner => self.has_struck = true,
-            Event::Damage { source: Some(source), amount, .. } => self.stir(world, source, Some(amount)),
-            Event::Heal { source: Some(source), .. }
-            | Event::Control { source, .. }
-            | Event::Taunt { source, .. } => {
-                self.stir(world, source, None);
-            }
-            Event::Transfer { source, target, .. } => {
-                [source, target].into_iter().for_each(|id| self.stir(world, id, None));
-            }
-            Event::Switch(Switch { to, cause, inferred, .. }) => {
-                self.has_stated_switch |=
-                    (cause.is_some() && !inferred) || (to.is_none() && cause != Some(Cause::Reset));
+            Event::Switch(Switch { owner, to, cause, inferred, .. }) if owner == actor.id() => {
+                let is_stated = (cause.is_some() && !inferred) || details.has_own_cause();
+                self.has_stated_switch |= is_stated || (to.is_none() && cause != Some(Cause::Reset));
+                self.is_new_target = true;
             }
             Event::Place { .. } => self.has_been_placed = true,
+            Event::Cast { actor: caster, ref skill, .. } if caster == actor.id() => {
+                match self.skills.iter().position(|(known, _)| known == skill) {
+                    Some(place) => self.skills[place].1 = world.battle_tick(),
+                    None if self.skills.len() < MAX_NAMES => self.skills.push((skill.clone(), world.battle_tick())),
+                    None => {}
+                }
+            }
             _ => {}
         }
     }
 
-    fn stir(&mut self, world: &World, source: ActorId, damage: Option<i64>) {
-        let since = self.since_line.entry(source).or_insert(SinceLine::Nothing);
-        *since = match (*since, damage) {
-            (SinceLine::AwaitsCause(tick), _) if tick == world.tick() => SinceLine::Nothing,
-            (SinceLine::Other, _) | (_, None) => SinceLine::Other,
-            (SinceLine::Damage(so_far), Some(damage)) => SinceLine::Damage(so_far.saturating_add(damage)),
-            (_, Some(damage)) => SinceLine::Damage(damage),
-        };
-    }
-
-    pub(super) fn since_line(&self, source: ActorId) -> SinceLine {
-        self.since_line.get(&source).copied().unwrap_or(SinceLine::Nothing)
-    }
-
-    pub(super) fn is_fresh(&self, source: ActorId) -> bool {
-        matches!(self.since_line(source), SinceLine::Nothing | SinceLine::AwaitsCause(_))
-    }
-
-    /// Whether the actor's switches are its decisions. In a combat log they are only its swings.
-    pub(super) fn shows_decisions(&self, case: &Case<'_>) -> bool {
-        !case.is_trace()
-            || self.has_stated_switch
-            || case.actor.tree().is_some()
-            || case.world.table(case.actor).is_used()
+    /// When the actor last began to cast `skill`.
+    pub(super) fn last_cast(&self, skill: &Name) -> Option<BattleTick> {
+        self.skills.iter().find(|(known, _)| known == skill).map(|&(_, time)| time)
     }
 }

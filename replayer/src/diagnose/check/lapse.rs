@@ -3,11 +3,11 @@
 use aggro_core::{BattleTick, Seconds, Tick};
 
 use super::finding::Draft;
-use super::watch::Case;
+use super::case::Case;
 use crate::diagnose::words::Words;
 
 /// Blows that were already on their way have landed within this long.
-const IN_FLIGHT: Seconds = Seconds::from_millis(1000);
+pub(super) const IN_FLIGHT: Seconds = Seconds::from_millis(1000);
 
 /// What is kept of a lapse's beginning. It is put into words only if the lapse lasts.
 pub(super) trait Facts {
@@ -59,11 +59,11 @@ impl<F: Facts> Lapse<F> {
     ///
     /// Where a trace logs only whom the actor swings at, the logged target may be long out of date.
     /// Then the lapse counts only if the actor is seen to [`strike`](Self::strike) that target.
-    pub(super) fn hold_of_target(&mut self, case: &Case<'_>, facts: impl FnOnce(&Case<'_>) -> F) {
+    pub(super) fn hold_of_target(&mut self, case: &Case<'_>, allowed: u32, facts: impl FnOnce(&Case<'_>) -> F) {
         let is_new = self.0.is_none();
-        self.hold(case, |case| (facts(case), case.grace()));
+        self.hold(case, |case| (facts(case), allowed));
         if let Some(open) = self.0.as_mut().filter(|_| is_new) {
-            open.needs_strike = !case.evidence.shows_decisions(case);
+            open.needs_strike = !case.shows_decisions();
         }
     }
 
@@ -86,14 +86,32 @@ impl<F: Facts> Lapse<F> {
         self.0.as_ref().map(|open| &open.facts)
     }
 
+    pub(super) fn facts_mut(&mut self) -> Option<&mut F> {
+        self.0.as_mut().map(|open| &mut open.facts)
+    }
+
+    /// For how many ticks the state has held by now.
+    pub(super) fn lasted(&mut self, case: &Case<'_>) -> u32 {
+        self.0.as_mut().map_or(0, |open| {
+            open.catch_up(case);
+            open.lasted
+        })
+    }
+
     pub(super) fn close(&mut self, case: &mut Case<'_>) {
-        let Some(mut open) = self.0.take() else { return };
-        open.catch_up(case);
-        if open.lasted > open.allowed && !open.needs_strike {
-            let mut draft = open.facts.into_draft(case);
-            draft.message += &format!(" That lasted {}.", case.world.lasting(open.lasted));
-            case.report(open.began..=open.ended, draft);
-        }
+        self.close_if(true, case);
+    }
+
+    /// Ends it, and reports it if it lasted and `is_proven`. Returns whether it did.
+    #[inline]
+    pub(super) fn close_if(&mut self, is_proven: bool, case: &mut Case<'_>) -> bool {
+        let lasted = self.lasted(case);
+        let is_fault = |open: &Open<F>| is_proven && lasted > open.allowed && !open.needs_strike;
+        let Some(open) = self.0.take().filter(is_fault) else { return false };
+        let mut draft = open.facts.into_draft(case);
+        draft.message += &format!(" That lasted {}.", case.world.lasting(lasted));
+        case.report(open.began..=open.ended, draft);
+        true
     }
 }
 

@@ -10,6 +10,12 @@ pub(super) enum Doing {
     /// Nothing, on purpose.
     Resting,
     Patrolling,
+    /// Going after an enemy.
+    Chasing,
+    /// Going after someone or along something, for an end that the name does not tell.
+    Following,
+    /// Fleeing, or going home.
+    Retreating,
     Travelling,
     Fighting,
     /// Something of the game's, by a name that says nothing.
@@ -21,9 +27,12 @@ const WORDS: &[(Doing, &[&str])] = &[
     (Doing::Dying, &["die", "dead", "death", "dying", "corpse", "死"]),
     (Doing::Fighting, &["hit target", "hit player", "hit enemy"]),
     (Doing::Flinching, &["flinch", "stun", "stagger", "hurt", "hit", "受击", "硬直", "眩晕"]),
-    (Doing::Resting, &["idle", "wait", "sleep", "rest", "待机", "等待", "休息"]),
+    (Doing::Resting, &["idle", "wait", "sleep", "rest ", "resting", "待机", "等待", "休息"]),
     (Doing::Patrolling, &["patrol", "wander", "roam", "巡逻"]),
-    (Doing::Travelling, &["chas", "pursu", "mov", "walk", "flee", "follow", "retreat", "追", "移动"]),
+    (Doing::Retreating, &["flee", "retreat", "escap", "evade", "return", "home", "run away", "逃", "返回", "撤退", "回家"]),
+    (Doing::Chasing, &["chas", "pursu", "approach", "circl", "orbit", "straf", "追"]),
+    (Doing::Following, &["follow", "跟随"]),
+    (Doing::Travelling, &["mov", "walk", "go to", "goto", "移动"]),
     (Doing::Fighting, &["attack", "cast", "shoot", "strike", "melee", "攻击", "施法"]),
     (Doing::Resting, &["stand", "guard", "watch"]),
 ];
@@ -38,7 +47,17 @@ fn spaced(name: &str) -> String {
         text.push(if c.is_alphabetic() { c.to_ascii_lowercase() } else { ' ' });
         after_lower = c.is_ascii_lowercase();
     }
-    text
+    text + " "
+}
+
+/// Whether a word of a game's `name` starts with one of `words`. Chinese has no gaps between its words.
+pub(super) fn has_word(name: &str, words: &[&str]) -> bool {
+    has_spaced_word(&spaced(name), words)
+}
+
+fn has_spaced_word(name: &str, words: &[&str]) -> bool {
+    let starts_word = |(at, _): (usize, &str)| !name[..at].ends_with(|c: char| c.is_ascii_alphabetic());
+    words.iter().any(|word| name.match_indices(word).any(|found| !word.is_ascii() || starts_word(found)))
 }
 
 impl Doing {
@@ -52,7 +71,8 @@ impl Doing {
             NodeKind::Task(Task::Die) => Self::Dying,
             NodeKind::Task(Task::Flinch) => Self::Flinching,
             NodeKind::Task(Task::Patrol) => Self::Patrolling,
-            NodeKind::Task(Task::Chase(_) | Task::KeepDistance { .. }) => Self::Travelling,
+            NodeKind::Task(Task::Chase(_)) => Self::Chasing,
+            NodeKind::Task(Task::KeepDistance { .. }) => Self::Retreating,
             NodeKind::Task(Task::Attack | Task::Cast { .. }) => Self::Fighting,
             NodeKind::Task(Task::Host(_)) | NodeKind::Opaque => Self::of_name(node.name()),
             _ => Self::Resting,
@@ -61,9 +81,12 @@ impl Doing {
 
     fn of_name(name: &str) -> Self {
         let name = spaced(name);
-        let starts_word = |(at, _): (usize, &str)| !name[..at].ends_with(|c: char| c.is_ascii_alphabetic());
-        let has = |word: &&str| name.match_indices(word).any(|found| !word.is_ascii() || starts_word(found));
-        WORDS.iter().find(|(_, words)| words.iter().any(has)).map_or(Self::Other, |&(doing, _)| doing)
+        WORDS.iter().find(|(_, words)| has_spaced_word(&name, words)).map_or(Self::Other, |&(doing, _)| doing)
+    }
+
+    /// Whether it takes the actor somewhere in particular.
+    pub(super) fn is_travel(self) -> bool {
+        matches!(self, Self::Chasing | Self::Following | Self::Retreating | Self::Travelling)
     }
 }
 
@@ -94,7 +117,11 @@ impl<'w> Leaf<'w> {
     /// Whether it is in a branch that handles the state: a sequence that has such a [`handles`] node.
     pub(super) fn is_handling(self, state: Doing) -> bool {
         let is_branch = |id| match self.tree.node(id).kind() {
-            NodeKind::Series { goes_on: Status::Success, .. } | NodeKind::Parallel { .. } => {
+            NodeKind::Series { goes_on: Status::Success, .. }
+            | NodeKind::Parallel { .. }
+            | NodeKind::ParallelAll { .. }
+            | NodeKind::SequenceWithMemory
+            | NodeKind::IfElse { .. } => {
                 self.tree.children(id).any(|child| handles(self.tree.node(child), state))
             }
             // A root's name says nothing of its branches.
@@ -125,7 +152,8 @@ mod tests {
             ("guard_attack", Doing::Fighting),
             ("HitTarget", Doing::Fighting),
             ("OnHit", Doing::Flinching),
-            ("Boss追击", Doing::Travelling),
+            ("Boss追击", Doing::Chasing),
+            ("GoHome", Doing::Retreating),
             ("WhiteFlag", Doing::Other),
         ] {
             assert_eq!(Doing::of_name(name), doing, "{name}");

@@ -2,6 +2,7 @@
 
 use aggro_core::{Name, Seconds};
 use aggro_recorder::source::did_you_mean;
+use wildmatch::WildMatch;
 
 use super::Code;
 use crate::describe::{Plain, parse_time};
@@ -67,7 +68,7 @@ macro_rules! limits {
 }
 
 limits! {
-    /// Seconds that a traced game may take to react.
+    /// Seconds that a traced game may take to react, after its AI has next run.
     reaction: Seconds = Seconds::from_millis(250),
     /// Returns to a recent target, within `flap_window`, that make `flapping`.
     flap_returns: u32 = 4,
@@ -79,7 +80,7 @@ limits! {
     thrash_window: Seconds = Seconds::from_millis(2000),
     /// Seconds that threat may stand still before `no_decay`.
     still_time: Seconds = Seconds::from_millis(5000),
-    /// Seconds that a leaf may run with no progress before `stuck`.
+    /// Seconds that a leaf may run with no progress before `stuck` or `idle_with_target`.
     stuck_time: Seconds = Seconds::from_millis(10_000),
     /// Seconds of hit after hit that make `stun_locked`.
     stun_time: Seconds = Seconds::from_millis(5000),
@@ -91,18 +92,37 @@ limits! {
     unanswered_time: Seconds = Seconds::from_millis(3000),
     /// Casts of one skill, lost in a row, that make `cast_never_lands`.
     lost_casts: u32 = 4,
+    /// Slow returns between two leaves, over `stuck_time` or longer, that make `tree_thrash`.
+    swing_returns: u32 = 5,
+    /// Seconds of chasing with no blow that make `endless_chase`.
+    chase_time: Seconds = Seconds::from_millis(15_000),
+    /// Seconds in combat with no damage that make `stuck_in_combat`.
+    quiet_time: Seconds = Seconds::from_millis(20_000),
+    /// Fights that each start soon after a reset, and make `reset_loop`.
+    reset_returns: u32 = 3,
 }
 
 impl Limits {
     /// Leaves the findings of `code` out: those about `actor`, or with none, all.
+    ///
+    /// In `actor`, `*` stands for any text and `?` for one character.
     pub fn allow(&mut self, code: Code, actor: Option<&str>) {
         self.allowed.push((code, actor.map(Name::from)));
     }
 
     pub(super) fn allows(&self, code: Code, actor: &Name) -> bool {
-        self.allowed
-            .iter()
-            .any(|(allowed, only)| *allowed == code && only.as_ref().is_none_or(|only| only == actor))
+        let is_meant = |pattern: &Name| WildMatch::new(pattern).matches(actor);
+        self.allowed.iter().any(|(allowed, only)| *allowed == code && only.as_ref().is_none_or(is_meant))
+    }
+}
+
+impl Code {
+    /// The codes that `pattern` names. It is a word, in which `*` stands for any text.
+    #[doc(hidden)]
+    pub fn matching(pattern: &str) -> Result<Vec<Self>, LimitError> {
+        let (words, wanted) = (Self::ALL.iter().map(|code| code.as_str()), WildMatch::new(&pattern.to_ascii_lowercase().replace('-', "_")));
+        let codes: Vec<_> = Self::ALL.iter().copied().filter(|code| wanted.matches(code.as_str())).collect();
+        if codes.is_empty() { Err(unknown("code", pattern, &words.collect::<Vec<_>>())) } else { Ok(codes) }
     }
 }
 

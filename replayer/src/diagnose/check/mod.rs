@@ -5,8 +5,9 @@
 //! on ticks when something concerned the actor or a detector asked to. So cost follows events.
 //!
 //! A detector reports only what the recording proves. In a trace a logged value is only as fresh as
-//! its line, and a game gets a moment to react; see [`evidence`].
+//! its line, and a game gets a moment to react; see [`case`] and [`evidence`].
 
+mod case;
 mod churn;
 mod cure;
 mod evidence;

@@ -23,6 +23,8 @@ pub struct CheckReport {
     pub truncated: bool,
     /// What was lost of the recording, and so could not be checked.
     pub integrity: Integrity,
+    /// What the rules were taken to be, in one line, unless they are all the recording's own settings.
+    pub rules: Option<String>,
     /// Why nothing could be checked.
     reason: Option<String>,
 }
@@ -32,7 +34,7 @@ impl CheckReport {
         let file = timeline.path().map(|path| path.display().to_string());
         let (truncated, mut findings) = (findings.overflowed, findings.into_sorted());
         for finding in &mut findings {
-            let (actor, time) = (argument(&finding.actor), Clock(finding.time));
+            let (actor, time) = (argument(&finding.actor), Clock(finding.worst_time));
             finding.view = file
                 .iter()
                 .map(|file| {
@@ -40,7 +42,8 @@ impl CheckReport {
                 })
                 .collect();
         }
-        Self { file, findings, truncated, integrity, reason: None }
+        let rules = Some(timeline.known_rules()).filter(|known| !known.are_all_declared()).map(|known| known.to_string());
+        Self { file, findings, truncated, integrity, rules, reason: None }
     }
 
     /// The report on a file that could not be read.
@@ -51,6 +54,7 @@ impl CheckReport {
             findings: Vec::new(),
             truncated: false,
             integrity: Integrity::default(),
+            rules: None,
             reason: Some(reason),
         }
     }
@@ -64,6 +68,7 @@ impl Serialize for CheckReport {
             verdict: &'static str,
             reason: Option<&'a str>,
             complete: bool,
+            rules: Option<&'a str>,
             findings: &'a [Finding],
             truncated: bool,
         }
@@ -77,6 +82,7 @@ impl Serialize for CheckReport {
             verdict,
             reason: self.reason.as_deref(),
             complete: self.integrity.is_complete(),
+            rules: self.rules.as_deref(),
             findings: &self.findings,
             truncated: self.truncated,
         };
@@ -87,6 +93,7 @@ impl Serialize for CheckReport {
 impl fmt::Display for CheckReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
+        self.rules.iter().try_for_each(|rules| writeln!(f, "{rules}"))?;
         self.file.iter().try_for_each(|file| write!(f, "{}: ", Plain(file)))?;
         if let Some(reason) = &self.reason {
             return writeln!(f, "unknown: {}", Plain(reason));
@@ -104,7 +111,8 @@ impl fmt::Display for CheckReport {
 /// Several lines, each with its newline.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}: {}, ", self.code, Plain(&self.actor))?;
+        let others = if self.actors.len() > 1 { format!(" and {} more", self.actors.len() - 1) } else { String::new() };
+        write!(f, "{}: {}{others}, ", self.code, Plain(&self.actor))?;
         if self.end_time > self.time {
             writeln!(f, "from {} to {}", Clock(self.time), Clock(self.end_time))?;
         } else {

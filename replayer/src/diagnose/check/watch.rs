@@ -1,95 +1,20 @@
-//! Which rule hears which event, and who is looked at when.
+//! Which detector hears which event, and who is looked at when.
 
 use std::collections::BTreeSet;
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use aggro_core::{Actor, ActorId, BattleTick, Event, Flow, Seconds, Tick, World};
+use aggro_core::{ActorId, BattleTick, Event, Flow, Tick, World};
 
 use super::Limits;
-use super::evidence::Evidence;
+use super::case::{Call, Case};
+use super::evidence::{Act, Evidence};
 use super::faults::Detectors;
-use super::finding::{Draft, Findings};
-use crate::diagnose::follow::Observer;
+use super::finding::Findings;
+use crate::diagnose::follow::{Details, Observer};
 use crate::diagnose::is_trace;
 use crate::rules::KnownRules;
+use crate::rules::accounts::Accounts;
 use crate::situation::Situation;
-
-/// One fault, or a few that share their state, for one actor.
-pub(super) trait Detector {
-    /// An event that concerns the actor is about to happen.
-    fn event(&mut self, _: &Event, _: &mut Case<'_>) {}
-
-    /// Targets are chosen and trees have ticked.
-    fn look(&mut self, _: &mut Case<'_>) {}
-
-    /// Nothing more will be seen of this life: report what is open.
-    fn close(&mut self, case: &mut Case<'_>);
-}
-
-/// What a rule works with.
-pub(super) struct Case<'a> {
-    pub(super) world: &'a World,
-    pub(super) actor: &'a Actor,
-    pub(super) situation: Situation<'a>,
-    pub(super) limits: &'a Limits,
-    pub(super) evidence: &'a Evidence,
-    findings: &'a mut Findings,
-    look_again: Option<BattleTick>,
-}
-
-impl Case<'_> {
-    pub(super) fn report(&mut self, ticks: RangeInclusive<Tick>, draft: Draft) {
-        if !self.limits.allows(draft.code, self.actor.name()) {
-            self.findings.add(self.actor.name(), ticks, self.world.rules().tick_rate, draft);
-        }
-    }
-
-    /// Asks for a look at that time, even if nothing happens then. It holds until the next look.
-    pub(super) fn look_again(&mut self, at: BattleTick) {
-        self.look_again = Some(self.look_again.map_or(at, |sooner| sooner.min(at)));
-    }
-
-    pub(super) fn now(&self) -> BattleTick {
-        self.world.battle_tick()
-    }
-
-    pub(super) fn ticks(&self, time: Seconds) -> u32 {
-        self.world.rules().tick_rate.ticks_in(time)
-    }
-
-    /// For how many ticks the target may be wrong.
-    pub(super) fn grace(&self) -> u32 {
-        if self.is_trace() { self.ticks(self.limits.reaction) } else { 1 }
-    }
-
-    pub(super) fn is_trace(&self) -> bool {
-        !self.situation.is_complete()
-    }
-
-    /// Whether the actor is one whose choices count just now.
-    pub(super) fn is_fighting(&self) -> bool {
-        self.actor.is_active() && !self.actor.is_returning() && !self.world.flow().is_over()
-    }
-}
-
-#[derive(Clone, Copy)]
-pub(super) enum Call<'a> {
-    Event(&'a Event),
-    Look,
-    Close,
-}
-
-impl Call<'_> {
-    #[inline(always)]
-    pub(super) fn on(self, rule: &mut impl Detector, case: &mut Case<'_>) {
-        match self {
-            Self::Event(event) => rule.event(event, case),
-            Self::Look => rule.look(case),
-            Self::Close => rule.close(case),
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default)]
 struct Watch {
@@ -105,6 +30,7 @@ struct Watch {
 pub(super) struct Watcher {
     limits: Limits,
     known: Arc<KnownRules>,
+    accounts: Accounts,
     /// By slot.
     watches: Vec<Watch>,
     /// Who is to be looked at as soon as can be.
@@ -118,6 +44,7 @@ impl Watcher {
         Self {
             limits: limits.clone(),
             known,
+            accounts: Accounts::default(),
             watches: Vec::new(),
             due: Vec::new(),
             alarms: BTreeSet::new(),
@@ -125,12 +52,13 @@ impl Watcher {
         }
     }
 
-    /// Returns when a rule asked to look again.
+    /// Returns when a detector asked to look again.
     fn call(&mut self, call: Call<'_>, world: &World, id: ActorId) -> Option<BattleTick> {
         let Watch { detectors, evidence, .. } = &mut self.watches[id.index()];
-        let (actor, limits, findings) = (world.actor(id), &self.limits, &mut self.findings);
-        let situation = Situation::of(world, actor, &self.known);
-        let mut case = Case { world, actor, situation, limits, evidence, findings, look_again: None };
+        let (actor, known, limits) = (world.actor(id), &*self.known, &self.limits);
+        let (situation, accounts, findings) = (Situation::of(world, actor, known), &mut self.accounts, &mut self.findings);
+        let details = if let Call::Event(_, details) = call { details } else { Details::default() };
+        let mut case = Case { world, actor, situation, known, limits, evidence, accounts, details, findings, look_again: None };
         detectors.call(call, &mut case);
         case.look_again
     }
@@ -181,6 +109,7 @@ impl Observer for Watcher {
     fn resume(&mut self, world: &World) {
         (self.watches, self.due, self.alarms) =
             (vec![Watch::default(); world.actors().len()], Vec::new(), BTreeSet::new());
+        self.accounts = Accounts::default();
         for actor in world.actors() {
             self.retarget(world, actor.id(), actor.target());
             self.make_due(actor.id());
@@ -191,32 +120,41 @@ impl Observer for Watcher {
         if self.due.is_empty() { self.alarms.first().map(|&(tick, _)| tick) } else { Some(Tick(0)) }
     }
 
-    fn event(&mut self, event: &Event, world: &World) {
+    fn line(&mut self, event: &Event, details: Details<'_>, world: &World) {
         match *event {
-            Event::Spawn { actor, .. } => return self.spawn(world, actor),
+            Event::Spawn { actor, .. } => self.spawn(world, actor),
             Event::Switch(ref switch) => self.retarget(world, switch.owner, switch.to),
-            Event::Life { actor, .. } | Event::Hidden { actor, .. } | Event::Place { actor, .. } => {
-                self.make_owners_due(world, actor);
-            }
+            Event::Life { actor, .. }
+            | Event::Hidden { actor, .. }
+            | Event::Place { actor, .. }
+            | Event::Aura { holder: actor, .. }
+            | Event::AuraEnded { holder: actor, .. } => self.make_owners_due(world, actor),
             Event::Flow(_) => world.actors().iter().for_each(|actor| self.make_due(actor.id())),
             _ => {}
         }
         // In a trace, anyone may yet turn out to have a mind.
-        let has_mind = |&id: &ActorId| is_trace(world) || world.actor(id).is_owner();
+        let has_mind = |&id: &ActorId| !matches!(event, Event::Spawn { .. }) && (is_trace(world) || world.actor(id).is_owner());
+        if let Some(doer) = Act::doer(event).filter(has_mind)
+            && let Some(act) = self.watches[doer.index()].evidence.act(event, details, world, &self.known.habits)
+        {
+            self.call(Call::Act(act), world, doer);
+        }
         let mut told = None;
         for id in event.actor_ids().filter(has_mind).filter(|&id| told.replace(id) != Some(id)) {
-            self.call(Call::Event(event), world, id);
+            self.call(Call::Event(event, details), world, id);
+            self.watches[id.index()].evidence.note(event, details, world, world.actor(id));
             self.make_due(id);
         }
         if is_trace(world) {
-            for owner in Evidence::owners_concerned(event, world) {
-                self.watches[owner.index()].evidence.note(event, world, owner);
-                self.make_due(owner);
-            }
+            self.accounts.note(event, details, world);
         }
     }
 
     fn decided(&mut self, world: &World) {
+        for (owner, readings) in self.accounts.settle() {
+            self.call(Call::Read(&readings), world, owner);
+            self.make_due(owner);
+        }
         while let Some(&(_, id)) = self.alarms.first().filter(|&&(tick, _)| tick <= world.tick()) {
             self.set_alarm(id, None);
             self.make_due(id);

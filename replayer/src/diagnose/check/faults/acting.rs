@@ -1,22 +1,28 @@
-//! `priority_inverted`, `stuck` and `tree_thrash`.
+//! `priority_inverted` and `stuck`.
 
-use aggro_core::event::TreeTick;
 use aggro_core::tree::{NodeKind, NodeResult, Task, Whom};
 use aggro_core::{Actor, BattleTick, Event, Flow, Milli, Name, Position, Seconds, Tick, Value};
 
 use super::Code;
-use crate::describe::{Plain, counted};
-use crate::diagnose::check::churn::{Burst, Churn, Tolerance};
+use crate::describe::Plain;
+use crate::diagnose::check::evidence::Act;
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::{Facts, Lapse};
 use crate::diagnose::check::leaf::{Doing, Leaf, handles};
-use crate::diagnose::check::watch::{Case, Detector};
-use crate::diagnose::words::{Words, name};
+use crate::diagnose::check::case::{Case, Detector};
+use crate::diagnose::words::{Words, distance, name};
 
 /// Less than this is jitter against a wall.
-const STEP: Milli = Milli::from_thousandths(500);
+pub(super) const STEP: Milli = Milli::from_thousandths(500);
 /// Within this of where it is going, an actor has arrived.
 const ARRIVED: Milli = Milli::whole(2);
+/// The same for a game's own leaf, which may stop at the length of a weapon or beside a large body.
+const NEARBY: Milli = Milli::whole(5);
+
+/// Whether the actor is known to be where a game's leaf would stop on its way to `other`.
+pub(super) fn has_arrived(case: &Case<'_>, other: &Actor) -> bool {
+    distance(case.actor, other).is_some_and(|gap| gap <= NEARBY && !case.situation.is_complete())
+}
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Inversion {
@@ -34,10 +40,10 @@ impl Inversion {
         let is_logged = |key: &str| {
             case.actor.keys().iter().any(|(name, value)| name == key && *value == Value::Bool(true))
         };
-        if case.actor.is_dead() || (case.is_trace() && is_logged("is_dead")) {
+        if case.actor.is_dead() || (!case.situation.is_complete() && is_logged("is_dead")) {
             Some(Doing::Dying)
         } else {
-            (case.actor.is_hit(case.now()) || (case.is_trace() && is_logged("is_hit")))
+            (case.actor.is_hit(case.now()) || (!case.situation.is_complete() && is_logged("is_hit")))
                 .then_some(Doing::Flinching)
         }
     }
@@ -45,9 +51,9 @@ impl Inversion {
     /// A tree with no node for flinching is meant to shrug off blows. A control effect is more.
     fn is_inverted(&self, leaf: Leaf<'_>, (state, since): (Doing, Tick), case: &Case<'_>) -> bool {
         let is_act = match leaf.doing() {
-            Doing::Patrolling | Doing::Travelling | Doing::Fighting => true,
-            Doing::Other => state == Doing::Dying && !case.is_trace(),
+            Doing::Other => state == Doing::Dying && case.situation.is_complete(),
             Doing::Dying | Doing::Flinching | Doing::Resting => false,
+            _ => true,
         };
         if !is_act
             || !matches!(leaf.result, NodeResult::Running | NodeResult::Success)
@@ -55,7 +61,7 @@ impl Inversion {
         {
             return false;
         }
-        if case.is_trace() {
+        if !case.situation.is_complete() {
             // A game may stop its tree, and leave the last path standing.
             return self.logged.since(since) > case.ticks(case.world.rules().ai.interval);
         }
@@ -84,7 +90,7 @@ impl Detector for Inversion {
         let Some((state, since)) = self.state.filter(|_| case.world.flow() == Flow::Battle) else { return };
         let leaf =
             Leaf::of(case.world, case.actor).filter(|&leaf| self.is_inverted(leaf, (state, since), case));
-        if case.actor.is_hit(case.now()) && (leaf.is_some() || case.is_trace()) {
+        if case.actor.is_hit(case.now()) && (leaf.is_some() || !case.situation.is_complete()) {
             case.look_again(case.actor.hit_span().until);
         }
         let Some(leaf) = leaf else { return self.lapse.close(case) };
@@ -93,7 +99,7 @@ impl Detector for Inversion {
             let (who, since) = (name(case.actor), case.world.clock(since));
             let message = format!("{who} ran {} while it was {state}, as it had been since {since}.", Plain(leaf.node.name()));
             let remedy = format!("Put the branch for {branch} above the ones that act, under a ReactiveFallback, which asks again on every tick.");
-            (Draft::new(Code::PriorityInverted, message, remedy).about(&state.into()), 0)
+            (Draft::new(Code::PriorityInverted, message, remedy).of_variety(state), 0)
         });
     }
 
@@ -114,6 +120,17 @@ struct Stalled {
 }
 
 impl Stall {
+    /// Whether a game's leaf has yet to get where it is going, as far as the trace says where that is.
+    fn is_on_its_way(doing: Doing, case: &Case<'_>) -> bool {
+        let (spec, here) = (case.actor.spec(), case.actor.position());
+        let leader = || case.situation.target().or_else(|| case.world.named(spec.master.as_ref()?));
+        match (doing, leader()) {
+            (Doing::Retreating, _) => spec.position.zip(here).is_none_or(|(home, here)| !home.is_within(NEARBY, here)),
+            (_, Some(other)) => other.position().is_some() && !has_arrived(case, other),
+            (_, None) => doing != Doing::Following,
+        }
+    }
+
     /// Whether the leaf should be getting somewhere, and the recording would show it if it did.
     fn expects_progress(leaf: Leaf<'_>, case: &Case<'_>) -> bool {
         let (actor, spec) = (case.actor, case.actor.spec());
@@ -126,9 +143,13 @@ impl Stall {
                 whom.resolve(case.world, actor).and_then(Actor::position).iter().any(is_away)
             }
             (NodeKind::Task(Task::Attack | Task::Cast { .. }), _) => false,
-            (_, Doing::Travelling) => !case.is_trace() || case.evidence.has_been_placed,
-            (_, Doing::Fighting) => !case.is_trace() || case.evidence.has_struck,
-            (_, doing) => doing == Doing::Other,
+            (NodeKind::Opaque, doing) if doing.is_travel() => case.shows_moves() && Self::is_on_its_way(doing, case),
+            // Release 1 took a trace's silence for a lack of progress. Now `idle_with_target` judges such leaves.
+            (NodeKind::Opaque, doing) => {
+                let would_show = doing == Doing::Other || (doing == Doing::Fighting && case.evidence.has_struck);
+                would_show && case.world.rules().is_release_1_trace()
+            }
+            (_, doing) => doing.is_travel() || matches!(doing, Doing::Fighting | Doing::Other),
         };
         let is_walking = actor.leg().is_some() && spec.speed > Milli::ZERO;
         let has_timeout =
@@ -138,15 +159,8 @@ impl Stall {
 }
 
 impl Detector for Stall {
-    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
-        let doer = match *event {
-            Event::Damage { source, .. } | Event::Heal { source, .. } => source,
-            Event::Cast { actor, .. } => Some(actor),
-            _ => None,
-        };
-        if doer == Some(case.actor.id()) {
-            self.0.close(case);
-        }
+    fn act(&mut self, _: Act<'_>, case: &mut Case<'_>) {
+        self.0.close(case);
     }
 
     fn look(&mut self, case: &mut Case<'_>) {
@@ -183,7 +197,7 @@ impl Detector for Stall {
 impl Facts for Stalled {
     fn into_draft(self, case: &Case<'_>) -> Draft {
         let (what, remedy) = match self.doing {
-            Doing::Patrolling | Doing::Travelling => (
+            doing if doing == Doing::Patrolling || doing.is_travel() => (
                 "without moving",
                 "Check its speed and its way, and that something ends the leaf on arrival. Give an enemy that cannot move a threat.reach.",
             ),
@@ -193,60 +207,6 @@ impl Facts for Stalled {
             ),
         };
         let message = format!("{} ran {} {what}.", name(case.actor), Plain(&self.leaf));
-        Draft::new(Code::Stuck, message, remedy).about(&self.leaf)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Thrash(Churn);
-
-impl Thrash {
-    /// The two leaves, if a running one is given up for another. A leaf that finishes, a flinch,
-    /// and keeping up with a target that walks away are all as they should be.
-    fn abandonment<'w>(tick: &TreeTick, case: &Case<'w>) -> Option<(&'w Name, &'w Name)> {
-        let (old, new) = (Leaf::of(case.world, case.actor)?, case.world.tree(tick.tree).node(tick.leaf?));
-        let has_finished = !case.is_trace() && tick.results.get(old.id) == NodeResult::Success;
-        if old.result != NodeResult::Running || has_finished || old.node.name() == new.name() {
-            return None;
-        }
-        let is_reflex = [old.doing(), Doing::of_node(new)]
-            .iter()
-            .any(|doing| matches!(doing, Doing::Flinching | Doing::Dying));
-        let is_keeping_up = case.situation.target().is_some_and(|target| target.leg().is_some())
-            && [old.node, new]
-                .iter()
-                .any(|node| matches!(node.kind(), NodeKind::Task(Task::Chase(Whom::Target))));
-        (!is_reflex && !is_keeping_up).then(|| (old.node.name(), new.name()))
-    }
-
-    fn report(burst: Option<Burst>, case: &mut Case<'_>) {
-        let Some(burst) = burst else { return };
-        let (times, lasted) =
-            (counted(burst.changes, "time"), case.world.lasting(burst.ended.since(burst.began)));
-        let message = format!(
-            "{}'s tree gave up a running leaf {times} in {lasted}, between {}.",
-            name(case.actor),
-            burst.parties()
-        );
-        let remedy = "Give the condition that flips a margin, so that it turns on and off at different values, or let the branch finish under a Sequence.";
-        case.report(burst.began..=burst.ended, Draft::new(Code::TreeThrash, message, remedy));
-    }
-}
-
-impl Detector for Thrash {
-    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
-        if let Event::TreeTicked(tick) = event
-            && let Some((from, to)) = Self::abandonment(tick, case)
-        {
-            let tolerance = Tolerance {
-                returns: case.limits.thrash_returns,
-                window: case.ticks(case.limits.thrash_window),
-            };
-            Self::report(self.0.change(case.world.tick(), from, to, tolerance), case);
-        }
-    }
-
-    fn close(&mut self, case: &mut Case<'_>) {
-        Self::report(self.0.close(), case);
+        Draft::new(Code::Stuck, message, remedy).in_part(&self.leaf)
     }
 }

@@ -7,7 +7,7 @@ use super::Code;
 use crate::describe::{Figure, Plain, counted};
 use crate::diagnose::casts::{CastLog, Losses, SkillLog};
 use crate::diagnose::check::finding::Draft;
-use crate::diagnose::check::watch::{Case, Detector};
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 #[derive(Clone, Debug, Default)]
@@ -46,5 +46,5 @@ fn report(SkillLog { skill, landed, losses, .. }: SkillLog, case: &mut Case<'_>)
     } else {
         "Let the cast finish: ask its conditions once, under a Sequence, have higher branches wait while IsCasting, or shorten its cast_time."
     };
-    case.report(began..=ended, Draft::new(Code::CastNeverLands, message, remedy).about(&skill));
+    case.report(began..=ended, Draft::new(Code::CastNeverLands, message, remedy).in_part(&skill));
 }

@@ -2,24 +2,28 @@
 
 use aggro_core::event::{Comparison, Switch};
 use aggro_core::world::Entry;
-use aggro_core::{Actor, ActorId, BattleTick, Event, Measure, Milli, Tick};
+use aggro_core::{Actor, ActorId, BattleTick, Event, Measure, Milli, Seconds, ThreatSettings, Tick};
 
 use super::Code;
 use super::targets::is_contested;
-use super::taunts::Bonuses;
+use super::taunts::{Bonuses, latest_end};
 use crate::describe::Figure;
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::Lapse;
-use crate::diagnose::check::watch::{Case, Detector};
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, name};
+use crate::situation::Invalid;
 
 /// A game may log whole numbers, and rounds floats its own way.
 const ROUNDING: Milli = Milli::ONE;
+/// An AI that has not shown how often it runs may be this late.
+const SLOWEST_AI: Seconds = Seconds::from_millis(1000);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Margins {
     suspect: Option<Suspect>,
     missed: Lapse,
+    aimless: Lapse,
     /// A threat that may hold a bonus cannot be judged, so the two are watched together.
     bonuses: Bonuses,
 }
@@ -47,10 +51,10 @@ struct Contest {
 }
 
 impl Contest {
-    /// None unless both threats are known just now.
-    fn of(case: &Case<'_>, bonuses: &Bonuses, target: &Actor, challenger: &Actor) -> Option<Self> {
+    /// None unless both threats are known just now. `widest` has the largest margin that the game may have.
+    fn of(case: &Case<'_>, bonuses: &Bonuses, widest: &ThreatSettings, target: &Actor, challenger: &Actor) -> Option<Self> {
         let table = case.world.table(case.actor);
-        let is_known = |actor: &Actor| case.evidence.is_fresh(actor.id()) && !bonuses.is_in_doubt(actor.id());
+        let is_known = |actor: &Actor| case.accounts.is_fresh(case.actor.id(), actor.id()) && !bonuses.is_in_doubt(actor.id());
         let fell_to_nothing = || {
             table
                 .departures()
@@ -67,17 +71,18 @@ impl Contest {
             (logged(entry) - entry.map_or(Milli::ZERO, |entry| unlogged_decay(case, entry))).max(Milli::ZERO)
         };
         let readings = [(logged(held), logged(Some(rival))), (decayed(held), decayed(Some(rival)))];
-        let slack = if case.is_trace() { ROUNDING } else { Milli::ZERO };
+        let slack = if !case.situation.is_complete() { ROUNDING } else { Milli::ZERO };
+        let least = |held| marks(case, case.situation.rules.settings(), held, challenger)[0];
         Some(Self {
             held: readings[1].0,
             challenger: readings[1].1,
-            mark: marks(case, readings[1].0, challenger)[0],
+            mark: least(readings[1].0),
             is_under: readings
                 .iter()
-                .all(|&(held, rival)| held > slack && rival + slack < marks(case, held, challenger)[0]),
+                .all(|&(held, rival)| held > slack && rival + slack < least(held)),
             is_over: readings
                 .iter()
-                .all(|&(held, rival)| rival > held && rival - slack >= marks(case, held, challenger)[1]),
+                .all(|&(held, rival)| rival > held && rival - slack >= marks(case, widest, held, challenger)[1]),
         })
     }
 
@@ -88,8 +93,7 @@ impl Contest {
 }
 
 /// The lowest and the highest mark of `challenger` against `held`. They differ if it may be near or far.
-pub(super) fn marks(case: &Case<'_>, held: Milli, challenger: &Actor) -> [Milli; 2] {
-    let settings = case.situation.rules.settings();
+fn marks(case: &Case<'_>, settings: &ThreatSettings, held: Milli, challenger: &Actor) -> [Milli; 2] {
     let (near, far) = (settings.switch_ratio, settings.switch_ratio_far.unwrap_or(settings.switch_ratio));
     let ratios = match case.actor.position().zip(challenger.position()) {
         Some((here, there)) => [if here.is_within(settings.melee_range, there) { near } else { far }; 2],
@@ -100,11 +104,25 @@ pub(super) fn marks(case: &Case<'_>, held: Milli, challenger: &Actor) -> [Milli;
     })
 }
 
+/// The largest margin that the game may have, or else one that is larger than any usual.
+fn generous_margin(case: &Case<'_>) -> ThreatSettings {
+    case.known.widest_margin(&case.situation.rules).unwrap_or_else(|| {
+        let mut settings = ThreatSettings::default();
+        settings.switch_ratio = Milli::from_thousandths(1500);
+        settings
+    })
+}
+
+/// A threat that surely takes the target from `held`.
+pub(super) fn generous_mark(case: &Case<'_>, held: Milli, challenger: &Actor) -> Milli {
+    marks(case, &generous_margin(case), held, challenger)[1]
+}
+
 /// What decay should have taken since the line that logged `entry`.
 fn unlogged_decay(case: &Case<'_>, entry: Entry<'_>) -> Milli {
     let age = case.situation.logged_at(entry).map_or(0, |then| case.world.tick().since(then));
     let millis = case.world.rules().tick_rate.duration_of(age).nanos() / 1_000_000;
-    case.situation.rules.settings().decay_per_second.times(Milli::from_thousandths(millis as i64))
+    case.situation.rules.decay().unwrap_or(case.habits().steepest_fall).times(Milli::from_thousandths(millis as i64))
 }
 
 impl Detector for Margins {
@@ -116,14 +134,14 @@ impl Detector for Margins {
         }
         self.report_suspect(case);
         self.missed.close(case);
-        let Some((from, to)) = from.zip(*to).filter(|_| is_contested(switch) && follows_threat(case)) else {
+        let Some((from, to)) = from.zip(*to).filter(|_| is_contested(switch) && !case.details.has_own_cause() && is_free(case)) else {
             return;
         };
         let (tick, old, new) = (case.world.tick(), case.world.actor(from), case.world.actor(to));
         // A game that logs the numbers that it compared is held to its own mark.
-        if case.is_trace() && (switch.inferred || switch.comparison.is_none()) {
+        if !case.situation.is_complete() && (switch.inferred || switch.comparison.is_none()) {
             let may_be_early =
-                Contest::of(case, &self.bonuses, old, new).is_none_or(|contest| !contest.is_over);
+                Contest::of(case, &self.bonuses, case.situation.rules.settings(), old, new).is_none_or(|contest| !contest.is_over);
             self.suspect = may_be_early.then(|| Suspect {
                 tick,
                 from,
@@ -132,10 +150,10 @@ impl Detector for Margins {
                 draft: None,
             });
         } else if let Some(Comparison { held, challenger, mark, .. }) =
-            switch.comparison.filter(|it| it.challenger < it.mark)
+            switch.comparison.filter(|it| it.measure == Measure::Threat && it.challenger < it.mark)
         {
             let contest = Contest { held, challenger, mark, is_under: true, is_over: false };
-            case.report(tick..=tick, early(case, old, new, contest));
+            case.report_now(early(case, old, new, contest));
         }
     }
 
@@ -143,19 +161,27 @@ impl Detector for Margins {
         self.bonuses.look(case);
         self.judge_suspect(case);
         let (world, owner) = (case.world, case.actor);
-        let Some(target) = case
-            .situation
-            .target()
-            .filter(|target| follows_threat(case) && case.situation.invalid(target).is_none())
-        else {
+        forget_the_far(case);
+        self.look_for_no_target(case);
+        // A target that the game chose for a reason of its own is not judged by threat.
+        let is_explained = owner.last_switch().is_some_and(|last| last.own_cause.is_some());
+        let Some(target) = case.valid_target().filter(|_| is_free(case) && !is_explained) else {
             return self.missed.close(case);
         };
+        let taunt = case.situation.taunt_by(target.id()).filter(|_| case.situation.rules.taunt_forces() != Some(false));
+        let taunt_ends = taunt.map(|taunt| latest_end(taunt, case)).filter(|end| case.now() <= end.after(case.grace()));
+        let is_outlasting = taunt_ends.is_some() || self.missed.facts().is_some_and(|draft| draft.code == Code::TauntNeverEnds);
+        let widest = match case.situation.rules.selector() {
+            _ if follows_threat(case) && !is_outlasting => case.known.widest_margin(&case.situation.rules),
+            selector => (is_outlasting && (follows_threat(case) || selector.is_none())).then(|| generous_margin(case)),
+        };
+        let Some(widest) = widest else { return self.missed.close(case) };
         let (table, mut is_unknown, mut best) = (world.table(owner), false, None::<(&Actor, Contest)>);
         let held = table.entry(target.id()).map_or(Milli::ZERO, Entry::threat);
         let leaders =
             table.entries().filter(|entry| entry.threat() > held).map(|entry| world.actor(entry.source()));
         for leader in leaders.filter(|leader| case.situation.invalid(leader).is_none()) {
-            match Contest::of(case, &self.bonuses, target, leader) {
+            match Contest::of(case, &self.bonuses, &widest, target, leader) {
                 Some(contest)
                     if contest.is_over
                         && best.is_none_or(|(_, best)| contest.challenger > best.challenger) =>
@@ -167,13 +193,15 @@ impl Detector for Margins {
             }
         }
         // Many games choose no target while stunned.
-        let is_excused = case.is_trace() && owner.is_hit(case.now());
+        let is_excused = !case.situation.is_complete() && owner.is_hit(case.now());
         if is_excused {
             case.look_again(owner.hit_span().until);
         }
         match best.filter(|_| !is_excused) {
             Some((leader, contest)) => {
-                self.missed.hold_of_target(case, |case| missed(case, target, leader, contest));
+                let slowest = if case.situation.rules.think_interval().is_some() { 0 } else { case.ticks(SLOWEST_AI) };
+                let allowed = case.grace().max(slowest) + taunt_ends.map_or(0, |end| end.since(case.now()));
+                self.missed.hold_of_target(case, allowed, |case| missed(case, is_outlasting, target, leader, contest));
             }
             None if is_unknown || is_excused => self.missed.suspend(case),
             None => self.missed.close(case),
@@ -182,17 +210,35 @@ impl Detector for Margins {
 
     fn close(&mut self, case: &mut Case<'_>) {
         self.bonuses.close(case);
+        self.aimless.close(case);
         self.report_suspect(case);
         self.missed.close(case);
     }
 }
 
 impl Margins {
+    /// In a game's own fight this is `unanswered`. A scenario has declared that any valid source is chosen.
+    fn look_for_no_target(&mut self, case: &mut Case<'_>) {
+        let habits = case.habits();
+        let is_judged = habits.is_scripted && habits.logs_switches && case.actor.target().is_none() && follows_threat(case) && !case.actor.is_hit(case.now());
+        let is_sure = |entry: &Entry<'_>| {
+            entry.threat() - unlogged_decay(case, *entry) > ROUNDING + case.situation.rules.settings().decay_per_second
+                && case.accounts.is_fresh(case.actor.id(), entry.source())
+                && case.situation.invalid(case.world.actor(entry.source())).is_none()
+        };
+        let Some(entry) = case.world.table(case.actor).entries().take_while(|_| is_judged).find(is_sure) else { return self.aimless.close(case) };
+        self.aimless.hold(case, |case| {
+            let message = format!("{} had no target, though {} had {} threat.", name(case.actor), case.world.name(entry.source()), Figure(entry.threat()));
+            let remedy = "Choose the target again whenever it is lost, and clear the old one before that.";
+            (Draft::new(Code::MissedSwitch, message, remedy).of_variety("no_target"), case.grace())
+        });
+    }
+
     fn judge_suspect(&mut self, case: &mut Case<'_>) {
         let Some(suspect) = &mut self.suspect else { return };
         let (old, new) = (case.world.actor(suspect.from), case.world.actor(suspect.to));
         if suspect.tick == case.world.tick() {
-            let contest = Contest::of(case, &self.bonuses, old, new).filter(|contest| contest.is_under);
+            let contest = Contest::of(case, &self.bonuses, case.situation.rules.settings(), old, new).filter(|contest| contest.is_under);
             suspect.draft = contest.map(|contest| early(case, old, new, contest));
         }
         if suspect.draft.is_some() && case.now() > suspect.waits_until {
@@ -209,25 +255,36 @@ impl Margins {
     }
 }
 
+/// Whether the selector decides the target just now.
+fn is_free(case: &Case<'_>) -> bool {
+    case.is_fighting() && case.situation.taunt().is_none() && case.situation.forcing().is_none()
+}
+
 /// Whether threat alone decides the target just now.
 fn follows_threat(case: &Case<'_>) -> bool {
-    case.is_fighting()
-        && case.situation.rules.measure() == Some(Measure::Threat)
-        && case.situation.taunt().is_none()
+    is_free(case) && case.situation.rules.measure() == Some(Measure::Threat)
+}
+
+/// A game need not log that it forgot a source, so the threat of one who has been that far is in doubt.
+fn forget_the_far(case: &mut Case<'_>) {
+    for entry in case.world.table(case.actor).entries().take_while(|_| !case.situation.is_complete()) {
+        if matches!(case.situation.invalid(case.world.actor(entry.source())), Some(Invalid::Far { setting: "forget_distance", .. })) {
+            case.accounts.doubt(case.actor.id(), entry.source());
+        }
+    }
 }
 
 fn early(case: &Case<'_>, old: &Actor, new: &Actor, contest: Contest) -> Draft {
     let time = case.world.clock(case.world.tick());
     let message =
         format!("At {time} {} switched to {}, who {}.", name(case.actor), name(new), contest.numbers(old));
-    let remedy = "Switch only to a challenger at its mark. If the game's margin is meant to be smaller, import with --set threat.switch_threshold=N.";
+    let remedy = "Switch only to a challenger at its mark. If the game's margin is meant to be smaller, declare its switch_threshold.";
     Draft::new(Code::EarlySwitch, message, remedy)
 }
 
-fn missed(case: &Case<'_>, target: &Actor, leader: &Actor, contest: Contest) -> Draft {
+fn missed(case: &Case<'_>, is_outlasting: bool, target: &Actor, leader: &Actor, contest: Contest) -> Draft {
     let (owner, held, numbers) = (name(case.actor), name(target), contest.numbers(target));
-    if case.situation.taunt_by(target.id()).is_some_and(|taunt| case.now() <= taunt.until.after(case.grace()))
-    {
+    if is_outlasting {
         let message = format!(
             "{held}'s taunt was over, and {owner} stayed on {held}, though {} {numbers}.",
             name(leader)
@@ -235,7 +292,7 @@ fn missed(case: &Case<'_>, target: &Actor, leader: &Actor, contest: Contest) -> 
         let remedy = "Stop forcing the target when the taunt's time is up. If it is meant to last longer, log its duration.";
         return Draft::new(Code::TauntNeverEnds, message, remedy).about(target.name());
     }
-    let remedy = "Choose the target again whenever threat changes. If the game's margin is meant to be larger, import with --set threat.switch_threshold=N.";
+    let remedy = "Choose the target again whenever threat changes. If the game's margin is meant to be larger, declare its switch_threshold.";
     Draft::new(
         Code::MissedSwitch,
         format!("{owner} stayed on {held}, though {} {numbers}.", name(leader)),

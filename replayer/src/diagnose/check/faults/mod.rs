@@ -3,15 +3,20 @@
 mod acting;
 mod casting;
 mod decay;
+mod deeds;
+mod leash;
+mod ledger;
 mod margin;
+mod progress;
 mod stun;
 pub(super) mod targets;
 mod taunts;
+mod thrash;
 
-use super::watch::{Call, Case};
+use super::case::{Call, Case};
 
 macro_rules! codes {
-    ($(#[doc = $meaning:literal] $variant:ident = $word:literal,)+) => {
+    ($(#[doc = $meaning:literal] $variant:ident = ($word:literal, $provokable:expr),)+) => {
         /// A kind of fault. It displays and serializes as its word.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         #[non_exhaustive]
@@ -30,6 +35,13 @@ macro_rules! codes {
                 }
             }
 
+            /// Whether hostile play or a script can provoke it in any AI. If not, it is a broken rule.
+            pub const fn is_provokable(self) -> bool {
+                match self {
+                    $(Self::$variant => $provokable,)+
+                }
+            }
+
             /// What it means, as a sentence.
             pub const fn meaning(self) -> &'static str {
                 match self {
@@ -40,33 +52,62 @@ macro_rules! codes {
     };
 }
 
+const BROKEN_RULE: bool = false;
+const PROVOKABLE: bool = true;
+
 codes! {
     /// The target goes back and forth.
-    Flapping = "flapping",
+    Flapping = ("flapping", PROVOKABLE),
     /// The target changed to a challenger under its mark.
-    EarlySwitch = "early_switch",
+    EarlySwitch = ("early_switch", BROKEN_RULE),
     /// A challenger reached its mark, and the target stayed.
-    MissedSwitch = "missed_switch",
+    MissedSwitch = ("missed_switch", BROKEN_RULE),
     /// The target is dead, gone, hidden or out of range.
-    InvalidTarget = "invalid_target",
+    InvalidTarget = ("invalid_target", BROKEN_RULE),
     /// A taunt runs, and the taunter is not the target.
-    TauntIgnored = "taunt_ignored",
+    TauntIgnored = ("taunt_ignored", BROKEN_RULE),
     /// A taunt's time is up, and its effect stays.
-    TauntNeverEnds = "taunt_never_ends",
+    TauntNeverEnds = ("taunt_never_ends", BROKEN_RULE),
     /// Decay is set, and threat does not fall.
-    NoDecay = "no_decay",
+    NoDecay = ("no_decay", BROKEN_RULE),
     /// The tree acts while its actor is dead or hit.
-    PriorityInverted = "priority_inverted",
+    PriorityInverted = ("priority_inverted", BROKEN_RULE),
     /// A leaf runs on with no progress.
-    Stuck = "stuck",
+    Stuck = ("stuck", PROVOKABLE),
     /// The tree goes back and forth between leaves.
-    TreeThrash = "tree_thrash",
+    TreeThrash = ("tree_thrash", PROVOKABLE),
     /// Hit follows hit, and leaves no time to act.
-    StunLocked = "stun_locked",
+    StunLocked = ("stun_locked", PROVOKABLE),
     /// The actor is hurt again and again, and takes no target.
-    Unanswered = "unanswered",
+    Unanswered = ("unanswered", PROVOKABLE),
     /// A tree's cast is halted or interrupted every time.
-    CastNeverLands = "cast_never_lands",
+    CastNeverLands = ("cast_never_lands", PROVOKABLE),
+    /// A deed is counted twice, or earns more threat than its factors give.
+    ExcessThreat = ("excess_threat", BROKEN_RULE),
+    /// A deed's threat goes to the wrong actor.
+    MisplacedThreat = ("misplaced_threat", BROKEN_RULE),
+    /// Threat outlives a death or a reset.
+    ThreatSurvives = ("threat_survives", BROKEN_RULE),
+    /// Threat falls below 0.
+    NegativeThreat = ("negative_threat", BROKEN_RULE),
+    /// Threat overflows the number that holds it.
+    ThreatWraps = ("threat_wraps", BROKEN_RULE),
+    /// The actor strikes or casts while it is stunned.
+    ActsWhileStunned = ("acts_while_stunned", PROVOKABLE),
+    /// A skill is cast before its cooldown is over.
+    CooldownIgnored = ("cooldown_ignored", BROKEN_RULE),
+    /// The actor attacks an ally, its master or itself.
+    FriendlyTarget = ("friendly_target", BROKEN_RULE),
+    /// The actor has a target, and does nothing about it.
+    IdleWithTarget = ("idle_with_target", PROVOKABLE),
+    /// The actor chases or circles its target, and strikes no blow.
+    EndlessChase = ("endless_chase", PROVOKABLE),
+    /// The actor stays in combat, and nothing happens.
+    StuckInCombat = ("stuck_in_combat", PROVOKABLE),
+    /// The actor fights on beyond its leash.
+    LeashIgnored = ("leash_ignored", BROKEN_RULE),
+    /// The actor resets and engages again, over and over.
+    ResetLoop = ("reset_loop", PROVOKABLE),
 }
 
 macro_rules! detectors {
@@ -94,7 +135,15 @@ detectors! {
     stillness: decay::Stillness,
     inversion: acting::Inversion,
     stall: acting::Stall,
-    thrash: acting::Thrash,
+    thrash: thrash::Thrash,
     stuns: stun::Stuns,
     casts: casting::Casts,
+    aim: taunts::Aim,
+    ledger: ledger::Ledger,
+    restraint: deeds::Restraint,
+    cooldowns: deeds::Cooldowns,
+    loyalty: deeds::Loyalty,
+    progress: progress::Progress,
+    tether: leash::Tether,
+    resets: leash::Resets,
 }

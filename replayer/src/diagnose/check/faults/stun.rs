@@ -6,7 +6,7 @@ use super::Code;
 use crate::describe::counted;
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::leaf::{Doing, handles};
-use crate::diagnose::check::watch::{Case, Detector};
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 /// A break this long is time enough to act.
@@ -94,7 +94,7 @@ impl Stuns {
             _ if chain.controls * 2 > chain.hits => {
                 "Shorten the control effects, or make each one that follows another shorter.".to_owned()
             }
-            _ if case.is_trace() => "Let damage start no new flinch for a while after the last.".to_owned(),
+            _ if !case.situation.is_complete() => "Let damage start no new flinch for a while after the last.".to_owned(),
             spec => format!(
                 "Raise its flinch_cooldown of {}s to several times its flinch of {}s.",
                 spec.flinch_cooldown, spec.flinch
@@ -107,7 +107,7 @@ impl Stuns {
     /// Whether it has a mind that being hit stops.
     fn can_be_held(case: &Case<'_>) -> bool {
         match case.actor.tree() {
-            tree if case.is_trace() => tree.is_some() || case.actor.is_owner(),
+            tree if !case.situation.is_complete() => tree.is_some() || case.actor.is_owner(),
             Some(state) => {
                 case.world.tree(state.tree).nodes().iter().any(|node| handles(node, Doing::Flinching))
             }
@@ -135,7 +135,7 @@ impl Detector for Stuns {
     }
 
     fn look(&mut self, case: &mut Case<'_>) {
-        if case.is_trace() && Doing::of(case.world, case.actor) == Some(Doing::Flinching) {
+        if !case.situation.is_complete() && case.doing() == Some(Doing::Flinching) {
             self.flinching.get_or_insert(case.now());
         } else {
             self.count_flinch(case);

@@ -7,10 +7,11 @@ use super::Code;
 use crate::describe::{Figure, Plain, counted};
 use crate::diagnose::Limits;
 use crate::diagnose::check::churn::{Burst, Churn, Tolerance};
+use crate::diagnose::check::evidence::{Act, ActKind};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::Lapse;
 use crate::diagnose::check::leaf::Doing;
-use crate::diagnose::check::watch::{Case, Detector};
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, how_gone, name};
 use crate::situation::Invalid;
 
@@ -68,7 +69,7 @@ impl Flapping {
             (counted(burst.changes, "time"), case.world.lasting(burst.ended.since(burst.began)));
         let message =
             format!("{} switched {times} in {lasted}, between {}.", name(case.actor), burst.parties());
-        let remedy = match Self::margin_of(case.actor).filter(|_| !case.is_trace()) {
+        let remedy = match Self::margin_of(case.actor).filter(|_| case.situation.is_complete()) {
             Some((setting, value)) => format!("Raise threat.{setting} above {value}."),
             None => "Have a challenger need a lead over the target, or a larger one.".to_owned(),
         };
@@ -90,23 +91,30 @@ impl Detector for Flapping {
     }
 }
 
-/// Whether `event` is the actor wounding its own target.
-pub(super) fn strikes_target(event: &Event, actor: &Actor) -> bool {
-    matches!(*event, Event::Damage { source, target, .. } if source == Some(actor.id()) && Some(target) == actor.target())
-}
-
 #[derive(Clone, Debug, Default)]
 pub(super) struct Validity(Lapse);
 
+/// One word for why `source` cannot be chosen.
+fn variety(invalid: Invalid, source: &Actor) -> &'static str {
+    match invalid {
+        Invalid::Gone if source.is_present() => "dead",
+        Invalid::Gone => "left",
+        Invalid::Hidden(_) => "hidden",
+        Invalid::Far { .. } => "out_of_range",
+    }
+}
+
 impl Detector for Validity {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
-        match event {
-            Event::Switch(switch) if switch.owner == case.actor.id() => self.0.close(case),
-            // Damage over time goes on wounding the hidden and the far, so only the dead prove it.
-            _ if strikes_target(event, case.actor) && case.situation.target().is_some_and(Actor::is_dead) => {
-                self.0.strike(case);
-            }
-            _ => {}
+        if matches!(event, Event::Switch(switch) if switch.owner == case.actor.id()) {
+            self.0.close(case);
+        }
+    }
+
+    /// Damage over time goes on wounding the hidden and the far, so only the dead prove it.
+    fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
+        if act.kind == ActKind::Blow && case.situation.target().is_some_and(|target| target.is_dead() && act.on == Some(target.id())) {
+            self.0.strike(case);
         }
     }
 
@@ -117,10 +125,14 @@ impl Detector for Validity {
         else {
             return self.0.close(case);
         };
-        self.0.hold_of_target(case, |_| {
+        let variety = variety(flaw, target);
+        if self.0.facts().is_some_and(|draft| draft.variety != variety) {
+            self.0.close(case);
+        }
+        self.0.hold_of_target(case, case.grace(), |_| {
             let message = format!("{} kept {} as its target, though {}.", name(owner), name(target), clause(flaw, world, target));
             let remedy = "Check the current target at every choice, and let no margin protect one that is dead, hidden or out of range.";
-            Draft::new(Code::InvalidTarget, message, remedy).about(target.name())
+            Draft::new(Code::InvalidTarget, message, remedy).of_variety(variety).about(target.name())
         });
     }
 
@@ -134,7 +146,8 @@ pub(super) struct Neglect(Option<Beating>);
 
 #[derive(Clone, Debug)]
 struct Beating {
-    first: (Tick, BattleTick),
+    began: Tick,
+    first: BattleTick,
     last: (Tick, BattleTick),
     hits: u64,
     damage: i64,
@@ -160,7 +173,10 @@ impl Neglect {
         let beating = self.0.get_or_insert_with(|| {
             let flaw =
                 case.situation.invalid(attacker).map(|flaw| (flaw, clause(flaw, case.world, attacker)));
-            Beating { first: now, last: now, hits: 0, damage: 0, attacker: attacker.name().clone(), flaw }
+            // One that drops its target while it still has threat is at fault from then.
+            let has_threat = |since| case.world.table(owner).entries().any(|entry| entry.since() < since);
+            let dropped = owner.last_switch().map(|last| last.tick).filter(|&tick| has_threat(tick) && now.0.since(tick) <= case.ticks(LULL));
+            Beating { began: dropped.unwrap_or(now.0), first: now.1, last: now, hits: 0, damage: 0, attacker: attacker.name().clone(), flaw }
         });
         (beating.last, beating.hits, beating.damage) =
             (now, beating.hits + 1, beating.damage.saturating_add(amount));
@@ -171,7 +187,7 @@ impl Detector for Neglect {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
         let me = case.actor.id();
         match *event {
-            Event::Damage { source: Some(source), .. } if source == me => self.close(case),
+            Event::Damage { source: Some(source), .. } if source == me => {}
             Event::Damage { source: Some(source), amount: amount @ 1.., .. } => {
                 self.hit(case.world.actor(source), amount, case);
             }
@@ -180,22 +196,28 @@ impl Detector for Neglect {
         }
     }
 
+    fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
+        if act.kind == ActKind::Blow {
+            self.close(case);
+        }
+    }
+
     /// A trace may log no switches, and show by its paths that the actor fights back.
     fn look(&mut self, case: &mut Case<'_>) {
         if self.0.is_some()
-            && case.is_trace()
-            && matches!(Doing::of(case.world, case.actor), Some(Doing::Fighting | Doing::Travelling))
+            && !case.situation.is_complete()
+            && case.doing().is_some_and(|doing| doing == Doing::Fighting || doing.is_travel())
         {
             self.close(case);
         }
     }
 
     fn close(&mut self, case: &mut Case<'_>) {
-        let Some(Beating { first, last, hits, damage, attacker, flaw }) = self.0.take() else { return };
-        let lasted = last.1.since(first.1);
+        let Some(Beating { began, first, last, hits, damage, attacker, flaw }) = self.0.take() else { return };
+        let lasted = last.1.since(first);
         let is_enough =
             hits >= case.limits.unanswered_hits.into() && lasted >= case.ticks(case.limits.unanswered_time);
-        if !is_enough || !case.evidence.shows_decisions(case) {
+        if !is_enough || !case.shows_decisions() {
             return;
         }
         let remedy = match flaw.as_ref().map(|(flaw, _)| flaw) {
@@ -203,7 +225,7 @@ impl Detector for Neglect {
                 format!("Raise threat.{setting} above the range of the longest attack on it.")
             }
             Some(_) => "Reveal an attacker when it deals damage.".to_owned(),
-            None if case.is_trace() => {
+            None if !case.situation.is_complete() => {
                 "Check that damage adds threat, that a target is then chosen, and that the switch is logged."
                     .to_owned()
             }
@@ -219,6 +241,6 @@ impl Detector for Neglect {
             Figure::whole(damage),
             case.world.lasting(lasted),
         );
-        case.report(first.0..=last.0, Draft::new(Code::Unanswered, message, remedy));
+        case.report(began..=last.0, Draft::new(Code::Unanswered, message, remedy));
     }
 }

@@ -1,16 +1,27 @@
 //! `taunt_ignored`, and `taunt_never_ends` where a taunt's threat is never taken back.
 
 use aggro_core::event::ThreatChange;
+use aggro_core::tree::{NodeKind, Task, Whom};
 use aggro_core::world::{Entry, Part};
-use aggro_core::{ActorId, BattleTick, Event, Milli, Tick};
+use aggro_core::{ActorId, BattleTick, Event, Milli, Name, Seconds, Tick};
 
 use super::Code;
-use super::targets::strikes_target;
-use crate::describe::Figure;
+use crate::describe::{Figure, Plain, counted};
+use crate::diagnose::check::evidence::{Act, ActKind};
 use crate::diagnose::check::finding::Draft;
-use crate::diagnose::check::lapse::Lapse;
-use crate::diagnose::check::watch::{Case, Detector};
+use crate::diagnose::check::lapse::{IN_FLIGHT, Lapse};
+use crate::diagnose::check::leaf::Leaf;
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, name};
+
+/// A taunt of unknown length may last this long.
+const LONGEST_TAUNT: Seconds = Seconds::from_millis(10_000);
+
+/// When `taunt` is surely over.
+pub(super) fn latest_end(taunt: Part, case: &Case<'_>) -> BattleTick {
+    let guess = case.ticks(case.actor.settings().taunt_duration);
+    taunt.until.after(if case.situation.knows_end(&taunt) { 0 } else { case.ticks(LONGEST_TAUNT).saturating_sub(guess) })
+}
 
 /// Whether the newest taunt is obeyed. Whether an older one takes over again is up to the game.
 #[derive(Clone, Debug, Default)]
@@ -23,8 +34,8 @@ pub(super) struct Obedience {
 }
 
 impl Detector for Obedience {
-    fn event(&mut self, event: &Event, case: &mut Case<'_>) {
-        if strikes_target(event, case.actor) {
+    fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
+        if act.kind == ActKind::Blow && act.is_deed && act.on == case.actor.target() && act.on != self.taunter {
             self.ignored.strike(case);
         }
     }
@@ -32,8 +43,9 @@ impl Detector for Obedience {
     fn look(&mut self, case: &mut Case<'_>) {
         let newest = case.situation.taunts().next_back();
         let forcing = case.situation.taunt().filter(|&taunt| Some(taunt) == newest && case.is_fighting());
-        // A taunt ends for good once its taunter cannot be chosen.
-        self.excused = self.excused.max(newest.filter(|_| forcing.is_none()).map(|taunt| taunt.since));
+        // A taunt ends for good once its taunter cannot be chosen. One of unknown length may end once it is obeyed.
+        let is_done = |taunt: &Part| forcing.is_none() || (case.actor.target() == Some(taunt.source) && !case.situation.knows_end(taunt));
+        self.excused = self.excused.max(newest.filter(is_done).map(|taunt| taunt.since));
         let forcing = forcing.filter(|taunt| Some(taunt.since) > self.excused);
         forcing.inspect(|taunt| case.look_again(taunt.until));
 
@@ -44,7 +56,7 @@ impl Detector for Obedience {
             self.ignored.close(case);
         }
         if let Some(taunt) = ignored {
-            self.ignored.hold_of_target(case, |case| {
+            self.ignored.hold_of_target(case, case.grace(), |case| {
                 let instead = case
                     .situation
                     .target()
@@ -57,6 +69,59 @@ impl Detector for Obedience {
 
     fn close(&mut self, case: &mut Case<'_>) {
         self.ignored.close(case);
+    }
+}
+
+/// Whether a taunt that holds the target also changes whom the actor attacks.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Aim(Option<Aiming>);
+
+#[derive(Clone, Debug)]
+struct Aiming {
+    taunt: Part,
+    /// Whether the actor has attacked the taunter, or gone after it.
+    is_heeded: bool,
+    /// The victim and the tick of its last attack on another, and how many ticks had such attacks.
+    elsewhere: Option<(Name, Tick, u64)>,
+}
+
+impl Detector for Aim {
+    fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
+        let Some((aiming, victim)) = self.0.as_mut().zip(act.on.map(|id| case.world.actor(id))) else { return };
+        let (tick, slack) = (case.world.tick(), if act.kind == ActKind::Cast { case.grace() } else { case.ticks(IN_FLIGHT) });
+        let is_attack = act.is_deed && act.is_chosen && act.kind != ActKind::Heal && victim.id() != case.actor.id() && !victim.is_friendly_to(case.actor);
+        if victim.id() == aiming.taunt.source {
+            aiming.is_heeded = true;
+        } else if is_attack && tick.since(aiming.taunt.since) > slack && case.now() < aiming.taunt.until {
+            let count = aiming.elsewhere.as_ref().map_or(1, |&(_, last, count)| count + u64::from(last < tick));
+            aiming.elsewhere = Some((victim.name().clone(), tick, count));
+        }
+    }
+
+    fn look(&mut self, case: &mut Case<'_>) {
+        let taunt = case.situation.taunt().filter(|taunt| case.actor.target() == Some(taunt.source));
+        if self.0.as_ref().map(|aiming| aiming.taunt.since) != taunt.map(|taunt| taunt.since) {
+            self.close(case);
+            self.0 = taunt.map(|taunt| Aiming { taunt, is_heeded: false, elsewhere: None });
+        }
+        if let Some((aiming, leaf)) = self.0.as_mut().and_then(|aiming| Some((aiming, Leaf::of(case.world, case.actor)?))) {
+            aiming.is_heeded |= matches!(leaf.node.kind(), NodeKind::Task(Task::Attack | Task::Chase(Whom::Target)));
+        }
+    }
+
+    fn close(&mut self, case: &mut Case<'_>) {
+        let Some(Aiming { taunt, is_heeded: false, elsewhere: Some((victim, last, count @ 2..)) }) = self.0.take() else { return };
+        let (taunter, who) = (case.world.actor(taunt.source), name(case.actor));
+        let message = format!(
+            "{}'s taunt at {} held {who}'s target, and changed nothing: {who} attacked {} {}, and never {}.",
+            name(taunter),
+            case.world.clock(taunt.since),
+            Plain(&victim),
+            counted(count, "time"),
+            name(taunter),
+        );
+        let remedy = "Aim its attacks at its target. If it is meant to ignore taunts, set taunt_immune or give it a fixate.";
+        case.report(taunt.since..=last, Draft::new(Code::TauntIgnored, message, remedy).of_variety(Draft::AIM).about(taunter.name()));
     }
 }
 
@@ -95,10 +160,13 @@ impl Bonus {
     fn of(case: &Case<'_>, taunt: Part, before: Milli, after: Milli) -> Option<Self> {
         let (settings, leap, source) = (case.situation.rules.settings(), after - before, taunt.source);
         let others = case.world.table(case.actor).entries().filter(|entry| entry.source() != source);
-        let leads_by_far = after > tenths(others.map(Entry::threat).fold(before, Milli::max), 12);
+        let top = others.map(Entry::threat).fold(before, Milli::max);
+        // Where the size of a bonus is not known, only a leap that dwarfs the table is taken for one.
+        let is_known = case.situation.rules.knows(|known| known.threat.taunt_threat);
+        let leads_by_far = after > tenths(top, if is_known { 12 } else { 50 });
         let full = settings.taunt_threat;
         let overwrites = (tenths(full, 9)..=tenths(full, 11)).contains(&after)
-            && (leads_by_far || !settings.taunt_matches_top);
+            && (leads_by_far || (is_known && !settings.taunt_matches_top));
         let adds = leap >= tenths(full, 9) && leads_by_far;
         let ends = case.world.tick_when(taunt.until);
         (leap > tenths(full, 1) && (overwrites || adds)).then_some(Self {
@@ -121,7 +189,7 @@ impl Bonus {
         if case.now() > due.after(case.grace()) && entry.last_change().tick == case.world.tick() {
             return true;
         }
-        let is_held = case.actor.target() == Some(self.source) && case.evidence.is_fresh(self.source);
+        let is_held = case.actor.target() == Some(self.source) && case.accounts.is_fresh(case.actor.id(), self.source);
         if case.now() <= due || !is_held || case.situation.taunt().is_some() {
             return false;
         }
@@ -130,7 +198,7 @@ impl Bonus {
             let source = case.world.actor(rival.source());
             rival.source() != self.source
                 && rival.last_change().tick > self.ends
-                && rival.threat() > super::margin::marks(case, regular, source)[1]
+                && rival.threat() > super::margin::generous_mark(case, regular, source)
                 && case.situation.invalid(source).is_none()
         });
         let Some(since) = overtaken.map(|rival| rival.last_change().tick).min() else { return false };
@@ -168,7 +236,8 @@ impl Bonuses {
 
     fn add(&mut self, taunt: Part, before: Milli, after: Milli, case: &Case<'_>) {
         // Aggro's own bonus is a part of the entry, which the rules take back.
-        if taunt.amount == Milli::ZERO && self.0.iter().all(|bonus| bonus.source != taunt.source) {
+        let may_have_one = !case.situation.is_complete() && case.situation.rules.taunt_forces() != Some(false);
+        if may_have_one && self.0.iter().all(|bonus| bonus.source != taunt.source) {
             self.0.extend(Bonus::of(case, taunt, before, after));
         }
     }
@@ -206,7 +275,7 @@ impl Detector for Bonuses {
             };
             if case.now() < taunt.until {
                 bonus.ends = world.tick_when(taunt.until);
-            } else if bonus.is_outliving(entry, taunt.until, case) {
+            } else if bonus.is_outliving(entry, latest_end(taunt, case), case) {
                 bonus.draft = Some(bonus.outlived(taunt, entry.threat(), case));
             }
         }
