@@ -5,6 +5,7 @@ mod completions;
 mod demo;
 mod diff;
 mod export;
+mod fit;
 mod import;
 mod info;
 mod new;
@@ -52,6 +53,7 @@ commands! {
     State => state,
     Why => why,
     Check => check,
+    Fit => fit,
     Stats => stats,
     Info => info,
     Export => export,
