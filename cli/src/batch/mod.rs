@@ -46,6 +46,16 @@ pub(crate) enum Status {
     Skipped,
 }
 
+/// How a case is printed. An error and a warning always are.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Showing {
+    AfterItsPath,
+    /// Its text names the file itself.
+    Alone,
+    /// The command prints totals instead.
+    Nothing,
+}
+
 /// How one file went.
 pub(crate) struct Case {
     status: Status,
@@ -56,12 +66,22 @@ pub(crate) struct Case {
     is_error: bool,
     pub(crate) warnings: Vec<String>,
     took: Duration,
+    showing: Showing,
 }
 
 impl Case {
     pub(crate) fn new(status: Status, summary: String, report: &(impl Serialize + Display)) -> Result<Self> {
         let (text, json) = (report.to_string(), serde_json::to_value(report)?);
-        Ok(Self { status, summary, text, json, is_error: false, warnings: Vec::new(), took: Duration::ZERO })
+        Ok(Self {
+            status,
+            summary,
+            text,
+            json,
+            is_error: false,
+            warnings: Vec::new(),
+            took: Duration::ZERO,
+            showing: Showing::AfterItsPath,
+        })
     }
 
     /// A file that cannot be used at all. `report` stands for it in JSON.
@@ -71,18 +91,24 @@ impl Case {
         Ok(Self { text, is_error: true, ..Self::new(Status::Unknown, summary, report)? })
     }
 
+    pub(crate) fn shown(self, showing: Showing) -> Self {
+        Self { showing, ..self }
+    }
+
     fn print(&self, path: &Path, reporting: Reporting) -> Result<()> {
         let escaped = |message: &String| output::escape_name(message.clone(), path);
         self.warnings.iter().map(escaped).for_each(output::warn);
         if self.is_error {
             output::error(&anyhow::Error::msg(escaped(&self.text)));
         }
-        if reporting.json {
-            output::json(&self.json)
-        } else if self.is_error {
-            Ok(())
-        } else {
-            output::text(format_args!("{}: {}", Plain(&path.display().to_string()), escaped(&self.text)))
+        match self.showing {
+            Showing::Nothing => Ok(()),
+            _ if reporting.json => output::json(&self.json),
+            _ if self.is_error => Ok(()),
+            Showing::Alone => output::text(escaped(&self.text)),
+            Showing::AfterItsPath => {
+                output::text(format_args!("{}: {}", Plain(&path.display().to_string()), escaped(&self.text)))
+            }
         }
     }
 }

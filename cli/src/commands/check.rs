@@ -1,12 +1,17 @@
+use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, PoisonError};
 
 use aggro_replayer::describe::{Table, UnknownActor};
-use aggro_replayer::diagnose::{CheckReport, Code, Limits, ScanError, check, find_cures, resolve_actor};
+use aggro_replayer::diagnose::{
+    CheckReport, CheckTotals, Code, Limits, ScanError, check, find_cures, resolve_actor,
+};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result};
 
 use crate::args::Reporting;
-use crate::batch::FileKind;
+use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Showing, Status};
 use crate::input::{self, Input};
 use crate::{Answer, output};
 
@@ -14,7 +19,8 @@ const EXAMPLES: &str = "\
 Examples:
   aggro check fight.aggro
   aggro check fight.toml --set threat.switch_threshold=0
-  aggro check fight.aggro --limit stuck_time=30 --allow flapping --allow stuck:Turret
+  aggro check fight.aggro --limit stuck_time=30 --allow flapping --allow \"stuck:Turret*\"
+  aggro check playtests --junit findings.xml
 
 Exit status:
   0  no findings
@@ -31,17 +37,31 @@ pub(crate) struct Args {
     /// Change a limit, as in stuck_time=30; may be repeated. --help lists them
     #[arg(long, value_name = "KEY=VALUE")]
     limit: Vec<String>,
-    /// Leave out the findings of a code, for one actor or all; may be repeated
+    /// Leave out the findings of a code, for one actor or all; * stands for any text; may be repeated
     #[arg(long, value_name = "CODE[:ACTOR]")]
     allow: Vec<String>,
     /// Do not run the fight again to find the margin that cures flapping
     #[arg(long)]
     no_cure: bool,
+    /// Add up the findings of all the files [default for a folder, without --json]
+    #[arg(long, conflicts_with = "each")]
+    totals: bool,
+    /// List the findings of each file, also for a folder
+    #[arg(long)]
+    each: bool,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
+    batch: Batch,
+    #[command(flatten)]
     reporting: Reporting,
 }
+
+const CORPUS: Corpus = Corpus {
+    command: "check",
+    files: FileKind::RECORDING,
+    words: ["with no findings", "with findings", "unknown", "skipped"],
+};
 
 fn long_help() -> String {
     let (mut codes, mut limits) = (Table::new("<<"), Table::new("<><"));
@@ -61,14 +81,19 @@ impl Args {
         Ok(limits)
     }
 
-    fn check(&self, file: &Path, limits: &Limits, allowances: &mut [Allowance]) -> Result<CheckReport> {
-        let (timeline, mut limits) = (self.input.open(file)?, limits.clone());
-        allowances.iter_mut().for_each(|allowance| allowance.grant(&timeline, &mut limits));
-        let report = check(&timeline, &limits, output::scan_progress(timeline.size()));
-        let mut report = report.with_context(|| file.display().to_string())?;
-        input::warn_of_losses(file, &timeline, &report.integrity);
+    fn check(
+        &self,
+        timeline: &Timeline,
+        limits: &Limits,
+        progress: &mut Progress<'_>,
+    ) -> Result<CheckReport, ScanError> {
+        let reached = |bytes: u64| {
+            progress.reached((bytes * 100 / timeline.size().max(1)) as u32, 100);
+            ControlFlow::Continue(())
+        };
+        let mut report = check(timeline, limits, reached)?;
         if !self.no_cure {
-            find_cures(&timeline, &limits, &mut report);
+            find_cures(timeline, limits, &mut report);
         }
         Ok(report)
     }
@@ -79,63 +104,89 @@ struct Allowance {
     codes: Vec<Code>,
     actor: Option<String>,
     /// Whether any recording so far has had the actor.
-    is_met: bool,
+    is_met: AtomicBool,
     /// What the most helpful of the others had to say.
-    miss: Option<UnknownActor>,
+    miss: Mutex<Option<UnknownActor>>,
 }
 
 impl Allowance {
     fn parse(text: &str) -> Result<Self> {
         let (codes, actor) =
             text.split_once([':', '：']).map_or((text, None), |(codes, actor)| (codes, Some(actor)));
-        let codes = codes.split([',', '，']).map(|code| code.trim().parse()).collect::<Result<_, _>>();
-        Ok(Self {
-            codes: codes.context("--allow")?,
-            actor: actor.map(str::to_owned),
-            is_met: false,
-            miss: None,
-        })
+        let codes =
+            codes.split([',', '，']).map(|code| Code::matching(code.trim())).collect::<Result<Vec<_>, _>>();
+        let (codes, actor) = (codes.context("--allow")?.concat(), actor.map(str::to_owned));
+        Ok(Self { codes, actor, is_met: false.into(), miss: Mutex::default() })
     }
 
     /// Adds it to the limits for one recording, with the actor as that spells it.
-    fn grant(&mut self, timeline: &Timeline, limits: &mut Limits) {
-        let actor = match self.actor.as_deref().map(|asked| resolve_actor(timeline, asked)).transpose() {
-            Ok(actor) => actor,
+    fn grant(&self, timeline: &Timeline, limits: &mut Limits) {
+        let spelled = |asked: &str| {
+            if asked.contains(['*', '?']) { Ok(asked.into()) } else { resolve_actor(timeline, asked) }
+        };
+        match self.actor.as_deref().map(spelled).transpose() {
+            Ok(actor) => {
+                self.is_met.store(true, Ordering::Relaxed);
+                self.codes.iter().for_each(|&code| limits.allow(code, actor.as_deref()));
+            }
             Err(ScanError::UnknownActor(miss)) => {
-                self.miss = self.miss.take().filter(|earlier| earlier.nearest().is_some()).or(Some(miss));
-                return;
+                let mut kept = self.miss.lock().unwrap_or_else(PoisonError::into_inner);
+                *kept = kept.take().filter(|earlier| earlier.nearest().is_some()).or(Some(miss));
             }
             // The check itself says why the recording cannot be read.
-            Err(_) => return,
-        };
-        self.is_met = true;
-        self.codes.iter().for_each(|&code| limits.allow(code, actor.as_deref()));
+            Err(_) => {}
+        }
     }
 }
 
 /// A file that cannot be read does not keep the others from being checked.
 pub(crate) fn run(args: &Args) -> Result<Answer> {
-    let (limits, mut answer) = (args.limits()?, Answer::Yes);
-    let mut allowances = args.allow.iter().map(|text| Allowance::parse(text)).collect::<Result<Vec<_>>>()?;
-    for file in &FileKind::RECORDING.find(&args.paths)? {
-        answer = answer.max(match args.check(file, &limits, &mut allowances) {
-            Ok(report) => {
-                output::report(&report, args.reporting)?;
-                if report.findings.is_empty() { Answer::Yes } else { Answer::No }
-            }
-            Err(error) => {
-                output::error(&error);
-                if args.reporting.json {
-                    output::json(&CheckReport::unreadable(file, format!("{error:#}")))?;
+    let (limits, files) = (args.limits()?, args.batch.find(&CORPUS, &args.paths)?);
+    let allowances = args.allow.iter().map(|text| Allowance::parse(text)).collect::<Result<Vec<_>>>()?;
+    let is_folder = files.len() > 1 && args.paths.iter().any(|path| path.is_dir());
+    let adds_up = args.totals || (is_folder && !args.each && !args.reporting.json);
+    let open = |file: &Path| {
+        let (timeline, mut limits) = (args.input.open(file)?, limits.clone());
+        allowances.iter().for_each(|allowance| allowance.grant(&timeline, &mut limits));
+        anyhow::Ok((timeline, limits))
+    };
+
+    let reports = Mutex::new(Vec::new());
+    let answer = args.batch.run(
+        &CORPUS,
+        &files,
+        || args.input.settings.files(),
+        args.reporting,
+        |file, progress| {
+            let checked = open(file).and_then(|(timeline, limits)| {
+                let report =
+                    args.check(&timeline, &limits, progress).with_context(|| file.display().to_string())?;
+                input::warn_of_losses(file, &timeline, &report.integrity);
+                Ok(report)
+            });
+            let case = match checked {
+                Ok(report) => {
+                    let status = if report.findings.is_empty() { Status::Passed } else { Status::Failed };
+                    let case = Case::new(status, report.headline(), &report)?;
+                    reports.lock().unwrap_or_else(PoisonError::into_inner).extend(adds_up.then_some(report));
+                    case
                 }
-                Answer::CannotTell
-            }
-        });
+                Err(error) => Case::unusable(&error, &CheckReport::unreadable(file, format!("{error:#}")))?,
+            };
+            Ok(case.shown(if adds_up { Showing::Nothing } else { Showing::Alone }))
+        },
+    )?;
+
+    if adds_up {
+        let mut reports = reports.into_inner().unwrap_or_else(PoisonError::into_inner);
+        reports.sort_by(|a, b| a.file.cmp(&b.file));
+        output::report(&CheckTotals::of(&reports, |file| open(file.as_ref()).ok()), args.reporting)?;
     }
     // No error: it hid no finding, and another day's recordings may well have the actor.
-    for miss in allowances.iter().filter(|allowance| !allowance.is_met).flat_map(|allowance| &allowance.miss)
-    {
-        output::warn(format!("an --allow applied to no recording: {miss}"));
+    for allowance in allowances.into_iter().filter(|allowance| !allowance.is_met.load(Ordering::Relaxed)) {
+        if let Ok(Some(miss)) = allowance.miss.into_inner() {
+            output::warn(format!("an --allow applied to no recording: {miss}"));
+        }
     }
     Ok(answer)
 }

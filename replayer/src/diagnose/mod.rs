@@ -22,9 +22,9 @@ mod words;
 
 use aggro_core::{Authority, Seconds, TickRate, World};
 pub use casts::LostCast;
-#[doc(hidden)]
-pub use check::Checker;
 pub use check::{CheckReport, Code, Cure, Finding, LimitError, Limits, check, find_cures};
+#[doc(hidden)]
+pub use check::{CheckTotals, Checker};
 #[doc(hidden)]
 pub use scan::resolve_actor;
 pub use scan::{Progress, ScanError, Selection};

@@ -134,7 +134,12 @@ impl Accounts {
     /// `event` is about to happen to `world`.
     pub(crate) fn note(&mut self, event: &Event, details: Details<'_>, world: &World) {
         let now = world.battle_tick();
-        let deed = |label: &Option<Name>| Deeds { count: 1, label: label.clone(), began: Some(now), ..Deeds::default() };
+        let deed = |label: &Option<Name>| Deeds {
+            count: 1,
+            label: label.clone(),
+            began: Some(now),
+            ..Deeds::default()
+        };
         match *event {
             Event::Threat(ref change) => self.change(change, details, world),
             Event::Damage { source: Some(source), target, amount: amount @ 1.., ref label, .. } => {
@@ -142,7 +147,8 @@ impl Accounts {
             }
             Event::Heal { source: Some(source), target, amount: amount @ 1.., ref label, .. } => {
                 let (tables, healing) = (world.listed_by(target), amount as f64);
-                let heal = Deeds { healing, shared_healing: healing / tables.len().max(1) as f64, ..deed(label) };
+                let heal =
+                    Deeds { healing, shared_healing: healing / tables.len().max(1) as f64, ..deed(label) };
                 tables.iter().for_each(|&owner| self.credit(world, owner, source, heal.clone()));
                 self.stir(world, source, tables);
             }
@@ -166,7 +172,9 @@ impl Accounts {
                 }
             }
             // These kinds repeat what other lines say.
-            Event::Foreign { kind: Some(ref kind), .. } if !["command", "reset", "switch", "path"].contains(&kind.as_str()) => {
+            Event::Foreign { kind: Some(ref kind), .. }
+                if !["command", "reset", "switch", "path"].contains(&kind.as_str()) =>
+            {
                 self.unread = Some(now);
             }
             _ => {}
@@ -193,7 +201,10 @@ impl Accounts {
         self.touched.sort_unstable();
         let mut settled: Vec<(ActorId, Vec<Reading>)> = Vec::new();
         for (owner, source) in self.touched.drain(..) {
-            let Some(account) = self.by_owner.get_mut(&owner).and_then(|accounts| accounts.get_mut(&source)) else { continue };
+            let Some(account) = self.by_owner.get_mut(&owner).and_then(|accounts| accounts.get_mut(&source))
+            else {
+                continue;
+            };
             let Some(mut reading) = account.open.take() else { continue };
             // A deed that came after the line may or may not be in it.
             reading.deeds.is_unclear |= reading.after.is_some() && !account.pending.is_empty();
@@ -217,7 +228,15 @@ impl Accounts {
             self.touched.push((owner, source));
             let before = account.line.map_or(0.0, |(threat, _)| threat.to_f64());
             let deeds = Deeds::default();
-            account.open = Some(Reading { source, before, after: None, elapsed: 0.0, deeds, gains: (0, 0.0), ended: None });
+            account.open = Some(Reading {
+                source,
+                before,
+                after: None,
+                elapsed: 0.0,
+                deeds,
+                gains: (0, 0.0),
+                ended: None,
+            });
         }
         account
     }
@@ -234,8 +253,14 @@ impl Accounts {
     }
 
     fn add(&mut self, owner: ActorId, source: ActorId, deeds: Deeds, world: &World) {
-        let Account { pending, open: Some(open), awaits_deed, is_earned, .. } = self.touch(owner, source) else { return };
-        if awaits_deed.take().is_some_and(|then| super::seconds(world, world.battle_tick().since(then)) <= FRAME) {
+        let Account { pending, open: Some(open), awaits_deed, is_earned, .. } = self.touch(owner, source)
+        else {
+            return;
+        };
+        if awaits_deed
+            .take()
+            .is_some_and(|then| super::seconds(world, world.battle_tick().since(then)) <= FRAME)
+        {
             *is_earned = true;
             return open.after.into_iter().for_each(|_| open.deeds.add(deeds.clone()));
         }
@@ -266,7 +291,8 @@ impl Accounts {
             ThreatOp::Set(_) | ThreatOp::Remove => {
                 let by_death = world.actor(change.source).is_dead();
                 let account = self.account(change.owner, change.source);
-                let ended = ends(account, by_death).filter(|_| change.reason != ThreatReason::Left).or(account.ended);
+                let ended =
+                    ends(account, by_death).filter(|_| change.reason != ThreatReason::Left).or(account.ended);
                 *account = Account { ended, ..Account::default() };
             }
             _ => {}
@@ -274,7 +300,8 @@ impl Accounts {
     }
 
     fn line(&mut self, change: &ThreatChange, after: Milli, details: Details<'_>, world: &World) {
-        let (now, unread, stirred) = (world.battle_tick(), self.unread, self.stirred.get(&change.source).copied());
+        let (now, unread, stirred) =
+            (world.battle_tick(), self.unread, self.stirred.get(&change.source).copied());
         let account = self.touch(change.owner, change.source);
         let (pending, last) = (std::mem::take(&mut account.pending), account.line.replace((after, now)));
         let Some(open) = &mut account.open else { return };
@@ -290,11 +317,14 @@ impl Accounts {
         }
         let was_fresh = pending.is_empty();
         let is_repeat = open.gains.0 > 0 && (gain - open.gains.1).abs() < gain / 2.0;
-        let is_worded = change.label.is_some() || details.has(|detail| matches!(detail, Logged::Reason { .. }));
+        let is_worded =
+            change.label.is_some() || details.has(|detail| matches!(detail, Logged::Reason { .. }));
         open.deeds.is_unclear |= match change.reason {
             ThreatReason::Damage | ThreatReason::Heal | ThreatReason::Decay => false,
             // The game's own word for a change that no deed came with is a rule that aggro does not know.
-            ThreatReason::Logged => is_worded && !follows_deed && !is_repeat && (gain <= 0.0 || open.deeds.count > 0),
+            ThreatReason::Logged => {
+                is_worded && !follows_deed && !is_repeat && (gain <= 0.0 || open.deeds.count > 0)
+            }
             _ => true,
         };
         open.deeds.add(pending);

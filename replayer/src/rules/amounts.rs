@@ -17,8 +17,8 @@ use super::sheet::Sheet;
 const MAX_SOURCES: usize = 512;
 
 /// How far a logged threat and a logged time may be off. The first that gives a consensus is taken:
-/// exact numbers, short decimals, whole numbers, and a game that decays a frame earlier or later.
-const ERRORS: [(f64, f64); 4] = [(0.0025, 0.0), (0.06, 0.001), (1.0, 0.001), (1.0, 0.05)];
+/// exact numbers, short decimals, whole numbers, decay that comes a frame earlier or later, and several roundings.
+const ERRORS: [(f64, f64); 5] = [(0.0025, 0.0), (0.06, 0.001), (1.0, 0.001), (1.0, 0.05), (5.0, 0.05)];
 
 #[derive(Clone, Debug)]
 struct Change {
@@ -36,9 +36,11 @@ impl Change {
     /// The decay that this change and another of the same rate allow. Equal ones allow any.
     fn decay_with(&self, other: &Self, (error, drift): (f64, f64)) -> Option<Range> {
         let span = other.amount * self.elapsed - self.amount * other.elapsed;
-        let (weight, loss) = (self.amount + other.amount, self.amount * other.delta - other.amount * self.delta);
+        let (weight, loss) =
+            (self.amount + other.amount, self.amount * other.delta - other.amount * self.delta);
         let decay = loss / span;
-        (span.abs() > weight * 0.02).then(|| Range::around(decay, weight * (error + decay.abs() * drift) / span))
+        (span.abs() > weight * 0.02)
+            .then(|| Range::around(decay, weight * (error + decay.abs() * drift) / span))
     }
 
     /// None if the entry may have decayed to nothing first.
@@ -75,9 +77,15 @@ fn settle<I: Iterator<Item = Range>>(floor: f64, ranges: impl Fn((f64, f64)) -> 
     Some((found.range.roundest(), found.tally))
 }
 
-fn rate_of<'a>(changes: &(impl Iterator<Item = &'a Change> + Clone), decay: f64, is_shared: bool) -> Option<(Milli, Tally)> {
+fn rate_of<'a>(
+    changes: &(impl Iterator<Item = &'a Change> + Clone),
+    decay: f64,
+    is_shared: bool,
+) -> Option<(Milli, Tally)> {
     let amount = move |change: &Change| if is_shared { change.shared } else { change.amount };
-    settle(0.05, |errors| changes.clone().filter_map(move |change| change.rate(amount(change), decay, errors)))
+    settle(0.05, |errors| {
+        changes.clone().filter_map(move |change| change.rate(amount(change), decay, errors))
+    })
 }
 
 impl Amounts {
@@ -88,7 +96,8 @@ impl Amounts {
             return;
         }
         let (amount, shared) = (deeds.damage + deeds.healing, deeds.damage + deeds.shared_healing);
-        let change = Change { before, delta: after - before, elapsed, amount, shared, label: deeds.label.clone() };
+        let change =
+            Change { before, delta: after - before, elapsed, amount, shared, label: deeds.label.clone() };
         if let Some(key) = deeds.kind().map(|deed| (source.clone(), deed)) {
             if self.by_source.len() < MAX_SOURCES || self.by_source.contains_key(&key) {
                 self.by_source.entry(key).or_default().offer(change);
@@ -129,11 +138,17 @@ impl Amounts {
             // A default is a first guess, which is worth holding a source to once it has kept to it.
             let guess = deed.factor(&ThreatSettings::default()).to_f64();
             let mut ranges = changes.filter_map(|change| change.rate(change.amount, decay, (0.06, 0.001)));
-            let rate = habit.map(|(rate, _)| rate.to_f64()).or(ranges.any(|range| range.contains(guess)).then_some(guess));
+            let rate = habit
+                .map(|(rate, _)| rate.to_f64())
+                .or(ranges.any(|range| range.contains(guess)).then_some(guess));
             rates.0.extend(rate.map(|rate| ((source.clone(), *deed, None), rate)));
         }
         for deed in [Deed::Damage, Deed::Heal] {
-            let of_deed: Vec<_> = shown.iter().filter(|((of, _), _)| *of == deed).map(|(&(_, source), &habit)| (source, habit)).collect();
+            let of_deed: Vec<_> = shown
+                .iter()
+                .filter(|((of, _), _)| *of == deed)
+                .map(|(&(_, source), &habit)| (source, habit))
+                .collect();
             split(deed, &of_deed, fight, actors);
         }
         for ((source, _), changes) in self.by_source.iter().filter(|_| fight.rules.threat_factor.is_none()) {
@@ -147,7 +162,9 @@ impl Amounts {
         let mut pairs = Vec::new();
         for changes in self.by_source.values() {
             for (place, change) in changes.iter().enumerate() {
-                let tells = |earlier: &&Change| earlier.label == change.label && change.decay_with(earlier, ERRORS[0]).is_some();
+                let tells = |earlier: &&Change| {
+                    earlier.label == change.label && change.decay_with(earlier, ERRORS[0]).is_some()
+                };
                 pairs.extend(changes[..place].iter().rev().find(tells).map(|earlier| (change, earlier)));
             }
         }
@@ -158,7 +175,9 @@ impl Amounts {
         };
         // An idle reading needs no steady rate, so it is the better witness.
         settle(0.5, idle).or_else(|| {
-            settle(0.5, |errors| idle(errors).chain(pairs.iter().filter_map(move |(a, b)| a.decay_with(b, errors))))
+            settle(0.5, |errors| {
+                idle(errors).chain(pairs.iter().filter_map(move |(a, b)| a.decay_with(b, errors)))
+            })
         })
     }
 
@@ -194,28 +213,49 @@ impl Deed {
 /// Splits each source's rate into the fight's factor and its own.
 ///
 /// Only the product shows. So the fight's is the one that most sources share: the default if that ties, or else the lowest.
-fn split(deed: Deed, rates: &[(&Name, (Milli, Tally))], fight: &mut Sheet, actors: &mut BTreeMap<Name, Sheet>) {
-    let own = |source: &Name| actors.get(source).and_then(|sheet| sheet.rules.threat_factor).or(fight.rules.threat_factor);
+fn split(
+    deed: Deed,
+    rates: &[(&Name, (Milli, Tally))],
+    fight: &mut Sheet,
+    actors: &mut BTreeMap<Name, Sheet>,
+) {
+    let own = |source: &Name| {
+        actors.get(source).and_then(|sheet| sheet.rules.threat_factor).or(fight.rules.threat_factor)
+    };
     let mut factors = BTreeMap::<Milli, (bool, usize, Tally)>::new();
     for &(source, (rate, tally)) in rates.iter().filter(|(source, _)| own(source) != Some(Milli::ZERO)) {
-        let (is_sure, sources, sum) = factors.entry(milli(rate.to_f64() / own(source).map_or(1.0, Milli::to_f64))).or_default();
+        let (is_sure, sources, sum) =
+            factors.entry(milli(rate.to_f64() / own(source).map_or(1.0, Milli::to_f64))).or_default();
         (*is_sure, *sources) = (*is_sure || own(source).is_some(), *sources + 1);
         (sum.agreeing, sum.votes) = (sum.agreeing + tally.agreeing, sum.votes + tally.votes);
     }
-    let (default, noun) = (deed.factor(&ThreatSettings::default()), if deed == Deed::Damage { "hits" } else { "heals" });
-    let best = factors.iter().rev().max_by_key(|&(&factor, &(is_sure, sources, _))| (is_sure, factor > Milli::ZERO, sources, factor == default));
+    let (default, noun) =
+        (deed.factor(&ThreatSettings::default()), if deed == Deed::Damage { "hits" } else { "heals" });
+    let best = factors.iter().rev().max_by_key(|&(&factor, &(is_sure, sources, _))| {
+        (is_sure, factor > Milli::ZERO, sources, factor == default)
+    });
     if let Some((factor, (.., tally))) = best {
         fight.show(deed.key(), factor, tally.of(&format!("{noun} agree")));
     }
     let common = deed.known_factor(&fight.rules);
     // If all break a declared factor alike, that is a fault and no factor of their own. One tank may have a stance.
     let is_alike = factors.len() == 1 && (rates.len() > 1 || deed == Deed::Heal);
-    if is_alike && fight.basis(deed.key()) == Basis::Declared && !common.is_some_and(|common| factors.contains_key(&common)) {
+    if is_alike
+        && fight.basis(deed.key()) == Basis::Declared
+        && !common.is_some_and(|common| factors.contains_key(&common))
+    {
         return;
     }
-    let Some(common) = common.filter(|&common| common > Milli::ZERO && fight.rules.threat_factor.is_none()) else { return };
+    let Some(common) = common.filter(|&common| common > Milli::ZERO && fight.rules.threat_factor.is_none())
+    else {
+        return;
+    };
     for &(source, (rate, tally)) in rates {
         let evidence = tally.of(&format!("{noun} earn {rate} a point"));
-        actors.entry(source.clone()).or_default().show("threat_factor", milli(rate.to_f64() / common.to_f64()), evidence);
+        actors.entry(source.clone()).or_default().show(
+            "threat_factor",
+            milli(rate.to_f64() / common.to_f64()),
+            evidence,
+        );
     }
 }

@@ -25,7 +25,13 @@ impl Rulebook {
     /// The rules of an actor whose settings are all its game's own.
     pub fn declared(actor: &Actor) -> Self {
         let (selector, threat_factor) = (actor.spec().selector.clone(), Some(actor.spec().threat_factor));
-        Self { settings: actor.settings().clone(), known: None, selector, threat_factor, declares_margin: true }
+        Self {
+            settings: actor.settings().clone(),
+            known: None,
+            selector,
+            threat_factor,
+            declares_margin: true,
+        }
     }
 
     pub(super) fn of_trace(declared: &Declared, known: Declared) -> Self {

@@ -68,11 +68,15 @@ struct Taunt {
 
 impl Learner {
     pub(super) fn into_rules(mut self) -> KnownRules {
-        self.owners.values_mut().filter_map(|owner| owner.taunt.take()).for_each(|taunt| taunt.close(&mut self.taunts));
+        self.owners
+            .values_mut()
+            .filter_map(|owner| owner.taunt.take())
+            .for_each(|taunt| taunt.close(&mut self.taunts));
         let Self { mut fight, mut actors, mut habits, .. } = self;
         let lag = self.margins.usual_lag();
         self.timing.fit(lag, &mut fight);
-        let think = fight.rules.think_interval.map(|interval| std::time::Duration::from(interval).as_secs_f64());
+        let think =
+            fight.rules.think_interval.map(|interval| std::time::Duration::from(interval).as_secs_f64());
         let patience = think.or(lag).unwrap_or_default();
         let latency = think.unwrap_or_else(|| patience.max(self.timing.step().unwrap_or_default()));
         habits.latency = Seconds::from_nanos((latency * 1e9) as u64);
@@ -111,7 +115,8 @@ impl Learner {
         let habits = &mut self.habits;
         match *event {
             Event::Damage { source, .. } => {
-                (habits.logs_damage, habits.logs_blows) = (true, habits.logs_blows || source.is_some_and(has_mind));
+                (habits.logs_damage, habits.logs_blows) =
+                    (true, habits.logs_blows || source.is_some_and(has_mind));
             }
             Event::Place { actor, .. } | Event::Walk { actor, .. } => habits.logs_moves |= has_mind(actor),
             Event::Threat(_) => habits.logs_threat = true,
@@ -127,15 +132,24 @@ impl Learner {
         self.due.push(switch.owner);
         let owner = self.owners.entry(switch.owner).or_default();
         owner.spell = spell;
-        let is_free = matches!(switch.cause, None | Some(Cause::Overtaken | Cause::TauntEnded)) && !details.has_own_cause();
-        if let Some(taunt) = owner.taunt.take_if(|taunt| taunt.has_target && switch.from == Some(taunt.source)) {
+        let is_free = matches!(switch.cause, None | Some(Cause::Overtaken | Cause::TauntEnded))
+            && !details.has_own_cause();
+        if let Some(taunt) =
+            owner.taunt.take_if(|taunt| taunt.has_target && switch.from == Some(taunt.source))
+        {
             // A rival whose threat has just risen may have overtaken long after the taunt's end.
-            let rose_now = |to| world.table(world.actor(switch.owner)).entry(to).is_some_and(|entry| entry.last_change().tick == world.tick() && entry.last_change().delta > Milli::ZERO);
+            let rose_now = |to| {
+                world.table(world.actor(switch.owner)).entry(to).is_some_and(|entry| {
+                    entry.last_change().tick == world.tick() && entry.last_change().delta > Milli::ZERO
+                })
+            };
             if taunt.is_assumed && is_free && switch.to.is_some_and(|to| !rose_now(to)) {
                 self.taunts.releases.offer(seconds(world, now.since(taunt.began.1)));
             }
         }
-        if let Some(taunt) = owner.taunt.as_mut().filter(|taunt| switch.to == Some(taunt.source) && !taunt.has_voted) {
+        if let Some(taunt) =
+            owner.taunt.as_mut().filter(|taunt| switch.to == Some(taunt.source) && !taunt.has_voted)
+        {
             let is_stated = switch.cause == Some(Cause::Taunted) && !switch.inferred;
             let is_prompt = seconds(world, now.since(taunt.began.1)) <= TAUNT_WAIT;
             let is_forced = is_stated || (is_prompt && is_outranked(world, switch.owner, taunt.source));
@@ -153,16 +167,32 @@ impl Learner {
         }
     }
 
-    fn taunt(&mut self, source: ActorId, owner: &Actor, until: BattleTick, details: Details<'_>, world: &World) {
+    fn taunt(
+        &mut self,
+        source: ActorId,
+        owner: &Actor,
+        until: BattleTick,
+        details: Details<'_>,
+        world: &World,
+    ) {
         let is_assumed = details.has(|detail| matches!(detail, Logged::DurationAssumed { .. }));
         if !is_assumed {
             self.taunts.durations.offer(seconds(world, until.since(world.battle_tick())));
         }
         let has_target = owner.target() == Some(source);
-        let has_voted = has_target || owner.target().is_none() || world.actor(source).hidden_from(owner).is_some();
-        let taunt = Taunt { source, began: (world.tick(), world.battle_tick()), is_assumed, has_target, has_voted, rise: None };
+        let has_voted =
+            has_target || owner.target().is_none() || world.actor(source).hidden_from(owner).is_some();
+        let taunt = Taunt {
+            source,
+            began: (world.tick(), world.battle_tick()),
+            is_assumed,
+            has_target,
+            has_voted,
+            rise: None,
+        };
         // A taunt that another replaces at once has had no chance.
-        let has_waited = |former: &Taunt| seconds(world, world.battle_tick().since(former.began.1)) > TAUNT_WAIT;
+        let has_waited =
+            |former: &Taunt| seconds(world, world.battle_tick().since(former.began.1)) > TAUNT_WAIT;
         if let Some(former) = self.owner(owner.id()).taunt.replace(taunt).filter(has_waited) {
             former.close(&mut self.taunts);
         }
@@ -172,7 +202,9 @@ impl Learner {
         let owner = self.owners.entry(change.owner).or_default();
         let loses_bonus = |taunt: &mut Taunt| {
             let fall = -change.ledger.delta();
-            taunt.source == change.source && change.ledger.after > Milli::ZERO && fall > change.ledger.after
+            taunt.source == change.source
+                && change.ledger.after > Milli::ZERO
+                && fall > change.ledger.after
                 && taunt.rise.is_some_and(|rise| (rise - fall).thousandths().abs() < rise.thousandths() / 10)
         };
         if let Some(taunt) = owner.taunt.take_if(loses_bonus).filter(|taunt| taunt.is_assumed) {
@@ -183,12 +215,22 @@ impl Learner {
 
     /// Looks at an owner at the end of a tick that concerned it.
     fn look(&mut self, owner: &Actor, world: &World) {
-        let follows_threat = self.is_common(owner) && self.actors.get(owner.name()).and_then(|own| own.rules.selector.as_deref()).is_none_or(|own| own == Measure::Threat.as_str());
+        let follows_threat = self.is_common(owner)
+            && self
+                .actors
+                .get(owner.name())
+                .and_then(|own| own.rules.selector.as_deref())
+                .is_none_or(|own| own == Measure::Threat.as_str());
         let Some(state) = self.owners.get_mut(&owner.id()) else { return };
         let (table, now) = (world.table(owner), world.battle_tick());
         if let Some(taunt) = state.taunt.as_mut().filter(|taunt| taunt.began.0 == world.tick()) {
-            let change = table.entry(taunt.source).map(Entry::last_change).filter(|change| change.tick == world.tick());
-            taunt.rise = change.filter(|change| change.delta > Milli::ZERO || change.reason == ThreatReason::Taunt).map(|change| change.delta);
+            let change = table
+                .entry(taunt.source)
+                .map(Entry::last_change)
+                .filter(|change| change.tick == world.tick());
+            taunt.rise = change
+                .filter(|change| change.delta > Milli::ZERO || change.reason == ThreatReason::Taunt)
+                .map(|change| change.delta);
         }
         if let Some((mut lead, since)) = state.lead.take() {
             if let Outcome::Stayed(time, _) = &mut lead.outcome {
@@ -197,30 +239,60 @@ impl Learner {
             self.margins.note(lead);
         }
         let switch = state.switch.take();
-        let is_taunted = world.taunts(owner).any(|taunt| now < taunt.until) && self.fight.rules.taunt_forces != Some(false);
+        let is_taunted = world.taunts(owner).any(|taunt| now < taunt.until)
+            && self.fight.rules.taunt_forces != Some(false);
         if !follows_threat || is_taunted || !owner.is_active() {
             return;
         }
         let settings = owner.settings();
-        let is_within = |limit, id| owner.position().zip(world.actor(id).position()).is_none_or(|(a, b)| a.is_within(limit, b));
+        let is_within = |limit, id| {
+            owner.position().zip(world.actor(id).position()).is_none_or(|(a, b)| a.is_within(limit, b))
+        };
         let reach = self.fight.rules.threat.reach.flatten().unwrap_or(Milli::MAX);
-        let is_valid = |id| world.actor(id).is_active() && world.actor(id).hidden_from(owner).is_none() && (reach == Milli::MAX || is_within(reach, id));
+        let is_valid = |id| {
+            world.actor(id).is_active()
+                && world.actor(id).hidden_from(owner).is_none()
+                && (reach == Milli::MAX || is_within(reach, id))
+        };
         let aged = |id| {
             let entry = table.entry(id).filter(|_| self.accounts.is_fresh(owner.id(), id) && is_valid(id))?;
             Some(Aged(entry.threat().to_f64(), seconds(world, world.tick().since(entry.last_change().tick))))
         };
-        let contest = |held, challenger, id, outcome| Contest { owner: owner.name().clone(), held, challenger, is_far: !is_within(settings.melee_range, id), outcome };
+        let contest = |held, challenger, id, outcome| Contest {
+            owner: owner.name().clone(),
+            held,
+            challenger,
+            is_far: !is_within(settings.melee_range, id),
+            outcome,
+        };
 
         if let Some(Switch { from: Some(from), to: Some(to), comparison, inferred, cause, .. }) = switch {
-            let stated = comparison.filter(|it| it.measure == Measure::Threat && cause.is_some() && !inferred && it.held > Milli::ZERO);
-            let stated = stated.map(|it| (Aged(it.held.to_f64(), 0.0), Aged(it.challenger.to_f64(), 0.0), Outcome::Marked(it.mark.to_f64())));
-            if let Some((held, challenger, outcome)) = stated.or_else(|| Some((aged(from)?, aged(to)?, Outcome::Switched))) {
+            let stated = comparison.filter(|it| {
+                it.measure == Measure::Threat && cause.is_some() && !inferred && it.held > Milli::ZERO
+            });
+            let stated = stated.map(|it| {
+                (
+                    Aged(it.held.to_f64(), 0.0),
+                    Aged(it.challenger.to_f64(), 0.0),
+                    Outcome::Marked(it.mark.to_f64()),
+                )
+            });
+            if let Some((held, challenger, outcome)) =
+                stated.or_else(|| Some((aged(from)?, aged(to)?, Outcome::Switched)))
+            {
                 self.margins.note(contest(held, challenger, to, outcome));
             }
         }
-        let Some((target, held)) = owner.target().and_then(|target| Some((target, aged(target)?))) else { return };
+        let Some((target, held)) = owner.target().and_then(|target| Some((target, aged(target)?))) else {
+            return;
+        };
         let rivals = table.entries().filter(|entry| entry.source() != target && is_valid(entry.source()));
-        let Some((rival, challenger)) = rivals.max_by_key(|entry| entry.threat()).and_then(|top| Some((top.source(), aged(top.source())?))) else { return };
+        let Some((rival, challenger)) = rivals
+            .max_by_key(|entry| entry.threat())
+            .and_then(|top| Some((top.source(), aged(top.source())?)))
+        else {
+            return;
+        };
         self.margins.on_top.add(challenger.0 <= held.0 * 1.3 + 25.0);
         if challenger.0 > held.0 && !owner.is_hit(now) {
             state.lead = Some((contest(held, challenger, rival, Outcome::Stayed(0.0, state.spell)), now));
@@ -258,7 +330,9 @@ impl Observer for Learner {
         }
         match *event {
             Event::Logged(Logged::Rules { actor: None, ref rules }) => self.fight.declare(rules),
-            Event::Logged(Logged::Rules { actor: Some(actor), ref rules }) => self.declare(world.actor(actor).name(), rules),
+            Event::Logged(Logged::Rules { actor: Some(actor), ref rules }) => {
+                self.declare(world.actor(actor).name(), rules)
+            }
             Event::Spawn { actor, ref spec } => {
                 self.declare(&spec.name, &super::book::declared_by(spec));
                 self.owners.remove(&actor);
@@ -273,9 +347,13 @@ impl Observer for Learner {
                 self.owner(actor).best_score = best.map(|(name, _)| name.clone());
             }
             Event::Switch(ref switch) => self.switch(switch, details, world),
-            Event::Taunt { source, target, until, ignored: None } => self.taunt(source, world.actor(target), until, details, world),
+            Event::Taunt { source, target, until, ignored: None } => {
+                self.taunt(source, world.actor(target), until, details, world)
+            }
             Event::Threat(ref change) => self.threat(change, world),
-            Event::Life { actor, .. } | Event::Hidden { actor, .. } => self.due.extend(world.listed_by(actor)),
+            Event::Life { actor, .. } | Event::Hidden { actor, .. } => {
+                self.due.extend(world.listed_by(actor))
+            }
             _ => {}
         }
     }
@@ -287,7 +365,9 @@ impl Observer for Learner {
         }
         for (owner, readings) in self.accounts.settle() {
             if self.is_common(world.actor(owner)) {
-                readings.iter().for_each(|reading| self.amounts.note(world.actor(reading.source).name(), reading));
+                readings
+                    .iter()
+                    .for_each(|reading| self.amounts.note(world.actor(reading.source).name(), reading));
             }
             self.due.push(owner);
         }

@@ -93,7 +93,12 @@ impl Margins {
     /// Fills in what is shown, and returns the largest margin that agrees with it.
     ///
     /// A lead counts once it has lasted longer than `patience`.
-    pub(super) fn fit(&self, patience: f64, fight: &mut Sheet, actors: &mut BTreeMap<Name, Sheet>) -> Option<Margin> {
+    pub(super) fn fit(
+        &self,
+        patience: f64,
+        fight: &mut Sheet,
+        actors: &mut BTreeMap<Name, Sheet>,
+    ) -> Option<Margin> {
         let decay = fight.rules.threat.decay_per_second.map(Milli::to_f64);
         self.fit_selector(decay.unwrap_or_default(), fight, actors);
         if fight.rules.selector.as_deref() != Some(Measure::Threat.as_str()) {
@@ -110,13 +115,15 @@ impl Margins {
             let threshold = near.threshold.is_narrow(2.0).then(|| near.threshold.roundest())?;
             Some((near, Some(best_fit(&far, None, Some(threshold)).filter(is_exact)?)))
         };
-        let (near, far) = (together.filter(is_exact).map(|fit| (fit, None))).or_else(apart).or(together.map(|fit| (fit, None)))?;
+        let (near, far) = (together.filter(is_exact).map(|fit| (fit, None)))
+            .or_else(apart)
+            .or(together.map(|fit| (fit, None)))?;
 
         let evidence = near.tally.of("switches and leads agree");
-        show_range("switch_threshold", near.threshold, 2.0, &evidence, fight);
-        show_range("switch_ratio", near.ratio, 0.0, &evidence, fight);
+        show_range("switch_threshold", near.threshold, &evidence, fight);
+        show_range("switch_ratio", near.ratio, &evidence, fight);
         if let Some(far) = far {
-            show_range("switch_ratio_far", far.ratio, 0.0, &far.tally.of("switches and leads agree"), fight);
+            show_range("switch_ratio_far", far.ratio, &far.tally.of("switches and leads agree"), fight);
         }
         let ratio = far.map_or(near.ratio, |far| far.ratio.hull(near.ratio)).high;
         Some(Margin { ratio: milli(ratio), threshold: milli(near.threshold.high) })
@@ -125,8 +132,13 @@ impl Margins {
     fn fit_selector(&self, decay: f64, fight: &mut Sheet, actors: &mut BTreeMap<Name, Sheet>) {
         let (mut upward, mut by_owner) = (Tally::default(), BTreeMap::<&Name, Tally>::new());
         for contest in self.contests.iter().filter(|contest| contest.is_switch()) {
-            let is_upward = [0.0, decay].map(|decay| contest.threats(decay)).iter().any(|(held, rival)| rival + 1.0 >= *held);
-            [&mut upward, by_owner.entry(&contest.owner).or_default()].into_iter().for_each(|tally| tally.add(is_upward));
+            let is_upward = [0.0, decay]
+                .map(|decay| contest.threats(decay))
+                .iter()
+                .any(|(held, rival)| rival + 1.0 >= *held);
+            [&mut upward, by_owner.entry(&contest.owner).or_default()]
+                .into_iter()
+                .for_each(|tally| tally.add(is_upward));
         }
         let (threat, rules) = (Measure::Threat.as_str(), &fight.rules.threat);
         if rules.switch_threshold.is_some() || rules.switch_ratio.is_some() {
@@ -141,7 +153,11 @@ impl Margins {
         if fight.evidence("selector").is_some() && fight.rules.selector.as_deref() == Some(threat) {
             let has_own_way = |tally: &Tally| tally.against().agreeing >= Tally::HABIT.max(tally.votes / 3);
             for (owner, tally) in by_owner.into_iter().filter(|(_, tally)| has_own_way(tally)) {
-                actors.entry(owner.clone()).or_default().show("selector", "other", tally.against().of("switches go to less threat"));
+                actors.entry(owner.clone()).or_default().show(
+                    "selector",
+                    "other",
+                    tally.against().of("switches go to less threat"),
+                );
             }
         }
     }
@@ -149,7 +165,9 @@ impl Margins {
     /// Each spell as the target votes with its largest lead only, or one long fault would outvote a habit.
     fn votes(&self, decay: Option<f64>, patience: f64, actors: &BTreeMap<Name, Sheet>) -> Vec<Vote> {
         let (mut votes, mut leads) = (Vec::new(), BTreeMap::<(u64, bool), Vote>::new());
-        let follows_fight = |contest: &&Contest| actors.get(&contest.owner).is_none_or(|own| own.rules.selector.as_deref() != Some("other"));
+        let follows_fight = |contest: &&Contest| {
+            actors.get(&contest.owner).is_none_or(|own| own.rules.selector.as_deref() != Some("other"))
+        };
         for contest in self.contests.iter().filter(follows_fight) {
             let (held, challenger) = contest.threats(decay.unwrap_or_default());
             // Without the decay, an old line may be too high by any amount.
@@ -177,10 +195,16 @@ impl Margins {
 /// The margins that most votes agree with, if that is a habit. Round ratios are tried before the rest.
 fn best_fit(votes: &[Vote], ratio: Option<Milli>, threshold: Option<Milli>) -> Option<Fit> {
     let under = |ratio: f64| {
-        let ranges = votes.iter().map(|vote| Range { low: vote.mark.low - vote.held * ratio, high: vote.mark.high - vote.held * ratio });
+        let ranges = votes.iter().map(|vote| Range {
+            low: vote.mark.low - vote.held * ratio,
+            high: vote.mark.high - vote.held * ratio,
+        });
         let Consensus { range, tally } = match threshold.map(Milli::to_f64) {
             Some(threshold) => {
-                let tally = Tally { agreeing: ranges.filter(|range| range.contains(threshold)).count(), votes: votes.len() };
+                let tally = Tally {
+                    agreeing: ranges.filter(|range| range.contains(threshold)).count(),
+                    votes: votes.len(),
+                };
                 Consensus { range: Range::around(threshold, 0.0), tally }
             }
             None => Consensus::of(ranges)?,
@@ -189,24 +213,39 @@ fn best_fit(votes: &[Vote], ratio: Option<Milli>, threshold: Option<Milli>) -> O
     };
     let better = |a: Fit, b: Fit| match a.tally.agreeing.cmp(&b.tally.agreeing) {
         std::cmp::Ordering::Less => b,
-        std::cmp::Ordering::Equal => Fit { ratio: a.ratio.hull(b.ratio), threshold: a.threshold.hull(b.threshold), ..a },
+        std::cmp::Ordering::Equal => {
+            Fit { ratio: a.ratio.hull(b.ratio), threshold: a.threshold.hull(b.threshold), ..a }
+        }
         std::cmp::Ordering::Greater => a,
     };
-    let by_steps = |step| (100..=300).step_by(step).filter_map(|percent| under(f64::from(percent) / 100.0)).reduce(better);
+    let by_steps = |step| {
+        (100..=300).step_by(step).filter_map(|percent| under(f64::from(percent) / 100.0)).reduce(better)
+    };
     let switches = votes.iter().filter(|vote| vote.mark.high.is_finite()).count();
-    let is_habit = |fit: &Fit| fit.tally.carries(Tally::HABIT) && switches >= Tally::HABIT && fit.threshold.high.is_finite();
+    let is_habit = |fit: &Fit| {
+        fit.tally.carries(Tally::HABIT) && switches >= Tally::HABIT && fit.threshold.high.is_finite()
+    };
     match ratio {
         Some(ratio) => under(ratio.to_f64()).filter(is_habit),
         None => by_steps(5).filter(is_habit).or_else(|| by_steps(1).filter(is_habit)),
     }
 }
 
-fn show_range(key: &'static str, range: Range, floor: f64, evidence: &str, fight: &mut Sheet) {
+/// Takes a narrow range for a value, and tells a wide one as a hint.
+fn show_range(key: &'static str, range: Range, evidence: &str, fight: &mut Sheet) {
+    let (low, high) = (milli(range.low), milli(range.high));
+    let evidence = if range.high - range.low < 0.05 {
+        evidence.to_owned()
+    } else {
+        format!("from {low} to {high}: {evidence}")
+    };
     let default = ThreatSettings::default().switch_threshold;
-    let is_ratio = key != "switch_threshold";
-    if (is_ratio && range.high - range.low > 0.03) || !range.is_narrow(floor) {
-        return fight.hint(key, format!("from {} to {}; {evidence}", milli(range.low), milli(range.high)));
+    match key {
+        "switch_threshold" if range.is_narrow(if range.low == 0.0 { 5.0 } else { 2.0 }) => {
+            let value = [Milli::ZERO, default].into_iter().find(|value| range.contains(value.to_f64()));
+            fight.show(key, value.unwrap_or_else(|| range.roundest()), evidence);
+        }
+        _ if range.high - range.low <= 0.03 => fight.show(key, range.roundest(), evidence),
+        _ => fight.hint(key, evidence),
     }
-    let value = if !is_ratio && range.contains(default.to_f64()) { default } else { range.roundest() };
-    fight.show(key, value, evidence);
 }

@@ -105,14 +105,23 @@ impl KnownRules {
         let rules = &timeline.setup().rules;
         if rules.declared.is_none() {
             let logs_all = !rules.is_release_1_trace();
-            let (logs_damage, logs_blows, logs_moves, logs_switches) = (logs_all, logs_all, logs_all, logs_all);
-            let habits = Habits { logs_damage, logs_blows, logs_moves, logs_switches, marks_periodic: true, ..Habits::default() };
+            let (logs_damage, logs_blows, logs_moves, logs_switches) =
+                (logs_all, logs_all, logs_all, logs_all);
+            let habits = Habits {
+                logs_damage,
+                logs_blows,
+                logs_moves,
+                logs_switches,
+                marks_periodic: true,
+                ..Habits::default()
+            };
             return Self { habits, ..Self::default() };
         }
         let ticks = timeline.first_tick()..=timeline.last_tick();
         let learner = follow(timeline, ticks, &mut (), Learner::default()).map(|(learner, _)| learner);
         let mut known = learner.unwrap_or_default().into_rules();
-        known.habits.is_scripted = timeline.header().tags.get("facts").is_some_and(|facts| facts == "scripted");
+        known.habits.is_scripted =
+            timeline.header().tags.get("facts").is_some_and(|facts| facts == "scripted");
         known
     }
 
@@ -139,7 +148,13 @@ impl KnownRules {
     }
 
     /// The threat that a point of such a deed by `source` should earn on the table of `owner`, if that is known.
-    pub(crate) fn rate(&self, world: &World, [owner, source]: [&Actor; 2], deed: Deed, label: Option<&Name>) -> Option<f64> {
+    pub(crate) fn rate(
+        &self,
+        world: &World,
+        [owner, source]: [&Actor; 2],
+        deed: Deed,
+        label: Option<&Name>,
+    ) -> Option<f64> {
         let habit = |label| self.habits.rates.of(source.name(), deed, label);
         let declared = world.declared(Some(owner)).and_then(|rules| deed.known_factor(&rules));
         let own = || self.of(world, source).threat_factor().map_or(1.0, Milli::to_f64);
@@ -150,7 +165,10 @@ impl KnownRules {
     /// The settings of `rules` with the largest margin that it may have, unless nothing bounds that.
     pub(crate) fn widest_margin(&self, rules: &Rulebook) -> Option<ThreatSettings> {
         let mut settings = rules.settings().clone();
-        let (has_threshold, has_ratio) = (rules.knows(|known| known.threat.switch_threshold), rules.knows(|known| known.threat.switch_ratio));
+        let (has_threshold, has_ratio) = (
+            rules.knows(|known| known.threat.switch_threshold),
+            rules.knows(|known| known.threat.switch_ratio),
+        );
         let guess = Margin { ratio: Milli::ONE, threshold: ThreatSettings::default().switch_threshold };
         let widest = self.habits.widest_margin.or((has_threshold || has_ratio).then_some(guess))?;
         if !has_threshold {

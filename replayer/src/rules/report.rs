@@ -45,7 +45,11 @@ impl fmt::Display for KnownRules {
             }
             knows_some = true;
         }
-        f.write_str(if knows_some { "any other is unknown." } else { "none is declared, and the trace shows none." })
+        f.write_str(if knows_some {
+            "any other is unknown."
+        } else {
+            "none is declared, and the trace shows none."
+        })
     }
 }
 
@@ -68,19 +72,31 @@ struct Row {
 impl Row {
     fn of(sheet: &Sheet, actor: Option<&Name>, key: &'static str) -> Self {
         let value = sheet.value(key).map_or(Value::Null, |text| text.parse().unwrap_or(Value::String(text)));
-        Self { actor: actor.cloned(), key, value, basis: sheet.basis(key), evidence: sheet.evidence(key).map(String::from) }
+        Self {
+            actor: actor.cloned(),
+            key,
+            value,
+            basis: sheet.basis(key),
+            evidence: sheet.evidence(key).map(String::from),
+        }
     }
 
     /// The key as `--set` spells an actor's own.
     fn name(&self) -> String {
-        self.actor.as_ref().map_or_else(|| self.key.to_owned(), |actor| format!("actors.{actor}.{}", self.key))
+        self.actor
+            .as_ref()
+            .map_or_else(|| self.key.to_owned(), |actor| format!("actors.{actor}.{}", self.key))
     }
 
     /// The heading of its table in a config.
     fn table(&self) -> String {
         // A JSON string is a TOML string, but for this one character.
-        let actor = self.actor.iter().map(|name| format!("actors.{}", Value::from(name.as_str())).replace('\u{7f}', "\\u007f"));
-        let threat = ThreatSettings::KEYS.iter().any(|(key, _)| *key == self.key).then(|| "threat".to_owned());
+        let actor = self
+            .actor
+            .iter()
+            .map(|name| format!("actors.{}", Value::from(name.as_str())).replace('\u{7f}', "\\u007f"));
+        let threat =
+            ThreatSettings::KEYS.iter().any(|(key, _)| *key == self.key).then(|| "threat".to_owned());
         actor.chain(threat).collect::<Vec<_>>().join(".")
     }
 }
@@ -92,21 +108,26 @@ impl Fit {
         let known = if known.are_all_declared() { &declared_in(timeline) } else { &*known };
         let fight = known.fight.iter().flat_map(|fight| keys().map(|key| Row::of(fight, None, key)));
         let fight = fight.filter(|row| row.key != "threat_factor" || row.basis != Basis::Unknown);
-        let own = known.actors.iter().flat_map(|(actor, sheet)| keys().map(|key| Row::of(sheet, Some(actor), key)));
+        let own =
+            known.actors.iter().flat_map(|(actor, sheet)| keys().map(|key| Row::of(sheet, Some(actor), key)));
         Self(fight.chain(own.filter(|row| row.basis != Basis::Unknown || row.evidence.is_some())).collect())
     }
 
     /// The rules that are known, as a config for `--config`.
     pub fn config(&self) -> String {
-        let mut rows: Vec<_> = self.0.iter().filter(|row| row.basis != Basis::Unknown).map(|row| (row.table(), row)).collect();
+        let mut rows: Vec<_> =
+            self.0.iter().filter(|row| row.basis != Basis::Unknown).map(|row| (row.table(), row)).collect();
         rows.sort_by_key(|(table, row)| (row.actor.clone(), table.len()));
-        let mut text = "# The rules of a game, from `aggro fit`. With --config, each of them counts as declared.\n".to_owned();
+        let mut text =
+            "# The rules of a game, from `aggro fit`. With --config, each of them counts as declared.\n"
+                .to_owned();
         for table in rows.chunk_by(|a, b| a.0 == b.0) {
             if !table[0].0.is_empty() {
                 _ = writeln!(text, "\n[{}]", table[0].0);
             }
             for (_, Row { key, value, evidence, .. }) in table {
-                let comment = evidence.as_ref().map_or_else(String::new, |evidence| format!("  # {evidence}"));
+                let comment =
+                    evidence.as_ref().map_or_else(String::new, |evidence| format!("  # {evidence}"));
                 _ = writeln!(text, "{key} = {value}{comment}");
             }
         }
@@ -128,19 +149,31 @@ fn declared_in(timeline: &Timeline) -> KnownRules {
 
 impl Serialize for Fit {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let settings: serde_json::Map<_, _> = self.0.iter().map(|row| (row.name(), serde_json::json!(row))).collect();
+        let settings: serde_json::Map<_, _> =
+            self.0.iter().map(|row| (row.name(), serde_json::json!(row))).collect();
         serde_json::json!({ "settings": settings }).serialize(serializer)
     }
 }
 
 impl fmt::Display for Fit {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let is_told = |row: &&Row| row.basis != Basis::Unknown || (row.actor.is_none() && MAIN_RULES.contains(&row.key));
-        let word = |value: &Value| value.as_str().map_or_else(|| if value.is_null() { String::new() } else { value.to_string() }, String::from);
+        let is_told = |row: &&Row| {
+            row.basis != Basis::Unknown || (row.actor.is_none() && MAIN_RULES.contains(&row.key))
+        };
+        let word = |value: &Value| {
+            value
+                .as_str()
+                .map_or_else(|| if value.is_null() { String::new() } else { value.to_string() }, String::from)
+        };
         let mut table = Table::new("<><<");
         table.row(["rule", "value", "basis", "evidence"]);
         for row in self.0.iter().filter(is_told) {
-            table.row([row.name(), word(&row.value), word(&serde_json::json!(row.basis)), row.evidence.clone().unwrap_or_default()]);
+            table.row([
+                row.name(),
+                word(&row.value),
+                word(&serde_json::json!(row.basis)),
+                row.evidence.clone().unwrap_or_default(),
+            ]);
         }
         write!(f, "{table}")
     }

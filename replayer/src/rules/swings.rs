@@ -51,7 +51,8 @@ impl Swings {
                     self.earn(owner, source, threat);
                 }
             }
-            Event::Life { actor, change: LifeChange::Death | LifeChange::Leave | LifeChange::Despawn } | Event::Spawn { actor, .. } => {
+            Event::Life { actor, change: LifeChange::Death | LifeChange::Leave | LifeChange::Despawn }
+            | Event::Spawn { actor, .. } => {
                 for source in self.earned.remove(&actor).unwrap_or_default().into_keys() {
                     self.earned_on.get_mut(&source).map(|owners| owners.remove(&actor));
                 }
@@ -69,36 +70,60 @@ impl Swings {
     }
 
     fn swing(&mut self, owner: ActorId, target: ActorId, world: &World) {
-        let Some((earned, &own)) = self.earned.get(&owner).and_then(|earned| Some((earned, earned.get(&target)?))) else { return };
-        let mut rivals: Vec<_> = earned.iter().filter(|(id, _)| **id != target).map(|(&id, &threat)| (id, threat)).collect();
+        let Some((earned, &own)) =
+            self.earned.get(&owner).and_then(|earned| Some((earned, earned.get(&target)?)))
+        else {
+            return;
+        };
+        let mut rivals: Vec<_> =
+            earned.iter().filter(|(id, _)| **id != target).map(|(&id, &threat)| (id, threat)).collect();
         rivals.sort_by(|a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
         let named = |(id, threat): (ActorId, f64)| (world.actor(id).name().clone(), threat);
         if !rivals.is_empty() {
-            self.swings.offer(Swing { target: named((target, own)), rivals: rivals.into_iter().take(RIVALS).map(named).collect() });
+            self.swings.offer(Swing {
+                target: named((target, own)),
+                rivals: rivals.into_iter().take(RIVALS).map(named).collect(),
+            });
         }
     }
 
     /// Raises one factor at a time, for as long as that explains many more blows.
     pub(super) fn fit(&self, actors: &mut BTreeMap<Name, Sheet>) {
-        let mut factors: BTreeMap<_, _> = actors.iter().filter_map(|(name, own)| Some((name.clone(), own.rules.threat_factor?.to_f64()))).collect();
+        let mut factors: BTreeMap<_, _> = actors
+            .iter()
+            .filter_map(|(name, own)| Some((name.clone(), own.rules.threat_factor?.to_f64())))
+            .collect();
         let mut blows = BTreeMap::<&Name, usize>::new();
-        self.swings.iter().filter(|swing| !factors.contains_key(&swing.target.0)).for_each(|swing| *blows.entry(&swing.target.0).or_default() += 1);
+        self.swings
+            .iter()
+            .filter(|swing| !factors.contains_key(&swing.target.0))
+            .for_each(|swing| *blows.entry(&swing.target.0).or_default() += 1);
         let mut tanks: Vec<_> = blows.into_iter().collect();
         tanks.sort_by_key(|&(_, blows)| std::cmp::Reverse(blows));
 
         for (tank, _) in tanks.into_iter().take(MAX_TANKS) {
             let explained = |factor: f64| {
-                let threat = |(name, earned): &(Name, f64)| earned * if name == tank { factor } else { factors.get(name).copied().unwrap_or(1.0) };
-                self.swings.iter().filter(|swing| swing.rivals.iter().all(|rival| threat(rival) <= threat(&swing.target))).count()
+                let threat = |(name, earned): &(Name, f64)| {
+                    earned * if name == tank { factor } else { factors.get(name).copied().unwrap_or(1.0) }
+                };
+                self.swings
+                    .iter()
+                    .filter(|swing| swing.rivals.iter().all(|rival| threat(rival) <= threat(&swing.target)))
+                    .count()
             };
-            let (plain, tried, votes) = (explained(1.0), FACTORS.map(|factor| (factor, explained(factor))), self.swings.len());
+            let (plain, tried, votes) =
+                (explained(1.0), FACTORS.map(|factor| (factor, explained(factor))), self.swings.len());
             let most = tried.iter().map(|&(_, count)| count).max().unwrap_or_default();
             // The trace gives only a lower bound, so the smallest factor that does about as well is taken.
             if let Some(&(factor, agreeing)) = tried.iter().find(|&&(_, count)| count + votes / 50 >= most)
                 && agreeing >= plain + FEWEST_BLOWS.max(votes / 10)
             {
                 let blows = Tally { agreeing, votes }.of("blows go to the highest threat");
-                actors.entry(tank.clone()).or_default().show("threat_factor", factor, format!("at least this: with it {blows}, and {plain} with 1"));
+                actors.entry(tank.clone()).or_default().show(
+                    "threat_factor",
+                    factor,
+                    format!("at least this: with it {blows}, and {plain} with 1"),
+                );
                 factors.insert(tank.clone(), factor);
             }
         }

@@ -29,11 +29,13 @@ fn period(gaps: &[f64]) -> Option<Milli> {
         // Each gap narrows the period down, so that the next can be longer.
         gaps.iter().try_fold(Range::around(guess, JITTER * guess / shortest), |period, gap| {
             let times = (gap / period.low.midpoint(period.high)).round();
-            let (low, high) = (period.low.max((gap - JITTER) / times), period.high.min((gap + JITTER) / times));
+            let (low, high) =
+                (period.low.max((gap - JITTER) / times), period.high.min((gap + JITTER) / times));
             (low <= high).then_some(Range { low, high })
         })
     };
-    let guesses = (1..=100).map(|parts| shortest / f64::from(parts)).take_while(|&guess| guess >= 0.1 - JITTER / 2.0);
+    let guesses =
+        (1..=100).map(|parts| shortest / f64::from(parts)).take_while(|&guess| guess >= 0.1 - JITTER / 2.0);
     let is_no_chance = |guess: &f64| (2.0 * JITTER / guess).powi(gaps.len() as i32 - 1) < 0.001;
     guesses.filter(is_no_chance).find_map(fits).map(Range::roundest)
 }
@@ -46,7 +48,11 @@ impl Timing {
         } else if let Some(lag) = lag.filter(|&lag| lag > JITTER) {
             // Switches that come with their facts would only show how often the players act.
             match period(&self.switches).filter(|period| period.to_f64() + JITTER >= lag) {
-                Some(period) => fight.show("think_interval", period, format!("{} switches come at multiples of it", self.switches.len() + 1)),
+                Some(period) => fight.show(
+                    "think_interval",
+                    period,
+                    format!("{} switches come at multiples of it", self.switches.len() + 1),
+                ),
                 None => fight.hint("think_interval", format!("switches come up to {}s late", milli(lag))),
             }
         } else if let Some(step) = self.step() {
@@ -81,7 +87,11 @@ impl Taunts {
         let unforced = self.only_added + self.ignored;
         let forces = Tally { agreeing: self.forced, votes: self.forced + unforced };
         if (self.only_added > 0 && self.forced == 0) || forces.against().carries(Tally::HABIT) {
-            fight.show("taunt_forces", false, forces.against().of("taunts leave the target where threat has it"));
+            fight.show(
+                "taunt_forces",
+                false,
+                forces.against().of("taunts leave the target where threat has it"),
+            );
         } else if self.forced > unforced {
             fight.show("taunt_forces", true, forces.of("taunts take the target"));
         }
@@ -89,7 +99,8 @@ impl Taunts {
             return;
         }
         let logged = self.durations.iter().map(|&duration| Range::around(duration, 0.001));
-        let seen = self.releases.iter().map(|&time| Range { low: time - patience - JITTER, high: time + JITTER });
+        let seen =
+            self.releases.iter().map(|&time| Range { low: time - patience - JITTER, high: time + JITTER });
         if let Some(Consensus { range, tally }) = Consensus::of(logged.chain(seen))
             && tally.carries(2)
             && range.is_narrow(0.6)

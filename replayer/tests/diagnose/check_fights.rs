@@ -155,6 +155,56 @@ fn hits_from_beyond_the_forget_distance_go_unanswered() {
 }
 
 #[test]
+fn a_chase_that_never_closes_in_is_endless() {
+    let kiting = script(
+        "0 Tank place position=[10,0]; 0 Tank move position=[900,0]; 0 Tank damage Guard amount=50 every=1",
+    );
+    assert_eq!(found(&fight(&kiting, &["actors.Guard.flinch=0"])), ["endless_chase 0-20"]);
+    assert_eq!(found(&fight(&kiting, &["actors.Guard.flinch=0", "actors.Guard.speed=3.2"])), NOTHING);
+}
+
+#[test]
+fn a_tree_with_no_branch_for_a_far_target_is_idle() {
+    let attack = "<ReactiveSequence><HasTarget/><InRange/><Attack/></ReactiveSequence>";
+    let at = |x| found(&with_tree(attack, &format!("0 Tank place position=[{x},0]; {PULL}"), &[]));
+    assert_eq!([at(9), at(1)], [vec!["idle_with_target 0-20"], vec![]]);
+}
+
+#[test]
+fn a_sniper_beyond_the_leash_makes_a_loop() {
+    let sniping =
+        |x| script(&format!("0 Tank place position=[{x},0]; 0 Tank damage Guard amount=50 every=0.5"));
+    let codes = |x| {
+        findings(&fight(&sniping(x), &["actors.Guard.leash=4", "actors.Guard.flinch=0"]))
+            .iter()
+            .map(|it| it.code)
+            .collect::<Vec<_>>()
+    };
+    assert_eq!([codes(20), codes(5)], [vec![Code::ResetLoop], vec![]]);
+}
+
+#[test]
+fn a_taunt_that_holds_the_target_and_not_the_attacks_is_ignored() {
+    let bite = |whom| {
+        format!(r#"<ReactiveFallback><Cast skill="attack" who="{whom}"/><AlwaysSuccess/></ReactiveFallback>"#)
+    };
+    let lines = format!("{PULL}; 5 Tank taunt Guard duration=6");
+    assert_eq!(found(&with_tree(&bite("Rogue"), &lines, &[])), ["taunt_ignored 5-10.5"]);
+    assert_eq!(found(&with_tree(&bite("target"), &lines, &[])), NOTHING);
+}
+
+#[test]
+fn a_scripted_blow_under_a_stun_is_found() {
+    let blow = |at| {
+        found(&fight(
+            &script(&format!("1 Tank control Guard duration=4; {at} Guard damage Tank amount=5")),
+            &[],
+        ))
+    };
+    assert_eq!([blow(3), blow(5)], [vec!["acts_while_stunned 3-3"], vec![]]);
+}
+
+#[test]
 fn limits_can_be_moved_and_codes_allowed() {
     let timeline = with_tree(r#"<Host name="roar"/>"#, PULL, &[]);
     let count = |change: &dyn Fn(&mut Limits)| {
@@ -165,6 +215,7 @@ fn limits_can_be_moved_and_codes_allowed() {
     assert_eq!(count(&|limits| limits.set("stuck_time", "25").unwrap()), 0);
     assert_eq!(count(&|limits| limits.allow(Code::Stuck, None)), 0);
     assert_eq!(count(&|limits| limits.allow(Code::Stuck, Some("Guard"))), 0);
+    assert_eq!(count(&|limits| limits.allow(Code::Stuck, Some("G?a*"))), 0);
     assert_eq!(count(&|limits| limits.allow(Code::Stuck, Some("Tank"))), 1);
 }
 

@@ -1,9 +1,6 @@
 //! The faults that a game's own AI can have, each beside its near miss.
 
-use aggro_recorder::import::import_in_memory;
-use aggro_replayer::timeline::Timeline;
-
-use super::{NOTHING, findings, found, repeat, trace};
+use super::{NOTHING, findings, found, imported, repeat, trace};
 
 const TANK_HOLDS: &str = "0 threat Tank 500; 0 threat Rogue 100; 0 switch Tank;";
 const ROGUE_HOLDS: &str = "0 threat Tank 100; 0 threat Rogue 500; 0 switch Rogue;";
@@ -147,7 +144,11 @@ fn a_leaf_is_stuck_only_where_progress_would_show() {
     assert_eq!(after("0 path Chase;", "0 place Guard 0; 9 place Guard 0.1"), ["stuck 0-20"]);
     assert_eq!(after("0 path Chase;", &repeat(0, 5000, 4, |n| format!("place Guard {n}"))), NOTHING);
     assert_eq!(after("0 path Chase;", ""), NOTHING);
-    assert_eq!(after("0 path OpenDoor;", "15 path Idle"), ["stuck 0-15"]);
+    assert_eq!(after("0 path OpenDoor;", "15 path Idle"), NOTHING);
+    let following = |place| after("0 switch Tank; 0 path Follow; 0 place Guard 0;", place);
+    assert_eq!(following("0 place Tank 9"), ["stuck 0-20"]);
+    assert_eq!([following("0 place Tank 1"), following("")], [NOTHING; 2]);
+    assert_eq!(after("0 path Follow; 0 place Guard 0;", ""), NOTHING);
 }
 
 #[test]
@@ -188,7 +189,7 @@ fn a_games_stated_reasons_and_marks_are_believed() {
 {"time": 2, "kind": "taunt", "source": "Mage", "target": "Guard"}
 {"time": 2, "kind": "threat", "owner": "Guard", "source": "Mage", "after": 0, "reason": "forgotten"}
 {"time": 9, "kind": "mark", "label": "end"}"#;
-    let found_in = |lines: &str| found(&Timeline::from_bytes(import_in_memory(lines).unwrap()).unwrap());
+    let found_in = |lines: &str| found(&imported(lines, []));
     assert_eq!(found_in(lines), NOTHING);
     assert_eq!(
         found_in(&lines.replace("101", "121").replace("forgotten", "logged")),

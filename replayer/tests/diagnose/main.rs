@@ -3,12 +3,17 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
 mod casts;
+mod check_deeds;
 mod check_fights;
+mod check_ledger;
+mod check_progress;
+mod check_rules;
 mod check_traces;
 #[path = "../common/mod.rs"]
 mod common;
 mod export;
 mod faces;
+mod fit;
 mod names;
 mod own_words;
 mod properties;
@@ -16,11 +21,14 @@ mod stats;
 mod summary;
 mod why;
 
-use aggro_recorder::import::import_in_memory;
+use aggro_core::ThreatSettings;
+use aggro_recorder::format::Memory;
+use aggro_recorder::import::{Options, import};
 use aggro_recorder::session::record_in_memory;
 use aggro_recorder::source::{Overrides, Scenario};
 use aggro_replayer::diagnose::{Finding, Limits, check};
 use aggro_replayer::timeline::Timeline;
+use serde_json::{Value, json};
 
 const CAST: &str = r#"
 duration = 20
@@ -55,41 +63,66 @@ fn script(lines: &str) -> String {
     format!("commands = [\n{}]\n", lines.split(';').map(command).collect::<String>())
 }
 
-/// A trace about Guard, from lines such as `2 threat Tank 40`. It runs for 20 s.
+/// A [`game`] that declares aggro's default rules.
 #[track_caller]
 fn trace(lines: &str) -> Timeline {
+    let defaults =
+        ThreatSettings::default().entries().into_iter().map(|(key, text)| format!("threat.{key}={text}"));
+    let others = ["selector=highest_threat", "taunt_forces=true", "threat_factor=1", "think_interval=0"];
+    imported(&jsonl(lines), defaults.chain(others.map(String::from)))
+}
+
+/// A trace about Guard that declares nothing, from lines such as `2 threat Tank 40 reason=sight`. It runs for 20 s or more.
+#[track_caller]
+fn game(lines: &str) -> Timeline {
+    imported(&jsonl(lines), [])
+}
+
+#[track_caller]
+fn imported(text: &str, sets: impl IntoIterator<Item = String>) -> Timeline {
+    let (memory, mut options) = (Memory::default(), Options::default());
+    options.overrides = sets.into_iter().fold(Overrides::default(), Overrides::set);
+    import(text.as_bytes(), memory.output(), &options).unwrap();
+    Timeline::from_bytes(memory.bytes()).unwrap()
+}
+
+#[track_caller]
+fn jsonl(lines: &str) -> String {
+    let value = |text: &str| text.parse().unwrap_or_else(|_| Value::from(text));
     let parse = |line: &str| {
-        let words: Vec<_> = line.split_whitespace().collect();
-        let fields = match words[1..] {
-            ["threat", source, after] => {
-                format!(r#""threat", "owner": "Guard", "source": "{source}", "after": {after}"#)
+        let (words, more): (Vec<_>, Vec<_>) = line.split_whitespace().partition(|word| !word.contains('='));
+        let mut fields = match words[1..] {
+            ["threat", source, after] => json!({"owner": "Guard", "source": source, "after": value(after)}),
+            ["switch", to] => json!({"owner": "Guard", "to": value(to)}),
+            ["damage" | "heal", source, target, amount] => {
+                json!({"source": source, "target": target, "amount": value(amount)})
             }
-            ["switch", to] => format!(r#""switch", "owner": "Guard", "to": "{to}""#),
-            [kind @ ("damage" | "heal"), source, target, amount] => {
-                format!(r#""{kind}", "source": "{source}", "target": "{target}", "amount": {amount}"#)
-            }
-            ["taunt", source] => format!(r#""taunt", "source": "{source}", "target": "Guard""#),
+            ["taunt", source] => json!({"source": source, "target": "Guard"}),
             ["taunt", source, duration] => {
-                format!(r#""taunt", "source": "{source}", "target": "Guard", "duration": {duration}"#)
+                json!({"source": source, "target": "Guard", "duration": value(duration)})
             }
             ["control", duration] => {
-                format!(r#""control", "source": "Tank", "target": "Guard", "duration": {duration}"#)
+                json!({"source": "Tank", "target": "Guard", "duration": value(duration)})
             }
-            ["path", leaf] => format!(r#""path", "actor": "Guard", "path": ["root", "{leaf}"]"#),
-            ["place", actor, x] => format!(r#""place", "actor": "{actor}", "position": [{x}, 0]"#),
-            ["flow", state] => format!(r#""flow", "state": "{state}""#),
-            [kind, actor] => format!(r#""{kind}", "actor": "{actor}""#),
+            ["path", leaf] => json!({"actor": "Guard", "path": format!("root/{leaf}")}),
+            ["place", actor, x] => json!({"actor": actor, "position": [value(x), 0]}),
+            ["cast", skill] => json!({"actor": "Guard", "skill": skill}),
+            ["flow", state] => json!({"state": state}),
+            [_, source, target] => json!({"source": source, "target": target}),
+            [_, actor] => json!({"actor": actor}),
+            [_] => json!({}),
             _ => panic!("no such line: {line}"),
         };
-        (words[0].parse::<f64>().unwrap(), format!("{{\"time\": {}, \"kind\": {fields}}}\n", words[0]))
+        (fields["time"], fields["kind"]) = (value(words[0]), words[1].into());
+        more.iter()
+            .filter_map(|field| field.split_once('='))
+            .for_each(|(key, text)| fields[key] = value(text));
+        (words[0].parse::<f64>().unwrap(), format!("{fields}\n"))
     };
+    let lines = format!("{lines}; 20 mark label=end");
     let mut lines: Vec<_> = lines.split(';').filter(|line| !line.trim().is_empty()).map(parse).collect();
     lines.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let text: String = lines.into_iter().map(|(_, line)| line).collect();
-    Timeline::from_bytes(
-        import_in_memory(&(text + r#"{"time": 20, "kind": "mark", "label": "end"}"#)).unwrap(),
-    )
-    .unwrap()
+    lines.into_iter().map(|(_, line)| line).collect()
 }
 
 /// `line` for each of `count` times, `step` milliseconds apart from `start`. It is given its number.
@@ -107,6 +140,12 @@ fn found(timeline: &Timeline) -> Vec<String> {
         .iter()
         .map(|finding| format!("{} {}-{}", finding.code, finding.time, finding.end_time))
         .collect()
+}
+
+/// The findings of a [`game`] whose lines come in parts.
+#[track_caller]
+fn found_in(parts: &[&str]) -> Vec<String> {
+    found(&game(&parts.join(";")))
 }
 
 const NOTHING: [&str; 0] = [];

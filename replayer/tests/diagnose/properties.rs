@@ -4,14 +4,21 @@ use aggro_core::tree::NodeResult;
 use aggro_core::{Milli, Tick};
 use aggro_recorder::session::record_in_memory;
 use aggro_recorder::source::Scenario;
-use aggro_replayer::diagnose::{Code, Explanation, Selection, explain, stats};
+use aggro_replayer::diagnose::{Code, Explanation, Finding, Selection, explain, stats};
 use aggro_replayer::export::Format;
 use aggro_replayer::timeline::Timeline;
 use proptest::prelude::*;
 
 use super::common::{fights, seeded};
 use super::export::exported;
-use super::findings;
+use super::{findings, imported};
+
+/// Whether a finding is one that a random tree or script can bring about, with no fault in the core.
+fn is_not_the_cores(finding: &Finding) -> bool {
+    finding.code.is_provokable()
+        || [Code::PriorityInverted, Code::FriendlyTarget].contains(&finding.code)
+        || finding.variety == "aim"
+}
 
 proptest! {
     #![proptest_config(seeded(24))]
@@ -50,10 +57,19 @@ proptest! {
 
     #[test]
     fn aggros_own_choices_of_target_are_never_faulted(random in fights()) {
-        use Code::{EarlySwitch, InvalidTarget, MissedSwitch, NoDecay, TauntIgnored, TauntNeverEnds};
-        for finding in findings(&Timeline::from_bytes(random.record()).unwrap()) {
-            let impossible = [EarlySwitch, InvalidTarget, MissedSwitch, NoDecay, TauntIgnored, TauntNeverEnds];
-            prop_assert!(!impossible.contains(&finding.code), "{finding}");
+                for finding in findings(&Timeline::from_bytes(random.record()).unwrap()) {
+            prop_assert!(is_not_the_cores(&finding), "{finding}");
+        }
+    }
+
+    #[test]
+    fn the_trace_of_a_fight_of_aggros_breaks_no_rule_be_it_declared_or_not(random in fights()) {
+        let text = exported(&Timeline::from_bytes(random.record()).unwrap(), Format::Jsonl, &Selection::default()).unwrap();
+        let declared: Vec<_> = random.setup.rules.threat.entries().iter().map(|(key, text)| format!("threat.{key}={text}")).collect();
+        for sets in [Vec::new(), declared] {
+            for finding in findings(&imported(&text, sets)) {
+                prop_assert!(is_not_the_cores(&finding), "{finding}");
+            }
         }
     }
 

@@ -104,7 +104,11 @@ impl<'a> Case<'a> {
     /// For how many ticks the target may be wrong: until the AI has next run, and has had time to react.
     pub(super) fn grace(&self) -> u32 {
         let latency = self.situation.rules.think_interval().unwrap_or(self.habits().latency);
-        if self.situation.is_complete() { 1 } else { self.ticks(self.limits.reaction).saturating_add(self.ticks(latency)) }
+        if self.situation.is_complete() {
+            1
+        } else {
+            self.ticks(self.limits.reaction).saturating_add(self.ticks(latency))
+        }
     }
 
     /// Whether the actor is one whose choices count just now.
@@ -114,7 +118,9 @@ impl<'a> Case<'a> {
 
     /// The target, if the actor is fighting and can choose it.
     pub(super) fn valid_target(&self) -> Option<&'a Actor> {
-        self.situation.target().filter(|target| self.is_fighting() && self.situation.invalid(target).is_none())
+        self.situation
+            .target()
+            .filter(|target| self.is_fighting() && self.situation.invalid(target).is_none())
     }
 
     /// What the actor's leaf does, unless it has none or that failed.

@@ -31,6 +31,8 @@ pub struct Cure {
     pub value: Milli,
     /// Whether every such value below it, down to the recording's, was ruled out.
     pub smallest: bool,
+    #[serde(skip)]
+    knob: Knob,
 }
 
 /// Gives each `flapping` of `report` a [`Cure`], by running the recording's commands again.
@@ -46,12 +48,24 @@ pub fn find_cures(timeline: &Timeline, limits: &Limits, report: &mut CheckReport
         let owner = seeker.world_at(finding.tick).ok().and_then(|world| world.named(&finding.actor));
         let Some((knob, recorded)) = owner.and_then(Knob::of) else { continue };
         finding.cure.clone_from(cures.entry(knob).or_insert_with_key(|knob| search.cure(knob, recorded)));
-        if let Some(Cure { setting, value, smallest }) = &finding.cure {
+        if let Some(Cure { setting, value, smallest, .. }) = &finding.cure {
             let which = if *smallest { "the smallest value that cures it" } else { "which cures it" };
             finding.remedy =
                 format!("Raise {} from {recorded} to {value}, {which} on these commands.", Plain(setting));
         }
     }
+}
+
+/// The smallest value that cures every recording that `open` gives. `highest` is the highest of their own cures.
+///
+/// It has to be sought, because a value that cures one fight can make another flap again.
+pub(super) fn common_cure<I: Iterator<Item = Option<(Timeline, Limits)>>>(
+    highest: &Cure,
+    open: impl Fn() -> I,
+) -> Option<Cure> {
+    let below = highest.value - Milli::from_thousandths(highest.knob.step());
+    let cure = Search { trials: AllReruns(open), work: 0 }.cure(&highest.knob, below)?;
+    Some(Cure { smallest: cure.smallest && highest.smallest, ..cure })
 }
 
 /// The margin of the whole fight, or of one actor that has its own.
@@ -126,7 +140,12 @@ impl<T: Trials> Search<T> {
             }
         }
         let owner = knob.actor.as_ref().map_or_else(String::new, |actor| format!("actors.{actor}."));
-        Some(Cure { setting: format!("{owner}threat.{}", knob.key), value: cures?, smallest })
+        Some(Cure {
+            setting: format!("{owner}threat.{}", knob.key),
+            value: cures?,
+            smallest,
+            knob: knob.clone(),
+        })
     }
 }
 
@@ -170,6 +189,25 @@ impl Trials for Reruns<'_> {
         };
         rerun(self.timeline, Fight::new(setup).ok()?, watch).ok()?;
         trial
+    }
+}
+
+/// Many recordings, which are opened one at a time for each value.
+struct AllReruns<F>(F);
+
+impl<F: Fn() -> I, I: Iterator<Item = Option<(Timeline, Limits)>>> Trials for AllReruns<F> {
+    fn try_value(&self, knob: &Knob, value: Milli, work: &mut u64) -> Option<Trial> {
+        // A value costs as much as its longest fight, or a large folder would use the work up at once.
+        let before = *work;
+        for opened in (self.0)() {
+            let ((timeline, limits), mut own) = (opened?, before);
+            let trial = Reruns { timeline: &timeline, limits: &limits }.try_value(knob, value, &mut own)?;
+            *work = own.max(*work);
+            if let Trial::FlapsUpTo(_) = trial {
+                return Some(trial);
+            }
+        }
+        Some(Trial::Cured)
     }
 }
 

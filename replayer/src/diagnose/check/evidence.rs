@@ -10,7 +10,10 @@ use crate::rules::Habits;
 /// An actor's labels and skills after this many are not remembered.
 const MAX_NAMES: usize = 64;
 const SWING_WORDS: &[&str] = &["melee", "swing", "auto", "attack", "普攻", "攻击", "近战"];
-const EFFECT_WORDS: &[&str] = &["dot", "tick", "poison", "burn", "bleed", "ignite", "thorn", "reflect", "aura", "毒", "灼烧", "燃烧", "流血"];
+const EFFECT_WORDS: &[&str] = &[
+    "dot", "tick", "poison", "burn", "bleed", "ignite", "thorn", "reflect", "aura", "毒", "灼烧", "燃烧",
+    "流血",
+];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Evidence {
@@ -58,7 +61,13 @@ impl Act<'_> {
 
 impl Evidence {
     /// `event` as an act of its [`doer`](Act::doer), whose evidence this is.
-    pub(super) fn act<'a>(&mut self, event: &'a Event, details: Details<'_>, world: &World, habits: &Habits) -> Option<Act<'a>> {
+    pub(super) fn act<'a>(
+        &mut self,
+        event: &'a Event,
+        details: Details<'_>,
+        world: &World,
+        habits: &Habits,
+    ) -> Option<Act<'a>> {
         let (kind, on, label, leaf) = match *event {
             Event::Damage { target, ref label, .. } => (ActKind::Blow, Some(target), label.as_ref(), None),
             Event::Heal { target, ref label, .. } => (ActKind::Heal, Some(target), label.as_ref(), None),
@@ -70,13 +79,19 @@ impl Evidence {
         }
         if kind == ActKind::Blow {
             self.has_struck = true;
-            let is_first = on == world.actor(Act::doer(event)?).target() && std::mem::take(&mut self.is_new_target);
-            if let Some(label) = label.filter(|label| is_first && self.swings.len() < MAX_NAMES && !self.swings.contains(label)) {
+            let is_first =
+                on == world.actor(Act::doer(event)?).target() && std::mem::take(&mut self.is_new_target);
+            if let Some(label) = label
+                .filter(|label| is_first && self.swings.len() < MAX_NAMES && !self.swings.contains(label))
+            {
                 self.swings.push(label.clone());
             }
         }
-        let is_swing = |label: &Name| !has_word(label, EFFECT_WORDS) && (self.swings.contains(label) || has_word(label, SWING_WORDS));
-        let is_own_deed = |label: &Name| self.last_cast(label).is_none() && (habits.marks_periodic || is_swing(label));
+        let is_swing = |label: &Name| {
+            !has_word(label, EFFECT_WORDS) && (self.swings.contains(label) || has_word(label, SWING_WORDS))
+        };
+        let is_own_deed =
+            |label: &Name| self.last_cast(label).is_none() && (habits.marks_periodic || is_swing(label));
         let is_deed = kind == ActKind::Cast || label.is_none_or(is_own_deed);
         let is_commanded = world.rules().authority == Authority::Aggro && leaf.is_none();
         Some(Act { kind, on, label, is_deed, is_chosen: !is_commanded && !habits.is_scripted })
@@ -94,7 +109,9 @@ impl Evidence {
             Event::Cast { actor: caster, ref skill, .. } if caster == actor.id() => {
                 match self.skills.iter().position(|(known, _)| known == skill) {
                     Some(place) => self.skills[place].1 = world.battle_tick(),
-                    None if self.skills.len() < MAX_NAMES => self.skills.push((skill.clone(), world.battle_tick())),
+                    None if self.skills.len() < MAX_NAMES => {
+                        self.skills.push((skill.clone(), world.battle_tick()))
+                    }
                     None => {}
                 }
             }

@@ -120,18 +120,38 @@ impl Findings {
     const PACK: usize = 3;
 
     pub(super) fn add(&mut self, actor: &Name, ticks: RangeInclusive<Tick>, rate: TickRate, draft: Draft) {
-        let (Draft { code, variety, part, subject, message, remedy }, (tick, end_tick)) = (draft, ticks.into_inner());
-        let (time, end_time, longest) = (rate.time_of(tick), rate.time_of(end_tick), rate.duration_of(end_tick.since(tick)));
+        let (Draft { code, variety, part, subject, message, remedy }, (tick, end_tick)) =
+            (draft, ticks.into_inner());
+        let (time, end_time, longest) =
+            (rate.time_of(tick), rate.time_of(end_tick), rate.duration_of(end_tick.since(tick)));
         let key = ((code, variety, part), actor.clone(), subject);
         if let Some(known) = self.by_fault.get_mut(&key) {
-            (known.times, known.end_tick, known.end_time) = (known.times + 1, known.end_tick.max(end_tick), known.end_time.max(end_time));
+            (known.times, known.end_tick, known.end_time) =
+                (known.times + 1, known.end_tick.max(end_tick), known.end_time.max(end_time));
             if longest > known.longest {
-                (known.worst_time, known.longest, known.message, known.remedy) = (time, longest, message, remedy);
+                (known.worst_time, known.longest, known.message, known.remedy) =
+                    (time, longest, message, remedy);
             }
         } else if self.by_fault.len() < Self::MAX {
             let (actor, actors, cure, view) = (actor.clone(), vec![actor.clone()], None, Vec::new());
             let (times, worst_time) = (1, time);
-            let finding = Finding { code, actor, tick, time, end_tick, end_time, times, worst_time, longest, actors, variety, message, remedy, cure, view };
+            let finding = Finding {
+                code,
+                actor,
+                tick,
+                time,
+                end_tick,
+                end_time,
+                times,
+                worst_time,
+                longest,
+                actors,
+                variety,
+                message,
+                remedy,
+                cure,
+                view,
+            };
             self.by_fault.insert(key, finding);
         } else {
             self.overflowed = true;
@@ -144,7 +164,9 @@ impl Findings {
             packs.entry((fault, sort_of(&actor).to_owned())).or_default().push(finding);
         }
         let mut findings: Vec<_> = packs.into_values().flat_map(merged).collect();
-        findings.sort_by(|a, b| (a.tick, a.code, &a.actor, &a.message).cmp(&(b.tick, b.code, &b.actor, &b.message)));
+        findings.sort_by(|a, b| {
+            (a.tick, a.code, &a.actor, &a.message).cmp(&(b.tick, b.code, &b.actor, &b.message))
+        });
         findings
     }
 }
@@ -158,13 +180,28 @@ fn sort_of(actor: &str) -> &str {
 /// The findings of one fault in one sort of actor, as they are reported.
 fn merged(mut findings: Vec<Finding>) -> Vec<Finding> {
     const NAMED: usize = 3;
-    findings.sort_by(|a, b| (Reverse(a.longest), a.tick, &a.actor, &a.message).cmp(&(Reverse(b.longest), b.tick, &b.actor, &b.message)));
+    findings.sort_by(|a, b| {
+        (Reverse(a.longest), a.tick, &a.actor, &a.message).cmp(&(
+            Reverse(b.longest),
+            b.tick,
+            &b.actor,
+            &b.message,
+        ))
+    });
     let mut seen = FxHashSet::default();
-    let actors: Vec<_> = findings.iter().map(|finding| finding.actor.clone()).filter(|actor| seen.insert(actor.clone())).collect();
+    let actors: Vec<_> = findings
+        .iter()
+        .map(|finding| finding.actor.clone())
+        .filter(|actor| seen.insert(actor.clone()))
+        .collect();
     if actors.len() < Findings::PACK {
         for finding in findings.iter_mut().filter(|finding| finding.times > 1) {
             let worst = if finding.longest > Seconds::ZERO { "longest" } else { "first" };
-            finding.message += &format!(" It happened {} in all; this is the {worst}, at {}.", counted(finding.times, "time"), Clock(finding.worst_time));
+            finding.message += &format!(
+                " It happened {} in all; this is the {worst}, at {}.",
+                counted(finding.times, "time"),
+                Clock(finding.worst_time)
+            );
         }
         return findings;
     }
@@ -172,6 +209,11 @@ fn merged(mut findings: Vec<Finding>) -> Vec<Finding> {
     let mut best = findings.swap_remove(0);
     let named: Vec<_> = actors.iter().take(NAMED).map(|actor| Plain(actor).to_string()).collect();
     let more = if actors.len() > NAMED { " and more" } else { "" };
-    best.message += &format!(" It happened {} in all, to {}: {}{more}.", counted(times, "time"), counted(actors.len() as u64, "actor"), named.join(", "));
+    best.message += &format!(
+        " It happened {} in all, to {}: {}{more}.",
+        counted(times, "time"),
+        counted(actors.len() as u64, "actor"),
+        named.join(", ")
+    );
     vec![Finding { times, actors, ..best }]
 }

@@ -2,8 +2,8 @@
 
 use aggro_core::{BattleTick, Seconds, Tick};
 
-use super::finding::Draft;
 use super::case::Case;
+use super::finding::Draft;
 use crate::diagnose::words::Words;
 
 /// Blows that were already on their way have landed within this long.
@@ -59,7 +59,12 @@ impl<F: Facts> Lapse<F> {
     ///
     /// Where a trace logs only whom the actor swings at, the logged target may be long out of date.
     /// Then the lapse counts only if the actor is seen to [`strike`](Self::strike) that target.
-    pub(super) fn hold_of_target(&mut self, case: &Case<'_>, allowed: u32, facts: impl FnOnce(&Case<'_>) -> F) {
+    pub(super) fn hold_of_target(
+        &mut self,
+        case: &Case<'_>,
+        allowed: u32,
+        facts: impl FnOnce(&Case<'_>) -> F,
+    ) {
         let is_new = self.0.is_none();
         self.hold(case, |case| (facts(case), allowed));
         if let Some(open) = self.0.as_mut().filter(|_| is_new) {

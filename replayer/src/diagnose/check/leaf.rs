@@ -29,7 +29,10 @@ const WORDS: &[(Doing, &[&str])] = &[
     (Doing::Flinching, &["flinch", "stun", "stagger", "hurt", "hit", "受击", "硬直", "眩晕"]),
     (Doing::Resting, &["idle", "wait", "sleep", "rest ", "resting", "待机", "等待", "休息"]),
     (Doing::Patrolling, &["patrol", "wander", "roam", "巡逻"]),
-    (Doing::Retreating, &["flee", "retreat", "escap", "evade", "return", "home", "run away", "逃", "返回", "撤退", "回家"]),
+    (
+        Doing::Retreating,
+        &["flee", "retreat", "escap", "evade", "return", "home", "run away", "逃", "返回", "撤退", "回家"],
+    ),
     (Doing::Chasing, &["chas", "pursu", "approach", "circl", "orbit", "straf", "追"]),
     (Doing::Following, &["follow", "跟随"]),
     (Doing::Travelling, &["mov", "walk", "go to", "goto", "移动"]),

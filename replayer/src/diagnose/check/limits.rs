@@ -120,7 +120,10 @@ impl Code {
     /// The codes that `pattern` names. It is a word, in which `*` stands for any text.
     #[doc(hidden)]
     pub fn matching(pattern: &str) -> Result<Vec<Self>, LimitError> {
-        let (words, wanted) = (Self::ALL.iter().map(|code| code.as_str()), WildMatch::new(&pattern.to_ascii_lowercase().replace('-', "_")));
+        let (words, wanted) = (
+            Self::ALL.iter().map(|code| code.as_str()),
+            WildMatch::new(&pattern.to_ascii_lowercase().replace('-', "_")),
+        );
         let codes: Vec<_> = Self::ALL.iter().copied().filter(|code| wanted.matches(code.as_str())).collect();
         if codes.is_empty() { Err(unknown("code", pattern, &words.collect::<Vec<_>>())) } else { Ok(codes) }
     }

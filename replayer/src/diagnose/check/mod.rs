@@ -17,6 +17,7 @@ mod lapse;
 mod leaf;
 mod limits;
 mod report;
+mod totals;
 mod watch;
 
 use aggro_core::{Tick, World};
@@ -26,6 +27,7 @@ pub use self::faults::Code;
 pub use self::finding::Finding;
 pub use self::limits::{LimitError, Limits};
 pub use self::report::CheckReport;
+pub use self::totals::CheckTotals;
 use self::watch::Watcher;
 use super::follow::{Follower, follow};
 use super::{Progress, ScanError};

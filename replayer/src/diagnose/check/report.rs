@@ -42,8 +42,23 @@ impl CheckReport {
                 })
                 .collect();
         }
-        let rules = Some(timeline.known_rules()).filter(|known| !known.are_all_declared()).map(|known| known.to_string());
+        let rules = Some(timeline.known_rules())
+            .filter(|known| !known.are_all_declared())
+            .map(|known| known.to_string());
         Self { file, findings, truncated, integrity, rules, reason: None }
+    }
+
+    /// The result in a few words, such as `2 findings`.
+    #[doc(hidden)]
+    pub fn headline(&self) -> String {
+        match (&self.reason, self.findings.len() as u64) {
+            (Some(reason), _) => format!("unknown: {}", Plain(reason)),
+            (None, 0) => "no findings".to_owned(),
+            (None, count) if self.truncated => {
+                format!("more than {}; the rest are left out", counted(count, "finding"))
+            }
+            (None, count) => counted(count, "finding"),
+        }
     }
 
     /// The report on a file that could not be read.
@@ -95,23 +110,18 @@ impl fmt::Display for CheckReport {
         self.findings.iter().try_for_each(|finding| writeln!(f, "{finding}"))?;
         self.rules.iter().try_for_each(|rules| writeln!(f, "{rules}"))?;
         self.file.iter().try_for_each(|file| write!(f, "{}: ", Plain(file)))?;
-        if let Some(reason) = &self.reason {
-            return writeln!(f, "unknown: {}", Plain(reason));
-        }
-        match self.findings.len() as u64 {
-            0 => writeln!(f, "no findings"),
-            count if self.truncated => {
-                writeln!(f, "more than {}; the rest are left out", counted(count, "finding"))
-            }
-            count => writeln!(f, "{}", counted(count, "finding")),
-        }
+        writeln!(f, "{}", self.headline())
     }
 }
 
 /// Several lines, each with its newline.
 impl fmt::Display for Finding {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let others = if self.actors.len() > 1 { format!(" and {} more", self.actors.len() - 1) } else { String::new() };
+        let others = if self.actors.len() > 1 {
+            format!(" and {} more", self.actors.len() - 1)
+        } else {
+            String::new()
+        };
         write!(f, "{}: {}{others}, ", self.code, Plain(&self.actor))?;
         if self.end_time > self.time {
             writeln!(f, "from {} to {}", Clock(self.time), Clock(self.end_time))?;

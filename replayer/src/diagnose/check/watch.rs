@@ -56,9 +56,21 @@ impl Watcher {
     fn call(&mut self, call: Call<'_>, world: &World, id: ActorId) -> Option<BattleTick> {
         let Watch { detectors, evidence, .. } = &mut self.watches[id.index()];
         let (actor, known, limits) = (world.actor(id), &*self.known, &self.limits);
-        let (situation, accounts, findings) = (Situation::of(world, actor, known), &mut self.accounts, &mut self.findings);
+        let (situation, accounts, findings) =
+            (Situation::of(world, actor, known), &mut self.accounts, &mut self.findings);
         let details = if let Call::Event(_, details) = call { details } else { Details::default() };
-        let mut case = Case { world, actor, situation, known, limits, evidence, accounts, details, findings, look_again: None };
+        let mut case = Case {
+            world,
+            actor,
+            situation,
+            known,
+            limits,
+            evidence,
+            accounts,
+            details,
+            findings,
+            look_again: None,
+        };
         detectors.call(call, &mut case);
         case.look_again
     }
@@ -133,9 +145,12 @@ impl Observer for Watcher {
             _ => {}
         }
         // In a trace, anyone may yet turn out to have a mind.
-        let has_mind = |&id: &ActorId| !matches!(event, Event::Spawn { .. }) && (is_trace(world) || world.actor(id).is_owner());
+        let has_mind = |&id: &ActorId| {
+            !matches!(event, Event::Spawn { .. }) && (is_trace(world) || world.actor(id).is_owner())
+        };
         if let Some(doer) = Act::doer(event).filter(has_mind)
-            && let Some(act) = self.watches[doer.index()].evidence.act(event, details, world, &self.known.habits)
+            && let Some(act) =
+                self.watches[doer.index()].evidence.act(event, details, world, &self.known.habits)
         {
             self.call(Call::Act(act), world, doer);
         }

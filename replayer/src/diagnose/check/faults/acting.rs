@@ -5,11 +5,11 @@ use aggro_core::{Actor, BattleTick, Event, Flow, Milli, Name, Position, Seconds,
 
 use super::Code;
 use crate::describe::Plain;
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::evidence::Act;
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::{Facts, Lapse};
 use crate::diagnose::check::leaf::{Doing, Leaf, handles};
-use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, distance, name};
 
 /// Less than this is jitter against a wall.
@@ -125,7 +125,9 @@ impl Stall {
         let (spec, here) = (case.actor.spec(), case.actor.position());
         let leader = || case.situation.target().or_else(|| case.world.named(spec.master.as_ref()?));
         match (doing, leader()) {
-            (Doing::Retreating, _) => spec.position.zip(here).is_none_or(|(home, here)| !home.is_within(NEARBY, here)),
+            (Doing::Retreating, _) => {
+                spec.position.zip(here).is_none_or(|(home, here)| !home.is_within(NEARBY, here))
+            }
             (_, Some(other)) => other.position().is_some() && !has_arrived(case, other),
             (_, None) => doing != Doing::Following,
         }
@@ -143,10 +145,13 @@ impl Stall {
                 whom.resolve(case.world, actor).and_then(Actor::position).iter().any(is_away)
             }
             (NodeKind::Task(Task::Attack | Task::Cast { .. }), _) => false,
-            (NodeKind::Opaque, doing) if doing.is_travel() => case.shows_moves() && Self::is_on_its_way(doing, case),
+            (NodeKind::Opaque, doing) if doing.is_travel() => {
+                case.shows_moves() && Self::is_on_its_way(doing, case)
+            }
             // Release 1 took a trace's silence for a lack of progress. Now `idle_with_target` judges such leaves.
             (NodeKind::Opaque, doing) => {
-                let would_show = doing == Doing::Other || (doing == Doing::Fighting && case.evidence.has_struck);
+                let would_show =
+                    doing == Doing::Other || (doing == Doing::Fighting && case.evidence.has_struck);
                 would_show && case.world.rules().is_release_1_trace()
             }
             (_, doing) => doing.is_travel() || matches!(doing, Doing::Fighting | Doing::Other),

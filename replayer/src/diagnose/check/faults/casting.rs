@@ -6,8 +6,8 @@ use aggro_core::event::Refusal;
 use super::Code;
 use crate::describe::{Figure, Plain, counted};
 use crate::diagnose::casts::{CastLog, Losses, SkillLog};
-use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::case::{Case, Detector};
+use crate::diagnose::check::finding::Draft;
 use crate::diagnose::words::{Words, name};
 
 #[derive(Clone, Debug, Default)]

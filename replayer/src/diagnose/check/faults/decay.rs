@@ -33,12 +33,19 @@ impl Still {
     fn report(self, source: ActorId, case: &mut Case<'_>) {
         let (world, rate) = (case.world, case.situation.rules.settings().decay_per_second);
         // A habit of decay may be that of one part of an entry, which can run out.
-        let is_declared = world.declared(Some(case.actor)).is_none_or(|rules| rules.threat.decay_per_second.is_some());
+        let is_declared =
+            world.declared(Some(case.actor)).is_none_or(|rules| rules.threat.decay_per_second.is_some());
         let ticks = (self.seconds * f64::from(world.rules().tick_rate.per_second())).round() as u32;
         let loss = rate.to_f64() * self.seconds;
-        if ticks >= case.ticks(case.limits.still_time) && loss >= VISIBLE_LOSS && (is_declared || !self.has_decayed) {
-            let (source, owner, time, loss) = (world.name(source), name(case.actor), world.lasting(ticks), Figure(milli(loss)));
-            let message = format!("{source}'s threat on {owner} lost nothing in {time}, where a decay of {rate} a second takes {loss}.");
+        if ticks >= case.ticks(case.limits.still_time)
+            && loss >= VISIBLE_LOSS
+            && (is_declared || !self.has_decayed)
+        {
+            let (source, owner, time, loss) =
+                (world.name(source), name(case.actor), world.lasting(ticks), Figure(milli(loss)));
+            let message = format!(
+                "{source}'s threat on {owner} lost nothing in {time}, where a decay of {rate} a second takes {loss}."
+            );
             let remedy = "Run decay on every entry, and let no gain restart its clock. If the game is meant to have none, declare decay_per_second as 0.";
             case.report(self.began..=self.ended, Draft::new(Code::NoDecay, message, remedy));
         }

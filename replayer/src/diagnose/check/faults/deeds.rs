@@ -12,6 +12,9 @@ use crate::diagnose::check::lapse::{IN_FLIGHT, Lapse};
 use crate::diagnose::check::leaf::Doing;
 use crate::diagnose::words::{Words, name};
 
+/// In a combat log an actor may change sides for a moment with no line to say so, so a few swings prove nothing.
+const SWINGS_AT_A_FRIEND: u32 = 3;
+
 /// The stun that the actor is under, or was last.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Restraint(Option<Stun>);
@@ -31,7 +34,9 @@ struct Stun {
 impl Restraint {
     fn stun(&mut self, by: ActorId, until: BattleTick, case: &mut Case<'_>) {
         match &mut self.0 {
-            Some(stun) if case.now() <= stun.until || case.actor.is_stunned() => stun.until = stun.until.max(until),
+            Some(stun) if case.now() <= stun.until || case.actor.is_stunned() => {
+                stun.until = stun.until.max(until)
+            }
             _ => {
                 self.close(case);
                 let (by, began) = (case.world.actor(by).name().clone(), (case.world.tick(), case.now()));
@@ -46,7 +51,9 @@ impl Detector for Restraint {
         let me = case.actor.id();
         match *event {
             Event::Control { source, target, span } if target == me => self.stun(source, span.until, case),
-            Event::Aura { holder, caster, ref aura, .. } if holder == me && aura.stun => self.stun(caster, case.now(), case),
+            Event::Aura { holder, caster, ref aura, .. } if holder == me && aura.stun => {
+                self.stun(caster, case.now(), case)
+            }
             Event::Life { .. } => self.close(case),
             _ if case.is_reset(event) => self.close(case),
             _ => {}
@@ -58,9 +65,11 @@ impl Detector for Restraint {
         let (tick, into_stun) = (case.world.tick(), case.now().since(stun.began.1));
         let is_held = case.actor.is_stunned() || case.now().after(case.grace()) < stun.until;
         // A path that acts under a stun is `priority_inverted`, and its blows are the same fault.
-        let has_new_path = case.situation.is_complete() || case.actor.tree().is_some_and(|tree| tree.path_since > stun.began.0);
+        let has_new_path = case.situation.is_complete()
+            || case.actor.tree().is_some_and(|tree| tree.path_since > stun.began.0);
         let is_inverted = has_new_path && case.doing() == Some(Doing::Fighting);
-        let is_judged = act.is_deed && act.kind != ActKind::Heal && !case.habits().is_scripted && !is_inverted;
+        let is_judged =
+            act.is_deed && act.kind != ActKind::Heal && !case.habits().is_scripted && !is_inverted;
         if is_judged && is_held && into_stun > case.grace() {
             let (first, _, count) = stun.deeds.unwrap_or((tick, tick, 0));
             stun.deeds = Some((first, tick, count + 1));
@@ -69,10 +78,16 @@ impl Detector for Restraint {
     }
 
     fn close(&mut self, case: &mut Case<'_>) {
-        let Some(Stun { by, began, deeds: Some((first, last, count)), is_proven: true, .. }) = self.0.take() else { return };
+        let Some(Stun { by, began, deeds: Some((first, last, count)), is_proven: true, .. }) = self.0.take()
+        else {
+            return;
+        };
         if case.actor.is_owner() || case.actor.tree().is_some() {
             let (who, times, time) = (name(case.actor), counted(count, "time"), case.world.clock(began.0));
-            let message = format!("{who} struck or cast {times} while it was stunned, as {} had made it at {time}.", Plain(&by));
+            let message = format!(
+                "{who} struck or cast {times} while it was stunned, as {} had made it at {time}.",
+                Plain(&by)
+            );
             let remedy = "Stop the swing timer and every cast while a stun lasts. If the effect ends early or is no stun, log it as an `aura`, with its `dispel`.";
             case.report(first..=last, Draft::new(Code::ActsWhileStunned, message, remedy));
         }
@@ -95,9 +110,16 @@ impl Detector for Cooldowns {
         // One cast may be logged once for each of its targets, and one that was interrupted may be refunded.
         let last = case.evidence.last_cast(skill).filter(|&last| Some(last) > self.0 && last < case.now());
         let (ready, slack) = (case.actor.ready_at(skill), case.ticks(case.limits.reaction));
-        if let Some(last) = last.filter(|_| case.now().after(slack) < ready && case.actor.interrupted().is_none()) {
-            let (gap, cooldown) = (case.world.lasting(case.now().since(last)), case.world.lasting(ready.since(last)));
-            let message = format!("{} cast {} again after {gap}, though its cooldown was {cooldown}.", name(case.actor), Plain(skill));
+        if let Some(last) =
+            last.filter(|_| case.now().after(slack) < ready && case.actor.interrupted().is_none())
+        {
+            let (gap, cooldown) =
+                (case.world.lasting(case.now().since(last)), case.world.lasting(ready.since(last)));
+            let message = format!(
+                "{} cast {} again after {gap}, though its cooldown was {cooldown}.",
+                name(case.actor),
+                Plain(skill)
+            );
             let remedy = "Start the cooldown with every cast, and ask it wherever the skill can be chosen. Check that both use the same unit of time.";
             case.report_now(Draft::new(Code::CooldownIgnored, message, remedy).in_part(skill));
         }
@@ -108,8 +130,9 @@ impl Detector for Cooldowns {
 #[derive(Clone, Debug, Default)]
 pub(super) struct Loyalty {
     lapse: Lapse,
-    /// Whether the actor has wounded its present target, or has threat for it.
-    is_hostile: bool,
+    /// How often the actor has wounded its present target, and whether it has threat for it.
+    blows: u32,
+    has_threat: bool,
     /// Whether it has ever had an enemy for a target, and whether it has ever healed or cast.
     has_fought: bool,
     has_helped: bool,
@@ -130,7 +153,9 @@ fn kinship(case: &Case<'_>, other: &Actor) -> Option<&'static str> {
 fn disloyal(case: &Case<'_>, verb: &str, kin: &'static str, other: &Actor) -> Draft {
     let whom = if other.id() == case.actor.id() { kin.to_owned() } else { format!("{kin} {}", name(other)) };
     let remedy = "Check that an actor is hostile before it gets threat or becomes the target. Damage from a fall, an area or oneself has a source too.";
-    Draft::new(Code::FriendlyTarget, format!("{} {verb} {whom}.", name(case.actor)), remedy).of_variety(kin).about(other.name())
+    Draft::new(Code::FriendlyTarget, format!("{} {verb} {whom}.", name(case.actor)), remedy)
+        .of_variety(kin)
+        .about(other.name())
 }
 
 impl Detector for Loyalty {
@@ -142,13 +167,21 @@ impl Detector for Loyalty {
 
     fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
         self.has_helped |= act.kind != ActKind::Blow;
-        let Some((other, kin)) = act.on.map(|id| case.world.actor(id)).and_then(|other| Some((other, kinship(case, other)?))) else { return };
+        let Some((other, kin)) =
+            act.on.map(|id| case.world.actor(id)).and_then(|other| Some((other, kinship(case, other)?)))
+        else {
+            return;
+        };
         let is_other = other.id() != case.actor.id();
         match act.kind {
-            ActKind::Cast => self.cast = act.label.filter(|_| act.is_chosen && is_other).map(|skill| (skill.clone(), other.id())),
-            ActKind::Blow if act.on == case.actor.target() => self.is_hostile = true,
+            ActKind::Cast => {
+                self.cast =
+                    act.label.filter(|_| act.is_chosen && is_other).map(|skill| (skill.clone(), other.id()))
+            }
+            ActKind::Blow if act.on == case.actor.target() => self.blows = self.blows.saturating_add(1),
             ActKind::Blow => {
-                let was_aimed = self.cast.take().is_some_and(|(skill, on)| Some(&skill) == act.label && on == other.id());
+                let was_aimed =
+                    self.cast.take().is_some_and(|(skill, on)| Some(&skill) == act.label && on == other.id());
                 if was_aimed || (act.is_deed && act.is_chosen && kin == "its master") {
                     case.report_now(disloyal(case, "aimed a blow at", kin, other));
                 }
@@ -163,13 +196,15 @@ impl Detector for Loyalty {
             self.has_fought |= target.is_some();
             return self.close(case);
         };
-        self.is_hostile |= case.world.table(case.actor).entry(target.id()).is_some();
+        self.has_threat |= case.world.table(case.actor).entry(target.id()).is_some();
         self.has_fought |= target.id() == case.actor.id() || case.doing() == Some(Doing::Fighting);
         self.lapse.hold(case, |case| (disloyal(case, "targeted", kin, target), case.grace()));
     }
 
     fn close(&mut self, case: &mut Case<'_>) {
-        let is_meant = std::mem::take(&mut self.is_hostile) || (self.has_fought && !self.has_helped && case.shows_decisions());
+        let (blows, has_threat) = (std::mem::take(&mut self.blows), std::mem::take(&mut self.has_threat));
+        let is_decided = blows > 0 || has_threat || (self.has_fought && !self.has_helped);
+        let is_meant = if case.shows_decisions() { is_decided } else { blows >= SWINGS_AT_A_FRIEND };
         self.lapse.close_if(is_meant, case);
     }
 }

@@ -46,7 +46,8 @@ impl Detector for Tether {
         if !case.is_fighting() || !is_hunting || away <= leash + STEP || is_going_home {
             return self.close(case);
         }
-        self.lapse.hold(case, |case| (Strayed { leash, farthest: away }, case.ticks(LEASH_CHECK) + case.grace()));
+        self.lapse
+            .hold(case, |case| (Strayed { leash, farthest: away }, case.ticks(LEASH_CHECK) + case.grace()));
         self.lapse.facts_mut().into_iter().for_each(|strayed| strayed.farthest = strayed.farthest.max(away));
     }
 
@@ -58,7 +59,10 @@ impl Detector for Tether {
 impl Facts for Strayed {
     fn into_draft(self, case: &Case<'_>) -> Draft {
         let (who, farthest) = (name(case.actor), Figure(self.farthest));
-        let message = format!("{who} fought on as far as {farthest} m from home, beyond its leash of {} m.", self.leash);
+        let message = format!(
+            "{who} fought on as far as {farthest} m from home, beyond its leash of {} m.",
+            self.leash
+        );
         let remedy = "Measure the leash from where the actor started, and ask it in every state of a fight, a chase included.";
         Draft::new(Code::LeashIgnored, message, remedy)
     }
@@ -105,16 +109,22 @@ impl Detector for Resets {
         let me = case.actor.id();
         match *event {
             _ if case.is_reset(event) => self.give_up(case),
-            Event::Leash { actor, returning: false } if actor == me => self.gave_up = self.gave_up.and(Some(case.now())),
+            Event::Leash { actor, returning: false } if actor == me => {
+                self.gave_up = self.gave_up.and(Some(case.now()))
+            }
             Event::Switch(Switch { owner, to: Some(_), .. }) if owner == me => self.engage(case),
             // A game may log a reset as no more than an empty table and no target.
             Event::Switch(Switch { owner, cause: Some(Cause::ThreatGone), .. })
-                if owner == me && case.situation.rules.decay().is_none_or(|decay| decay == Milli::ZERO) && !case.situation.is_complete() =>
+                if owner == me
+                    && case.situation.rules.decay().is_none_or(|decay| decay == Milli::ZERO)
+                    && !case.situation.is_complete() =>
             {
                 self.give_up(case);
             }
             // Killing its target is progress.
-            Event::Switch(Switch { owner, cause: Some(Cause::TargetDied), .. }) if owner == me => self.engaged = None,
+            Event::Switch(Switch { owner, cause: Some(Cause::TargetDied), .. }) if owner == me => {
+                self.engaged = None
+            }
             Event::Life { .. } => self.close(case),
             _ => {}
         }
@@ -123,7 +133,10 @@ impl Detector for Resets {
     /// A trace may log no switches, and show by its threat or its path that the actor fights again.
     fn look(&mut self, case: &mut Case<'_>) {
         let has_just_reset = self.gave_up == Some(case.now());
-        let fights = || case.world.table(case.actor).entries().len() > 0 || matches!(case.doing(), Some(Doing::Chasing | Doing::Fighting));
+        let fights = || {
+            case.world.table(case.actor).entries().len() > 0
+                || matches!(case.doing(), Some(Doing::Chasing | Doing::Fighting))
+        };
         if !case.situation.knows_target() && !has_just_reset && fights() {
             self.engage(case);
         }

@@ -52,8 +52,16 @@ impl<'r> Audit<'r> {
         let (deeds, rules) = (&reading.deeds, &case.situation.rules);
         let healing = if rules.settings().split_heal_threat { deeds.shared_healing } else { deeds.healing };
         let (mut earned, mut knows_rate) = (0.0, true);
-        for (deed, amount) in [(Deed::Damage, deeds.damage), (Deed::Heal, healing)].into_iter().filter(|&(_, amount)| amount > 0.0) {
-            let rate = case.known.rate(case.world, [case.actor, case.world.actor(reading.source)], deed, deeds.label.as_ref());
+        for (deed, amount) in [(Deed::Damage, deeds.damage), (Deed::Heal, healing)]
+            .into_iter()
+            .filter(|&(_, amount)| amount > 0.0)
+        {
+            let rate = case.known.rate(
+                case.world,
+                [case.actor, case.world.actor(reading.source)],
+                deed,
+                deeds.label.as_ref(),
+            );
             earned += amount * rate.unwrap_or_else(|| deed.factor(&ThreatSettings::default()).to_f64());
             knows_rate &= rate.is_some();
         }
@@ -69,7 +77,8 @@ impl<'r> Audit<'r> {
     /// `Rogue's 120 damage with Stab`.
     fn deeds(&self, case: &Case<'_>) -> String {
         let Deeds { damage, healing, label, .. } = &self.reading.deeds;
-        let parts = [(*damage, "damage"), (*healing, "healing")].into_iter().filter(|&(amount, _)| amount > 0.0);
+        let parts =
+            [(*damage, "damage"), (*healing, "healing")].into_iter().filter(|&(amount, _)| amount > 0.0);
         let parts: Vec<_> = parts.map(|(amount, noun)| format!("{} {noun}", figure(amount))).collect();
         let with = label.as_ref().map_or_else(String::new, |label| format!(" with {}", Plain(label)));
         format!("{}'s {}{with}", case.world.name(self.reading.source), parts.join(" and "))
@@ -82,16 +91,30 @@ impl<'r> Audit<'r> {
     fn excess(&self, case: &Case<'_>) -> Option<Draft> {
         let Reading { before, gains: (lines, each), ref deeds, source, .. } = *self.reading;
         let is_stated = is_fully_stated(case, source);
-        if deeds.count == 0 || self.gains[0] <= 0.0 || (before == 0.0 && self.earned <= FIRST_CONTACT && !is_stated) {
+        if deeds.count == 0
+            || self.gains[0] <= 0.0
+            || (before == 0.0 && self.earned <= FIRST_CONTACT && !is_stated)
+        {
             return None;
         }
-        let is_repeated = deeds.count == 1 && lines > 1 && each > 2.0 && self.gain_about(each * f64::from(lines)).is_some();
+        let is_repeated =
+            deeds.count == 1 && lines > 1 && each > 2.0 && self.gain_about(each * f64::from(lines)).is_some();
         let is_over = self.knows_rate && self.gains[0] > self.earned * 1.25 + 1.0;
         let (owner, gain) = (name(case.actor), figure(self.gains[1]));
         let message = if is_repeated && (is_over || !self.knows_rate) {
-            format!("{} was counted {lines} times on {owner}, for {} threat each time.", self.deeds(case), figure(each))
-        } else if is_over && (self.gain_about(self.earned * 2.0).is_some() || (is_stated && deeds.label.is_none())) {
-            format!("{} earned {gain} threat on {owner}, where its factors give {}.", self.deeds(case), figure(self.earned))
+            format!(
+                "{} was counted {lines} times on {owner}, for {} threat each time.",
+                self.deeds(case),
+                figure(each)
+            )
+        } else if is_over
+            && (self.gain_about(self.earned * 2.0).is_some() || (is_stated && deeds.label.is_none()))
+        {
+            format!(
+                "{} earned {gain} threat on {owner}, where its factors give {}.",
+                self.deeds(case),
+                figure(self.earned)
+            )
         } else {
             return None;
         };
@@ -100,8 +123,10 @@ impl<'r> Audit<'r> {
     }
 
     fn lost_redirect(&self, (holder, share): (ActorId, f64), case: &Case<'_>) -> Option<Draft> {
-        let kept_all = self.gain_about(self.earned).filter(|_| self.earned * share > 2.0 * slack(self.earned));
-        let gain = kept_all.or(Some(self.gains[0]).filter(|&gain| share == 1.0 && gain > self.earned / 2.0 + 1.0))?;
+        let kept_all =
+            self.gain_about(self.earned).filter(|_| self.earned * share > 2.0 * slack(self.earned));
+        let gain =
+            kept_all.or(Some(self.gains[0]).filter(|&gain| share == 1.0 && gain > self.earned / 2.0 + 1.0))?;
         let message = format!(
             "{} earned it {} threat on {}, though {}% was redirected to {}.",
             self.deeds(case),
@@ -117,10 +142,12 @@ impl<'r> Audit<'r> {
     fn survival(&self, ended: Ended, case: &Case<'_>) -> Option<Draft> {
         let (world, Reading { source, deeds, .. }) = (case.world, self.reading);
         let decay = case.situation.rules.decay().unwrap_or(case.habits().steepest_fall).to_f64();
-        let (after, least) = (self.reading.after?, ended.threat - decay * seconds(world, world.tick().since(ended.tick)));
+        let (after, least) =
+            (self.reading.after?, ended.threat - decay * seconds(world, world.tick().since(ended.tick)));
         let surplus = after - self.earned;
         let is_old = if self.knows_rate {
-            surplus >= (least * 0.9).max(ended.threat / 4.0) && surplus <= ended.threat + slack(after) + FIRST_CONTACT
+            surplus >= (least * 0.9).max(ended.threat / 4.0)
+                && surplus <= ended.threat + slack(after) + FIRST_CONTACT
         } else {
             [least, ended.threat].into_iter().any(|old| is_about(surplus, old))
         };
@@ -142,14 +169,16 @@ impl<'r> Audit<'r> {
 }
 
 fn survived(message: String) -> Draft {
-    let remedy = "Take an actor off every table when it dies, and empty an owner's table when it dies or resets.";
+    let remedy =
+        "Take an actor off every table when it dies, and empty an owner's table when it dies or resets.";
     Draft::new(Code::ThreatSurvives, message, remedy)
 }
 
 /// Whether the game has declared all that decides what a deed of `source` earns.
 fn is_fully_stated(case: &Case<'_>, source: ActorId) -> bool {
     let declared = |actor| case.world.declared(actor).unwrap_or_default();
-    let (threat, own) = (declared(Some(case.actor)).threat, declared(Some(case.world.actor(source))).over(&declared(None)));
+    let (threat, own) =
+        (declared(Some(case.actor)).threat, declared(Some(case.world.actor(source))).over(&declared(None)));
     threat.damage_factor.and(threat.heal_factor).and(own.threat_factor).is_some()
 }
 
@@ -170,9 +199,15 @@ impl Ledger {
                 && receiver.gain_about(receiver.earned + doer.earned).is_some()
         };
         let doer = audits.iter().filter(|doer| !doer.reading.deeds.is_unclear).find(is_robbed)?;
-        let is_sure = std::mem::replace(&mut self.has_matched, true) || doer.earned > FIRST_CONTACT || is_fully_stated(case, doer.reading.source);
+        let is_sure = std::mem::replace(&mut self.has_matched, true)
+            || doer.earned > FIRST_CONTACT
+            || is_fully_stated(case, doer.reading.source);
         let (owner, other) = (name(case.actor), case.world.name(receiver.reading.source));
-        let message = format!("{} earned it no threat on {owner}, and {other} got the {} instead.", doer.deeds(case), figure(doer.earned));
+        let message = format!(
+            "{} earned it no threat on {owner}, and {other} got the {} instead.",
+            doer.deeds(case),
+            figure(doer.earned)
+        );
         let remedy = "Credit threat to the actor that dealt the damage or the heal. If it is meant to go to another, log a `transfer` with a `duration`.";
         is_sure.then(|| Draft::new(Code::MisplacedThreat, message, remedy).of_variety(doer.variety()))
     }
@@ -192,11 +227,12 @@ impl Detector for Ledger {
         let audits: Vec<_> = readings.iter().map(|reading| Audit::of(reading, case)).collect();
         for audit in audits.iter().filter(|audit| audit.reading.gains.0 > 0) {
             let Reading { deeds, ended, .. } = audit.reading;
-            let draft = ended.and_then(|ended| audit.survival(ended, case)).or_else(|| match deeds.redirect {
-                _ if deeds.is_unclear => None,
-                Some(redirect) => audit.lost_redirect(redirect, case),
-                None => self.misplaced(audit, &audits, case).or_else(|| audit.excess(case)),
-            });
+            let draft =
+                ended.and_then(|ended| audit.survival(ended, case)).or_else(|| match deeds.redirect {
+                    _ if deeds.is_unclear => None,
+                    Some(redirect) => audit.lost_redirect(redirect, case),
+                    None => self.misplaced(audit, &audits, case).or_else(|| audit.excess(case)),
+                });
             draft.into_iter().for_each(|draft| case.report_now(draft));
         }
     }
@@ -207,9 +243,20 @@ fn threat_of_the_dead(change: &ThreatChange, case: &Case<'_>) -> Option<Draft> {
     let is_overdue = case.world.tick().since(source.life_changed()) > case.ticks(CLEANUP) + case.grace();
     // Its poison may still be ticking, and games differ in whether that earns threat.
     let is_idle = case.accounts.is_fresh(change.owner, change.source) && change.ledger.delta() <= Milli::ZERO;
-    (source.is_dead() && is_overdue && is_idle && threat > Milli::ONE && case.actor.target() != Some(source.id())).then(|| {
+    (source.is_dead()
+        && is_overdue
+        && is_idle
+        && threat > Milli::ONE
+        && case.actor.target() != Some(source.id()))
+    .then(|| {
         let (died, now) = (case.world.clock(source.life_changed()), case.world.clock(case.world.tick()));
-        survived(format!("{} died at {died}, and still had {} threat on {} at {now}.", name(source), Figure(threat), name(case.actor))).of_variety("death")
+        survived(format!(
+            "{} died at {died}, and still had {} threat on {} at {now}.",
+            name(source),
+            Figure(threat),
+            name(case.actor)
+        ))
+        .of_variety("death")
     })
 }
 
@@ -218,22 +265,36 @@ fn impossible_value(change: &ThreatChange, case: &Case<'_>) -> Option<Draft> {
         Logged::OutOfRange { value, .. } => Some(value),
         _ => None,
     });
-    let (before, after) = (change.ledger.before.to_f64(), logged.map_or(change.ledger.after.to_f64(), |text| text.parse().unwrap_or(f64::NAN)));
+    let (before, after) = (
+        change.ledger.before.to_f64(),
+        logged.map_or(change.ledger.after.to_f64(), |text| text.parse().unwrap_or(f64::NAN)),
+    );
     let deeds = case.accounts.pending(change.owner, change.source);
     let has_other_cause = deeds.is_some_and(|deeds| deeds.is_unclear)
         || !matches!(change.reason, ThreatReason::Logged | ThreatReason::Damage | ThreatReason::Heal);
     let most_earned = deeds.map_or(0.0, |deeds| (deeds.damage + deeds.healing) * LARGEST_RATE);
     let overflows = |modulus: f64| {
         let gain = after + modulus - before;
-        !has_other_cause && before > modulus / 4.0 && after != 0.0 && after < before / 4.0 && gain > 0.0 && gain <= most_earned.max(modulus / 100.0)
+        !has_other_cause
+            && before > modulus / 4.0
+            && after != 0.0
+            && after < before / 4.0
+            && gain > 0.0
+            && gain <= most_earned.max(modulus / 100.0)
     };
     let underflows = |modulus: f64| {
         let is_near_top = after < modulus && after > modulus * 0.95 && after % 100.0 != 0.0;
-        is_near_top && before > 0.0 && before + most_earned < modulus / 8.0 && case.situation.taunt_by(change.source).is_none()
+        is_near_top
+            && before > 0.0
+            && before + most_earned < modulus / 8.0
+            && case.situation.taunt_by(change.source).is_none()
     };
     let is_beyond_numbers = logged.is_some() && (after.is_nan() || after > 0.0);
 
-    let (code, remedy) = if is_beyond_numbers || MODULI.into_iter().any(overflows) || [MODULI[1], MODULI[3]].into_iter().any(underflows) {
+    let (code, remedy) = if is_beyond_numbers
+        || MODULI.into_iter().any(overflows)
+        || [MODULI[1], MODULI[3]].into_iter().any(underflows)
+    {
         (Code::ThreatWraps, "Keep threat in a wider type, and clamp it to a range after every change.")
     } else if after < -1.0 {
         (Code::NegativeThreat, "Clamp threat at 0 after every cut, or later gains only fill the hole.")
@@ -242,5 +303,9 @@ fn impossible_value(change: &ThreatChange, case: &Case<'_>) -> Option<Draft> {
     };
     let after = logged.map_or_else(|| figure(after).to_string(), |text| Plain(text).to_string());
     let (source, owner) = (case.world.name(change.source), name(case.actor));
-    Some(Draft::new(code, format!("{source}'s threat on {owner} went from {} to {after}.", figure(before)), remedy))
+    Some(Draft::new(
+        code,
+        format!("{source}'s threat on {owner} went from {} to {after}.", figure(before)),
+        remedy,
+    ))
 }

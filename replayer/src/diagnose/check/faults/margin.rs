@@ -8,9 +8,9 @@ use super::Code;
 use super::targets::is_contested;
 use super::taunts::{Bonuses, latest_end};
 use crate::describe::Figure;
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::Lapse;
-use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 use crate::situation::Invalid;
 
@@ -52,9 +52,17 @@ struct Contest {
 
 impl Contest {
     /// None unless both threats are known just now. `widest` has the largest margin that the game may have.
-    fn of(case: &Case<'_>, bonuses: &Bonuses, widest: &ThreatSettings, target: &Actor, challenger: &Actor) -> Option<Self> {
+    fn of(
+        case: &Case<'_>,
+        bonuses: &Bonuses,
+        widest: &ThreatSettings,
+        target: &Actor,
+        challenger: &Actor,
+    ) -> Option<Self> {
         let table = case.world.table(case.actor);
-        let is_known = |actor: &Actor| case.accounts.is_fresh(case.actor.id(), actor.id()) && !bonuses.is_in_doubt(actor.id());
+        let is_known = |actor: &Actor| {
+            case.accounts.is_fresh(case.actor.id(), actor.id()) && !bonuses.is_in_doubt(actor.id())
+        };
         let fell_to_nothing = || {
             table
                 .departures()
@@ -77,12 +85,10 @@ impl Contest {
             held: readings[1].0,
             challenger: readings[1].1,
             mark: least(readings[1].0),
-            is_under: readings
-                .iter()
-                .all(|&(held, rival)| held > slack && rival + slack < least(held)),
-            is_over: readings
-                .iter()
-                .all(|&(held, rival)| rival > held && rival - slack >= marks(case, widest, held, challenger)[1]),
+            is_under: readings.iter().all(|&(held, rival)| held > slack && rival + slack < least(held)),
+            is_over: readings.iter().all(|&(held, rival)| {
+                rival > held && rival - slack >= marks(case, widest, held, challenger)[1]
+            }),
         })
     }
 
@@ -122,7 +128,11 @@ pub(super) fn generous_mark(case: &Case<'_>, held: Milli, challenger: &Actor) ->
 fn unlogged_decay(case: &Case<'_>, entry: Entry<'_>) -> Milli {
     let age = case.situation.logged_at(entry).map_or(0, |then| case.world.tick().since(then));
     let millis = case.world.rules().tick_rate.duration_of(age).nanos() / 1_000_000;
-    case.situation.rules.decay().unwrap_or(case.habits().steepest_fall).times(Milli::from_thousandths(millis as i64))
+    case.situation
+        .rules
+        .decay()
+        .unwrap_or(case.habits().steepest_fall)
+        .times(Milli::from_thousandths(millis as i64))
 }
 
 impl Detector for Margins {
@@ -134,14 +144,18 @@ impl Detector for Margins {
         }
         self.report_suspect(case);
         self.missed.close(case);
-        let Some((from, to)) = from.zip(*to).filter(|_| is_contested(switch) && !case.details.has_own_cause() && is_free(case)) else {
+        let Some((from, to)) =
+            from.zip(*to).filter(|_| is_contested(switch) && !case.details.has_own_cause() && is_free(case))
+        else {
             return;
         };
         let (tick, old, new) = (case.world.tick(), case.world.actor(from), case.world.actor(to));
         // A game that logs the numbers that it compared is held to its own mark.
         if !case.situation.is_complete() && (switch.inferred || switch.comparison.is_none()) {
             let is_judged = follows_threat(case) && case.situation.rules.forbids_early_switches();
-            let may_be_early = is_judged && Contest::of(case, &self.bonuses, case.situation.rules.settings(), old, new).is_none_or(|contest| !contest.is_over);
+            let may_be_early = is_judged
+                && Contest::of(case, &self.bonuses, case.situation.rules.settings(), old, new)
+                    .is_none_or(|contest| !contest.is_over);
             self.suspect = may_be_early.then(|| Suspect {
                 tick,
                 from,
@@ -168,12 +182,19 @@ impl Detector for Margins {
         let Some(target) = case.valid_target().filter(|_| is_free(case) && !is_explained) else {
             return self.missed.close(case);
         };
-        let taunt = case.situation.taunt_by(target.id()).filter(|_| case.situation.rules.taunt_forces() != Some(false));
-        let taunt_ends = taunt.map(|taunt| latest_end(taunt, case)).filter(|end| case.now() <= end.after(case.grace()));
-        let is_outlasting = taunt_ends.is_some() || self.missed.facts().is_some_and(|draft| draft.code == Code::TauntNeverEnds);
+        let taunt = case
+            .situation
+            .taunt_by(target.id())
+            .filter(|_| case.situation.rules.taunt_forces() != Some(false));
+        let taunt_ends =
+            taunt.map(|taunt| latest_end(taunt, case)).filter(|end| case.now() <= end.after(case.grace()));
+        let is_outlasting = taunt_ends.is_some()
+            || self.missed.facts().is_some_and(|draft| draft.code == Code::TauntNeverEnds);
         let widest = match case.situation.rules.selector() {
             _ if follows_threat(case) && !is_outlasting => case.known.widest_margin(&case.situation.rules),
-            selector => (is_outlasting && (follows_threat(case) || selector.is_none())).then(|| generous_margin(case)),
+            selector => {
+                (is_outlasting && (follows_threat(case) || selector.is_none())).then(|| generous_margin(case))
+            }
         };
         let Some(widest) = widest else { return self.missed.close(case) };
         let (table, mut is_unknown, mut best) = (world.table(owner), false, None::<(&Actor, Contest)>);
@@ -199,9 +220,12 @@ impl Detector for Margins {
         }
         match best.filter(|_| !is_excused) {
             Some((leader, contest)) => {
-                let slowest = if case.situation.rules.think_interval().is_some() { 0 } else { case.ticks(SLOWEST_AI) };
+                let slowest =
+                    if case.situation.rules.think_interval().is_some() { 0 } else { case.ticks(SLOWEST_AI) };
                 let allowed = case.grace().max(slowest) + taunt_ends.map_or(0, |end| end.since(case.now()));
-                self.missed.hold_of_target(case, allowed, |case| missed(case, is_outlasting, target, leader, contest));
+                self.missed.hold_of_target(case, allowed, |case| {
+                    missed(case, is_outlasting, target, leader, contest)
+                });
             }
             None if is_unknown || is_excused => self.missed.suspend(case),
             None => self.missed.close(case),
@@ -220,15 +244,28 @@ impl Margins {
     /// In a game's own fight this is `unanswered`. A scenario has declared that any valid source is chosen.
     fn look_for_no_target(&mut self, case: &mut Case<'_>) {
         let habits = case.habits();
-        let is_judged = habits.is_scripted && habits.logs_switches && case.actor.target().is_none() && follows_threat(case) && !case.actor.is_hit(case.now());
+        let is_judged = habits.is_scripted
+            && habits.logs_switches
+            && case.actor.target().is_none()
+            && follows_threat(case)
+            && !case.actor.is_hit(case.now());
         let is_sure = |entry: &Entry<'_>| {
-            entry.threat() - unlogged_decay(case, *entry) > ROUNDING + case.situation.rules.settings().decay_per_second
+            entry.threat() - unlogged_decay(case, *entry)
+                > ROUNDING + case.situation.rules.settings().decay_per_second
                 && case.accounts.is_fresh(case.actor.id(), entry.source())
                 && case.situation.invalid(case.world.actor(entry.source())).is_none()
         };
-        let Some(entry) = case.world.table(case.actor).entries().take_while(|_| is_judged).find(is_sure) else { return self.aimless.close(case) };
+        let Some(entry) = case.world.table(case.actor).entries().take_while(|_| is_judged).find(is_sure)
+        else {
+            return self.aimless.close(case);
+        };
         self.aimless.hold(case, |case| {
-            let message = format!("{} had no target, though {} had {} threat.", name(case.actor), case.world.name(entry.source()), Figure(entry.threat()));
+            let message = format!(
+                "{} had no target, though {} had {} threat.",
+                name(case.actor),
+                case.world.name(entry.source()),
+                Figure(entry.threat())
+            );
             let remedy = "Choose the target again whenever it is lost, and clear the old one before that.";
             (Draft::new(Code::MissedSwitch, message, remedy).of_variety("no_target"), case.grace())
         });
@@ -238,7 +275,8 @@ impl Margins {
         let Some(suspect) = &mut self.suspect else { return };
         let (old, new) = (case.world.actor(suspect.from), case.world.actor(suspect.to));
         if suspect.tick == case.world.tick() {
-            let contest = Contest::of(case, &self.bonuses, case.situation.rules.settings(), old, new).filter(|contest| contest.is_under);
+            let contest = Contest::of(case, &self.bonuses, case.situation.rules.settings(), old, new)
+                .filter(|contest| contest.is_under);
             suspect.draft = contest.map(|contest| early(case, old, new, contest));
         }
         if suspect.draft.is_some() && case.now() > suspect.waits_until {
@@ -268,7 +306,10 @@ fn follows_threat(case: &Case<'_>) -> bool {
 /// A game need not log that it forgot a source, so the threat of one who has been that far is in doubt.
 fn forget_the_far(case: &mut Case<'_>) {
     for entry in case.world.table(case.actor).entries().take_while(|_| !case.situation.is_complete()) {
-        if matches!(case.situation.invalid(case.world.actor(entry.source())), Some(Invalid::Far { setting: "forget_distance", .. })) {
+        if matches!(
+            case.situation.invalid(case.world.actor(entry.source())),
+            Some(Invalid::Far { setting: "forget_distance", .. })
+        ) {
             case.accounts.doubt(case.actor.id(), entry.source());
         }
     }

@@ -60,7 +60,12 @@ struct Chase {
 
 /// Whether the actor has an AI that is meant to attack its target.
 fn is_attacker(case: &Case<'_>) -> bool {
-    let attacks = |kind: &NodeKind| matches!(kind, NodeKind::Task(Task::Attack | Task::Chase(Whom::Target) | Task::Cast { on: Whom::Target, .. }));
+    let attacks = |kind: &NodeKind| {
+        matches!(
+            kind,
+            NodeKind::Task(Task::Attack | Task::Chase(Whom::Target) | Task::Cast { on: Whom::Target, .. })
+        )
+    };
     let tree = case.actor.tree().map(|state| case.world.tree(state.tree));
     if case.situation.is_complete() {
         tree.is_some_and(|tree| tree.nodes().iter().any(|node| attacks(node.kind())))
@@ -93,14 +98,23 @@ fn idle_time(target: &Actor, case: &Case<'_>) -> Option<u32> {
 fn is_in_combat(case: &Case<'_>) -> bool {
     let (actor, table) = (case.actor, case.world.table(case.actor));
     let leaf = Leaf::of(case.world, actor);
-    let is_key = |(key, value): &(Name, Value)| *value == Value::Bool(true) && has_word(key, COMBAT_WORDS) && !has_word(key, &["out", "can"]);
+    let is_key = |(key, value): &(Name, Value)| {
+        *value == Value::Bool(true) && has_word(key, COMBAT_WORDS) && !has_word(key, &["out", "can"])
+    };
     let is_word = |word: &Name| has_word(word, COMBAT_WORDS) && !has_word(word, &["out", "non", "no", "非"]);
     // A root's name says nothing of its branches.
-    let in_branch = |leaf: Leaf<'_>| leaf.tree.path_to(leaf.id).into_iter().skip(1).any(|id| is_word(leaf.tree.node(id).name()));
-    let says_so = actor.keys().iter().any(is_key) || actor.own_state().is_some_and(is_word) || leaf.is_some_and(in_branch);
-    let keeps_threat = table.entries().len() > 0 && leaf.is_none() && case.situation.rules.decay() == Some(Milli::ZERO);
+    let in_branch = |leaf: Leaf<'_>| {
+        leaf.tree.path_to(leaf.id).into_iter().skip(1).any(|id| is_word(leaf.tree.node(id).name()))
+    };
+    let says_so = actor.keys().iter().any(is_key)
+        || actor.own_state().is_some_and(is_word)
+        || leaf.is_some_and(in_branch);
+    let keeps_threat =
+        table.entries().len() > 0 && leaf.is_none() && case.situation.rules.decay() == Some(Milli::ZERO);
     let has_enemy = case.valid_target().is_some() && table.is_used();
-    says_so || ((case.habits().logs_blows || leaf.is_some()) && (has_enemy || (keeps_threat && actor.target().is_none())))
+    says_so
+        || ((case.habits().logs_blows || leaf.is_some())
+            && (has_enemy || (keeps_threat && actor.target().is_none())))
 }
 
 impl Progress {
@@ -126,19 +140,24 @@ impl Progress {
     fn watch_idling(&mut self, target: &Actor, case: &mut Case<'_>) {
         let (allowed, place) = (idle_time(target, case), case.actor.position());
         let is_patrolling = case.doing() == Some(Doing::Patrolling);
-        let has_moved = |idle: &Idle| !is_patrolling && idle.place.zip(place).is_some_and(|(then, now)| !then.is_within(STEP, now));
+        let has_moved = |idle: &Idle| {
+            !is_patrolling && idle.place.zip(place).is_some_and(|(then, now)| !then.is_within(STEP, now))
+        };
         if allowed.is_none() || self.idle.facts().is_some_and(has_moved) {
             self.is_told |= self.idle.close_if(true, case);
         }
         if let Some(allowed) = allowed {
             let leaf = Leaf::of(case.world, case.actor).map(|leaf| leaf.node.name());
-            self.idle.hold(case, |_| (Idle { target: target.name().clone(), leaf: leaf.cloned(), place }, allowed));
+            self.idle.hold(case, |_| {
+                (Idle { target: target.name().clone(), leaf: leaf.cloned(), place }, allowed)
+            });
         }
     }
 
     fn watch_chasing(&mut self, target: &Actor, case: &mut Case<'_>) {
         let (gap, place, doing) = (distance(case.actor, target), case.actor.position(), case.doing());
-        let is_after_it = !matches!(doing, Some(Doing::Resting | Doing::Patrolling | Doing::Retreating | Doing::Dying));
+        let is_after_it =
+            !matches!(doing, Some(Doing::Resting | Doing::Patrolling | Doing::Retreating | Doing::Dying));
         let is_nearer = |chase: &Chase| chase.gap.zip(gap).is_some_and(|(then, now)| now + STEP <= then);
         if !is_after_it || self.chase.facts().is_some_and(is_nearer) {
             self.close_chase(case);
@@ -147,8 +166,18 @@ impl Progress {
             return;
         }
         self.chase.hold(case, |case| {
-            let (target_name, target_place, hits) = (target.name().clone(), target.position(), (0, BattleTick(0)));
-            let chase = Chase { target: target.id(), target_name, place, travelled: Milli::ZERO, gap, target_place, hits, only_chases: true };
+            let (target_name, target_place, hits) =
+                (target.name().clone(), target.position(), (0, BattleTick(0)));
+            let chase = Chase {
+                target: target.id(),
+                target_name,
+                place,
+                travelled: Milli::ZERO,
+                gap,
+                target_place,
+                hits,
+                only_chases: true,
+            };
             (chase, case.ticks(case.limits.chase_time))
         });
         let Some(chase) = self.chase.facts_mut() else { return };
@@ -156,7 +185,8 @@ impl Progress {
         if step.is_none_or(|step| step >= STEP) {
             (chase.place, chase.travelled) = (place, chase.travelled + step.unwrap_or_default());
         }
-        chase.target_place = chase.target_place.filter(|then| target.position().is_some_and(|now| then.is_within(STEP, now)));
+        chase.target_place =
+            chase.target_place.filter(|then| target.position().is_some_and(|now| then.is_within(STEP, now)));
         chase.only_chases &= matches!(doing, Some(Doing::Chasing | Doing::Flinching));
         // A walker moves without events.
         if case.actor.leg().is_some() {
@@ -171,10 +201,16 @@ impl Detector for Progress {
             // A chase that ends in a reset has been given up, as it should be.
             _ if case.is_reset(event) => self.chase = Lapse::default(),
             Event::Switch(Switch { owner, .. }) if owner == case.actor.id() => self.close_attack(case),
-            Event::Cast { actor, lands, ready, .. } if actor == case.actor.id() => self.busy_until = self.busy_until.max(lands.max(ready)),
+            Event::Cast { actor, lands, ready, .. } if actor == case.actor.id() => {
+                self.busy_until = self.busy_until.max(lands.max(ready))
+            }
             Event::Damage { source: Some(source), .. } => {
                 let (now, second) = (case.now(), case.ticks(SECOND));
-                if let Some(chase) = self.chase.facts_mut().filter(|chase| chase.target == source && now.since(chase.hits.1) >= second) {
+                if let Some(chase) = self
+                    .chase
+                    .facts_mut()
+                    .filter(|chase| chase.target == source && now.since(chase.hits.1) >= second)
+                {
                     chase.hits = (chase.hits.0 + 1, now);
                 }
                 self.close_quiet(case);
@@ -190,7 +226,11 @@ impl Detector for Progress {
     fn look(&mut self, case: &mut Case<'_>) {
         if case.actor.is_stunned() || case.actor.is_hit(case.now()) || case.actor.cast().is_some() {
             let lands = case.actor.cast().map(|cast| cast.span.until);
-            let free = lands.into_iter().chain([case.actor.hit_span().until]).filter(|&until| until > case.now()).max();
+            let free = lands
+                .into_iter()
+                .chain([case.actor.hit_span().until])
+                .filter(|&until| until > case.now())
+                .max();
             free.into_iter().for_each(|free| case.look_again(free));
             self.idle.suspend(case);
             self.chase.suspend(case);
@@ -208,7 +248,8 @@ impl Detector for Progress {
             None => self.close_attack(case),
         }
         // Aggro has no state of combat but the target, which the other two codes cover.
-        let is_judged = !case.situation.is_complete() && case.habits().logs_damage && !case.habits().is_scripted;
+        let is_judged =
+            !case.situation.is_complete() && case.habits().logs_damage && !case.habits().is_scripted;
         if is_judged && case.is_fighting() && is_in_combat(case) {
             self.quiet.hold(case, |case| {
                 let message = format!("{} stayed in combat, while it dealt and took no damage.", name(case.actor));
@@ -240,14 +281,21 @@ impl Chase {
             || case.situation.knows_threat()
             || self.hits.0 >= KITING_HITS
             || lasted / 3 > case.ticks(case.limits.chase_time);
-        has_run && ((blows_show && is_pursuit) || (self.is_circling() && (habits.logs_damage || self.only_chases)))
+        has_run
+            && ((blows_show && is_pursuit)
+                || (self.is_circling() && (habits.logs_damage || self.only_chases)))
     }
 }
 
 impl Facts for Idle {
     fn into_draft(self, case: &Case<'_>) -> Draft {
-        let running = self.leaf.as_ref().map_or_else(String::new, |leaf| format!(" Its tree was at {}.", Plain(leaf)));
-        let message = format!("{} had {} as its target, and did not attack.{running}", name(case.actor), Plain(&self.target));
+        let running =
+            self.leaf.as_ref().map_or_else(String::new, |leaf| format!(" Its tree was at {}.", Plain(leaf)));
+        let message = format!(
+            "{} had {} as its target, and did not attack.{running}",
+            name(case.actor),
+            Plain(&self.target)
+        );
         let remedy = "Check that a new target wakes the AI, and that some branch acts on a target at any distance: attack if it is in range, and otherwise chase it or give up.";
         Draft::new(Code::IdleWithTarget, message, remedy)
     }
@@ -256,12 +304,28 @@ impl Facts for Idle {
 impl Facts for Chase {
     fn into_draft(self, case: &Case<'_>) -> Draft {
         let (variety, verb, remedy) = if self.is_circling() {
-            ("circling", "circled", "Make the distance at which it stops smaller than its attack's range, and let it turn fast enough to arrive.")
+            (
+                "circling",
+                "circled",
+                "Make the distance at which it stops smaller than its attack's range, and let it turn fast enough to arrive.",
+            )
         } else {
-            ("chasing", "chased", "Give it a leash, a time after which it gives up, a ranged attack, or more speed than its target.")
+            (
+                "chasing",
+                "chased",
+                "Give it a leash, a time after which it gives up, a ranged attack, or more speed than its target.",
+            )
         };
-        let way = if self.travelled > Milli::ZERO { format!(" for {} m", Figure::whole(self.travelled.thousandths() / 1000)) } else { String::new() };
-        let message = format!("{} {verb} {}{way}, came no nearer, and struck no blow.", name(case.actor), Plain(&self.target_name));
+        let way = if self.travelled > Milli::ZERO {
+            format!(" for {} m", Figure::whole(self.travelled.thousandths() / 1000))
+        } else {
+            String::new()
+        };
+        let message = format!(
+            "{} {verb} {}{way}, came no nearer, and struck no blow.",
+            name(case.actor),
+            Plain(&self.target_name)
+        );
         Draft::new(Code::EndlessChase, message, remedy).of_variety(variety)
     }
 }

@@ -4,9 +4,9 @@ use aggro_core::{BattleTick, Event, Seconds, Span, Tick};
 
 use super::Code;
 use crate::describe::counted;
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::leaf::{Doing, handles};
-use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 /// A break this long is time enough to act.
@@ -94,7 +94,9 @@ impl Stuns {
             _ if chain.controls * 2 > chain.hits => {
                 "Shorten the control effects, or make each one that follows another shorter.".to_owned()
             }
-            _ if !case.situation.is_complete() => "Let damage start no new flinch for a while after the last.".to_owned(),
+            _ if !case.situation.is_complete() => {
+                "Let damage start no new flinch for a while after the last.".to_owned()
+            }
             spec => format!(
                 "Raise its flinch_cooldown of {}s to several times its flinch of {}s.",
                 spec.flinch_cooldown, spec.flinch

@@ -6,12 +6,12 @@ use aggro_core::{Actor, BattleTick, Event, Flow, Measure, Milli, Name, Seconds, 
 use super::Code;
 use crate::describe::{Figure, Plain, counted};
 use crate::diagnose::Limits;
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::churn::{Burst, Churn, Tolerance};
 use crate::diagnose::check::evidence::{Act, ActKind};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::Lapse;
 use crate::diagnose::check::leaf::Doing;
-use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, how_gone, name};
 use crate::situation::Invalid;
 
@@ -113,7 +113,9 @@ impl Detector for Validity {
 
     /// Damage over time goes on wounding the hidden and the far, so only the dead prove it.
     fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
-        if act.kind == ActKind::Blow && case.situation.target().is_some_and(|target| target.is_dead() && act.on == Some(target.id())) {
+        if act.kind == ActKind::Blow
+            && case.situation.target().is_some_and(|target| target.is_dead() && act.on == Some(target.id()))
+        {
             self.0.strike(case);
         }
     }
@@ -157,6 +159,11 @@ struct Beating {
 }
 
 impl Neglect {
+    /// Whether the recording says outright that the actor has threat and no target. Then its blows excuse nothing.
+    fn is_told(case: &Case<'_>) -> bool {
+        case.situation.knows_target() && case.world.table(case.actor).entries().len() > 0
+    }
+
     fn hit(&mut self, attacker: &Actor, amount: i64, case: &mut Case<'_>) {
         let (owner, now) = (case.actor, (case.world.tick(), case.now()));
         if attacker.is_friendly_to(owner)
@@ -175,8 +182,19 @@ impl Neglect {
                 case.situation.invalid(attacker).map(|flaw| (flaw, clause(flaw, case.world, attacker)));
             // One that drops its target while it still has threat is at fault from then.
             let has_threat = |since| case.world.table(owner).entries().any(|entry| entry.since() < since);
-            let dropped = owner.last_switch().map(|last| last.tick).filter(|&tick| has_threat(tick) && now.0.since(tick) <= case.ticks(LULL));
-            Beating { began: dropped.unwrap_or(now.0), first: now.1, last: now, hits: 0, damage: 0, attacker: attacker.name().clone(), flaw }
+            let dropped = owner
+                .last_switch()
+                .map(|last| last.tick)
+                .filter(|&tick| has_threat(tick) && now.0.since(tick) <= case.ticks(LULL));
+            Beating {
+                began: dropped.unwrap_or(now.0),
+                first: now.1,
+                last: now,
+                hits: 0,
+                damage: 0,
+                attacker: attacker.name().clone(),
+                flaw,
+            }
         });
         (beating.last, beating.hits, beating.damage) =
             (now, beating.hits + 1, beating.damage.saturating_add(amount));
@@ -197,7 +215,7 @@ impl Detector for Neglect {
     }
 
     fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
-        if act.kind == ActKind::Blow {
+        if act.kind == ActKind::Blow && !Self::is_told(case) {
             self.close(case);
         }
     }
@@ -205,6 +223,7 @@ impl Detector for Neglect {
     /// A trace may log no switches, and show by its paths that the actor fights back.
     fn look(&mut self, case: &mut Case<'_>) {
         if self.0.is_some()
+            && !Self::is_told(case)
             && !case.situation.is_complete()
             && case.doing().is_some_and(|doing| doing == Doing::Fighting || doing.is_travel())
         {
@@ -213,7 +232,9 @@ impl Detector for Neglect {
     }
 
     fn close(&mut self, case: &mut Case<'_>) {
-        let Some(Beating { began, first, last, hits, damage, attacker, flaw }) = self.0.take() else { return };
+        let Some(Beating { began, first, last, hits, damage, attacker, flaw }) = self.0.take() else {
+            return;
+        };
         let lasted = last.1.since(first);
         let is_enough =
             hits >= case.limits.unanswered_hits.into() && lasted >= case.ticks(case.limits.unanswered_time);

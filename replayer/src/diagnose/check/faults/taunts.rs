@@ -7,11 +7,11 @@ use aggro_core::{ActorId, BattleTick, Event, Milli, Name, Seconds, Tick};
 
 use super::Code;
 use crate::describe::{Figure, Plain, counted};
+use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::evidence::{Act, ActKind};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::{IN_FLIGHT, Lapse};
 use crate::diagnose::check::leaf::Leaf;
-use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::words::{Words, name};
 
 /// A taunt of unknown length may last this long.
@@ -20,7 +20,11 @@ const LONGEST_TAUNT: Seconds = Seconds::from_millis(10_000);
 /// When `taunt` is surely over.
 pub(super) fn latest_end(taunt: Part, case: &Case<'_>) -> BattleTick {
     let guess = case.ticks(case.actor.settings().taunt_duration);
-    taunt.until.after(if case.situation.knows_end(&taunt) { 0 } else { case.ticks(LONGEST_TAUNT).saturating_sub(guess) })
+    taunt.until.after(if case.situation.knows_end(&taunt) {
+        0
+    } else {
+        case.ticks(LONGEST_TAUNT).saturating_sub(guess)
+    })
 }
 
 /// Whether the newest taunt is obeyed. Whether an older one takes over again is up to the game.
@@ -35,7 +39,8 @@ pub(super) struct Obedience {
 
 impl Detector for Obedience {
     fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
-        if act.kind == ActKind::Blow && act.is_deed && act.on == case.actor.target() && act.on != self.taunter {
+        if act.kind == ActKind::Blow && act.is_deed && act.on == case.actor.target() && act.on != self.taunter
+        {
             self.ignored.strike(case);
         }
     }
@@ -44,7 +49,10 @@ impl Detector for Obedience {
         let newest = case.situation.taunts().next_back();
         let forcing = case.situation.taunt().filter(|&taunt| Some(taunt) == newest && case.is_fighting());
         // A taunt ends for good once its taunter cannot be chosen. One of unknown length may end once it is obeyed.
-        let is_done = |taunt: &Part| forcing.is_none() || (case.actor.target() == Some(taunt.source) && !case.situation.knows_end(taunt));
+        let is_done = |taunt: &Part| {
+            forcing.is_none()
+                || (case.actor.target() == Some(taunt.source) && !case.situation.knows_end(taunt))
+        };
         self.excused = self.excused.max(newest.filter(is_done).map(|taunt| taunt.since));
         let forcing = forcing.filter(|taunt| Some(taunt.since) > self.excused);
         forcing.inspect(|taunt| case.look_again(taunt.until));
@@ -87,13 +95,21 @@ struct Aiming {
 
 impl Detector for Aim {
     fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
-        let Some((aiming, victim)) = self.0.as_mut().zip(act.on.map(|id| case.world.actor(id))) else { return };
-        let (tick, slack) = (case.world.tick(), if act.kind == ActKind::Cast { case.grace() } else { case.ticks(IN_FLIGHT) });
-        let is_attack = act.is_deed && act.is_chosen && act.kind != ActKind::Heal && victim.id() != case.actor.id() && !victim.is_friendly_to(case.actor);
+        let Some((aiming, victim)) = self.0.as_mut().zip(act.on.map(|id| case.world.actor(id))) else {
+            return;
+        };
+        let (tick, slack) =
+            (case.world.tick(), if act.kind == ActKind::Cast { case.grace() } else { case.ticks(IN_FLIGHT) });
+        let is_attack = act.is_deed
+            && act.is_chosen
+            && act.kind != ActKind::Heal
+            && victim.id() != case.actor.id()
+            && !victim.is_friendly_to(case.actor);
         if victim.id() == aiming.taunt.source {
             aiming.is_heeded = true;
         } else if is_attack && tick.since(aiming.taunt.since) > slack && case.now() < aiming.taunt.until {
-            let count = aiming.elsewhere.as_ref().map_or(1, |&(_, last, count)| count + u64::from(last < tick));
+            let count =
+                aiming.elsewhere.as_ref().map_or(1, |&(_, last, count)| count + u64::from(last < tick));
             aiming.elsewhere = Some((victim.name().clone(), tick, count));
         }
     }
@@ -104,13 +120,20 @@ impl Detector for Aim {
             self.close(case);
             self.0 = taunt.map(|taunt| Aiming { taunt, is_heeded: false, elsewhere: None });
         }
-        if let Some((aiming, leaf)) = self.0.as_mut().and_then(|aiming| Some((aiming, Leaf::of(case.world, case.actor)?))) {
-            aiming.is_heeded |= matches!(leaf.node.kind(), NodeKind::Task(Task::Attack | Task::Chase(Whom::Target)));
+        if let Some((aiming, leaf)) =
+            self.0.as_mut().and_then(|aiming| Some((aiming, Leaf::of(case.world, case.actor)?)))
+        {
+            aiming.is_heeded |=
+                matches!(leaf.node.kind(), NodeKind::Task(Task::Attack | Task::Chase(Whom::Target)));
         }
     }
 
     fn close(&mut self, case: &mut Case<'_>) {
-        let Some(Aiming { taunt, is_heeded: false, elsewhere: Some((victim, last, count @ 2..)) }) = self.0.take() else { return };
+        let Some(Aiming { taunt, is_heeded: false, elsewhere: Some((victim, last, count @ 2..)) }) =
+            self.0.take()
+        else {
+            return;
+        };
         let (taunter, who) = (case.world.actor(taunt.source), name(case.actor));
         let message = format!(
             "{}'s taunt at {} held {who}'s target, and changed nothing: {who} attacked {} {}, and never {}.",
@@ -121,7 +144,10 @@ impl Detector for Aim {
             name(taunter),
         );
         let remedy = "Aim its attacks at its target. If it is meant to ignore taunts, set taunt_immune or give it a fixate.";
-        case.report(taunt.since..=last, Draft::new(Code::TauntIgnored, message, remedy).of_variety(Draft::AIM).about(taunter.name()));
+        case.report(
+            taunt.since..=last,
+            Draft::new(Code::TauntIgnored, message, remedy).of_variety(Draft::AIM).about(taunter.name()),
+        );
     }
 }
 
@@ -189,7 +215,8 @@ impl Bonus {
         if case.now() > due.after(case.grace()) && entry.last_change().tick == case.world.tick() {
             return true;
         }
-        let is_held = case.actor.target() == Some(self.source) && case.accounts.is_fresh(case.actor.id(), self.source);
+        let is_held =
+            case.actor.target() == Some(self.source) && case.accounts.is_fresh(case.actor.id(), self.source);
         if case.now() <= due || !is_held || case.situation.taunt().is_some() {
             return false;
         }
@@ -236,7 +263,8 @@ impl Bonuses {
 
     fn add(&mut self, taunt: Part, before: Milli, after: Milli, case: &Case<'_>) {
         // Aggro's own bonus is a part of the entry, which the rules take back.
-        let may_have_one = !case.situation.is_complete() && case.situation.rules.taunt_forces() != Some(false);
+        let may_have_one =
+            !case.situation.is_complete() && case.situation.rules.taunt_forces() != Some(false);
         if may_have_one && self.0.iter().all(|bonus| bonus.source != taunt.source) {
             self.0.extend(Bonus::of(case, taunt, before, after));
         }

@@ -50,25 +50,43 @@ fn abandonment(tick: &TreeTick, case: &Case<'_>) -> Option<[(Name, Doing); 2]> {
     let leaves = [old.node, new].map(|node| (node.name().clone(), Doing::of_node(node)));
     let is_reflex = leaves.iter().any(|(_, doing)| matches!(doing, Doing::Flinching | Doing::Dying));
     let is_keeping_up = case.situation.target().is_some_and(|target| target.leg().is_some())
-        && [old.node, new].iter().any(|node| matches!(node.kind(), NodeKind::Task(Task::Chase(Whom::Target))));
+        && [old.node, new]
+            .iter()
+            .any(|node| matches!(node.kind(), NodeKind::Task(Task::Chase(Whom::Target))));
     (!is_reflex && !is_keeping_up).then_some(leaves)
 }
 
 impl Thrash {
     fn report_quick(burst: Option<Burst>, case: &mut Case<'_>) {
         let Some(burst) = burst else { return };
-        let (times, lasted) = (counted(burst.changes, "time"), case.world.lasting(burst.ended.since(burst.began)));
-        let message = format!("{}'s tree gave up a running leaf {times} in {lasted}, between {}.", name(case.actor), burst.parties());
+        let (times, lasted) =
+            (counted(burst.changes, "time"), case.world.lasting(burst.ended.since(burst.began)));
+        let message = format!(
+            "{}'s tree gave up a running leaf {times} in {lasted}, between {}.",
+            name(case.actor),
+            burst.parties()
+        );
         case.report(burst.began..=burst.ended, Draft::new(Code::TreeThrash, message, REMEDY));
     }
 
     fn swing(&mut self, leaves: [(Name, Doing); 2], case: &mut Case<'_>) {
         let tick = case.world.tick();
-        let goes_back = |swing: &Swing| swing.leaves[0] == leaves[1] && swing.leaves[1] == leaves[0] && tick.since(swing.ended) <= case.ticks(case.limits.stuck_time);
+        let goes_back = |swing: &Swing| {
+            swing.leaves[0] == leaves[1]
+                && swing.leaves[1] == leaves[0]
+                && tick.since(swing.ended) <= case.ticks(case.limits.stuck_time)
+        };
         if !self.slow.as_ref().is_some_and(goes_back) {
             self.close_swing(case);
         }
-        let swing = self.slow.get_or_insert_with(|| Swing { leaves: leaves.clone(), began: tick, ended: tick, changes: 0, in_combat: 0, is_quick: false });
+        let swing = self.slow.get_or_insert_with(|| Swing {
+            leaves: leaves.clone(),
+            began: tick,
+            ended: tick,
+            changes: 0,
+            in_combat: 0,
+            is_quick: false,
+        });
         (swing.leaves, swing.ended, swing.changes) = (leaves, tick, swing.changes + 1);
         swing.in_combat += u64::from(case.actor.target().is_some());
         swing.is_quick |= self.quick.is_bursting();
@@ -77,10 +95,21 @@ impl Thrash {
     fn close_swing(&mut self, case: &mut Case<'_>) {
         let Some(swing) = self.slow.take() else { return };
         let lasted = swing.ended.since(swing.began);
-        if swing.changes > case.limits.swing_returns.into() && lasted >= case.ticks(case.limits.stuck_time) && swing.is_fault(case) {
-            let ([one, other], times) = (swing.leaves.each_ref().map(|(name, _)| Plain(name)), counted(swing.changes, "time"));
-            let message = format!("{} swung between {one} and {other} {times} in {}, and did nothing else.", name(case.actor), case.world.lasting(lasted));
-            case.report(swing.began..=swing.ended, Draft::new(Code::TreeThrash, message, REMEDY).of_variety(Draft::SLOW));
+        if swing.changes > case.limits.swing_returns.into()
+            && lasted >= case.ticks(case.limits.stuck_time)
+            && swing.is_fault(case)
+        {
+            let ([one, other], times) =
+                (swing.leaves.each_ref().map(|(name, _)| Plain(name)), counted(swing.changes, "time"));
+            let message = format!(
+                "{} swung between {one} and {other} {times} in {}, and did nothing else.",
+                name(case.actor),
+                case.world.lasting(lasted)
+            );
+            case.report(
+                swing.began..=swing.ended,
+                Draft::new(Code::TreeThrash, message, REMEDY).of_variety(Draft::SLOW),
+            );
         }
     }
 }
@@ -99,11 +128,21 @@ impl Swing {
 
 impl Detector for Thrash {
     fn event(&mut self, event: &Event, case: &mut Case<'_>) {
+        // Swings that come with resets are a `reset_loop`.
+        if case.is_reset(event) {
+            self.slow = None;
+        }
         let Event::TreeTicked(tick) = event else { return };
         let has_acted = tick.new_path && std::mem::take(&mut self.has_acted);
         if let Some(leaves) = abandonment(tick, case).filter(|_| !has_acted) {
-            let tolerance = Tolerance { returns: case.limits.thrash_returns, window: case.ticks(case.limits.thrash_window) };
-            Self::report_quick(self.quick.change(case.world.tick(), &leaves[0].0, &leaves[1].0, tolerance), case);
+            let tolerance = Tolerance {
+                returns: case.limits.thrash_returns,
+                window: case.ticks(case.limits.thrash_window),
+            };
+            Self::report_quick(
+                self.quick.change(case.world.tick(), &leaves[0].0, &leaves[1].0, tolerance),
+                case,
+            );
             self.swing(leaves, case);
         }
     }
