@@ -58,6 +58,8 @@ pub(super) struct Amounts {
     by_source: BTreeMap<(Name, Deed), Sample<Change, 96>>,
     /// The fastest that an entry fell by itself, over half a second or more.
     pub(super) steepest_fall: f64,
+    /// Whether any threat was logged with a fraction.
+    has_fractions: bool,
 }
 
 /// The threat that a point of each source's damage or healing earns as a habit, and of each of its skills.
@@ -71,10 +73,18 @@ impl Rates {
 }
 
 /// The first consensus, from the most exact, that is a habit and pins its value down.
-fn settle<I: Iterator<Item = Range>>(floor: f64, ranges: impl Fn((f64, f64)) -> I) -> Option<(Milli, Tally)> {
-    let is_settled = |found: &Consensus| found.tally.carries(Tally::HABIT) && found.range.is_narrow(floor);
-    let found = ERRORS.into_iter().find_map(|errors| Consensus::of(ranges(errors)).filter(is_settled))?;
-    Some((found.range.roundest(), found.tally))
+///
+/// Wide ranges overlap by chance, so for them it takes `fewest_rough` votes.
+fn settle<I: Iterator<Item = Range>>(
+    floor: f64,
+    fewest_rough: usize,
+    ranges: impl Fn((f64, f64)) -> I,
+) -> Option<Consensus> {
+    ERRORS.into_iter().find_map(|errors| {
+        let fewest = if errors.0 < 1.0 { Tally::HABIT } else { fewest_rough };
+        Consensus::of(ranges(errors))
+            .filter(|found| found.tally.carries(fewest) && found.range.is_narrow(floor))
+    })
 }
 
 fn rate_of<'a>(
@@ -95,6 +105,7 @@ impl Amounts {
         if !is_plain || after <= 0.0 || reading.ended.is_some() {
             return;
         }
+        self.has_fractions |= after.fract() != 0.0;
         let (amount, shared) = (deeds.damage + deeds.healing, deeds.damage + deeds.shared_healing);
         let change =
             Change { before, delta: after - before, elapsed, amount, shared, label: deeds.label.clone() };
@@ -174,11 +185,17 @@ impl Amounts {
             })
         };
         // An idle reading needs no steady rate, so it is the better witness.
-        settle(0.5, idle).or_else(|| {
-            settle(0.5, |errors| {
+        let Consensus { range, tally } = settle(0.5, Tally::HABIT, idle).or_else(|| {
+            settle(0.5, 8, |errors| {
                 idle(errors).chain(pairs.iter().filter_map(move |(a, b)| a.decay_with(b, errors)))
             })
-        })
+        })?;
+        // Whole numbers at even intervals are all rounded alike, and so agree more closely than they should.
+        let rounding = if self.has_fractions { 0.0 } else { 0.02 };
+        Some((
+            Range { low: range.low * (1.0 - rounding), high: range.high * (1.0 + rounding) }.roundest(),
+            tally,
+        ))
     }
 
     /// Whether heals are shared shows only where they reach now one table, and now several.

@@ -4,7 +4,10 @@ use std::collections::BTreeMap;
 
 use aggro_core::event::{Cause, Logged, Switch, ThreatChange, ThreatReason};
 use aggro_core::world::Entry;
-use aggro_core::{Actor, ActorId, BattleTick, Declared, Event, Measure, Milli, Name, Seconds, Tick, World};
+use aggro_core::{
+    Actor, ActorId, BattleTick, Choice, Declared, Event, Measure, Milli, Name, Seconds, ThreatOverrides,
+    Tick, World,
+};
 use rustc_hash::FxHashMap;
 
 use super::accounts::Accounts;
@@ -99,9 +102,13 @@ impl Learner {
         self.owners.entry(id).or_default()
     }
 
-    /// Whether the fight's rules are to be learned from this owner. One with rules of its own would blur them.
-    fn is_common(&self, owner: &Actor) -> bool {
-        self.actors.get(owner.name()).is_none_or(|own| own.rules.threat == Default::default())
+    /// Whether `owner` has declared one of these rules for itself. Then it would blur what is learned of the fight's.
+    fn has_own<const N: usize>(
+        &self,
+        owner: &Actor,
+        pick: impl Fn(&ThreatOverrides) -> [Option<Milli>; N],
+    ) -> bool {
+        self.actors.get(owner.name()).is_some_and(|own| pick(&own.rules.threat).iter().any(Option::is_some))
     }
 
     fn declare(&mut self, name: &Name, rules: &Declared) {
@@ -204,7 +211,6 @@ impl Learner {
             let fall = -change.ledger.delta();
             taunt.source == change.source
                 && change.ledger.after > Milli::ZERO
-                && fall > change.ledger.after
                 && taunt.rise.is_some_and(|rise| (rise - fall).thousandths().abs() < rise.thousandths() / 10)
         };
         if let Some(taunt) = owner.taunt.take_if(loses_bonus).filter(|taunt| taunt.is_assumed) {
@@ -215,7 +221,8 @@ impl Learner {
 
     /// Looks at an owner at the end of a tick that concerned it.
     fn look(&mut self, owner: &Actor, world: &World) {
-        let follows_threat = self.is_common(owner)
+        let follows_threat = !self
+            .has_own(owner, |own| [own.decay_per_second, own.switch_threshold, own.switch_ratio])
             && self
                 .actors
                 .get(owner.name())
@@ -241,18 +248,17 @@ impl Learner {
         let switch = state.switch.take();
         let is_taunted = world.taunts(owner).any(|taunt| now < taunt.until)
             && self.fight.rules.taunt_forces != Some(false);
-        if !follows_threat || is_taunted || !owner.is_active() {
+        let is_fixated = Choice::new(world, owner).fixates().next().is_some();
+        if !follows_threat || is_taunted || is_fixated || !owner.is_active() {
             return;
         }
         let settings = owner.settings();
         let is_within = |limit, id| {
             owner.position().zip(world.actor(id).position()).is_none_or(|(a, b)| a.is_within(limit, b))
         };
-        let reach = self.fight.rules.threat.reach.flatten().unwrap_or(Milli::MAX);
         let is_valid = |id| {
-            world.actor(id).is_active()
-                && world.actor(id).hidden_from(owner).is_none()
-                && (reach == Milli::MAX || is_within(reach, id))
+            let source = world.actor(id);
+            source.is_active() && !source.is_suppressed() && Choice::new(world, owner).is_valid(source)
         };
         let aged = |id| {
             let entry = table.entry(id).filter(|_| self.accounts.is_fresh(owner.id(), id) && is_valid(id))?;
@@ -364,7 +370,9 @@ impl Observer for Learner {
             self.timing.lines.offer(seconds(world, now.since(then)));
         }
         for (owner, readings) in self.accounts.settle() {
-            if self.is_common(world.actor(owner)) {
+            if !self
+                .has_own(world.actor(owner), |own| [own.decay_per_second, own.damage_factor, own.heal_factor])
+            {
                 readings
                     .iter()
                     .for_each(|reading| self.amounts.note(world.actor(reading.source).name(), reading));

@@ -167,7 +167,7 @@ fn a_chase_that_never_closes_in_is_endless() {
 fn a_tree_with_no_branch_for_a_far_target_is_idle() {
     let attack = "<ReactiveSequence><HasTarget/><InRange/><Attack/></ReactiveSequence>";
     let at = |x| found(&with_tree(attack, &format!("0 Tank place position=[{x},0]; {PULL}"), &[]));
-    assert_eq!([at(9), at(1)], [vec!["idle_with_target 0-20"], vec![]]);
+    assert_eq!([at(9), at(1)], [vec!["idle_with_target 0.2-20"], vec![]]);
 }
 
 #[test]

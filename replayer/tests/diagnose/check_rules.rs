@@ -100,6 +100,20 @@ fn the_older_of_two_taunts_does_not_win() {
 }
 
 #[test]
+fn a_fixate_comes_before_threat_and_taunts() {
+    let fixate = "0 rules switch_threshold=25; 2 aura Guard Rogue aura=gaze fixate=true duration=6; 3 taunt Tank duration=2";
+    assert_eq!(found_in(&[TANK_HOLDS, fixate, "2 switch Rogue; 8 switch Tank"]), NOTHING);
+    assert_eq!(found_in(&[TANK_HOLDS, fixate]), ["fixate_ignored 2-8"]);
+}
+
+#[test]
+fn a_suppressed_source_is_passed_over() {
+    let feared = "0 rules switch_threshold=25; 2 aura Guard Tank aura=fear suppress=true duration=4";
+    assert_eq!(found_in(&[TANK_HOLDS, feared, "2 switch Rogue; 6 switch Tank"]), NOTHING);
+    assert_eq!(found_in(&[TANK_HOLDS, feared]), ["invalid_target 2-6"]);
+}
+
+#[test]
 fn the_report_says_what_the_rules_were_taken_to_be() {
     let report = check(&game(&turns(6, 0)), &Limits::default(), ()).unwrap();
     assert_eq!(

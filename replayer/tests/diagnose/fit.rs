@@ -65,7 +65,7 @@ proptest! {
             repeat(start, 12_000, 20, |n| format!("{name} damage Guard amount=[{low:.0},{high:.0}] every=0.25 until={}", (start + n * 12_000) / 1000 + 6))
         };
         let commands = script(&format!(
-            "{}{} 0 Guard damage Tank amount=40 every=1; 3 Rogue heal Tank amount=[20,35] every=7.1; 9.1 Rogue taunt Guard every=48",
+            "{}{} 0 Guard damage Tank amount=40 every=1; 3 Rogue heal Tank amount=[20,35] every=7.1; 9.1 Rogue taunt Guard every=12 until=50",
             bursts("Tank", 0, tank_factor),
             bursts("Rogue", 6000, 1.0),
         ));

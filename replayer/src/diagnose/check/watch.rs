@@ -81,11 +81,13 @@ impl Watcher {
         }
     }
 
-    /// Whether an actor can be chosen bears on those who attack it or list it.
+    /// Whether an actor can be chosen bears on those who attack it, list it or are fixated on it.
     fn make_owners_due(&mut self, world: &World, id: ActorId) {
         let attackers = std::mem::take(&mut self.watches[id.index()].attackers);
         attackers.iter().chain(world.listed_by(id)).for_each(|&owner| self.make_due(owner));
         self.watches[id.index()].attackers = attackers;
+        let fixated = world.actor(id).auras().iter().filter(|held| held.aura.fixate);
+        fixated.filter_map(|held| world.id_of(&held.caster)).for_each(|owner| self.make_due(owner));
     }
 
     fn spawn(&mut self, world: &World, id: ActorId) {

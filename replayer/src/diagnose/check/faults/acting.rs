@@ -65,7 +65,8 @@ impl Inversion {
             // A game may stop its tree, and leave the last path standing.
             return self.logged.since(since) > case.ticks(case.world.rules().ai.interval);
         }
-        let is_stunned = state == Doing::Flinching && case.now() < self.stunned_until;
+        let is_stunned =
+            state == Doing::Flinching && (case.now() < self.stunned_until || case.actor.is_stunned());
         is_stunned || leaf.tree.nodes().iter().any(|node| handles(node, state))
     }
 }

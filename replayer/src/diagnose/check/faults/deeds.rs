@@ -1,6 +1,7 @@
 //! Deeds that should be impossible: `acts_while_stunned`, `cooldown_ignored` and `friendly_target`.
 
 use aggro_core::event::Switch;
+use aggro_core::world::HeldAura;
 use aggro_core::{Actor, ActorId, BattleTick, Event, Name, Tick};
 
 use super::Code;
@@ -63,7 +64,9 @@ impl Detector for Restraint {
     fn act(&mut self, act: Act<'_>, case: &mut Case<'_>) {
         let Some(stun) = &mut self.0 else { return };
         let (tick, into_stun) = (case.world.tick(), case.now().since(stun.began.1));
-        let is_held = case.actor.is_stunned() || case.now().after(case.grace()) < stun.until;
+        let soon = case.now().after(case.grace());
+        let holds = |held: &HeldAura| held.aura.stun && held.until.is_none_or(|until| soon < until);
+        let is_held = soon < stun.until || case.actor.auras().iter().any(holds);
         // A path that acts under a stun is `priority_inverted`, and its blows are the same fault.
         let has_new_path = case.situation.is_complete()
             || case.actor.tree().is_some_and(|tree| tree.path_since > stun.began.0);

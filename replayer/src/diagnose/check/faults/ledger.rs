@@ -89,8 +89,8 @@ impl<'r> Audit<'r> {
     }
 
     fn excess(&self, case: &Case<'_>) -> Option<Draft> {
-        let Reading { before, gains: (lines, each), ref deeds, source, .. } = *self.reading;
-        let is_stated = is_fully_stated(case, source);
+        let Reading { before, gains: (lines, each), ref deeds, .. } = *self.reading;
+        let is_stated = is_fully_stated(case);
         if deeds.count == 0
             || self.gains[0] <= 0.0
             || (before == 0.0 && self.earned <= FIRST_CONTACT && !is_stated)
@@ -151,7 +151,7 @@ impl<'r> Audit<'r> {
         } else {
             [least, ended.threat].into_iter().any(|old| is_about(surplus, old))
         };
-        let is_plain = ended.threat > FIRST_CONTACT || (is_fully_stated(case, *source) && !deeds.is_unclear);
+        let is_plain = ended.threat > FIRST_CONTACT || (is_fully_stated(case) && !deeds.is_unclear);
         let has_taunted = case.situation.taunt_by(*source).is_some_and(|taunt| taunt.since >= ended.tick);
         (is_old && is_plain && !has_taunted && surplus > slack(after)).then(|| {
             let (source, owner, time) = (world.actor(*source), name(case.actor), world.clock(ended.tick));
@@ -174,12 +174,10 @@ fn survived(message: String) -> Draft {
     Draft::new(Code::ThreatSurvives, message, remedy)
 }
 
-/// Whether the game has declared all that decides what a deed of `source` earns.
-fn is_fully_stated(case: &Case<'_>, source: ActorId) -> bool {
-    let declared = |actor| case.world.declared(actor).unwrap_or_default();
-    let (threat, own) =
-        (declared(Some(case.actor)).threat, declared(Some(case.world.actor(source))).over(&declared(None)));
-    threat.damage_factor.and(threat.heal_factor).and(own.threat_factor).is_some()
+/// Whether the game has declared all that decides what a deed earns, for everyone.
+fn is_fully_stated(case: &Case<'_>) -> bool {
+    let rules = case.world.declared(None).unwrap_or_default();
+    rules.threat.damage_factor.and(rules.threat.heal_factor).and(rules.threat_factor).is_some()
 }
 
 #[derive(Clone, Debug, Default)]
@@ -201,7 +199,7 @@ impl Ledger {
         let doer = audits.iter().filter(|doer| !doer.reading.deeds.is_unclear).find(is_robbed)?;
         let is_sure = std::mem::replace(&mut self.has_matched, true)
             || doer.earned > FIRST_CONTACT
-            || is_fully_stated(case, doer.reading.source);
+            || is_fully_stated(case);
         let (owner, other) = (name(case.actor), case.world.name(receiver.reading.source));
         let message = format!(
             "{} earned it no threat on {owner}, and {other} got the {} instead.",

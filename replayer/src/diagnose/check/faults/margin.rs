@@ -2,7 +2,7 @@
 
 use aggro_core::event::{Comparison, Switch};
 use aggro_core::world::Entry;
-use aggro_core::{Actor, ActorId, BattleTick, Event, Measure, Milli, Seconds, ThreatSettings, Tick};
+use aggro_core::{Actor, ActorId, BattleTick, Choice, Event, Measure, Milli, Seconds, ThreatSettings, Tick};
 
 use super::Code;
 use super::targets::is_contested;
@@ -11,7 +11,7 @@ use crate::describe::Figure;
 use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::Lapse;
-use crate::diagnose::words::{Words, name};
+use crate::diagnose::words::{Words, distance, name};
 use crate::situation::Invalid;
 
 /// A game may log whole numbers, and rounds floats its own way.
@@ -24,6 +24,7 @@ pub(super) struct Margins {
     suspect: Option<Suspect>,
     missed: Lapse,
     aimless: Lapse,
+    suppressed: Lapse,
     /// A threat that may hold a bonus cannot be judged, so the two are watched together.
     bonuses: Bonuses,
 }
@@ -100,14 +101,16 @@ impl Contest {
 
 /// The lowest and the highest mark of `challenger` against `held`. They differ if it may be near or far.
 fn marks(case: &Case<'_>, settings: &ThreatSettings, held: Milli, challenger: &Actor) -> [Milli; 2] {
-    let (near, far) = (settings.switch_ratio, settings.switch_ratio_far.unwrap_or(settings.switch_ratio));
-    let ratios = match case.actor.position().zip(challenger.position()) {
-        Some((here, there)) => [if here.is_within(settings.melee_range, there) { near } else { far }; 2],
-        None => [near.min(far), near.max(far)],
+    let mark = |settings| {
+        Choice::new(case.world, case.actor).under(settings).mark(Measure::Threat, held, challenger)
     };
-    ratios.map(|ratio| {
-        if held > Milli::ZERO { (held.times(ratio) + settings.switch_threshold).max(held) } else { held }
-    })
+    let near = mark(settings);
+    let Some(far) = settings.switch_ratio_far.filter(|_| distance(case.actor, challenger).is_none()) else {
+        return [near; 2];
+    };
+    let mut from_afar = settings.clone();
+    from_afar.switch_ratio = far;
+    [near.min(mark(&from_afar)), near.max(mark(&from_afar))]
 }
 
 /// The largest margin that the game may have, or else one that is larger than any usual.
@@ -177,9 +180,12 @@ impl Detector for Margins {
         let (world, owner) = (case.world, case.actor);
         forget_the_far(case);
         self.look_for_no_target(case);
+        self.look_for_suppressed_target(case);
         // A target that the game chose for a reason of its own is not judged by threat.
         let is_explained = owner.last_switch().is_some_and(|last| last.own_cause.is_some());
-        let Some(target) = case.valid_target().filter(|_| is_free(case) && !is_explained) else {
+        let Some(target) =
+            case.valid_target().filter(|target| is_free(case) && !is_explained && !case.passes_over(target))
+        else {
             return self.missed.close(case);
         };
         let taunt = case
@@ -201,7 +207,7 @@ impl Detector for Margins {
         let held = table.entry(target.id()).map_or(Milli::ZERO, Entry::threat);
         let leaders =
             table.entries().filter(|entry| entry.threat() > held).map(|entry| world.actor(entry.source()));
-        for leader in leaders.filter(|leader| case.situation.invalid(leader).is_none()) {
+        for leader in leaders.filter(|leader| case.can_choose(leader) && !case.passes_over(leader)) {
             match Contest::of(case, &self.bonuses, &widest, target, leader) {
                 Some(contest)
                     if contest.is_over
@@ -235,6 +241,7 @@ impl Detector for Margins {
     fn close(&mut self, case: &mut Case<'_>) {
         self.bonuses.close(case);
         self.aimless.close(case);
+        self.suppressed.close(case);
         self.report_suspect(case);
         self.missed.close(case);
     }
@@ -253,7 +260,7 @@ impl Margins {
             entry.threat() - unlogged_decay(case, *entry)
                 > ROUNDING + case.situation.rules.settings().decay_per_second
                 && case.accounts.is_fresh(case.actor.id(), entry.source())
-                && case.situation.invalid(case.world.actor(entry.source())).is_none()
+                && case.can_choose(case.world.actor(entry.source()))
         };
         let Some(entry) = case.world.table(case.actor).entries().take_while(|_| is_judged).find(is_sure)
         else {
@@ -271,6 +278,18 @@ impl Margins {
         });
     }
 
+    fn look_for_suppressed_target(&mut self, case: &mut Case<'_>) {
+        let Some(target) = case.valid_target().filter(|target| case.passes_over(target) && is_free(case))
+        else {
+            return self.suppressed.close(case);
+        };
+        self.suppressed.hold_of_target(case, case.grace(), |case| {
+            let message = format!("{} kept {} as its target, though it was suppressed and another source was not.", name(case.actor), name(target));
+            let remedy = "Choose a suppressed source only if nobody else can be chosen, and let no margin protect one.";
+            Draft::new(Code::InvalidTarget, message, remedy).of_variety("suppressed").about(target.name())
+        });
+    }
+
     fn judge_suspect(&mut self, case: &mut Case<'_>) {
         let Some(suspect) = &mut self.suspect else { return };
         let (old, new) = (case.world.actor(suspect.from), case.world.actor(suspect.to));
@@ -281,7 +300,11 @@ impl Margins {
         }
         if suspect.draft.is_some() && case.now() > suspect.waits_until {
             self.report_suspect(case);
-        } else if suspect.draft.is_none() || case.situation.invalid(old).is_some() || !follows_threat(case) {
+        } else if suspect.draft.is_none()
+            || !case.can_choose(old)
+            || old.is_suppressed()
+            || !follows_threat(case)
+        {
             self.suspect = None;
         }
     }
@@ -295,7 +318,7 @@ impl Margins {
 
 /// Whether the selector decides the target just now.
 fn is_free(case: &Case<'_>) -> bool {
-    case.is_fighting() && case.situation.taunt().is_none() && case.situation.forcing().is_none()
+    case.is_fighting() && case.situation.taunt().is_none() && case.fixate().is_none()
 }
 
 /// Whether threat alone decides the target just now.

@@ -82,6 +82,8 @@ codes! {
     Unanswered = ("unanswered", PROVOKABLE),
     /// A tree's cast is halted or interrupted every time.
     CastNeverLands = ("cast_never_lands", PROVOKABLE),
+    /// The actor is fixated on one, and targets another.
+    FixateIgnored = ("fixate_ignored", BROKEN_RULE),
     /// A deed is counted twice, or earns more threat than its factors give.
     ExcessThreat = ("excess_threat", BROKEN_RULE),
     /// A deed's threat goes to the wrong actor.
@@ -139,6 +141,7 @@ detectors! {
     stuns: stun::Stuns,
     casts: casting::Casts,
     aim: taunts::Aim,
+    fixation: taunts::Fixation,
     ledger: ledger::Ledger,
     restraint: deeds::Restraint,
     cooldowns: deeds::Cooldowns,

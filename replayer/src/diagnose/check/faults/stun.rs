@@ -17,7 +17,7 @@ const FEWEST_HITS: u64 = 3;
 #[derive(Clone, Debug, Default)]
 pub(super) struct Stuns {
     chain: Option<Chain>,
-    /// Since when a trace's path has shown a flinch that is not yet in the chain.
+    /// Since when an aura or a trace's path has shown a flinch that is not yet in the chain.
     flinching: Option<BattleTick>,
 }
 
@@ -65,7 +65,7 @@ impl Stuns {
         })
     }
 
-    /// Adds the flinch that a trace's path has shown so far.
+    /// Adds the flinch that an aura or a trace's path has shown so far.
     fn count_flinch(&mut self, case: &mut Case<'_>) {
         if let Some(from) = self.flinching.take() {
             self.hit(Span { from, until: case.now() }, case);
@@ -131,13 +131,16 @@ impl Detector for Stuns {
                     chain.controls += 1;
                 }
             }
+            Event::Aura { holder, ref aura, .. } if holder == me && aura.stun => self.count_flinch(case),
             Event::Life { .. } => self.close(case),
             _ => {}
         }
     }
 
     fn look(&mut self, case: &mut Case<'_>) {
-        if !case.situation.is_complete() && case.doing() == Some(Doing::Flinching) {
+        if case.actor.is_stunned()
+            || (!case.situation.is_complete() && case.doing() == Some(Doing::Flinching))
+        {
             self.flinching.get_or_insert(case.now());
         } else {
             self.count_flinch(case);

@@ -1,9 +1,9 @@
-//! `taunt_ignored`, and `taunt_never_ends` where a taunt's threat is never taken back.
+//! `taunt_ignored`, `fixate_ignored`, and `taunt_never_ends` where a taunt's threat is never taken back.
 
 use aggro_core::event::ThreatChange;
 use aggro_core::tree::{NodeKind, Task, Whom};
 use aggro_core::world::{Entry, Part};
-use aggro_core::{ActorId, BattleTick, Event, Milli, Name, Seconds, Tick};
+use aggro_core::{Actor, ActorId, BattleTick, Event, Milli, Name, Seconds, Tick};
 
 use super::Code;
 use crate::describe::{Figure, Plain, counted};
@@ -47,7 +47,9 @@ impl Detector for Obedience {
 
     fn look(&mut self, case: &mut Case<'_>) {
         let newest = case.situation.taunts().next_back();
-        let forcing = case.situation.taunt().filter(|&taunt| Some(taunt) == newest && case.is_fighting());
+        let forcing = case.situation.taunt().filter(|&taunt| {
+            Some(taunt) == newest && case.is_fighting() && case.can_choose(case.world.actor(taunt.source))
+        });
         // A taunt ends for good once its taunter cannot be chosen. One of unknown length may end once it is obeyed.
         let is_done = |taunt: &Part| {
             forcing.is_none()
@@ -55,29 +57,61 @@ impl Detector for Obedience {
         };
         self.excused = self.excused.max(newest.filter(is_done).map(|taunt| taunt.since));
         let forcing = forcing.filter(|taunt| Some(taunt.since) > self.excused);
-        forcing.inspect(|taunt| case.look_again(taunt.until));
+        case.situation.taunt().inspect(|taunt| case.look_again(taunt.until));
 
-        let ignored = forcing
-            .filter(|taunt| case.situation.knows_target() && case.actor.target() != Some(taunt.source));
+        let ignored = forcing.filter(|taunt| {
+            case.situation.knows_target()
+                && case.actor.target() != Some(taunt.source)
+                && case.fixate().is_none()
+        });
         let taunter = ignored.map(|taunt| taunt.source);
         if std::mem::replace(&mut self.taunter, taunter) != taunter {
             self.ignored.close(case);
         }
         if let Some(taunt) = ignored {
-            self.ignored.hold_of_target(case, case.grace(), |case| {
-                let instead = case
-                    .situation
-                    .target()
-                    .map_or_else(|| "had no target".to_owned(), |target| format!("was on {}", name(target)));
-                let remedy = "Have a taunt force the target for its whole time, whatever anyone's threat.";
-                disobeyed(case, taunt, &instead, remedy)
-            });
+            self.ignored.hold_of_target(case, case.grace(), |case| disobeyed(case, taunt));
         }
     }
 
     fn close(&mut self, case: &mut Case<'_>) {
         self.ignored.close(case);
     }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Fixation(Lapse);
+
+impl Detector for Fixation {
+    fn look(&mut self, case: &mut Case<'_>) {
+        let is_judged = |holder: &Actor| {
+            case.is_fighting() && case.situation.knows_target() && case.actor.target() != Some(holder.id())
+        };
+        let Some((holder, held)) = case.fixate().filter(|(holder, _)| is_judged(holder)) else {
+            return self.0.close(case);
+        };
+        self.0.hold_of_target(case, case.grace(), |case| {
+            let message = format!(
+                "{} was fixated on {} by {}, and {}.",
+                name(case.actor),
+                name(holder),
+                Plain(&held.aura.name),
+                whereabouts(case)
+            );
+            let remedy = "Have a fixate force the target, before any taunt and whatever anyone's threat.";
+            Draft::new(Code::FixateIgnored, message, remedy).about(holder.name())
+        });
+    }
+
+    fn close(&mut self, case: &mut Case<'_>) {
+        self.0.close(case);
+    }
+}
+
+/// `was on Rogue`, or `had no target`.
+fn whereabouts(case: &Case<'_>) -> String {
+    case.situation
+        .target()
+        .map_or_else(|| "had no target".to_owned(), |target| format!("was on {}", name(target)))
 }
 
 /// Whether a taunt that holds the target also changes whom the actor attacks.
@@ -115,7 +149,10 @@ impl Detector for Aim {
     }
 
     fn look(&mut self, case: &mut Case<'_>) {
-        let taunt = case.situation.taunt().filter(|taunt| case.actor.target() == Some(taunt.source));
+        let taunt = case
+            .situation
+            .taunt()
+            .filter(|taunt| case.actor.target() == Some(taunt.source) && case.fixate().is_none());
         if self.0.as_ref().map(|aiming| aiming.taunt.since) != taunt.map(|taunt| taunt.since) {
             self.close(case);
             self.0 = taunt.map(|taunt| Aiming { taunt, is_heeded: false, elsewhere: None });
@@ -136,12 +173,12 @@ impl Detector for Aim {
         };
         let (taunter, who) = (case.world.actor(taunt.source), name(case.actor));
         let message = format!(
-            "{}'s taunt at {} held {who}'s target, and changed nothing: {who} attacked {} {}, and never {}.",
+            "{}'s taunt at {} held {who}'s target, and changed nothing: {who} attacked {} and never {}. It attacked others {} in that time.",
             name(taunter),
             case.world.clock(taunt.since),
             Plain(&victim),
-            counted(count, "time"),
             name(taunter),
+            counted(count, "time"),
         );
         let remedy = "Aim its attacks at its target. If it is meant to ignore taunts, set taunt_immune or give it a fixate.";
         case.report(
@@ -151,7 +188,9 @@ impl Detector for Aim {
     }
 }
 
-fn disobeyed(case: &Case<'_>, taunt: Part, instead: &str, remedy: &str) -> Draft {
+fn disobeyed(case: &Case<'_>, taunt: Part) -> Draft {
+    let instead = whereabouts(case);
+    let remedy = "Have a taunt force the target for its whole time, whatever anyone's threat.";
     let (world, taunter) = (case.world, case.world.actor(taunt.source));
     let (began, ends) = (world.clock(taunt.since), world.clock(world.tick_when(taunt.until)));
     let message = format!(
@@ -217,7 +256,7 @@ impl Bonus {
         }
         let is_held =
             case.actor.target() == Some(self.source) && case.accounts.is_fresh(case.actor.id(), self.source);
-        if case.now() <= due || !is_held || case.situation.taunt().is_some() {
+        if case.now() <= due || !is_held || case.situation.taunt().is_some() || case.fixate().is_some() {
             return false;
         }
         let regular = self.before + (entry.threat() - self.after).max(Milli::ZERO);
@@ -226,7 +265,8 @@ impl Bonus {
             rival.source() != self.source
                 && rival.last_change().tick > self.ends
                 && rival.threat() > super::margin::generous_mark(case, regular, source)
-                && case.situation.invalid(source).is_none()
+                && case.can_choose(source)
+                && !source.is_suppressed()
         });
         let Some(since) = overtaken.map(|rival| rival.last_change().tick).min() else { return false };
         case.look_again(case.now().after(case.grace() + 1));
