@@ -93,9 +93,9 @@ fn rate_of<'a>(
     is_shared: bool,
 ) -> Option<(Milli, Tally)> {
     let amount = move |change: &Change| if is_shared { change.shared } else { change.amount };
-    settle(0.05, |errors| {
-        changes.clone().filter_map(move |change| change.rate(amount(change), decay, errors))
-    })
+    let ranges =
+        |errors| changes.clone().filter_map(move |change| change.rate(amount(change), decay, errors));
+    settle(0.05, Tally::HABIT, ranges).map(|found| (found.range.roundest(), found.tally))
 }
 
 impl Amounts {
