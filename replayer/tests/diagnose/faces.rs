@@ -123,7 +123,7 @@ fn assert_findings(situation: &Situation<'_>, findings: &[Finding]) {
             Code::InvalidTarget => {
                 assert!(situation.invalid(situation.target().unwrap()).is_some(), "{finding}")
             }
-            Code::TauntIgnored => {
+            Code::TauntIgnored if finding.variety.is_empty() => {
                 assert!(situation.taunt().is_some() && situation.forcing().is_none(), "{finding}")
             }
             Code::MissedSwitch => assert!(situation.forcing().is_none(), "{finding}"),

@@ -65,7 +65,7 @@ proptest! {
             repeat(start, 12_000, 20, |n| format!("{name} damage Guard amount=[{low:.0},{high:.0}] every=0.25 until={}", (start + n * 12_000) / 1000 + 6))
         };
         let commands = script(&format!(
-            "{}{} 0 Guard damage Tank amount=40 every=1; 3 Rogue heal Tank amount=[20,35] every=7.1; 9.1 Rogue taunt Guard every=12 until=50",
+            "{}{} 1 Rogue damage Guard amount=360; 0 Guard damage Tank amount=40 every=1; 3 Rogue heal Tank amount=[20,35] every=7.1; 9.1 Rogue taunt Guard every=12 until=50",
             bursts("Tank", 0, tank_factor),
             bursts("Rogue", 6000, 1.0),
         ));
@@ -150,8 +150,7 @@ fn a_log_of_swings_shows_a_tanks_factor() {
 fn a_config_declares_what_was_known() {
     let hits = repeat(0, 1000, 5, |n| format!("damage 坦\"克 Guard {}", 10 + n))
         + &repeat(0, 1000, 5, |n| format!("threat 坦\"克 {}", (n + 1) * (20 + n) * 3 / 2));
-    let lines =
-        format!("0 rules damage_factor=1 selector=other reach=null; 0 rules Guard forget_distance=9; {hits}");
+    let lines = format!("0 rules damage_factor=1 reach=null; 0 rules Guard forget_distance=9; {hits}");
     let (first, memory, mut options) = (game(&lines), Memory::default(), Options::default());
     options.overrides = Overrides::default().config_text(Fit::of(&first).config());
     import(jsonl(&hits).as_bytes(), memory.output(), &options).unwrap();

@@ -66,7 +66,9 @@ proptest! {
     fn the_trace_of_a_fight_of_aggros_breaks_no_rule_be_it_declared_or_not(random in fights()) {
         let text = exported(&Timeline::from_bytes(random.record()).unwrap(), Format::Jsonl, &Selection::default()).unwrap();
         let declared: Vec<_> = random.setup.rules.threat.entries().iter().map(|(key, text)| format!("threat.{key}={text}")).collect();
-        for sets in [Vec::new(), declared] {
+        // After a tune, the first settings no longer hold.
+        let is_tuned = text.contains(r#""kind":"tuned""#);
+        for sets in [Vec::new()].into_iter().chain((!is_tuned).then_some(declared)) {
             for finding in findings(&imported(&text, sets)) {
                 prop_assert!(is_not_the_cores(&finding), "{finding}");
             }

@@ -3,8 +3,7 @@
 use std::ops::RangeInclusive;
 
 use aggro_core::event::{Cause, Logged, Switch};
-use aggro_core::world::HeldAura;
-use aggro_core::{Actor, BattleTick, Choice, Event, Flow, Seconds, Tick, World};
+use aggro_core::{Actor, BattleTick, Event, Flow, Seconds, Tick, World};
 
 use super::Limits;
 use super::evidence::{Act, Evidence};
@@ -119,28 +118,12 @@ impl<'a> Case<'a> {
 
     /// The target, if the actor is fighting and can choose it.
     pub(super) fn valid_target(&self) -> Option<&'a Actor> {
-        self.situation
-            .target()
-            .filter(|target| self.is_fighting() && self.situation.invalid(target).is_none())
-    }
-
-    /// The newest of the actor's fixates that can force its target, and its holder.
-    pub(super) fn fixate(&self) -> Option<(&'a Actor, &'a HeldAura)> {
-        Choice::new(self.world, self.actor).fixates().rfind(|(holder, _)| self.can_choose(holder))
+        self.situation.target().filter(|target| self.is_fighting() && self.can_choose(target))
     }
 
     /// Whether `source` is valid.
     pub(super) fn can_choose(&self, source: &Actor) -> bool {
         self.situation.invalid(source).is_none()
-            && Choice::new(self.world, self.actor).under(self.situation.rules.settings()).is_valid(source)
-    }
-
-    /// Whether the selector must leave `source` alone, because it is suppressed and another valid source is not.
-    pub(super) fn passes_over(&self, source: &Actor) -> bool {
-        source.is_suppressed()
-            && Choice::new(self.world, self.actor)
-                .under(self.situation.rules.settings())
-                .passes_over_suppressed()
     }
 
     /// What the actor's leaf does, unless it has none or that failed.

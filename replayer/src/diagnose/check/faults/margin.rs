@@ -2,7 +2,7 @@
 
 use aggro_core::event::{Comparison, Switch};
 use aggro_core::world::Entry;
-use aggro_core::{Actor, ActorId, BattleTick, Choice, Event, Measure, Milli, Seconds, ThreatSettings, Tick};
+use aggro_core::{Actor, ActorId, BattleTick, Event, Measure, Milli, Seconds, ThreatSettings, Tick};
 
 use super::Code;
 use super::targets::is_contested;
@@ -11,7 +11,7 @@ use crate::describe::Figure;
 use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::Lapse;
-use crate::diagnose::words::{Words, distance, name};
+use crate::diagnose::words::{Words, name};
 use crate::situation::Invalid;
 
 /// A game may log whole numbers, and rounds floats its own way.
@@ -81,14 +81,14 @@ impl Contest {
         };
         let readings = [(logged(held), logged(Some(rival))), (decayed(held), decayed(Some(rival)))];
         let slack = if !case.situation.is_complete() { ROUNDING } else { Milli::ZERO };
-        let least = |held| marks(case, case.situation.rules.settings(), held, challenger)[0];
+        let least = |held| case.situation.marks(held, challenger, case.situation.rules.settings())[0];
         Some(Self {
             held: readings[1].0,
             challenger: readings[1].1,
             mark: least(readings[1].0),
             is_under: readings.iter().all(|&(held, rival)| held > slack && rival + slack < least(held)),
             is_over: readings.iter().all(|&(held, rival)| {
-                rival > held && rival - slack >= marks(case, widest, held, challenger)[1]
+                rival > held && rival - slack >= case.situation.marks(held, challenger, widest)[1]
             }),
         })
     }
@@ -97,20 +97,6 @@ impl Contest {
         let (challenger, held, mark) = (Figure(self.challenger), Figure(self.held), Figure(self.mark));
         format!("stood at {challenger} to {}'s {held}, and needed {mark}", name(target))
     }
-}
-
-/// The lowest and the highest mark of `challenger` against `held`. They differ if it may be near or far.
-fn marks(case: &Case<'_>, settings: &ThreatSettings, held: Milli, challenger: &Actor) -> [Milli; 2] {
-    let mark = |settings| {
-        Choice::new(case.world, case.actor).under(settings).mark(Measure::Threat, held, challenger)
-    };
-    let near = mark(settings);
-    let Some(far) = settings.switch_ratio_far.filter(|_| distance(case.actor, challenger).is_none()) else {
-        return [near; 2];
-    };
-    let mut from_afar = settings.clone();
-    from_afar.switch_ratio = far;
-    [near.min(mark(&from_afar)), near.max(mark(&from_afar))]
 }
 
 /// The largest margin that the game may have, or else one that is larger than any usual.
@@ -124,7 +110,7 @@ fn generous_margin(case: &Case<'_>) -> ThreatSettings {
 
 /// A threat that surely takes the target from `held`.
 pub(super) fn generous_mark(case: &Case<'_>, held: Milli, challenger: &Actor) -> Milli {
-    marks(case, &generous_margin(case), held, challenger)[1]
+    case.situation.marks(held, challenger, &generous_margin(case))[1]
 }
 
 /// What decay should have taken since the line that logged `entry`.
@@ -183,8 +169,9 @@ impl Detector for Margins {
         self.look_for_suppressed_target(case);
         // A target that the game chose for a reason of its own is not judged by threat.
         let is_explained = owner.last_switch().is_some_and(|last| last.own_cause.is_some());
-        let Some(target) =
-            case.valid_target().filter(|target| is_free(case) && !is_explained && !case.passes_over(target))
+        let Some(target) = case
+            .valid_target()
+            .filter(|target| is_free(case) && !is_explained && !case.situation.is_passed_over(target))
         else {
             return self.missed.close(case);
         };
@@ -207,7 +194,9 @@ impl Detector for Margins {
         let held = table.entry(target.id()).map_or(Milli::ZERO, Entry::threat);
         let leaders =
             table.entries().filter(|entry| entry.threat() > held).map(|entry| world.actor(entry.source()));
-        for leader in leaders.filter(|leader| case.can_choose(leader) && !case.passes_over(leader)) {
+        for leader in
+            leaders.filter(|leader| case.can_choose(leader) && !case.situation.is_passed_over(leader))
+        {
             match Contest::of(case, &self.bonuses, &widest, target, leader) {
                 Some(contest)
                     if contest.is_over
@@ -279,7 +268,8 @@ impl Margins {
     }
 
     fn look_for_suppressed_target(&mut self, case: &mut Case<'_>) {
-        let Some(target) = case.valid_target().filter(|target| case.passes_over(target) && is_free(case))
+        let Some(target) =
+            case.valid_target().filter(|target| case.situation.is_passed_over(target) && is_free(case))
         else {
             return self.suppressed.close(case);
         };
@@ -318,7 +308,7 @@ impl Margins {
 
 /// Whether the selector decides the target just now.
 fn is_free(case: &Case<'_>) -> bool {
-    case.is_fighting() && case.situation.taunt().is_none() && case.fixate().is_none()
+    case.is_fighting() && case.situation.taunt().is_none() && case.situation.fixate().is_none()
 }
 
 /// Whether threat alone decides the target just now.

@@ -100,6 +100,7 @@ fn variety(invalid: Invalid, source: &Actor) -> &'static str {
         Invalid::Gone if source.is_present() => "dead",
         Invalid::Gone => "left",
         Invalid::Hidden(_) => "hidden",
+        Invalid::Allied => "allied",
         Invalid::Far { .. } => "out_of_range",
     }
 }

@@ -13,6 +13,7 @@ use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::{IN_FLIGHT, Lapse};
 use crate::diagnose::check::leaf::Leaf;
 use crate::diagnose::words::{Words, name};
+use crate::situation::Forcing;
 
 /// A taunt of unknown length may last this long.
 const LONGEST_TAUNT: Seconds = Seconds::from_millis(10_000);
@@ -47,9 +48,7 @@ impl Detector for Obedience {
 
     fn look(&mut self, case: &mut Case<'_>) {
         let newest = case.situation.taunts().next_back();
-        let forcing = case.situation.taunt().filter(|&taunt| {
-            Some(taunt) == newest && case.is_fighting() && case.can_choose(case.world.actor(taunt.source))
-        });
+        let forcing = case.situation.taunt().filter(|&taunt| Some(taunt) == newest && case.is_fighting());
         // A taunt ends for good once its taunter cannot be chosen. One of unknown length may end once it is obeyed.
         let is_done = |taunt: &Part| {
             forcing.is_none()
@@ -62,7 +61,7 @@ impl Detector for Obedience {
         let ignored = forcing.filter(|taunt| {
             case.situation.knows_target()
                 && case.actor.target() != Some(taunt.source)
-                && case.fixate().is_none()
+                && case.situation.fixate().is_none()
         });
         let taunter = ignored.map(|taunt| taunt.source);
         if std::mem::replace(&mut self.taunter, taunter) != taunter {
@@ -86,7 +85,9 @@ impl Detector for Fixation {
         let is_judged = |holder: &Actor| {
             case.is_fighting() && case.situation.knows_target() && case.actor.target() != Some(holder.id())
         };
-        let Some((holder, held)) = case.fixate().filter(|(holder, _)| is_judged(holder)) else {
+        let Some(Forcing { source: holder, fixate: Some(held), .. }) =
+            case.situation.fixate().filter(|it| is_judged(it.source))
+        else {
             return self.0.close(case);
         };
         self.0.hold_of_target(case, case.grace(), |case| {
@@ -152,7 +153,7 @@ impl Detector for Aim {
         let taunt = case
             .situation
             .taunt()
-            .filter(|taunt| case.actor.target() == Some(taunt.source) && case.fixate().is_none());
+            .filter(|taunt| case.actor.target() == Some(taunt.source) && case.situation.fixate().is_none());
         if self.0.as_ref().map(|aiming| aiming.taunt.since) != taunt.map(|taunt| taunt.since) {
             self.close(case);
             self.0 = taunt.map(|taunt| Aiming { taunt, is_heeded: false, elsewhere: None });
@@ -256,7 +257,11 @@ impl Bonus {
         }
         let is_held =
             case.actor.target() == Some(self.source) && case.accounts.is_fresh(case.actor.id(), self.source);
-        if case.now() <= due || !is_held || case.situation.taunt().is_some() || case.fixate().is_some() {
+        if case.now() <= due
+            || !is_held
+            || case.situation.taunt().is_some()
+            || case.situation.fixate().is_some()
+        {
             return false;
         }
         let regular = self.before + (entry.threat() - self.after).max(Milli::ZERO);
