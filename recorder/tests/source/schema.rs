@@ -14,6 +14,10 @@ fn example(schema: &Value, without: &[&str]) -> Value {
     if let Some(choice) = first("anyOf") {
         return example(choice, without);
     }
+    if schema["$ref"] == "#" {
+        // A whole setup, of which these keys are always written.
+        return json!({ "name": "x", "tick_rate": 2, "seed": 2, "actors": [], "trees": [] });
+    }
     if let Some(name) = schema["$ref"].as_str() {
         return example(scenario_schema().pointer(&name[1..]).unwrap(), &[]);
     }
@@ -37,13 +41,14 @@ fn example(schema: &Value, without: &[&str]) -> Value {
     }
 }
 
-/// A scenario in which an actor, a tree, a node and a skill are all called `x`.
+/// A scenario in which an actor, a tree, a node, a skill and an aura are all called `x`.
 fn read(parts: Value) -> Scenario {
     let mut scenario = json!({
         "duration": 1,
         "trees": ["<root><BehaviorTree ID='x'><Host name='x'/></BehaviorTree></root>"],
         "actors": [{ "name": "x", "team": "x", "tree": "x" }],
         "skills": { "x": {} },
+        "auras": { "x": {} },
     });
     let Value::Object(parts) = parts else { panic!("{parts}") };
     scenario.as_object_mut().unwrap().extend(parts);
@@ -56,7 +61,8 @@ const AIMS: [[&str; 2]; 3] = [["targets", "radius"], ["target", "radius"], ["tar
 fn every_key_of_every_command_is_read_and_written() {
     for form in scenario_schema()["definitions"]["command"]["oneOf"].as_array().unwrap() {
         for other_aims in AIMS {
-            let mut given = example(form, &other_aims);
+            // A command that has a chance may not be given, and an actor cannot be its own master.
+            let mut given = example(form, &[other_aims[0], other_aims[1], "chance", "master"]);
             let written = command_fields(&commands(&read(json!({ "commands": [given] })))[0].1);
             given.as_object_mut().unwrap().retain(|key, _| !["at", "every", "until"].contains(&key.as_str()));
             assert_eq!(Value::Object(written), given);
@@ -80,28 +86,29 @@ fn what_the_schema_requires_the_reader_does_too() {
 fn every_other_key_is_read() {
     let schema = scenario_schema();
     let of = |name: &str, without| example(&schema["definitions"][name], without);
-    read(example(&schema, &["config", "trees", "actors", "commands", "expect", "skills"]));
-    read(json!({ "actors": [of("actor", &[])], "skills": { "x": of("skill", &["effects"]) } }));
+    read(example(&schema, &["config", "trees", "actors", "commands", "expect", "skills", "allies"]));
+    read(json!({ "actors": [of("actor", &["master"])], "skills": { "x": of("skill", &["effects"]) } }));
     for times in [&["at"][..], &["from", "to"]] {
         let scenario = read(json!({ "expect": [of("expectation", times)] }));
-        assert_eq!(scenario.expectations()[0].checks.len(), 12);
+        assert_eq!(scenario.expectations()[0].checks.len(), 13);
     }
     for form in schema["definitions"]["effect"]["oneOf"].as_array().unwrap() {
-        let scenario = read(json!({ "skills": { "x": { "effects": [example(form, &AIMS[0])] } } }));
+        let scenario = read(
+            json!({ "skills": { "x": { "effects": [example(form, &["targets", "radius", "master"])] } } }),
+        );
         assert_eq!(scenario.setup().skills[0].effects[0].action.verb(), form["properties"]["do"]["const"]);
     }
 }
 
 #[test]
 fn the_manual_lists_every_key_and_verb() {
-    let (schema, manual) =
-        (scenario_schema(), std::fs::read_to_string(sample("../docs/scenarios.md")).unwrap());
+    let page = |name| std::fs::read_to_string(sample(&format!("../docs/{name}.md"))).unwrap();
+    let (schema, manual) = (scenario_schema(), page("scenarios") + &page("encounters"));
     let definitions = &schema["definitions"];
     let forms =
         ["command", "effect"].into_iter().flat_map(|name| definitions[name]["oneOf"].as_array().unwrap());
-    for table in
-        forms.chain([&schema, &definitions["actor"], &definitions["skill"], &definitions["expectation"]])
-    {
+    let tables = ["actor", "skill", "aura", "pick", "expectation"].map(|name| &definitions[name]);
+    for table in forms.chain([&schema]).chain(tables) {
         let keys = table["properties"].as_object().unwrap().keys().map(String::as_str);
         for word in keys.chain(table["properties"]["do"]["const"].as_str()) {
             assert!(manual.contains(&format!("`{word}`")), "{word}");
