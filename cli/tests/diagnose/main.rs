@@ -73,6 +73,60 @@ fn check_takes_limits_and_allowances_and_goes_on_after_a_bad_file() {
 }
 
 #[test]
+fn check_takes_wildcards_and_writes_junit() {
+    let folder = recorded(&["flapping", "guard"], "");
+    folder.expect(0, "check flapping.aggro --allow flap*:G?a*");
+    folder.expect(1, "check flapping.aggro --allow *:Wolf*");
+    folder.refuses("check flapping.aggro --allow flop*", "no code is called");
+
+    folder.expect(1, "check guard.aggro flapping.aggro --junit report.xml");
+    let report = String::from_utf8(folder.read("report.xml").into()).unwrap();
+    assert!(
+        report.contains(r#"tests="2" failures="1""#) && report.contains("Guard switched 30 times"),
+        "{report}"
+    );
+}
+
+#[test]
+fn a_folder_is_added_up_with_one_cure_that_serves_all() {
+    let scenario = r#"
+        duration = 20
+        threat.switch_threshold = 0
+        actors = [{ name = "Guard", team = "a", hp = 99999, selector = "highest_threat" }, { name = "Tank", team = "b" }, { name = "Rogue", team = "b" }]
+        commands = [
+          { at = 0, every = 0.5, actor = "Tank", do = "damage", target = "Guard", amount = [20, 40] },
+          { at = 0.25, every = 0.5, actor = "Rogue", do = "damage", target = "Guard", amount = [20, 40] },
+        ]"#;
+    let folder = Folder::of_samples();
+    (1..=5)
+        .for_each(|seed| folder.write(&format!("tests/{seed}.toml"), format!("seed = {seed}\n{scenario}")));
+
+    let fault = folder.expect(1, "check tests --totals --json").json()["faults"][0].take();
+    let flapping = fault["files"].as_array().unwrap();
+    assert!(flapping.len() > 2 && fault["cures"][0]["files"] == flapping.len(), "{fault}");
+    let (files, cure) = (
+        flapping.iter().map(|file| file.as_str().unwrap().replace('\\', "/")).collect::<Vec<_>>().join(" "),
+        fault["cures"][0]["value"].as_i64().unwrap(),
+    );
+    folder.expect(0, &format!("check {files} --set threat.switch_threshold={cure}"));
+    folder.expect(1, &format!("check {files} --set threat.switch_threshold={}", cure - 1));
+
+    let remedies = |flags| folder.expect(1, &format!("check tests {flags}")).stdout.matches("remedy").count();
+    assert_eq!([remedies(""), remedies("--each")], [1, flapping.len()]);
+}
+
+#[test]
+fn fit_writes_a_config_that_declares_what_it_learned() {
+    let folder = Folder::of_samples();
+    let decay =
+        |flags| folder.json(&format!("fit troll.jsonl {flags}"))["settings"]["decay_per_second"].take();
+    let (learned, kept) = (decay("-o rules.toml"), decay("--config rules.toml"));
+    assert_eq!([&learned["basis"], &kept["basis"]], ["shown", "declared"]);
+    assert_eq!([&learned["value"], &kept["value"]], [4, 4]);
+    folder.refuses("fit troll.jsonl -o rules.toml", "--force");
+}
+
+#[test]
 fn an_allowance_for_an_actor_that_no_recording_has_is_pointed_out() {
     let folder = recorded(&["flapping", "healer-dies"], "");
     let check = |status, actor| {
@@ -152,7 +206,7 @@ fn a_closed_pipe_ends_an_export_quietly() {
 
 #[test]
 fn the_manual_lists_every_code_and_limit() {
-    let manual = fs::read_to_string(samples().join("../docs/diagnostics.md")).unwrap();
+    let manual = fs::read_to_string(samples().join("../docs/check.md")).unwrap();
     let limits = aggro_replayer::diagnose::Limits::default().entries();
     let rows = limits.iter().map(|(key, value, _)| format!("| `{key}` | {value} |"));
     for row in rows.chain(aggro_replayer::diagnose::Code::ALL.iter().map(|code| format!("| `{code}` |"))) {

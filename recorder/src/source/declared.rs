@@ -18,7 +18,7 @@ impl Overrides {
     /// [`apply`](Self::apply) for a trace, whose game has rules that a scenario has not, and its own actors.
     pub(crate) fn declare(&self, setup: &mut Setup) -> Result<(Declarations, Vec<Problem>), SourceError> {
         let mut declared = Declarations::default();
-        let warnings = self.apply_with(setup, |patch, report| {
+        let warnings = self.apply_with(setup, &Declared::keys().collect::<Vec<_>>(), |patch, report| {
             if let Some(Value::Table(actors)) = patch.get_mut("actors").map(|actors| &mut actors.value) {
                 for Entry { key, mut node, .. } in actors.drain(..) {
                     take_rules(&mut node, declared.by_name.entry(Name::from(&*key)).or_default(), report);

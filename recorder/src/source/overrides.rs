@@ -99,19 +99,20 @@ impl Overrides {
 
     /// Changes a setup, and gives any warnings. A tree that is read replaces one of its name.
     pub fn apply(&self, setup: &mut Setup) -> Result<Vec<Problem>, SourceError> {
-        self.apply_with(setup, |_, _| {})
+        self.apply_with(setup, &[], |_, _| {})
     }
 
-    /// The same, but `prepare` first sees each table of changes, and may take some out.
+    /// The same, but `prepare` first sees each table of changes, and must take any of `more_keys` out.
     pub(super) fn apply_with(
         &self,
         setup: &mut Setup,
+        more_keys: &[&str],
         mut prepare: impl FnMut(&mut Node<'_>, &mut Report),
     ) -> Result<Vec<Problem>, SourceError> {
         let mut report = self.report();
         let texts = self.open(&mut report);
         let mut root = Node::from(Value::Table(write::setup(setup)));
-        for mut patch in texts.patches(&mut report) {
+        for mut patch in texts.patches(more_keys, &mut report) {
             prepare(patch.table(), &mut report);
             patch.lay(Layer::Over, &mut root, &mut report);
         }
@@ -150,8 +151,9 @@ pub(super) struct Texts {
 
 impl Texts {
     /// Those that can be parsed, in the order in which they apply.
-    pub(super) fn patches(&self, report: &mut Report) -> Vec<Patch<'_>> {
-        let mut patches: Vec<_> = self.configs.iter().filter_map(|file| Patch::parse(file, report)).collect();
+    pub(super) fn patches(&self, more_keys: &[&str], report: &mut Report) -> Vec<Patch<'_>> {
+        let mut patches: Vec<_> =
+            self.configs.iter().filter_map(|file| Patch::parse(file, more_keys, report)).collect();
         patches.extend(self.assignments.iter().filter_map(|it| it.table(report)).map(Patch::new));
         patches
     }

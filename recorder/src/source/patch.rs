@@ -25,13 +25,16 @@ impl<'a> Patch<'a> {
         &mut self.0
     }
 
-    /// Parses a config.
-    pub(super) fn parse(file: &'a Opened, report: &mut Report) -> Option<Self> {
+    /// Parses a config. `more_keys` are ours too, beside those of a scenario.
+    pub(super) fn parse(file: &'a Opened, more_keys: &[&str], report: &mut Report) -> Option<Self> {
         let mut config = document::parse(file, report)?;
         let Value::Table(sections) = &mut config.value else {
             return report.fail(Fault::new(config.span, "a config is a table of settings"));
         };
+        let is_more = |section: &mut Entry<'_>| more_keys.iter().any(|key| same_spelling(key, &section.key));
+        let more: Vec<_> = sections.extract_if(.., is_more).collect();
         leave_out_other_sections(sections, report);
+        sections.extend(more);
         Some(Self::new(config))
     }
 

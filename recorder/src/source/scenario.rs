@@ -52,10 +52,10 @@ impl Scenario {
     ) -> Result<Self, SourceError> {
         let texts = overrides.open(&mut report);
         let mut root = file.and_then(|file| document::parse(file, &mut report));
-        let patches = texts.patches(&mut report);
+        let patches = texts.patches(&[], &mut report);
         let config = root.as_ref().and_then(|root| open_named_config(root, &patches, &mut report));
         if let Some(root) = &mut root {
-            if let Some(config) = config.as_ref().and_then(|file| Patch::parse(file, &mut report)) {
+            if let Some(config) = config.as_ref().and_then(|file| Patch::parse(file, &[], &mut report)) {
                 config.lay(Layer::Under, root, &mut report);
             }
             patches.into_iter().for_each(|patch| patch.lay(Layer::Over, root, &mut report));

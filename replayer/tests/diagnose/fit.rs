@@ -150,7 +150,8 @@ fn a_log_of_swings_shows_a_tanks_factor() {
 fn a_config_declares_what_was_known() {
     let hits = repeat(0, 1000, 5, |n| format!("damage 坦\"克 Guard {}", 10 + n))
         + &repeat(0, 1000, 5, |n| format!("threat 坦\"克 {}", (n + 1) * (20 + n) * 3 / 2));
-    let lines = format!("0 rules damage_factor=1 reach=null; 0 rules Guard forget_distance=9; {hits}");
+    let lines =
+        format!("0 rules damage_factor=1 selector=other reach=null; 0 rules Guard forget_distance=9; {hits}");
     let (first, memory, mut options) = (game(&lines), Memory::default(), Options::default());
     options.overrides = Overrides::default().config_text(Fit::of(&first).config());
     import(jsonl(&hits).as_bytes(), memory.output(), &options).unwrap();
