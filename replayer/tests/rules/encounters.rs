@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use aggro_core::event::{Cause, ThreatOp, ThreatReason};
 use aggro_core::world::Validity;
-use aggro_core::{Actor, Event, Fight, Milli, Step, World};
+use aggro_core::{Action, Actor, Event, Fight, Milli, Step, World};
 use aggro_recorder::session::record_in_memory;
 use aggro_recorder::source::{Overrides, Scenario};
 use proptest::prelude::*;
@@ -48,6 +48,7 @@ proptest! {
     #[test]
     fn a_breakdown_shows_as_decay_only_what_decayed(mut fight in fights()) {
         fight.setup.rules.threat.decay_per_second = Milli::ZERO;
+        fight.ticks.iter_mut().for_each(|commands| commands.retain(|it| !matches!(it.action, Action::Tune(_))));
         watch(&fight, |_, _, world| {
             for entry in world.actors().iter().flat_map(|owner| world.table(owner).entries()) {
                 assert_eq!(entry.breakdown().decay, Milli::ZERO, "{entry:?}");
