@@ -22,8 +22,9 @@ Fields = dict[str, Any]
 
 HEADER, STEPS, KEYFRAME = 0, 1, 2
 FIRST_COMMAND = 64
-# These rows leave the context alone: they have slots in full, and text as strings.
+# These rows leave the context alone, but for a command's actor and targets. They have slots in full.
 PLAIN_EVENTS = range(34, FIRST_COMMAND)
+FIRST_PLAIN_COMMAND = 91
 # These rows of a trace only add to the row beside them, and are no events of their own in the export.
 DETAILS = range(56, 63)
 DISPELLED = 1
@@ -142,6 +143,8 @@ class World:
             actor = self.actors[row["actor"]]
             actor.hp, actor.max_hp = row["hp"], max(row["hp"], actor.max_hp or 0)
             return {"hp": actor.hp}
+        if kind == "max_hp":
+            self.actors[row["actor"]].max_hp = row["hp"]
         if kind == "life":
             actor, change = self.actors[row["actor"]], LIVES[row["change"]]
             actor.hp = {"death": actor.hp and 0, "revive": actor.max_hp}.get(change, actor.hp)
@@ -231,7 +234,8 @@ class Context:
         return value
 
     def resolve(self, kind: Fields, name: str, value: Any) -> Any:
-        if kind["tag"] in PLAIN_EVENTS:
+        is_plain_field = kind["tag"] >= FIRST_PLAIN_COMMAND and name not in ("actor", "targets")
+        if kind["tag"] in PLAIN_EVENTS or is_plain_field:
             return value
         is_command = kind["tag"] >= FIRST_COMMAND
         exception = (kind["name"], name) in (("rejected", "actor"), ("cast", "target"))

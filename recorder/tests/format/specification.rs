@@ -42,6 +42,15 @@ fn every_word_is_listed_in_the_order_of_its_code() {
 }
 
 #[test]
+fn every_feature_is_listed() {
+    let page = page();
+    let (_, list) = page.split_once("The features are").unwrap();
+    for feature in aggro_core::Feature::ALL {
+        assert!(list.contains(&format!("`{feature}`")), "{feature}");
+    }
+}
+
+#[test]
 fn every_key_of_a_setup_and_a_world_is_named() {
     fn check(value: &Value, page: &str) {
         for (key, value) in value.as_object().into_iter().flatten() {
