@@ -1,19 +1,24 @@
 //! A trace's facts as commands.
 
 use std::collections::{BTreeSet, VecDeque};
+use std::sync::Arc;
 
-use aggro_core::event::{Cause, LifeChange, Switch};
+use aggro_core::event::{AuraEnd, Cause, LifeChange, Switch, ThreatReason};
 use aggro_core::{Action, ActorId, Amount, Command, Event, Flow, Milli, Name, Seconds, Tick, World};
 use aggro_recorder::source::SourceError;
 
+use super::auras::Auras;
 use super::roles::Roles;
 use crate::compare::Plan;
+use crate::rules::KnownRules;
 
 /// How long the dead stay in the fight. Every actor in it costs time on every tick.
 const CORPSE_TIME: Seconds = Seconds::from_millis(10_000);
 
 pub(super) struct Facts {
     roles: Roles,
+    auras: Auras,
+    known: Arc<KnownRules>,
     /// The commands of the next tick.
     commands: Vec<Command>,
     walkers: BTreeSet<ActorId>,
@@ -22,8 +27,8 @@ pub(super) struct Facts {
 }
 
 impl Facts {
-    pub(super) fn new(roles: Roles) -> Self {
-        Self { roles, commands: Vec::new(), walkers: BTreeSet::new(), corpses: VecDeque::new() }
+    pub(super) fn new(roles: Roles, auras: Auras, known: Arc<KnownRules>) -> Self {
+        Self { roles, auras, known, commands: Vec::new(), walkers: BTreeSet::new(), corpses: VecDeque::new() }
     }
 
     pub(super) fn commands(&self) -> &[Command] {
@@ -50,6 +55,12 @@ impl Facts {
                 }
                 Event::Place { actor, .. } | Event::Walk { actor, .. } if self.roles.has_positions => {
                     self.walkers.insert(actor);
+                }
+                Event::AuraEnded { holder, ref aura, reason: AuraEnd::Dispelled, .. } => {
+                    let dispel = |aura: &Name| {
+                        Command::new(game.actor(holder).name(), Action::Dispel { aura: aura.clone() })
+                    };
+                    self.commands.extend(self.auras.names_of(aura).map(dispel));
                 }
                 _ => {}
             }
@@ -83,9 +94,10 @@ impl Facts {
             None => Command::anonymous(action),
         };
         let (duration, threat_factor) = (|ticks| game.rules().tick_rate.duration_of(ticks), Milli::ONE);
+        let rules = |id| self.known.of(game, game.actor(id));
         let (actor, action, target) = match *event {
             Event::Spawn { actor, .. } | Event::Life { actor, change: LifeChange::Revive } => {
-                return Some(Command::spawn(self.roles.complete(game.actor(actor))));
+                return Some(Command::spawn(self.roles.complete(game.actor(actor), &rules(actor))));
             }
             Event::Life { actor, change } => (Some(actor), life_action(change)?, None),
             Event::Hp { actor, hp } if hp > 0 => (Some(actor), Action::SetHp(hp), None),
@@ -102,11 +114,35 @@ impl Facts {
             Event::Control { source, target, span } => {
                 (Some(source), Action::Control { duration: duration(span.ticks()) }, Some(target))
             }
-            Event::Taunt { source, target, until, ignored: None } => {
+            Event::Taunt { source, target, until, ignored: None }
+                if rules(target).taunt_forces() != Some(false) =>
+            {
                 // A taunt of the usual length follows the setting, so that it can be tried out.
-                let (ticks, usual) = (until.since(game.battle_tick()), game.rules().threat.taunt_duration);
-                let is_usual = ticks == game.rules().tick_rate.ticks_in(usual);
+                let (owner, ticks) = (game.actor(target), until.since(game.battle_tick()));
+                let usual = rules(target).taunt_duration().unwrap_or(owner.settings().taunt_duration);
+                let is_assumed =
+                    game.taunts(owner).any(|taunt| taunt.source == source && game.is_assumed(owner, taunt));
+                let is_usual = is_assumed || ticks == game.rules().tick_rate.ticks_in(usual);
                 (Some(source), Action::Taunt { duration: (!is_usual).then(|| duration(ticks)) }, Some(target))
+            }
+            // Where a taunt only adds threat, nothing but the logged line says how much.
+            Event::Threat(ref change)
+                if change.reason == ThreatReason::Taunt
+                    && rules(change.owner).taunt_forces() == Some(false) =>
+            {
+                (
+                    Some(change.source),
+                    Action::Threat { amount: change.ledger.delta(), duration: None },
+                    Some(change.owner),
+                )
+            }
+            Event::Aura { holder, caster, ref aura, until, .. } => {
+                let duration = until.map(|until| duration(until.since(game.battle_tick())));
+                (
+                    Some(caster),
+                    Action::Aura { aura: self.auras.name_of(aura)?.clone(), duration },
+                    Some(holder),
+                )
             }
             Event::Transfer { source, target, share } => {
                 (Some(source), Action::Transfer { share }, Some(target))

@@ -5,6 +5,7 @@
 //! **estimates**. [`agreement`] compares the targets with the game's, and an [`Estimate`] gives the
 //! tables, for a game that logs none.
 //!
+//! - The game's declared and shown rules are used, and aggro's defaults stand in for the unknown ones.
 //! - The facts stay as they were. Had an enemy chosen otherwise, the fight would have gone otherwise.
 //! - Rules of distance apply only if everyone who fights has a position.
 //!
@@ -24,6 +25,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod auras;
 mod facts;
 mod report;
 mod roles;

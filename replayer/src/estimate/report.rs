@@ -32,6 +32,8 @@ pub struct Agreement {
     pub aggro_switches: u64,
     /// Whether rules of distance applied: they do if everyone who fights has a position.
     pub uses_positions: bool,
+    /// What the game's rules were taken to be before any change, as a sentence. None if they are all declared.
+    pub rules: Option<String>,
     /// When the targets first differ.
     pub first_disagreement: Option<Seconds>,
     /// Each owner that was compared, the one that disagrees for longest first.
@@ -98,6 +100,13 @@ impl Agreement {
         )
     }
 
+    /// Writes a line on the rules that it started from, unless they are all declared.
+    pub fn write_rules(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.rules
+            .iter()
+            .try_for_each(|rules| writeln!(f, "{rules} Aggro's defaults stand in for any that are unknown."))
+    }
+
     fn write_disagreements(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut longest: Vec<_> = self.disagreements.iter().collect();
         longest.sort_by_key(|disagreement| Reverse(disagreement.duration()));
@@ -159,6 +168,7 @@ impl Disagreement {
 impl fmt::Display for Agreement {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Under aggro's rules {}.", self.headline())?;
+        self.write_rules(f)?;
         if !self.uses_positions {
             writeln!(f, "No rule of distance applied, because the trace does not place everyone.")?;
         }

@@ -1,10 +1,11 @@
 //! Who is an owner in a trace, which must be known before its first actor spawns under our rules.
 
-use aggro_core::{Actor, ActorSpec, Measure, Name};
+use aggro_core::{Actor, ActorSpec, Measure, Milli, Name};
 use rustc_hash::FxHashSet;
 
 use super::EstimateError;
 use crate::diagnose::ScanError;
+use crate::rules::Rulebook;
 use crate::survey::{Scope, Survey};
 use crate::timeline::Timeline;
 
@@ -33,7 +34,7 @@ impl Roles {
     }
 
     /// `actor` as our rules need it: with a team, hit points and a position.
-    pub(super) fn complete(&self, actor: &Actor) -> ActorSpec {
+    pub(super) fn complete(&self, actor: &Actor, rules: &Rulebook) -> ActorSpec {
         let (logged, is_owner) = (actor.spec(), self.is_owner(actor.spec()));
         // With no team given, an owner counts whoever strikes it as an enemy, and the rest are allies.
         let team = logged.team.clone().unwrap_or_else(|| {
@@ -42,8 +43,9 @@ impl Roles {
         let mut spec = ActorSpec::new(&logged.name, team);
         spec.hp = Some(actor.max_hp().unwrap_or(1).max(1));
         spec.position = Some(actor.position().filter(|_| self.has_positions).unwrap_or_default());
-        spec.threat_factor = logged.threat_factor;
-        spec.selector = is_owner.then(|| Measure::of(logged).unwrap_or(Measure::Threat).as_str().into());
+        (spec.threat, spec.threat_factor) =
+            (logged.threat.clone(), rules.threat_factor().unwrap_or(Milli::ONE));
+        spec.selector = is_owner.then(|| rules.measure().unwrap_or(Measure::Threat).as_str().into());
         spec
     }
 

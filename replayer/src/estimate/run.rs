@@ -6,6 +6,7 @@ use aggro_core::{Authority, Fight, Setup, ThreatSettings, Tick, TickRate};
 use aggro_recorder::format::{Options, Output};
 use aggro_recorder::session::Session;
 
+use super::auras::Auras;
 use super::facts::Facts;
 use super::roles::Roles;
 use super::tally::Tally;
@@ -34,7 +35,9 @@ pub(super) fn run(
     let roles = Roles::of(trace)?;
     let rate = if game_rate.per_second() <= FASTEST_RATE { game_rate } else { TickRate::default() };
     let tally = Tally::new(rate, &roles);
-    let mut run = Run { session: start(trace, rate, settings, output)?, facts: Facts::new(roles), tally };
+    let auras = Auras::of(trace)?;
+    let session = start(trace, rate, settings, &auras, output)?;
+    let mut run = Run { session, facts: Facts::new(roles, auras, trace.known_rules()), tally };
     let our_tick = |tick| rate.tick_at(game_rate.time_of(tick));
     let mut watch = |ours| watch(game_rate.tick_at(rate.time_of(ours)));
 
@@ -48,19 +51,22 @@ pub(super) fn run(
     let end = our_tick(trace.last_tick()).after(1);
     run.until(end, &mut watch)?;
     run.session.finish()?;
-    Ok(run.tally.finish(end))
+    let known = trace.known_rules();
+    Ok(Agreement { rules: (!known.are_all_declared()).then(|| known.to_string()), ..run.tally.finish(end) })
 }
 
 fn start(
     trace: &Timeline,
     rate: TickRate,
     settings: &ThreatSettings,
+    auras: &Auras,
     output: Option<Output>,
 ) -> Result<Session, EstimateError> {
     let mut setup = Setup::default();
     setup.name = format!("{} (estimate)", trace.setup().name).trim_start().to_owned();
     (setup.rules.tick_rate, setup.rules.authority, setup.rules.threat) =
         (rate, Authority::Game, settings.clone());
+    setup.auras = auras.for_setup();
     let (fight, mut options) = (Fight::new(setup)?, Options::default());
     options.tags.insert("estimate".to_owned(), "true".to_owned());
     Ok(match output {

@@ -9,7 +9,7 @@ use tempfile::{NamedTempFile, TempPath};
 use super::{EstimateError, run};
 use crate::timeline::Timeline;
 
-/// The threat tables that our rules give a trace, under the settings that it was imported with.
+/// The threat tables that our rules give a trace, under the rules that it declares or shows.
 ///
 /// It is kept in a temporary file, so its memory does not grow with the trace. Show its figures as
 /// estimates: they are not the game's.
@@ -28,7 +28,13 @@ impl Estimate {
     ) -> Result<Self, EstimateError> {
         let (file, path) =
             NamedTempFile::with_prefix("aggro-").map_err(EstimateError::TemporaryFile)?.into_parts();
-        run::run(trace, &trace.setup().rules.threat, None, Some(Output::file(file, &path)), watch)?;
+        run::run(
+            trace,
+            &trace.known_rules().over(&trace.setup().rules.threat),
+            None,
+            Some(Output::file(file, &path)),
+            watch,
+        )?;
         Ok(Self { timeline: Timeline::open(&path)?, _file: path })
     }
 

@@ -148,6 +148,7 @@ impl Tally {
             agreed_switches: self.agreed_switches,
             aggro_switches: self.aggro_switches,
             uses_positions: self.uses_positions,
+            rules: None,
             first_disagreement: self.ended.first,
             owners: owners.into_iter().map(owner).collect(),
             disagreement_count: self.ended.count,

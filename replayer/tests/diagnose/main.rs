@@ -20,6 +20,7 @@ mod properties;
 mod stats;
 mod summary;
 mod why;
+mod why_auras;
 
 use aggro_core::ThreatSettings;
 use aggro_recorder::format::Memory;

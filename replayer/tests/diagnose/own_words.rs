@@ -113,3 +113,39 @@ fn a_switch_needs_no_margin_that_the_game_did_not_declare() {
     assert!(why(&declared, None).reasons[0].contains("and needed 28"));
     assert_eq!(why(&declared, Some("Tank")).why_not.unwrap().code, "short");
 }
+
+#[test]
+fn a_switch_that_is_undone_at_once_is_told_too() {
+    let drop = json!({"time": 1, "kind": "switch", "owner": "Bot", "to": null});
+    let reasons = why(&[switch(0.0, "A"), switch(1.0, "B"), drop], None).reasons;
+    assert!(
+        reasons[0].starts_with("At 1s Bot switched from A to B")
+            && reasons[1].starts_with("At 1s Bot dropped B")
+    );
+}
+
+#[test]
+fn no_mark_range_or_length_of_taunt_is_stated_unless_it_is_known() {
+    let place = |actor, x| json!({"time": 0, "kind": "place", "actor": actor, "position": [x, 0]});
+    let taunt = json!({"time": 1, "kind": "taunt", "source": "Tank", "target": "Bot"});
+    let (opening, end) = (
+        [place("Bot", 0), place("Rogue", 90), threat(0.0, "Rogue", 42, "damage")],
+        threat(2.0, "Tank", 50, "damage"),
+    );
+    let why = why(&[&opening[..], &[taunt, switch(1.0, "Tank"), end]].concat(), Some("Rogue"));
+    let text = why.to_string();
+    assert!(["mark", "beyond", "until", "forces"].iter().all(|word| !text.contains(word)), "{text}");
+    assert!(text.contains("8 threat behind the target") && text.contains("Rules: "), "{text}");
+    assert_eq!((why.why_not.unwrap().code, why.taunts[0].outcome), ("unknown", "obeyed"));
+}
+
+#[test]
+fn a_taunt_that_only_adds_threat_forces_nothing() {
+    let lines = [
+        json!({"time": 0, "kind": "rules", "taunt_forces": false}),
+        json!({"time": 1, "kind": "taunt", "source": "Tank", "target": "Bot", "duration": 3}),
+        switch(1.0, "Tank"),
+    ];
+    let why = why(&lines, None);
+    assert!(why.taunts[0].outcome == "threat_only" && !why.gist.contains("forces"), "{why}");
+}

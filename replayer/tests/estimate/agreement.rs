@@ -166,3 +166,32 @@ fn a_spawn_can_give_the_tank_its_stance() {
     let stance = json!({"time": 0, "kind": "spawn", "actor": "Tank", "threat_factor": 3});
     assert_eq!(table(&[stance, hit(0, "Tank", 10), hit(0, "Rogue", 20)], 0), ["Tank 30", "Rogue 20"]);
 }
+
+#[test]
+fn an_estimate_follows_the_rules_that_the_game_declares() {
+    let lines = [
+        json!({"time": 0, "kind": "rules", "decay_per_second": 0, "taunt_forces": false}),
+        json!({"time": 0, "kind": "rules", "actor": "Tank", "threat_factor": 2}),
+        hit(0, "Tank", 100),
+        switch(0, "Tank"),
+        json!({"time": 1, "kind": "taunt", "source": "Rogue", "target": "Guard"}),
+        json!({"time": 1, "kind": "threat", "owner": "Guard", "source": "Rogue", "after": 70, "reason": "taunt"}),
+        hit(2, "Rogue", 5),
+    ];
+    assert_eq!(table(&lines, 2), ["Tank 200", "Rogue 75"]);
+}
+
+#[test]
+fn an_estimate_follows_redirects_of_different_shares() {
+    let redirect = |time, share| json!({"time": time, "kind": "transfer", "source": "Rogue", "target": "Tank", "share": share, "duration": 0.5});
+    let no_decay = json!({"time": 0, "kind": "rules", "decay_per_second": 0});
+    let lines = [
+        no_decay,
+        switch(0, "Tank"),
+        redirect(1, 1.0),
+        hit(1, "Rogue", 100),
+        redirect(2, 0.25),
+        hit(2, "Rogue", 40),
+    ];
+    assert_eq!(table(&lines, 2), ["Tank 110", "Rogue 30"]);
+}

@@ -56,6 +56,7 @@ impl fmt::Display for Report {
         }
         let mut table = Table::new("");
         self.results.iter().for_each(|variant| table.row([&variant.label, &variant.agreement.headline()]));
-        table.fmt(f)
+        table.fmt(f)?;
+        self.results.first().map_or(Ok(()), |first| first.agreement.write_rules(f))
     }
 }

@@ -49,7 +49,7 @@ pub(super) fn on_the_owner(situation: &Situation<'_>) -> Vec<String> {
     let fixates =
         situation.fixates().filter(|(holder, _)| Some(holder.id()) != forced).map(|(holder, held)| {
             let why = match (situation.invalid(holder), forced) {
-                (Some(_), _) => "waits, because it cannot be chosen",
+                (Some(_), _) => &format!("waits, because {} cannot be chosen", name(holder)),
                 (None, Some(_)) => "waits behind a newer one",
                 (None, None) => "is not what the trace has logged as its target",
             };

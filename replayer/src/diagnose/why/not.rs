@@ -96,7 +96,10 @@ fn on_the_table(explanation: &Explanation, situation: &Situation<'_>, standing: 
         _ if standing.mark.is_none() && !situation.is_complete() => {
             return (
                 "unknown",
-                format!("{who} is {note}; the trace does not tell what would take the target"),
+                format!(
+                    "{who} has {} threat, and is {note}; the trace does not tell what would take the target",
+                    score(None, *threat)
+                ),
             );
         }
         _ if explanation.measure.is_none() => {

@@ -4,7 +4,7 @@ use aggro_core::event::Logged;
 use aggro_core::{Actor, Event, Name, Seconds, Tick, World};
 
 use super::taunts::TauntLog;
-use super::{Explanation, TreeExplanation};
+use super::{Explanation, TreeExplanation, target};
 use crate::describe::Plain;
 use crate::diagnose::ScanError;
 use crate::diagnose::casts::CastLog;
@@ -28,6 +28,8 @@ pub(super) struct Recent<'a> {
     tree_from: Tick,
     /// The tree as it was explained when it last ticked, before its own intents changed the world.
     tree: Option<TreeExplanation>,
+    /// The switch before the latest one, as a sentence, if both were on one tick. Only a game's own AI does that.
+    undone_switch: Option<String>,
     /// The damage that the actor dealt on the latest tick on which it dealt any.
     blows: Blows,
     /// `blows` before the latest event, if that was damage by the actor. A trace may yet call it periodic.
@@ -57,6 +59,7 @@ impl<'a> Recent<'a> {
             casts: CastLog::default(),
             tree_from: before(rules.ai.interval.max(rules.ai.far_interval)),
             tree: None,
+            undone_switch: None,
             blows: Blows::default(),
             earlier_blows: None,
         };
@@ -79,6 +82,9 @@ impl<'a> Recent<'a> {
                 .push(format!("Its last blow, at {time}, hit {} and not its target.", Plain(victim)));
             explanation.acting_on = Some(victim.clone());
         }
+        explanation
+            .reasons
+            .splice(..0, self.undone_switch.filter(|_| situation.owner.last_switch().is_some()));
         explanation.taunts = self.taunts.into_fates(situation, asked.map(Actor::name));
         explanation.lost_cast = self.casts.take_latest(situation.world.battle_tick());
         let is_current =
@@ -128,6 +134,10 @@ impl Observer for Recent<'_> {
         if let Some(actor) = world.named(self.actor) {
             self.casts.event(event, world, actor);
             self.note_blow(event, world, actor);
+            if matches!(event, Event::Switch(switch) if switch.owner == actor.id()) {
+                let undone = actor.last_switch().filter(|last| last.tick == world.tick());
+                self.undone_switch = undone.map(|last| target::switch(world, last));
+            }
         }
     }
 

@@ -210,7 +210,7 @@ fn against_target(situation: &Situation<'_>, contender: &Contender<'_>) -> Strin
         Some(Milli::ZERO) => "level with the target in threat".to_owned(),
         Some(lead) if lead > Milli::ZERO => format!("{} threat ahead of the target", score(None, lead)),
         Some(lead) => format!("{} threat behind the target", score(None, -lead)),
-        None => format!("at {} threat", score(None, threat)),
+        None => "not chosen".to_owned(),
     }
 }
 

@@ -1,6 +1,7 @@
 //! The sentences about an actor's target: who it is, why it is kept, and what else the actor is acting on.
 
-use aggro_core::{Actor, Flow, Measure};
+use aggro_core::world::LastSwitch;
+use aggro_core::{Actor, Flow, Measure, World};
 
 use super::not::{departed, no_switch_yet, out_of_the_fight};
 use super::{Explanation, Footing, Standing, auras};
@@ -34,13 +35,16 @@ pub(super) fn gist(explanation: &Explanation, situation: &Situation<'_>) -> Stri
 /// The last switch, the gist, and whatever else bears on the target.
 pub(super) fn reasons(situation: &Situation<'_>, gist: &str) -> Vec<String> {
     let (world, owner) = (situation.world, situation.owner);
-    let switch = (owner.last_switch())
-        .map(|last| format!("At {} {}", world.clock(last.tick), SwitchSentence::of_last(last, world)));
+    let switch = owner.last_switch().map(|last| switch(world, last));
     let state = owner.own_state().map(|state| format!("The game gives its state as {}.", Plain(state)));
     let paused = (world.flow() == Flow::Paused)
         .then(|| "The fight is paused: nothing decays, expires or acts.".to_owned());
     let choice = [switch, Some(gist.to_owned()), elsewhere(situation)].into_iter().flatten();
     choice.chain(auras::on_the_owner(situation)).chain(state).chain(paused).collect()
+}
+
+pub(super) fn switch(world: &World, last: &LastSwitch) -> String {
+    format!("At {} {}", world.clock(last.tick), SwitchSentence::of_last(last, world))
 }
 
 /// Says so if the actor is acting on an enemy that is not its target.
@@ -122,7 +126,11 @@ fn by_the_table(explanation: &Explanation, situation: &Situation<'_>, target: &A
         Some(closest) if closest.mark.is_some() => {
             format!("{holds}; closest is {}, {}.", Plain(&closest.source), closest.note)
         }
-        Some(best) => format!("{holds}; the best of the others is {}, {}.", Plain(&best.source), best.note),
+        Some(best) => format!(
+            "{holds}; the best of the others is {}, at {}.",
+            Plain(&best.source),
+            score(explanation.measure, best.score)
+        ),
         None if situation.is_complete() => format!("{holds}, and nobody else can be chosen."),
         None => format!("{holds}, and nobody else with logged threat can be chosen."),
     }
@@ -154,6 +162,7 @@ fn why_none(explanation: &Explanation, situation: &Situation<'_>) -> String {
         _ if !explanation.contenders.is_empty() => "Nobody on its table can be chosen.".to_owned(),
         (.., Some(departure)) => format!("Its table is empty: {}.", departed(situation, departure).1),
         _ if situation.knows_threat() => "Its table is empty: nobody has gained threat on it.".to_owned(),
+        _ if !situation.knows_target() => "It has logged no switch by this time.".to_owned(),
         _ => format!("The trace does not log what {} compares.", name(situation.owner)),
     }
 }
