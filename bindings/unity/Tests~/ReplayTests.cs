@@ -79,6 +79,8 @@ namespace Aggro.Tests
             {
                 "{\"time\": 1, \"kind\": \"switch\", \"owner\": \"守卫\", \"to\": \"Tank\"}",
                 "{\"time\": 3, \"kind\": \"death\", \"actor\": \"Tank\"}",
+                "{\"time\": 4, \"kind\": \"think\"}",
+                "{\"time\": 5, \"kind\": \"damage\", \"source\": \"守卫\", \"target\": \"Tank\", \"amount\": 5}",
                 "{\"time\": 9, \"kind\": \"switch\", \"owner\": \"守卫\", \"to\": null}",
             });
             AggroAssert.MeetsExpectations("corpse.jsonl", "expected.toml");

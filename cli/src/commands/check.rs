@@ -4,9 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
 use aggro_replayer::describe::{Table, UnknownActor};
-use aggro_replayer::diagnose::{
-    CheckReport, CheckTotals, Code, Limits, ScanError, check, find_cures, resolve_actor,
-};
+use aggro_replayer::diagnose::{CheckReport, CheckTotals, Code, Limits, ScanError, check, resolve_actor};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result};
 
@@ -93,7 +91,7 @@ impl Args {
         };
         let mut report = check(timeline, limits, reached)?;
         if !self.no_cure {
-            find_cures(timeline, limits, &mut report);
+            report.find_cures_by(timeline, limits, &self.input.with.decider());
         }
         Ok(report)
     }

@@ -45,8 +45,10 @@ fn main() {
     if words.first().is_some_and(|word| word == "harness") {
         return harness::run(&words[1..]);
     }
-    let filter = words.iter().find(|word| !word.starts_with('-')).map_or("", String::as_str);
-    for (name, test) in TESTS.iter().filter(|(name, _)| name.contains(filter)) {
+    let filters: Vec<_> =
+        words.iter().take_while(|word| *word != "--skip").filter(|word| !word.starts_with('-')).collect();
+    let is_wanted = |name: &str| filters.is_empty() || filters.iter().any(|filter| name.contains(*filter));
+    for (name, test) in TESTS.iter().filter(|(name, _)| is_wanted(name)) {
         test();
         println!("test {name} ... ok");
     }

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, Write};
 
-use aggro_core::{Authority, Tick};
+use aggro_core::{Authority, Milli, Tick};
 use aggro_recorder::format::Output;
 use aggro_recorder::import::{self, OnBadLine, TraceTime, Transcript};
 use aggro_recorder::source::same_spelling;
+use serde_json::{Value, json};
 
 use super::decisions::bad_line;
 use super::spool::{Spool, SpoolWriter};
@@ -99,7 +100,7 @@ impl Facts {
         let transcript = || timeline.cursor(..).map(Transcript::new);
         let has_thinks = transcript()?.map_while(Result::ok).any(|line| same_spelling(&line.kind, "think"));
 
-        let is_scripted = timeline.header().tags.get(SCRIPTED_TAG.0).is_some_and(|tag| tag == SCRIPTED_TAG.1);
+        let is_scripted = is_scripted(&timeline.header().tags);
         let (mut facts, mut kinds) = (FactsWriter::new(), BTreeSet::new());
         let mut lines = transcript()?.peekable();
         while let Some(line) = lines.next().transpose()? {
@@ -126,6 +127,26 @@ impl Facts {
             ));
         }
         Ok(Self { logged_kinds: Some(kinds), ..facts.finish(import::Options::like(timeline.header()))? })
+    }
+
+    /// The same facts of a scenario, with another value for one of the whole fight's rules. None for
+    /// a game's trace, and if an actor has a value of its own.
+    pub(crate) fn declaring(self, key: &str, value: Milli) -> io::Result<Option<Self>> {
+        if !is_scripted(&self.options.tags) {
+            return Ok(None);
+        }
+        let (mut given, mut former) = (Spool::writer(), None);
+        for line in self.given.buffered().lines() {
+            let mut fact: Value = line?.parse()?;
+            if fact["kind"] == "rules" {
+                let old = std::mem::replace(&mut fact[key], json!(value));
+                if *former.get_or_insert_with(|| old.clone()) != old {
+                    return Ok(None);
+                }
+            }
+            writeln!(given, "{fact}")?;
+        }
+        Ok(Some(Self { given: Spool::of(given)?, ..self }))
     }
 
     /// Whether the trace has a decision of this kind.
@@ -188,6 +209,10 @@ impl Facts {
         }
         Spool::of(trace)
     }
+}
+
+fn is_scripted(tags: &BTreeMap<String, String>) -> bool {
+    tags.get(SCRIPTED_TAG.0).is_some_and(|tag| tag == SCRIPTED_TAG.1)
 }
 
 fn is_same_time(one: &str, other: &str) -> bool {

@@ -88,11 +88,14 @@ impl Teller {
                 self.tell_position(actor)
             }
             Event::Command(ref command) => self.tell_command(command),
+            Event::Tuned(_) => self.tell_changed_rules(),
             // These took no effect, or are what aggro's rules made of the facts.
             Event::Taunt { ignored: Some(_), .. }
             | Event::CastFailed { .. }
             | Event::Threat(_)
             | Event::Gain { .. }
+            | Event::Picked { .. }
+            | Event::NodeNoted { .. }
             | Event::Switch(_)
             | Event::State { .. }
             | Event::Leash { .. }
@@ -140,12 +143,9 @@ impl Teller {
             spawn["threat_factor"] = json!(spec.threat_factor);
         }
         let mut lines = vec![("spawn", spawn)];
-
-        let rules = rules(world, actor.settings(), Some(actor));
-        if rules != *self.own_rules.get(name).unwrap_or(&self.rules) {
-            self.own_rules.insert(name.clone(), rules.clone());
-            lines.push(("rules", joined(json!({ "actor": name }), rules)));
-        }
+        lines.extend(
+            changed_rules(&mut self.own_rules, &self.rules, world, actor).map(|rules| ("rules", rules)),
+        );
         if actor.is_dead() {
             lines.push(("death", json!({ "actor": name })));
         } else if actor.hp() != actor.max_hp() {
@@ -163,6 +163,14 @@ impl Teller {
         lines.into_iter().try_for_each(|(kind, fields)| self.tell(kind, fields))
     }
 
+    fn tell_changed_rules(&mut self) -> io::Result<()> {
+        self.rules = rules(&self.world, &self.world.rules().threat, None);
+        self.tell("rules", self.rules.clone())?;
+        let own = |actor| changed_rules(&mut self.own_rules, &self.rules, &self.world, actor);
+        let lines: Vec<_> = self.world.actors().iter().filter_map(own).collect();
+        lines.into_iter().try_for_each(|line| self.tell("rules", line))
+    }
+
     fn tell_position(&mut self, id: ActorId) -> io::Result<()> {
         let actor = self.world.actor(id);
         match actor.position().filter(|&position| self.positions.insert(id, position) != Some(position)) {
@@ -178,6 +186,20 @@ impl Teller {
         let role = if kind == "rejected" { Role::Withheld } else { Role::Fact };
         self.facts.push(role, &time.to_string(), &line.to_string())
     }
+}
+
+/// An actor's own `rules` line, if its rules are not those that it was `told`, or else those of `all`.
+fn changed_rules(
+    told: &mut FxHashMap<Name, Value>,
+    all: &Value,
+    world: &World,
+    actor: &Actor,
+) -> Option<Value> {
+    let rules = rules(world, actor.settings(), Some(actor));
+    (rules != *told.get(actor.name()).unwrap_or(all)).then(|| {
+        told.insert(actor.name().clone(), rules.clone());
+        joined(json!({ "actor": actor.name() }), rules)
+    })
 }
 
 /// The fields of a `rules` line. It is always whole, so that a harness need not keep the earlier ones.

@@ -9,6 +9,7 @@ use aggro_recorder::import::import_in_memory;
 use aggro_recorder::trace::{Ai, Fact, TraceWriter};
 use aggro_replayer::compare::{Assert, Filter, Report, Verdict, meets_expectations, replay_by};
 use aggro_replayer::decider::{Decider, HarnessFault, RunError};
+use aggro_replayer::diagnose::{Code, Limits, check};
 use aggro_replayer::{assert_ai_replays, assert_meets_expectations, assert_no_findings};
 use proptest::prelude::*;
 use serde_json::{Value, json};
@@ -272,6 +273,58 @@ fn a_scenario_passes_on_only_what_took_effect() {
     assert_eq!(json!(facts), expected);
 }
 
+/// Switches when a source passes its target by the margin: that of the `rules` line, if it follows that.
+#[derive(Default)]
+struct Fickle {
+    follows_rules: bool,
+    margin: f64,
+    threat: BTreeMap<String, f64>,
+    target: String,
+}
+
+impl Ai for Fickle {
+    fn fact(&mut self, fact: &Fact<'_>, log: &mut TraceWriter) {
+        if let Some(margin) = fact.number("switch_threshold").filter(|_| self.follows_rules) {
+            self.margin = margin;
+        }
+        let Some((source, amount)) = fact.text("source").zip(fact.number("amount")) else { return };
+        *self.threat.entry(source.clone()).or_default() += amount;
+        log.threat("Guard", &source, self.threat[&source]);
+        if self.threat.get(&self.target).is_none_or(|held| self.threat[&source] > held + self.margin) {
+            log.switch("Guard", Some(&source));
+            self.target = source;
+        }
+    }
+}
+
+#[test]
+fn a_cure_is_sought_on_an_ai_that_follows_its_rules() {
+    let text = r#"
+        duration = 6
+        tick_rate = 4
+        threat = { switch_threshold = 0, decay_per_second = 0 }
+        actors = [
+          { name = "Guard", team = "keep", hp = 9000, selector = "highest_threat" },
+          { name = "A", team = "party" },
+          { name = "B", team = "party" },
+        ]
+        commands = [
+          { at = 0, actor = "A", do = "damage", target = "Guard", amount = 5 },
+          { at = 0.25, every = 0.5, actor = "B", do = "damage", target = "Guard", amount = 10 },
+          { at = 0.5, every = 0.5, actor = "A", do = "damage", target = "Guard", amount = 10 },
+        ]"#;
+    let cure = |follows_rules| {
+        let (decider, limits) =
+            (Decider::own(move || Fickle { follows_rules, ..Fickle::default() }), Limits::default());
+        let timeline = decider.run(&scenario(text, &[])).unwrap();
+        let mut report = check(&timeline, &limits, ()).unwrap();
+        report.find_cures_by(&timeline, &limits, &decider);
+        let flapping = report.findings.into_iter().find(|finding| finding.code == Code::Flapping).unwrap();
+        flapping.cure.map(|cure| format!("{}={}", cure.setting, cure.value))
+    };
+    assert_eq!([cure(true), cure(false)], [Some("threat.switch_threshold=5".to_owned()), None]);
+}
+
 /// Does what its function does with each fact.
 struct Scripted(fn(&Fact<'_>, &mut TraceWriter));
 
@@ -345,6 +398,8 @@ fn the_assertions_take_an_ai_expectations_and_findings() {
     let corpse = r#"
         {"time": 1, "kind": "switch", "owner": "Guard", "to": "Tank"}
         {"time": 2, "kind": "death", "actor": "Tank"}
+        {"time": 3, "kind": "think"}
+        {"time": 5, "kind": "damage", "source": "Guard", "target": "Tank", "amount": 5}
         {"time": 9, "kind": "switch", "owner": "Guard", "to": null}"#;
     assert!(complaint(|| assert_no_findings(write("corpse.jsonl", corpse))).contains("invalid_target"));
 }

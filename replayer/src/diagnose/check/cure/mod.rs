@@ -4,16 +4,20 @@
 //! same under any margin that all its overtakes would still have met, which lets it skip most
 //! values. On a large fight it turns to doubling and halving, and in the end gives up.
 
+mod own_ai;
+
 use std::ops::ControlFlow;
 
 use aggro_core::event::{Cause, Switch};
-use aggro_core::{Actor, Event, Fight, Milli, Name, SettingError, Setup};
+use aggro_core::{Actor, Event, Extensions, Fight, Milli, Name, SettingError, Setup};
 use rustc_hash::FxHashMap;
 use serde::Serialize;
 
+use self::own_ai::OwnAiRuns;
 use super::faults::targets::Flapping;
 use super::{CheckReport, Code, Limits};
 use crate::compare::rerun;
+use crate::decider::Decider;
 use crate::describe::Plain;
 use crate::timeline::Timeline;
 
@@ -39,10 +43,26 @@ pub struct Cure {
 ///
 /// It finds none for a recording that cannot be re-executed in full.
 pub fn find_cures(timeline: &Timeline, limits: &Limits, report: &mut CheckReport) {
-    if timeline.obstacle().is_some() || !report.integrity.gaps.is_empty() {
-        return;
+    report.find_cures_by(timeline, limits, &Decider::default());
+}
+
+impl CheckReport {
+    /// [`find_cures`], with any decider. The user's own AI is cured only on a scenario, and only if it
+    /// takes its margin from the `rules` line.
+    #[doc(hidden)]
+    pub fn find_cures_by(&mut self, timeline: &Timeline, limits: &Limits, decider: &Decider) {
+        match decider {
+            Decider::Own(harness) => {
+                cure_each(timeline, OwnAiRuns { timeline, limits, harness: &**harness }, self)
+            }
+            Decider::Core(_) if timeline.obstacle().is_some() || !self.integrity.gaps.is_empty() => {}
+            Decider::Core(extensions) => cure_each(timeline, Reruns { timeline, limits, extensions }, self),
+        }
     }
-    let mut search = Search { trials: Reruns { timeline, limits }, work: 0 };
+}
+
+fn cure_each(timeline: &Timeline, trials: impl Trials, report: &mut CheckReport) {
+    let mut search = Search { trials, work: 0 };
     let (mut seeker, mut cures) = (timeline.clone(), FxHashMap::default());
     for finding in report.findings.iter_mut().filter(|finding| finding.code == Code::Flapping) {
         let owner = seeker.world_at(finding.tick).ok().and_then(|world| world.named(&finding.actor));
@@ -153,6 +173,7 @@ impl<T: Trials> Search<T> {
 struct Reruns<'a> {
     timeline: &'a Timeline,
     limits: &'a Limits,
+    extensions: &'a Extensions,
 }
 
 impl Trials for Reruns<'_> {
@@ -187,7 +208,7 @@ impl Trials for Reruns<'_> {
             }
             ControlFlow::Continue(())
         };
-        rerun(self.timeline, Fight::new(setup).ok()?, watch).ok()?;
+        rerun(self.timeline, Fight::with_extensions(setup, self.extensions.clone()).ok()?, watch).ok()?;
         trial
     }
 }
@@ -201,7 +222,8 @@ impl<F: Fn() -> I, I: Iterator<Item = Option<(Timeline, Limits)>>> Trials for Al
         let before = *work;
         for opened in (self.0)() {
             let ((timeline, limits), mut own) = (opened?, before);
-            let trial = Reruns { timeline: &timeline, limits: &limits }.try_value(knob, value, &mut own)?;
+            let trial = Reruns { timeline: &timeline, limits: &limits, extensions: &Extensions::default() }
+                .try_value(knob, value, &mut own)?;
             *work = own.max(*work);
             if let Trial::FlapsUpTo(_) = trial {
                 return Some(trial);
