@@ -6,6 +6,7 @@
 mod commands;
 mod crowd;
 mod encoding;
+mod game;
 mod measure;
 mod pacing;
 mod report;
@@ -46,6 +47,7 @@ enum Group {
     Encoding,
     Pacing,
     Frames,
+    Game,
     Viewer,
 }
 
@@ -81,6 +83,7 @@ fn main() -> Result<()> {
             Group::Encoding => encoding::against_peers(&mut bench),
             Group::Pacing => pacing::slowest_ticks(&mut bench),
             Group::Frames => simulation::frames(&mut bench),
+            Group::Game => game::from_csharp(&mut bench),
             Group::Viewer => viewer::seek_and_draw(&mut bench),
         }?;
     }

@@ -6,6 +6,7 @@ using System.IO;
 namespace Aggro.Benchmark
 {
     // Usage: Meter.exe RECORDING MINUTES. Plays the skirmish as fast as it can, and prints one line of JSON.
+    // The ring plays six times as long.
     public static class Meter
     {
         const int WarmUpFrames = 10 * Skirmish.FramesPerSecond;
@@ -21,7 +22,7 @@ namespace Aggro.Benchmark
             string recording = arguments[0];
             var times = new long[(int)(double.Parse(arguments[1], CultureInfo.InvariantCulture) * 60 * Skirmish.FramesPerSecond)];
             long garbage, total = 0;
-            var skirmish = new Skirmish(recording);
+            var skirmish = new Skirmish(new GameBuilder().Record(recording));
             using (skirmish)
             {
                 for (int i = 0; i < WarmUpFrames; i++) skirmish.Frame();
@@ -31,7 +32,7 @@ namespace Aggro.Benchmark
                     long began = Stopwatch.GetTimestamp();
                     skirmish.Frame();
                     total += times[i] = Stopwatch.GetTimestamp() - began;
-                    if (i % FramesPerFlush == 0) skirmish.Flush();
+                    if (i % FramesPerFlush == 0) skirmish.Game.Flush();
                 }
                 garbage += BytesAllocated();
             }
@@ -42,7 +43,7 @@ namespace Aggro.Benchmark
             Console.WriteLine(string.Format(
                 CultureInfo.InvariantCulture,
                 "{{\"enemies\":{0},\"frames\":{1},\"mean_frame_us\":{2:0.##},\"median_frame_us\":{3:0.##},\"p99_frame_us\":{4:0.##}," +
-                "\"garbage_bytes_per_frame\":{5},\"recorded_bytes_per_minute\":{6:0},\"moving_share\":{7:0.###},\"blows\":{8},\"switches\":{9}}}",
+                "\"garbage_bytes_per_frame\":{5},\"recorded_bytes_per_minute\":{6:0},\"moving_share\":{7:0.###},\"blows\":{8},\"switches\":{9},{10}}}",
                 Skirmish.Enemies,
                 times.Length,
                 total * microseconds / times.Length,
@@ -52,7 +53,8 @@ namespace Aggro.Benchmark
                 new FileInfo(recording).Length * 60.0 * Skirmish.FramesPerSecond / played,
                 skirmish.Strides / played / Skirmish.Enemies,
                 skirmish.Blows,
-                skirmish.Switches));
+                skirmish.Switches,
+                RingMeter.Measure(recording, 6 * times.Length)));
         }
     }
 }

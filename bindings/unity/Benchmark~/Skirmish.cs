@@ -18,15 +18,16 @@ namespace Aggro.Benchmark
         readonly Game game;
         int frame;
 
-        public Skirmish(string recording)
+        public Skirmish(GameBuilder builder)
         {
-            game = new GameBuilder().ConfigText(Config).Record(recording).Start();
+            game = builder.ConfigText(Config).Start();
             for (int id = 0; id < Bodies; id++)
             {
                 game.Spawn(id, id < Enemies ? "Guard" : "玩家", x[id] = id % 8 * 2 - 7, 0, z[id] = id / 8 * 2 - 5);
             }
         }
 
+        public Game Game { get { return game; } }
         public long Strides { get; private set; }
         public long Blows { get; private set; }
         public long Switches { get; private set; }
@@ -65,8 +66,6 @@ namespace Aggro.Benchmark
                 Blows++;
             }
         }
-
-        public void Flush() { game.Flush(); }
 
         public void Dispose() { game.Dispose(); }
 

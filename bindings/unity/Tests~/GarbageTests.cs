@@ -1,5 +1,7 @@
 using System;
+using System.Collections.Generic;
 using System.IO;
+using System.Text;
 using Aggro.Benchmark;
 using NUnit.Framework;
 
@@ -20,7 +22,7 @@ namespace Aggro.Tests
         [Test]
         public void AFrameOfFortyEnemiesMakesNoGarbage()
         {
-            using (var skirmish = new Skirmish("garbage.aggro"))
+            using (var skirmish = new Skirmish(new GameBuilder().Record("garbage.aggro")))
             {
                 Assert.AreEqual(0, GarbageOf(frame => skirmish.Frame()));
                 Assert.Greater(skirmish.Blows, 0);
@@ -55,6 +57,33 @@ namespace Aggro.Tests
                     trace.Condition(100 + frame, leaf, true);
                     trace.PathTo(100 + frame, leaf, TraceStatus.Running);
                     trace.Death(90 + frame);
+                }));
+            }
+        }
+
+        [Test]
+        public void NorDoTheRingTheAnswersAndARollback()
+        {
+            var rows = new List<Standing>(16);
+            var path = new List<string>(16);
+            var keys = new List<Key>(16);
+            var why = new StringBuilder(1 << 14);
+            var buffer = new byte[1 << 20];
+            using (Game game = ShippingTests.Pull(new GameBuilder().ConfigText(Samples.Shipping.ShippingGame.Config).RecordLast(5).Start()))
+            {
+                Assert.AreEqual(0, GarbageOf(frame =>
+                {
+                    int length = game.Save(ref buffer);
+                    game.Advance(0.016);
+                    if (frame % 10 == 0) game.Restore(buffer, length);
+                    game.SetMaxHp(-1, 100 + frame);
+                    game.Table(-1, rows);
+                    game.Path(-1, path);
+                    game.Blackboard(-1, keys);
+                    why.Length = 0;
+                    game.Why(-1, why);
+                    game.Name(rows[0].Source);
+                    game.StateHash();
                 }));
             }
         }

@@ -25,9 +25,7 @@ pub enum RerunError {
     )]
     Extensions(Vec<Name>),
     /// The commands before this tick are lost.
-    #[error(
-        "it starts at tick {0}, and other settings can only apply from tick 0; record the whole fight, with no size cap"
-    )]
+    #[error("it starts at tick {0}, and the fight that it was given starts at another tick")]
     LateStart(Tick),
     /// It starts in mid-fight, with no private state to go on from.
     #[error("it starts in mid-fight, and has no snapshot to go on from")]

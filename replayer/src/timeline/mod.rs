@@ -31,6 +31,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod clip;
 mod obstacle;
 
 use std::ops::RangeBounds;
@@ -42,6 +43,7 @@ use aggro_core::{Event, Setup, Tick, TickRate, World};
 use aggro_recorder::format::Reader;
 pub use aggro_recorder::format::{Cursor, Gap, Header, Integrity, Item, Keyframe, ReadError, StoredStep};
 
+pub use self::clip::ClipError;
 pub use self::obstacle::Obstacle;
 use crate::rules::KnownRules;
 

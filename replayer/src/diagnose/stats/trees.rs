@@ -106,6 +106,7 @@ impl Trees {
                 self.catch_up(world, world.actor(*actor));
             }
             Event::TreeDefined { id, .. } if usize::from(id.0) < world.trees().len() => self.suspend(world),
+            Event::Tuned(_) => self.suspend(world),
             Event::TreeTicked(tick) => self.count_tick(world, tick),
             _ => {}
         }
@@ -156,9 +157,15 @@ impl Trees {
     }
 
     /// A trace's tree grows as it goes, and a gap brings new copies: those of one name are one.
+    /// A tree that tuning has changed has other nodes, so each of its versions has figures of its own.
     pub(super) fn into_stats(mut self, rules: &Rules) -> Vec<TreeStats> {
-        self.all.sort_by_key(|counts| (counts.tree.name().clone(), Reverse(counts.nodes.len())));
-        let versions = self.all.chunk_by_mut(|a, b| a.tree.name() == b.tree.name());
+        let is_trace = rules.authority == Authority::Trace;
+        self.all.sort_by_key(|counts| {
+            (counts.tree.name().clone(), is_trace.then_some(Reverse(counts.nodes.len())))
+        });
+        let versions = self
+            .all
+            .chunk_by_mut(|a, b| if is_trace { a.tree.name() == b.tree.name() } else { a.tree == b.tree });
         let merge = |versions: &mut [Counts]| {
             let (fullest, others) = versions.split_first_mut()?;
             others.iter().for_each(|other| fullest.absorb(other));
