@@ -1,6 +1,6 @@
 //! Laying `--set` and its kin over a recording, whose actors may spawn by command.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use aggro_core::{Action, ActorSpec, Authority, Command, Event, Name, Setup};
@@ -35,7 +35,7 @@ pub struct Plan {
 impl Planner {
     /// `assignments` are the `KEY=VALUE` texts that the plans will be made of.
     pub fn new(timeline: &Timeline, assignments: &[String]) -> Result<Self, ReadError> {
-        let (mut setup, mut respawned) = (timeline.setup().clone(), Vec::new());
+        let (mut setup, mut respawned) = (timeline.starting_setup()?, Vec::new());
         let mut others = BTreeMap::new();
         let roster = setup.actors.len();
         let keys = assignments.iter().map(|assignment| assignment.to_lowercase());
@@ -110,8 +110,16 @@ impl Plan {
         self.has_kinds
     }
 
-    /// Changes a spawn as the setup was changed. Each life keeps what the change does not name.
+    /// Changes a spawn or a tuning as the setup was changed. Each keeps what the change does not name.
     pub(crate) fn edit(&self, command: &mut Command) -> Result<(), SourceError> {
+        if let Action::Tune(tuning) = &mut command.action {
+            // The change may name an actor that the tuning leaves alone.
+            let tuning = Arc::make_mut(tuning);
+            let own: BTreeSet<_> = tuning.actors.iter().map(|actor| actor.name.clone()).collect();
+            tuning.actors.extend(self.planner.setup.actors.iter().filter(|actor| !own.contains(&actor.name)).cloned());
+            self.overrides.apply(tuning)?;
+            tuning.actors.retain(|actor| own.contains(&actor.name));
+        }
         if let Action::Spawn(spec) = &mut command.action
             && self.planner.respawned.contains(&spec.name)
         {
