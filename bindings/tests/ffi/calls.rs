@@ -10,13 +10,13 @@ use aggro_recorder::format::{Header, Options, Output, Writer};
 const CONFIG: &CStr =
     c"actors = [{ name = 'Guard', team = 'keep', tree = 'guard' }, { name = 'Tank', team = 'party' }]";
 
-fn result_of<T>(call: impl FnOnce(Option<&mut MaybeUninit<T>>) -> AggroResult) -> T {
+pub(super) fn result_of<T>(call: impl FnOnce(Option<&mut MaybeUninit<T>>) -> AggroResult) -> T {
     let mut result = MaybeUninit::uninit();
     assert_eq!(call(Some(&mut result)), AggroOk, "{}", last_error());
     unsafe { result.assume_init() }
 }
 
-fn last_error() -> String {
+pub(super) fn last_error() -> String {
     unsafe { CStr::from_ptr(aggro_last_error()) }.to_string_lossy().into_owned()
 }
 
@@ -24,7 +24,7 @@ fn c_path(file: &tempfile::NamedTempFile) -> CString {
     CString::new(file.path().to_string_lossy().as_bytes()).expect("a path has no NUL")
 }
 
-fn new_builder() -> AggroBuilder {
+pub(super) fn new_builder() -> AggroBuilder {
     result_of(|builder| aggro_builder_new(AGGRO_INTERFACE_VERSION, builder))
 }
 

@@ -7,6 +7,7 @@ mod csharp;
 mod excerpts;
 mod header;
 mod package;
+mod random;
 
 use std::path::{Path, PathBuf};
 

@@ -3,6 +3,7 @@
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
 mod answers;
+mod auras;
 mod config;
 mod facts;
 mod frames;
@@ -10,6 +11,7 @@ mod intents;
 mod lives;
 mod random;
 mod ring;
+mod saves;
 mod tuning;
 
 use aggro_core::{Action, Command, Event, Tick};
@@ -36,6 +38,20 @@ cast_time = 0.5
 cooldown = 2
 "#;
 
+const ENCOUNTER: &str = r#"
+allies = [["party", "militia"]]
+actors.Guard.help_radius = 5
+[auras.sunder]
+duration = 1
+max_stacks = 3
+threat_factor = 2
+[auras.charm]
+team = "party"
+[picks.others]
+not_target = true
+count = 2
+"#;
+
 const BOSS: &str = r#"
 <root BTCPP_format="4">
   <BehaviorTree ID="boss">
@@ -59,6 +75,11 @@ const BOSS: &str = r#"
 
 fn builder() -> Builder {
     Game::builder().config_text(CONFIG).tree_text(BOSS)
+}
+
+/// The same, with allies, calls for help, auras and picks.
+fn encounter() -> Builder {
+    builder().config_text(ENCOUNTER)
 }
 
 /// After tick 0: an enemy of `kind` under the id `GUARD`, a tank 1 m away and a rogue 8 m away.

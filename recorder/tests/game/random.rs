@@ -52,6 +52,18 @@ impl Model {
                 game.place(id, [x, 0.0, 0.0])?;
             }
             (8..16, _) => game.damage(other, id, 30 * i32::from(size))?,
+            (16, _) if game.name(other).is_some() => game.taunt(id, other, Some(x))?,
+            (17, _) => game.begin_cast(id, "hex", None, x / 8.0)?,
+            (18, _) => game.reset_cooldown(id, None)?,
+            (19, _) if size == 0 => {
+                game.tune(&encounter().set(format!("threat.decay_per_second={}", other * 30)))?
+            }
+            (20, _) if game.name(other).is_some() => {
+                game.aura(id, other, ["sunder", "charm"][usize::from(size % 2)], None)?
+            }
+            (21, _) => game.dispel(id, id, "charm")?,
+            (22, _) => game.order_attack(id, game.name(other).map(|_| other), None)?,
+            (23, _) => game.pick(id, "others")?,
             _ => game.advance(f64::from(size) * 0.03)?,
         }
         self.check(game);
@@ -85,11 +97,32 @@ proptest! {
     #![proptest_config(ProptestConfig { cases: 80, rng_seed: RngSeed::Fixed(8), failure_persistence: None, ..Default::default() })]
 
     #[test]
+    fn a_game_that_is_saved_and_restored_after_every_call_is_recorded_as_one_that_never_stopped(
+        deeds in prop::collection::vec((0..36_u8, 0..5_u64, 0..5_u64, 0..8_u8), 0..60),
+    ) {
+        let memories = [Memory::default(), Memory::default()];
+        let [mut steady, mut restored] = memories.each_ref().map(|memory| encounter().record_to(memory.output()).start().unwrap());
+        let (mut reloaded, mut bytes) = (encounter().start().unwrap(), Vec::new());
+        let mut models = [(); 3].map(|()| Model::default());
+        for deed in deeds {
+            for (model, game) in models.iter_mut().zip([&mut steady, &mut restored, &mut reloaded]) {
+                model.play(game, deed).unwrap();
+            }
+            reloaded.save(&mut bytes);
+            reloaded = Game::builder().restore(bytes.as_slice()).start().unwrap();
+            restored.restore(&bytes).unwrap();
+            prop_assert_eq!(reloaded.state_hash(), steady.state_hash());
+        }
+        steady.finish().and(restored.finish()).unwrap();
+        prop_assert_eq!(events(&memories[0]), events(&memories[1]));
+    }
+
+    #[test]
     fn the_world_matches_the_game_and_its_commands_make_it_again(
-        deeds in prop::collection::vec((0..30_u8, 0..5_u64, 0..5_u64, 0..8_u8), 0..300),
+        deeds in prop::collection::vec((0..36_u8, 0..5_u64, 0..5_u64, 0..8_u8), 0..300),
     ) {
         let (memory, mut model) = (Memory::default(), Model::default());
-        let mut game = builder().record_to(memory.output()).start().unwrap();
+        let mut game = encounter().record_to(memory.output()).start().unwrap();
         deeds.into_iter().for_each(|deed| model.play(&mut game, deed).unwrap());
         game.set_flow(Flow::Battle);
         game.advance(TICK).unwrap();

@@ -71,10 +71,15 @@ impl Planner {
         let latecomers = &self.setup.actors[self.roster..];
         setup.actors.retain(|actor| latecomers.iter().all(|latecomer| latecomer.name != actor.name));
         // A game starts with nobody. The `actors` of its config are kinds, which no spawn records.
-        let has_kinds =
-            self.roster == 0 && setup.rules.authority == Authority::Game && !setup.actors.is_empty();
+        let lists_actors = || {
+            let mut empty = Setup::clone(&self.setup);
+            empty.actors.clear();
+            overrides.apply(&mut empty).is_ok() && !empty.actors.is_empty()
+        };
+        let is_game = setup.rules.authority == Authority::Game && (self.roster == 0 || setup.start.is_some());
+        let has_kinds = is_game && lists_actors();
         if has_kinds {
-            setup.actors.clear();
+            setup.actors = self.setup.actors[..self.roster].to_vec();
         }
         Ok((Plan { planner: self.clone(), overrides, setup, has_kinds }, warnings))
     }
@@ -116,7 +121,9 @@ impl Plan {
             // The change may name an actor that the tuning leaves alone.
             let tuning = Arc::make_mut(tuning);
             let own: BTreeSet<_> = tuning.actors.iter().map(|actor| actor.name.clone()).collect();
-            tuning.actors.extend(self.planner.setup.actors.iter().filter(|actor| !own.contains(&actor.name)).cloned());
+            tuning
+                .actors
+                .extend(self.planner.setup.actors.iter().filter(|actor| !own.contains(&actor.name)).cloned());
             self.overrides.apply(tuning)?;
             tuning.actors.retain(|actor| own.contains(&actor.name));
         }
