@@ -177,7 +177,7 @@ typedef struct {
   // Its threat.
   double threat;
   // Its threat as a share of the threat that it needs to take the target. The target has 1. It is
-  // NaN if the owner does not choose by threat, or has no target that it can keep.
+  // NaN while threat does not decide: under a taunt, a fixate or another selector.
   double share;
   // Whether it is the owner's target.
   bool is_target;

@@ -21,7 +21,7 @@ pub struct AggroStanding {
     /// Its threat.
     pub threat: f64,
     /// Its threat as a share of the threat that it needs to take the target. The target has 1. It is
-    /// NaN if the owner does not choose by threat, or has no target that it can keep.
+    /// NaN while threat does not decide: under a taunt, a fixate or another selector.
     pub share: f64,
     /// Whether it is the owner's target.
     pub is_target: bool,

@@ -164,8 +164,13 @@ impl<'w> Choice<'w, '_> {
 
     /// How each source stands, longest on the table first. With no `measure` there are no marks.
     pub fn contenders(self, measure: Option<Measure>) -> Vec<Contender<'w>> {
+        self.each_contender(measure).collect()
+    }
+
+    /// The same, without allocating.
+    pub fn each_contender(self, measure: Option<Measure>) -> impl Iterator<Item = Contender<'w>> {
         let (table, passes_over) = (self.world.table(self.owner), self.passes_over_suppressed());
-        let unmarked = |entry: Entry<'w>| {
+        let unmarked = move |entry: Entry<'w>| {
             let source = self.world.actor(entry.source());
             Contender {
                 source,
@@ -183,12 +188,12 @@ impl<'w> Choice<'w, '_> {
         };
         let target = self.owner.target().and_then(|target| table.entry(target)).map(unmarked);
         let held = target.filter(|target| target.validity == Validity::Valid && !target.is_passed_over);
-        let marked = |it: Contender<'w>| {
+        let marked = move |it: Contender<'w>| {
             let rival = held.filter(|held| held.source.id() != it.source.id());
             let mark = measure.zip(rival).map(|(measure, held)| self.mark(measure, held.score, it.source));
             Contender { mark, ..it }
         };
-        table.entries().map(unmarked).map(marked).collect()
+        table.entries().map(unmarked).map(marked)
     }
 
     /// How much any source's distance can grow while the scores alone still decide, if they do now.

@@ -128,6 +128,10 @@ fn a_steady_recorded_frame_allocates_nothing_on_the_games_thread() {
             assert_eq!(aggro_place(game, 1, f64::from(frame % 100) / 20.0, 0.0, 0.0), AggroOk);
             assert_eq!(unsafe { aggro_damage(game, Some(&1), 0, 2.5, 1.0, c"Aura".as_ptr()) }, AggroOk);
             assert_eq!(aggro_advance(game, 0.016), AggroOk);
+            assert!(result_of(|count| unsafe { aggro_table(game, 0, std::ptr::null_mut(), 0, count) }) <= 1);
+            assert!(!result_of(|name| aggro_path(game, 0, 0, name)).is_null());
+            assert!(!result_of(|key| aggro_blackboard(game, 0, 1, key)).name.is_null());
+            assert_ne!(result_of(|hash| aggro_state_hash(game, hash)), 0);
             assert_ne!(
                 result_of(|intent| aggro_intent(game, 0, 0, intent)).kind,
                 AggroIntentKind::AggroIntentIdle

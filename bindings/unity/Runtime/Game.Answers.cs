@@ -13,7 +13,7 @@ namespace Aggro
         public double Threat { get; internal set; }
         /// <summary>
         /// Its threat as a share of the threat that it needs to take the target. The target has 1. It is null
-        /// if the owner does not choose by threat, or has no target that it can keep.
+        /// while threat does not decide: under a taunt, a fixate or another selector.
         /// </summary>
         public double? Share { get; internal set; }
         /// <summary>Whether it is the owner's target.</summary>

@@ -1,7 +1,7 @@
 //! What a game can read for a threat meter or a debug overlay.
 
 use aggro_core::world::{Contender, Validity};
-use aggro_core::{Actor, Measure, Name, Value};
+use aggro_core::{Actor, Choice, Measure, Name, Value};
 
 use super::Game;
 
@@ -15,7 +15,7 @@ pub struct Standing {
     pub threat: f64,
     /// Its threat as a share of the threat that it needs to take the target. The target has 1.
     ///
-    /// It is `None` if the owner does not choose by threat, or has no target that it can keep.
+    /// It is `None` while threat does not decide: under a taunt, a fixate or another selector.
     pub share: Option<f64>,
     /// Whether it is the owner's target.
     pub is_target: bool,
@@ -51,7 +51,8 @@ impl Game {
     pub fn table(&self, owner: u64, rows: &mut Vec<Standing>) {
         rows.clear();
         let Some(owner) = self.actor(owner) else { return };
-        let is_by_threat = Measure::of(owner.spec()) == Some(Measure::Threat);
+        let (choice, measure) = (Choice::new(self.world(), owner), Measure::of(owner.spec()));
+        let is_by_threat = measure == Some(Measure::Threat) && choice.force().is_none();
         let standing = |contender: Contender<'_>| {
             let (threat, is_target) =
                 (contender.entry.threat().to_f64(), owner.target() == Some(contender.source.id()));
@@ -65,7 +66,7 @@ impl Game {
                 is_valid: contender.validity == Validity::Valid,
             })
         };
-        rows.extend(self.world().contenders(owner).into_iter().filter_map(standing));
+        rows.extend(choice.each_contender(measure).filter_map(standing));
         rows.sort_unstable_by(|a, b| b.threat.total_cmp(&a.threat).then(a.source.cmp(&b.source)));
     }
 

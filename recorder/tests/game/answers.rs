@@ -22,6 +22,10 @@ fn the_table_the_path_and_the_blackboard_are_those_of_the_last_tick() {
     assert_eq!(keys.first(), Some(&("target", Value::Text("Tank".into()))));
     assert_eq!(keys.last(), Some(&("mood", Value::Text("怒".into()))));
 
+    game.taunt(ROGUE, GUARD, None).unwrap();
+    run(&mut game, 1);
+    assert!(table(&game).iter().all(|&(_, _, share, _)| share.is_none()));
+
     game.despawn(ROGUE).unwrap();
     assert_eq!(table(&game).len(), 1);
     assert_eq!((game.path(ROGUE).count(), game.blackboard(ROGUE).count()), (0, 0));

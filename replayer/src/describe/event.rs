@@ -81,9 +81,21 @@ impl<'a> EventView<'a> {
             _ => None,
         };
         let is_trace = world.rules().authority == Authority::Trace;
+        // Tuning halts a tree, and then replaces it. `world` has only the new tree to name nodes by.
+        let places = events.iter().enumerate().filter(|_| world.tuning().is_some());
+        let replaced: Vec<_> = places
+            .filter_map(
+                |(place, event)| {
+                    if let Event::TreeDefined { id, .. } = event { Some((place, *id)) } else { None }
+                },
+            )
+            .collect();
         let told_by_another = move |place: usize| match (&events[place], events.get(place + 1)) {
             (Event::Hp { actor, .. }, Some(Event::Damage { target, .. } | Event::Heal { target, .. })) => {
                 is_trace && actor == target
+            }
+            (Event::TreeTicked(tick), _) => {
+                replaced.iter().any(|&(later, id)| later > place && id == tick.tree)
             }
             (Event::Logged(logged), _) => super::logged::kind(logged).is_none(),
             _ => false,

@@ -80,10 +80,13 @@ proptest! {
         let mut timeline = Timeline::from_bytes(random.record()).unwrap();
         let mut selection = Selection::default();
         selection.ticks = Some(Tick(from)..=timeline.last_tick());
-        let mut counted = BTreeMap::new();
+        let mut counted = BTreeMap::<_, [u64; 3]>::new();
         for tree in stats(&timeline, &selection, ()).unwrap().trees {
-            let ticked = tree.nodes.iter().enumerate().filter(|(_, node)| node.ticks > 0);
-            counted.extend(ticked.map(|(index, node)| ((tree.tree.clone(), index), [node.success, node.failure, node.running])));
+            // A tuned tree is listed once for each of its versions.
+            for (index, node) in tree.nodes.iter().enumerate().filter(|(_, node)| node.ticks > 0) {
+                let sum = counted.entry((tree.tree.clone(), index)).or_default();
+                *sum = [sum[0] + node.success, sum[1] + node.failure, sum[2] + node.running];
+            }
         }
 
         let mut visited = BTreeMap::<_, [u64; 3]>::new();
