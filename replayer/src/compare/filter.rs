@@ -64,6 +64,11 @@ impl Filter {
         Self { decisions: Some(kinds), ignores_margins: true, ..self }
     }
 
+    /// Whether the kinds that were asked for leave out every decision, so that nothing could differ.
+    pub(super) fn keeps_no_decision(&self) -> bool {
+        !self.decisions.iter().flatten().any(|kind| self.keeps_kind(kind))
+    }
+
     pub(super) fn keeps_all_kinds(&self) -> bool {
         self.kinds.is_empty() && self.decisions.is_none()
     }

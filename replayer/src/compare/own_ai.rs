@@ -26,6 +26,10 @@ pub(super) fn replay(
         // A trace that has no line of a kind says nothing of it, but one with no switch has no target.
         let kinds = ["threat", "path", "score"].into_iter().filter(|kind| facts.logs(kind));
         let filter = filter.clone().of_decisions(kinds.chain(["switch", "reset"]).collect());
+        if filter.keeps_no_decision() {
+            let reason = "there is nothing to compare: ask for `switch`, `reset`, or a kind of decision that the trace logs";
+            return Err(Stop(reason.to_owned()));
+        }
         let decide = |report: &mut Report| {
             Timeline::temporary(|output| facts.decide(harness, output)).map_err(|error| match error {
                 RunError::Harness(error) => {
@@ -40,9 +44,7 @@ pub(super) fn replay(
         compare(timeline, &found, &filter, watch, report)?;
         report.inputs = Some(Inputs::Same);
         if report.difference.is_none() {
-            let nothing = "there is no decision to compare: the trace has none that was asked for, and the AI made none";
-            let has_compared = report.compared.take_if(|compared| compared.events == 0).is_none();
-            return if has_compared { Ok(()) } else { Err(Stop(nothing.to_owned())) };
+            return Ok(());
         }
         for _ in 0..SECOND_OPINIONS {
             if let Some(difference) = diff(&found, &decide(report)?, &filter).difference() {
