@@ -43,13 +43,14 @@ fn every_key_is_on_its_commands_page() {
         fs::read(samples().join("../cli/tests/format/fixtures/format-1/fight.aggro")).unwrap(),
     );
     folder.expect(0, "record guard.toml -o weak.aggro --set actors.Tank.hp=99");
-    let reports: [(&str, &[&str]); 12] = [
+    let reports: [(&str, &[&str]); 13] = [
         ("export all.aggro --format jsonl", &["json", "scenarios"]),
         ("state boss.aggro --at 20 --json", &["json"]),
         ("why guard.aggro --at 15.4 --not Rogue --json", &["diagnostics"]),
         ("why boss.aggro --actor Warden --json", &["diagnostics"]),
         ("check flapping.aggro --json", &["diagnostics"]),
         ("stats guard.aggro --json", &["diagnostics"]),
+        ("summary boss.aggro --json", &["summary"]),
         ("diff guard.aggro weak.aggro --json", &["testing", "json"]),
         ("whatif guard.aggro --seed 1 --json", &["testing", "json"]),
         ("test guard.toml --set threat.taunt_duration=2 --json", &["testing", "diagnostics"]),

@@ -222,7 +222,7 @@ impl History {
     }
 
     pub(super) fn add_threat(&mut self, tick: Tick, actor: &Actor, change: &ThreatChange) {
-        use ThreatReason::{Adjustment, Control, Damage, Heal, Logged, Sight, Transfer};
+        use ThreatReason::{Adjustment, Assist, Control, Damage, Heal, Logged, Redirect, Sight, Transfer};
         self.fights(tick);
         let source = self.contender(actor.name());
         source.has_threat = true;
@@ -232,8 +232,10 @@ impl History {
                 // A death takes a source off the table here, though the game may have kept its threat.
                 let before = std::mem::replace(&mut source.logged, logged);
                 let rise = if actor.is_active() { change.ledger.delta() } else { logged - before };
-                let is_gain =
-                    matches!(change.reason, Damage | Heal | Control | Transfer | Adjustment | Sight | Logged);
+                let is_gain = matches!(
+                    change.reason,
+                    Damage | Heal | Control | Transfer | Adjustment | Sight | Logged | Redirect | Assist
+                );
                 if is_gain && source.taunted != Some(tick) { rise } else { Milli::ZERO }
             }
             _ => Milli::ZERO,

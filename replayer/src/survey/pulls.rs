@@ -13,7 +13,7 @@ const LONG_SILENCE: Seconds = Seconds::from_millis(20_000);
 const SHORT_SILENCE: Seconds = Seconds::from_millis(5000);
 /// A game can run without end, and memory must not follow.
 const MAX_PULLS: usize = 10_000;
-const MAX_FIGHTERS: usize = 200_000;
+const MAX_FIGHTERS: usize = 50_000;
 
 /// The pulls so far.
 #[derive(Clone, Debug, Default)]

@@ -122,3 +122,17 @@ fn the_text_is_the_same_though_only_the_busiest_of_the_departed_are_kept() {
     assert!(all.owners.len() == 2500 && brief.owners.len() < 2000);
     assert_eq!(brief.to_string(), all.to_string());
 }
+
+#[test]
+fn a_games_own_causes_are_counted_in_its_words() {
+    let line = |(time, cause)| {
+        format!(r#"{{"time": {time}, "kind": "switch", "owner": "Bot", "to": "P{time}", "cause": {cause}}}"#)
+            + "\n"
+    };
+    let text: String =
+        [r#""nearest visible""#, "null", r#""nearest visible""#].into_iter().enumerate().map(line).collect();
+    let figures =
+        figures(&Timeline::from_bytes(import_in_memory(&text).unwrap()).unwrap(), &Selection::default());
+    assert_eq!((&figures["switches"], &figures["switches_by_cause"]["own"]), (&json!(3), &json!(2)));
+    assert_eq!(figures["owners"][0]["switches_by_own_cause"], json!({ "nearest visible": 2 }));
+}

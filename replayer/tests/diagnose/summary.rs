@@ -52,6 +52,8 @@ fn a_pull_says_only_as_much_of_its_end_as_is_known() {
         pulls(&trace("0 switch Tank; 1 damage Guard Tank 9; 1 death Tank; 3 damage Tank Guard 1")),
         ["0-1 wipe"]
     );
+    // Nothing says which of these two is the enemy.
+    assert_eq!(pulls(&trace("0 damage Guard Tank 9; 1 death Tank")), ["0-1 decided"]);
     assert!(pulls(&trace("0 heal Rogue Tank 5")).is_empty());
 }
 

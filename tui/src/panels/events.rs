@@ -67,7 +67,7 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
             &stamp(view.rate, row.tick),
             if row.tick == view.cursor { PLAIN } else { FAINT },
         );
-        let threat = row.threat.map_or_else(String::new, |threat| format!(" {:+}", Figure(threat)));
+        let threat = row.threat.map_or_else(String::new, |threat| format!(" {:+}", Figure(threat).rounded()));
         let end = line.put_before(line.width(), 0, &threat, ACCENT);
         let style = if row.weight == Weight::Ordinary { PLAIN } else { STRONG };
         line.cut(0, end).sentence(

@@ -26,7 +26,7 @@ const PLANS: [(Size, &[Band]); 4] = [
     ),
     (
         Size::new(100, 28),
-        &[(7, &[(Threat, 1), (Why, 1)]), (9, &[(Chart, 1), (Tree, 1)]), (6, &[(Actors, 1), (Events, 1)])],
+        &[(7, &[(Threat, 1), (Why, 1)]), (9, &[(Chart, 1), (Tree, 1)]), (6, &[(Actors, 2), (Events, 3)])],
     ),
     (Size::new(72, 22), &[(5, &[(Threat, 1), (Why, 1)]), (6, &[(Chart, 1), (Tree, 1)]), (4, &[(Events, 1)])]),
     (SMALLEST, &[(1, &[(Threat, 1)])]),
@@ -140,8 +140,8 @@ fn divide(view: &View, band: &[(Panel, u16)], area: Rect) -> Vec<(Panel, Rect)> 
         let left = tiles.last().map_or(0, |(_, before)| before.right());
         taken += u32::from(share);
         match tiles.last_mut() {
-            Some((_, before)) if is_untold(view, panel) => before.width += right - left,
-            None if is_untold(view, panel) => {}
+            Some((_, before)) if is_untold(view, panel) && panel != Arena => before.width += right - left,
+            _ if is_untold(view, panel) => {}
             _ => tiles.push((panel, Rect::new(left, area.y, right - left, area.height))),
         }
     }

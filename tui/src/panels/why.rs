@@ -48,6 +48,11 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     }
 }
 
+/// Whether `text` fits on a line below the headline.
+fn fits(view: &View, text: &str) -> bool {
+    cells(text) + 3 <= view.size.width.into()
+}
+
 fn lines(view: &View, scene: &Scene, width: usize) -> Vec<Line> {
     let mut lines = Vec::new();
     let mut say = |bullet, text: &str, style| {
@@ -62,7 +67,12 @@ fn lines(view: &View, scene: &Scene, width: usize) -> Vec<Line> {
     };
     if let Some((_, difference)) = view.difference.filter(|&(tick, _)| tick == view.cursor) {
         let found = view.compared.map_or("a replay", |[_, found]| &found.title);
-        say("≠", &format!("First difference, in {found}: {difference}."), NOTICE);
+        // Where a setting was changed, that and its outcome say more than the first number that differs.
+        let text = match view.comparison.result.as_ref().filter(|report| !report.settings().is_empty()) {
+            Some(report) => format!("In {found}, {} The first difference is on this tick.", report.gist()),
+            None => format!("First difference, in {found}: {difference}."),
+        };
+        say("≠", &text, NOTICE);
     }
     let Some(explanation) = &scene.explanation else {
         say("", &absence(view), FAINT);
@@ -91,8 +101,7 @@ fn lines(view: &View, scene: &Scene, width: usize) -> Vec<Line> {
     view.lost_cast.iter().for_each(|lost| say("·", &lost.message, PLAIN));
     // The headline has said one of the reasons, unless it had no room.
     let (_, said) = header::headline(view, scene);
-    let said =
-        said.split_once(' ').map(|(_, rest)| rest).filter(|_| cells(&said) + 3 <= view.size.width.into());
+    let said = said.split_once(' ').map(|(_, rest)| rest).filter(|_| fits(view, &said));
     let news = explanation.reasons.iter().filter(|reason| said.is_none_or(|said| !reason.ends_with(said)));
     news.for_each(|reason| say("·", reason, PLAIN));
     let choices = explanation.scores.iter().filter(|choice| choice.message != explanation.gist);
@@ -110,10 +119,21 @@ fn lines(view: &View, scene: &Scene, width: usize) -> Vec<Line> {
         let agreement = if Some(&expected.source) == explanation.target.as_ref() { " too" } else { "" };
         say("·", &format!("By aggro's rules, the estimate expects {}{agreement}.", expected.source), PLAIN);
     }
+    explanation.pick.iter().for_each(|pick| say("·", &pick.message, PLAIN));
     if let Some(tree) = &explanation.tree {
         say("·", &tree.message, PLAIN);
         tree.turned_away.iter().for_each(|branch| say("", &branch.to_string(), FAINT));
     }
+    for standing in &explanation.contenders {
+        standing
+            .auras
+            .iter()
+            .for_each(|sentence| say("·", &format!("{}: {sentence}", standing.source), PLAIN));
+    }
+    // The line below the headline has the rules, unless it had no room.
+    let rules =
+        Some(&view.shown.overview.rules).filter(|rules| !rules.are_all_declared()).map(ToString::to_string);
+    rules.iter().filter(|rules| !fits(view, rules)).for_each(|rules| say("·", rules, FAINT));
     findings.iter().for_each(|finding| say("!", &finding.remedy, NOTICE));
     if let Some(other) = view.other_scene {
         let changes = actor_changes(&other.world, &scene.world, &explanation.actor);

@@ -78,6 +78,10 @@ pub(crate) fn read(timeline: &Timeline, filter: &Filter, anchor: Tick, stop: &St
 fn rows_of(step: &StoredStep<'_>, filter: &Filter) -> Vec<Row> {
     let mut rows: Vec<Row> = Vec::new();
     let mut last_deed = None;
+    let is_own = |event: &EventView<'_>| match filter {
+        Filter::Around(Some(watched)) => event.actors().next() == Some(watched),
+        _ => true,
+    };
     for (place, event) in EventView::all(step.events, step.world).enumerate() {
         if !filter.admits(&event, step.world) {
             continue;
@@ -91,7 +95,7 @@ fn rows_of(step: &StoredStep<'_>, filter: &Filter) -> Vec<Row> {
         }
         last_deed = deed(event.event());
         let weight = match event.kind() {
-            "switch" => Weight::Switch,
+            "switch" if is_own(&event) => Weight::Switch,
             "damage" | "heal" | "threat" | "path" | "nodes" | "cast" | "command" => Weight::Ordinary,
             _ => Weight::Notable,
         };

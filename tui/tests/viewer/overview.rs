@@ -125,7 +125,25 @@ fn a_traces_scores_own_words_and_auras_are_shown() {
         {"time": 4, "kind": "state", "actor": "Bot", "state": "looting"}
         {"time": 9, "kind": "mark", "label": "end"}"#;
     let viewer = Headless::new(Viewer::new(imported(trace)).at(Tick(5000)), 120, 30);
-    for text in ["Scores over time", "GetWeapon 0.29 ██", "nearest visible", "sunder ×2 10s"] {
+    for text in ["Rules: ", "Scores over time", "GetWeapon 0.29 ██", "nearest visible", "sunder ×2 10s"]
+    {
         assert_shows(&viewer, text);
     }
+}
+
+#[test]
+fn the_enlarged_arena_has_the_healers_too() {
+    let healer = |n| format!("{{ name = 'Healer{n}', team = 'party', position = [{}, -25] }},", n * 4);
+    let idler = |n| format!("{{ name = 'Rat{n}', team = 'keep', position = [900, {n}] }},");
+    let others: String = (1..=8).map(healer).chain((1..=8).map(idler)).collect();
+    let scenario = format!(
+        "duration = 1
+        actors = [{others} {{ name = 'Boss', team = 'keep', selector = 'nearest' }}, {{ name = 'Tank', team = 'party' }}]
+        commands = [{{ at = 0, actor = 'Tank', do = 'damage', target = 'Boss', amount = 50 }}]"
+    );
+    let screen = open(Viewer::new(recorded(&scenario, &[]))).press("7").screen();
+    assert!(
+        (1..=8).all(|n| screen.contains(&format!("H{n}")) || screen.contains(&format!("Healer{n}"))),
+        "{screen}"
+    );
 }

@@ -7,7 +7,7 @@ mod totals;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
-use aggro_core::{Name, Seconds, Tick};
+use aggro_core::{Name, Seconds, Tick, TickRate};
 use serde::Serialize;
 
 pub use self::pull::{Outcome, Pull};
@@ -62,6 +62,8 @@ pub struct Summary {
     pub integrity: Integrity,
     #[serde(skip)]
     enemy_team: Option<Name>,
+    #[serde(skip)]
+    rate: TickRate,
     /// The selected actor.
     #[serde(skip)]
     actor: Option<Name>,
@@ -172,8 +174,9 @@ impl Summary {
     ) -> Self {
         let (rate, actor, story) = (timeline.tick_rate(), survey.selected(), &survey.story);
         let is_selected = |name: &Name| actor.is_none_or(|actor| actor == name);
-        findings
-            .retain(|it| it.tick <= *ticks.end() && it.end_tick >= *ticks.start() && is_selected(&it.actor));
+        findings.retain(|it| {
+            it.tick <= *ticks.end() && it.end_tick >= *ticks.start() && it.actors.iter().any(is_selected)
+        });
         let enemy_team = survey.enemy_team();
         let pulls = story.pulls.ended.iter().filter_map(|pull| Pull::of(pull, enemy_team, rate));
         let milestones = |is_phase: bool| {
@@ -205,6 +208,7 @@ impl Summary {
             truncated: story.is_truncated() || survey.is_thinned(),
             integrity: Integrity::default(),
             enemy_team: enemy_team.cloned(),
+            rate,
             actor: actor.cloned(),
         }
     }

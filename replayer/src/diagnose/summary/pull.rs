@@ -5,7 +5,7 @@ use std::fmt;
 use aggro_core::{Name, Seconds, Tick, TickRate};
 use serde::{Serialize, Serializer};
 
-use crate::describe::{Figure, Plain};
+use crate::describe::{Figure, Plain, clause};
 use crate::survey::{End, Fate, Fighter, Fighting};
 
 /// One stretch of fighting.
@@ -95,9 +95,11 @@ impl Pull {
         let any = |side: &[&Fighter], fate| side.iter().any(|it| it.fate == fate);
         let is_wiped =
             any(&party, Fate::Died) && party.iter().all(|it| matches!(it.fate, Fate::Died | Fate::Left));
-        let has_stopped =
-            fighting.end != End::Recording || !any(&enemies, Fate::Fighting) || !any(&party, Fate::Fighting);
-        let is_even = enemy_team.is_none() && main.team.is_some() && party.iter().any(|it| it.is_owner);
+        let is_out = |side: &[&Fighter]| !side.is_empty() && !any(side, Fate::Fighting);
+        let has_stopped = fighting.end != End::Recording || is_out(&enemies) || is_out(&party);
+        // With no team to go by, the owners are the enemy, if they are all on one side.
+        let is_even = enemy_team.is_none()
+            && (!main.is_owner || party.is_empty() || party.iter().any(|it| it.is_owner));
         let outcome = match (main.fate, fighting.end) {
             _ if is_even && has_stopped && (is_wiped || main.fate == Fate::Died) => Outcome::Decided,
             (Fate::Died, _) if has_stopped && !(is_wiped && any(&enemies, Fate::Fighting)) => {
@@ -110,7 +112,10 @@ impl Pull {
             _ => Outcome::Unfinished,
         };
         let losses: Vec<_> =
-            [losses(&party, "others"), losses(&enemies, "enemies")].into_iter().flatten().collect();
+            [losses(&party, "others"), losses(&enemies, if is_even { "actors" } else { "enemies" })]
+                .into_iter()
+                .flatten()
+                .collect();
         let (tick, end_tick) = fighting.ticks.clone().into_inner();
         Some(Self {
             from: rate.time_of(tick),
@@ -134,13 +139,10 @@ impl Pull {
 
     /// Who fought: `Ogre +2 against 4`.
     pub(super) fn sides(&self) -> String {
-        let more =
-            if self.enemies > 1 { format!(" +{}", Figure::count(self.enemies - 1)) } else { String::new() };
-        format!(
-            "{}{more} against {}",
-            Plain(&self.enemy),
-            Figure::count(self.actors.len() as u64 - self.enemies)
-        )
+        let more = (self.enemies > 1).then(|| Figure::count(self.enemies - 1));
+        let others =
+            Some(self.actors.len() as u64 - self.enemies).filter(|&count| count > 0).map(Figure::count);
+        format!("{}{}{}", Plain(&self.enemy), clause(" +", more), clause(" against ", others))
     }
 }
 

@@ -4,10 +4,10 @@ use std::cmp::Reverse;
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use aggro_core::{Name, Seconds, Tick};
+use aggro_core::{Name, Seconds, Tick, TickRate};
 
 use super::{Enemy, Milestone, Outcome, Pull, Summary};
-use crate::describe::{Clock, Figure, Plain, Table, counted};
+use crate::describe::{Clock, Figure, Plain, Table, clause, counted};
 use crate::diagnose::Finding;
 use crate::survey::Death;
 
@@ -103,13 +103,16 @@ impl<'s> Entry<'s> {
         )
     }
 
-    fn of_finding(finding: &'s Finding) -> Self {
-        let cells = [moment(finding.time), format!("{}: {}", finding.code, finding.actor)];
-        Self {
-            detail: Some(&finding.message),
-            is_alarming: true,
-            ..Self::new(finding.tick, Some(&finding.actor), cells)
-        }
+    /// Its message is about its worst time.
+    fn of_finding(finding: &'s Finding, rate: TickRate) -> Self {
+        let more =
+            (finding.actors.len() > 1).then(|| format!("{} more", Figure::count(finding.actors.len() - 1)));
+        let cells = [
+            moment(finding.worst_time),
+            format!("{}: {}{}", finding.code, finding.actor, clause(" and ", more)),
+        ];
+        let entry = Self::new(rate.tick_at(finding.worst_time), Some(&finding.actor), cells);
+        Self { detail: Some(&finding.message), is_alarming: true, ..entry }
     }
 }
 
@@ -179,7 +182,12 @@ impl Summary {
             section("Phases and marks", "><", 5, milestones),
             section("Main enemies", "<<><", 4, self.enemies.iter().map(Entry::of_enemy).collect()),
             section("Deaths", "><", 5, self.deaths.iter().map(|death| self.death_entry(death)).collect()),
-            section("Findings", "><", 3, self.findings.iter().map(Entry::of_finding).collect()),
+            section(
+                "Findings",
+                "><",
+                3,
+                self.findings.iter().map(|it| Entry::of_finding(it, self.rate)).collect(),
+            ),
         ];
         sections.retain(|section| !section.entries.is_empty());
         sections

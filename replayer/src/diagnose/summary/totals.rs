@@ -54,8 +54,8 @@ struct Example {
 }
 
 impl Recurring {
-    fn add(&mut self, example: Example) {
-        self.count += 1;
+    fn add(&mut self, times: u64, example: Example) {
+        self.count += times;
         if self.files.last() != Some(&example.file) {
             self.files.push(example.file.clone());
         }
@@ -79,15 +79,17 @@ impl SummaryTotals {
         outcomes.iter().for_each(|&outcome| *self.outcomes.entry(outcome).or_default() += 1);
         for death in summary.deaths.iter().filter(|death| !summary.is_of_an_enemy(death)) {
             let earliness = -(death.time.nanos() as i64);
-            self.deaths.entry(death.actor.clone()).or_default().add(example(
-                death.time,
-                &death.clause(),
-                earliness,
-            ));
+            self.deaths
+                .entry(death.actor.clone())
+                .or_default()
+                .add(1, example(death.time, &death.clause(), earliness));
         }
         for found in &summary.findings {
-            let length = (found.end_time.nanos() - found.time.nanos()) as i64;
-            self.findings.entry(found.code).or_default().add(example(found.time, &found.message, length));
+            let length = found.longest.nanos() as i64;
+            self.findings
+                .entry(found.code)
+                .or_default()
+                .add(found.times, example(found.worst_time, &found.message, length));
         }
         let (deaths, findings) = (summary.deaths.len() as u64, summary.findings.len() as u64);
         self.files.push(File { file: file.clone(), length: summary.length(), outcomes, deaths, findings });
