@@ -107,7 +107,8 @@ const fn optional(name: &'static str, default: &'static str, help: &'static str)
     PortModel { name, default: Some(default), help }
 }
 
-const WHOM: &str = "self, target, weakest_ally, nearest_enemy, an actor's name, or any of those and .target";
+const WHOM: &str =
+    "self, target, master, weakest_ally, nearest_enemy, @pick, an actor's name, or any of those and .target";
 const WHO_SELF: PortModel = optional("who", "self", WHOM);
 const WHO_TARGET: PortModel = optional("who", "target", WHOM);
 const DISTANCE: PortModel = required("distance", "Metres.");
@@ -168,6 +169,13 @@ pub const CATALOG: &[NodeModel] = &[
     switch("Switch4", 4),
     switch("Switch5", 5),
     switch("Switch6", 6),
+    ours(
+        "RandomBranch",
+        Control,
+        &[optional("weights", "1", "A whole number for each child, as in 3;1;1.")],
+        "Draws one child when it starts, and runs that.",
+    )
+    .added(),
     standard("Inverter", Decorator, &[], "Swaps success and failure."),
     standard("ForceSuccess", Decorator, &[], "Succeeds once its child has finished."),
     standard("ForceFailure", Decorator, &[], "Fails once its child has finished."),
@@ -197,6 +205,16 @@ pub const CATALOG: &[NodeModel] = &[
         Decorator,
         &[required("seconds", "On the battle clock.")],
         "After its child has succeeded, fails for that long.",
+    )
+    .added(),
+    ours(
+        "Chance",
+        Decorator,
+        &[
+            required("probability", "From 0 to 1."),
+            optional("retry_after", "0", "After a bad roll, it fails for this many seconds without rolling."),
+        ],
+        "Rolls when it starts, and then runs its child or fails.",
     )
     .added(),
     standard("Timeout", Decorator, &[MSEC], "Halts its child and fails once the time is up."),
@@ -246,6 +264,28 @@ pub const CATALOG: &[NodeModel] = &[
         &[WHO_TARGET, optional("whom", "self", WHOM)],
         "One actor's target is the other.",
     ),
+    ours(
+        "HasAura",
+        Condition,
+        &[
+            WHO_SELF,
+            required("aura", "An aura's name."),
+            optional("stacks", "1", "The least number of stacks."),
+        ],
+        "The actor holds the aura, with that many stacks or more.",
+    )
+    .added(),
+    ours(
+        "ThreatAbove",
+        Condition,
+        &[
+            WHO_SELF,
+            optional("whom", "target", "The table's owner, named as for who."),
+            required("percent", "Of the threat that is needed to take the owner's target."),
+        ],
+        "The actor has more than that share of the threat that takes the target. The target itself has 100.",
+    )
+    .added(),
     ours("KeyEquals", Condition, &[KEY, VALUE], "The blackboard key holds that value."),
     ours("KeyAbove", Condition, &[KEY, NUMBER], "The blackboard key holds a greater number.").added(),
     ours("KeyBelow", Condition, &[KEY, NUMBER], "The blackboard key holds a smaller number.").added(),

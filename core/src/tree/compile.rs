@@ -33,6 +33,8 @@ pub(super) fn compile(specs: Vec<NodeSpec>) -> Result<(Vec<Node>, Vec<TreeError>
             Ok(kind) => node.kind = kind,
             Err(error) => errors.push(error),
         }
+        node.varies =
+            node.kind == NodeKind::ReadsKeys || node.kind.names_mut().any(|name| name.starts_with('@'));
     }
     Ok((nodes, errors))
 }
@@ -70,6 +72,7 @@ fn link(specs: Vec<NodeSpec>) -> Result<Vec<Node>, TreeError> {
             kind: NodeKind::Opaque,
             parent: ancestors.last().copied(),
             end,
+            varies: false,
             spec: Box::new(spec),
         });
         ancestors.push(NodeId(index as u16));
@@ -149,6 +152,11 @@ impl Written<'_> {
             }
             "KeepRunningUntilFailure" => NodeKind::KeepRunning,
             "RunOnce" => NodeKind::RunOnce { then_skip: self.flag("then_skip")? },
+            "Chance" => NodeKind::Chance {
+                probability: self.number("probability", 1)?,
+                retry_after: self.seconds("retry_after")?,
+            },
+            "RandomBranch" => NodeKind::RandomBranch(self.weights()?),
             "Cooldown" => NodeKind::Cooldown(self.seconds("seconds")?),
             "Inverter" => NodeKind::Map { success: Failure, failure: Success },
             "ForceSuccess" => NodeKind::Map { success: Success, failure: Success },
@@ -177,6 +185,17 @@ impl Written<'_> {
             "HpBelow" => Condition::HpBelow { who: self.whom("who")?, percent: self.number("percent", 100)? },
             "Within" => Condition::Within { who: self.whom("who")?, distance: self.distance()? },
             "IsTargeting" => Condition::IsTargeting { who: self.whom("who")?, whom: self.whom("whom")? },
+            "HasAura" => Condition::HasAura {
+                who: self.whom("who")?,
+                aura: self.name("aura")?,
+                stacks: self
+                    .read("stacks", "a whole number from 1", |text| parsed(text).filter(|&it| it > 0))?,
+            },
+            "ThreatAbove" => Condition::ThreatAbove {
+                who: self.whom("who")?,
+                owner: self.whom("whom")?,
+                percent: self.number("percent", 1000)?,
+            },
             "KeyEquals" => Condition::KeyEquals { key: self.name("key")?, value: self.value()? },
             tag @ ("KeyAbove" | "KeyBelow") => Condition::KeyCompares {
                 key: self.name("key")?,

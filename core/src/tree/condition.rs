@@ -2,7 +2,7 @@ use std::cmp::Ordering;
 use std::fmt;
 
 use super::keys::Keys;
-use crate::{Actor, ActorId, Milli, Name, Value, World};
+use crate::{Actor, ActorId, Choice, Measure, Milli, Name, Value, World};
 
 /// Whom a leaf means.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,7 +17,8 @@ pub enum Whom {
     WeakestAlly,
     /// The nearest living enemy that is not hidden from the actor, within its `forget_distance`.
     NearestEnemy,
-    /// The actor of this name.
+    /// The actor of this name. For a pet, `master` is its master. [`Tree::kind_for`](super::Tree::kind_for)
+    /// replaces the name of a pick with that of the actor who was picked.
     Named(Name),
     /// Someone else's target.
     TargetOf(Box<Whom>),
@@ -42,6 +43,14 @@ impl Whom {
         })
     }
 
+    pub(super) fn name_mut(&mut self) -> Option<&mut Name> {
+        match self {
+            Self::Named(name) => Some(name),
+            Self::TargetOf(owner) => owner.name_mut(),
+            Self::Myself | Self::Target | Self::WeakestAlly | Self::NearestEnemy => None,
+        }
+    }
+
     /// Who that is, for a leaf of `me`. One who has left the fight is nobody.
     #[inline]
     pub fn resolve<'w>(&self, world: &'w World, me: &'w Actor) -> Option<&'w Actor> {
@@ -55,7 +64,9 @@ impl Whom {
             Self::Target => me.target(),
             Self::WeakestAlly => world.weakest_ally(me, awareness),
             Self::NearestEnemy => world.nearest_enemy(me, awareness),
-            Self::Named(name) => world.id_of(name),
+            Self::Named(name) => {
+                world.id_of(me.spec().master.as_ref().filter(|_| name == "master").unwrap_or(name))
+            }
             Self::TargetOf(owner) => owner.resolve(world, me)?.target(),
         }
         .filter(|&id| world.actor(id).is_present())
@@ -129,6 +140,26 @@ pub enum Condition {
         /// The skill.
         skill: Name,
     },
+    /// The actor holds an aura.
+    #[non_exhaustive]
+    HasAura {
+        /// The actor.
+        who: Whom,
+        /// The aura.
+        aura: Name,
+        /// The least number of stacks.
+        stacks: u32,
+    },
+    /// The actor has more than a share of the threat that takes an owner's target.
+    #[non_exhaustive]
+    ThreatAbove {
+        /// The actor.
+        who: Whom,
+        /// The owner.
+        owner: Whom,
+        /// The share, where the target itself has 100.
+        percent: Milli,
+    },
     /// A blackboard key holds a number that is above, or below, a value.
     #[non_exhaustive]
     KeyCompares {
@@ -139,6 +170,33 @@ pub enum Condition {
         /// The value.
         value: Milli,
     },
+}
+
+/// How near a source is to taking an owner's target.
+#[derive(Clone, Copy, Debug)]
+pub struct ThreatShare {
+    /// Its threat.
+    pub threat: Milli,
+    /// The threat that takes the target. For the target itself, that is its own.
+    pub needed: Milli,
+}
+
+impl ThreatShare {
+    /// There is none unless `owner` chooses by threat, and has both a target and `source` on its table.
+    pub fn of(world: &World, owner: &Actor, source: &Actor) -> Option<Self> {
+        let threat_of = |id| Some(world.table(owner).entry(id)?.threat());
+        let target = owner.target().filter(|_| Measure::of(owner.spec()) == Some(Measure::Threat))?;
+        let (threat, held) = (threat_of(source.id())?, threat_of(target)?);
+        let mark = || Choice::new(world, owner).mark(Measure::Threat, held, source);
+        Some(Self { threat, needed: if source.id() == target { held } else { mark() } })
+    }
+
+    /// The one as a percentage of the other, rounded down. If nothing is needed, it is 100.
+    pub fn percent(self) -> Milli {
+        let share =
+            (i128::from(self.threat.thousandths()) * 100_000).checked_div(self.needed.thousandths().into());
+        Milli::from_thousandths(share.unwrap_or(100_000).try_into().unwrap_or(i64::MAX))
+    }
 }
 
 impl Condition {
@@ -175,6 +233,11 @@ impl Condition {
             Self::SkillReady(skill) => me.ready_at(skill) <= world.battle_tick(),
             Self::Flag(key) => keys.get(key)? == Value::Bool(true),
             Self::IsCastingSkill { who, skill } => who.resolve(world, me)?.cast()?.skill == *skill,
+            Self::HasAura { who, aura, stacks } => who.resolve(world, me)?.stacks(aura) >= *stacks,
+            Self::ThreatAbove { who, owner, percent } => {
+                let share = ThreatShare::of(world, owner.resolve(world, me)?, who.resolve(world, me)?)?;
+                share.percent() > *percent
+            }
             Self::KeyCompares { key, order, value } => {
                 matches!(keys.get(key)?, Value::Number(held) if held.cmp(value) == *order)
             }

@@ -1,5 +1,5 @@
 use super::{Condition, Operand, Status, Whom};
-use crate::{Milli, Name, Seconds, Value};
+use crate::{Milli, Name, Pick, Rules, Seconds, Value};
 
 /// What a node does.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -63,6 +63,16 @@ pub enum NodeKind {
     },
     /// Fails for this long after its child has succeeded.
     Cooldown(Seconds),
+    /// Rolls when it starts, and then runs its child or fails.
+    #[non_exhaustive]
+    Chance {
+        /// From 0 to 1.
+        probability: Milli,
+        /// For how long a bad roll stands.
+        retry_after: Seconds,
+    },
+    /// Draws one child by these weights when it starts, and runs that.
+    RandomBranch(Box<[u32]>),
     /// A node with `{key}` in an attribute. [`Tree::kind_for`](super::Tree::kind_for) says what it does.
     ReadsKeys,
     /// A leaf that only reads.
@@ -71,6 +81,45 @@ pub enum NodeKind {
     Task(Task),
     /// A node of a trace or of a later release, which can be shown but not run.
     Opaque,
+}
+
+impl NodeKind {
+    /// The names that a leaf gives for actors. Each may stand for a pick.
+    pub(super) fn names_mut(&mut self) -> impl Iterator<Item = &mut Name> {
+        use Condition::{HasAura, HasTarget, HpBelow, IsCasting, IsCastingSkill, IsDead, IsHit, Within};
+        let whoms = match self {
+            Self::Condition(
+                Condition::IsTargeting { who, whom } | Condition::ThreatAbove { who, owner: whom, .. },
+            ) => [Some(who), Some(whom)],
+            Self::Condition(
+                IsDead(who)
+                | IsHit(who)
+                | HasTarget(who)
+                | IsCasting(who)
+                | IsCastingSkill { who, .. }
+                | HpBelow { who, .. }
+                | Within { who, .. }
+                | HasAura { who, .. },
+            )
+            | Self::Task(
+                Task::Chase(who) | Task::Cast { on: who, .. } | Task::KeepDistance { from: who, .. },
+            ) => [Some(who), None],
+            _ => [None, None],
+        };
+        whoms.into_iter().flatten().filter_map(Whom::name_mut)
+    }
+
+    /// The pick that a leaf names, if it names one.
+    pub(super) fn pick<'r>(&mut self, rules: &'r Rules) -> Option<&'r Pick> {
+        self.names_mut().find_map(|name| rules.pick(name))
+    }
+
+    /// Puts the name of the actor who was picked in the place of the pick.
+    pub(super) fn fill_in(&mut self, pick: &Pick, actor: &Name) {
+        for name in self.names_mut().filter(|name| name.strip_prefix('@') == Some(&pick.name)) {
+            name.clone_from(actor);
+        }
+    }
 }
 
 /// What a switch compares.

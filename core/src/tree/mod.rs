@@ -20,6 +20,8 @@ use serde::{Deserialize, Serialize};
 #[doc(hidden)]
 pub use catalog::{CATALOG, NodeModel, PortModel};
 pub use compile::TreeError;
+#[doc(hidden)]
+pub use condition::ThreatShare;
 pub use condition::{Condition, Whom};
 pub use keys::{Operand, key_read_by};
 pub use kind::{Cases, NodeKind, Task};
@@ -118,6 +120,8 @@ pub struct Node {
     parent: Option<NodeId>,
     /// One past its last descendant.
     end: NodeId,
+    /// Whether what it does may depend on a key or a pick.
+    varies: bool,
     spec: Box<NodeSpec>,
 }
 
@@ -201,17 +205,26 @@ impl Tree {
         &self.nodes[id.index()]
     }
 
-    /// What a node does for `actor` now, with each `{key}` read from its blackboard.
+    /// What a node of the tree that `actor` runs does for it now: with each `{key}` read from its
+    /// blackboard, and a pick replaced by whom the node last picked. It rolls no dice.
     ///
     /// The error says which key is not set, or holds what the attribute does not take. The node then fails.
     pub fn kind_for(&self, id: NodeId, world: &World, actor: &Actor) -> Result<Cow<'_, NodeKind>, TreeError> {
-        self.kind_with(id, Keys::of(world, actor))
+        if !self.node(id).varies {
+            return Ok(Cow::Borrowed(self.node(id).kind()));
+        }
+        let mut kind = self.kind_with(id, Keys::of(world, actor))?;
+        let picked = actor.tree().and_then(|state| actor.node_note(state.tree, id)?.whom.as_ref());
+        if let Some((pick, picked)) = kind.pick(world.rules()).zip(picked) {
+            kind.fill_in(pick, picked);
+        }
+        Ok(Cow::Owned(kind))
     }
 
-    fn kind_with(&self, id: NodeId, keys: Keys<'_>) -> Result<Cow<'_, NodeKind>, TreeError> {
+    fn kind_with(&self, id: NodeId, keys: Keys<'_>) -> Result<NodeKind, TreeError> {
         match self.node(id).kind() {
-            NodeKind::ReadsKeys => compile::with_keys(self, id, keys).map(Cow::Owned),
-            kind => Ok(Cow::Borrowed(kind)),
+            NodeKind::ReadsKeys => compile::with_keys(self, id, keys),
+            kind => Ok(kind.clone()),
         }
     }
 

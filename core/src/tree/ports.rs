@@ -38,7 +38,11 @@ impl<'a> Written<'a> {
     }
 
     pub(super) fn whom(&self, port: &str) -> Result<Whom, TreeError> {
-        self.read(port, "self, target, weakest_ally, nearest_enemy or an actor's name", Whom::from_attribute)
+        self.read(
+            port,
+            "self, target, master, weakest_ally, nearest_enemy, a pick or an actor's name",
+            Whom::from_attribute,
+        )
     }
 
     pub(super) fn value(&self) -> Result<Value, TreeError> {
@@ -97,6 +101,22 @@ impl<'a> Written<'a> {
             let count = if count < 0 { (children + count + 1).max(0) } else { count };
             (count <= children).then_some(count as u16)
         })
+    }
+
+    /// A weight for each child. One weight alone is that of every child.
+    pub(super) fn weights(&self) -> Result<Box<[u32]>, TreeError> {
+        let children = usize::from(self.children);
+        self.read(
+            "weights",
+            format_args!("{children} whole numbers with `;` between them, not all 0"),
+            |text| {
+                let given: Vec<u32> =
+                    text.split(';').map(|weight| parsed(weight.trim())).collect::<Option<_>>()?;
+                let weights = if given.len() == 1 { given.repeat(children) } else { given };
+                (weights.len() == children && weights.iter().any(|&weight| weight > 0))
+                    .then(|| weights.into())
+            },
+        )
     }
 
     pub(super) fn read<T>(

@@ -1,9 +1,9 @@
 //! What each node with children does.
 
 use super::{Outcome, Run, first_child};
-use crate::Seconds;
 use crate::tree::Status::{self, Failure, Running, Success};
 use crate::tree::{NodeId, NodeKind, NodeResult};
+use crate::{Milli, Seconds};
 
 /// How a pass over the children of a sequence or a fallback ended.
 pub(super) struct Pass {
@@ -54,15 +54,19 @@ impl Run<'_> {
             NodeKind::Loop { goes_on, rounds } => self.go_round(id, goes_on, rounds),
             NodeKind::KeepRunning => Some(if self.tick(child) == Some(Failure) { Failure } else { Running }),
             NodeKind::RunOnce { then_skip } => self.run_once(id, then_skip),
+            NodeKind::Chance { probability, retry_after } => self.chance(id, probability, retry_after),
+            NodeKind::RandomBranch(ref weights) => {
+                let child = self.running_child(id).or_else(|| self.draw(id, weights))?;
+                self.tick(child)
+            }
             NodeKind::Cooldown(time) => self.cooldown(id, time),
             NodeKind::Timeout(limit) if limit > Seconds::ZERO && self.has_passed(id, limit) => {
                 self.without_child(id, Some(Failure))
             }
             NodeKind::Delay(delay) if !self.has_passed(id, delay) => self.without_child(id, Some(Running)),
             NodeKind::Timeout(_) | NodeKind::Delay(_) => self.tick(child),
-            NodeKind::ReadsKeys => self.tick_with_keys(id),
-            NodeKind::Condition(_) | NodeKind::Task(_) | NodeKind::Opaque => {
-                unreachable!("`tick_as` takes leaves, and a fight refuses opaque nodes")
+            NodeKind::Condition(_) | NodeKind::Task(_) | NodeKind::ReadsKeys | NodeKind::Opaque => {
+                unreachable!("`tick` takes leaves and reads keys, and a fight refuses opaque nodes")
             }
         }
     }
@@ -225,6 +229,37 @@ impl Run<'_> {
             self.note(id, Some((status == Success).into()), None);
         }
         Some(status)
+    }
+
+    /// Its note is its last roll, in thousandths.
+    fn chance(&mut self, id: NodeId, probability: Milli, retry_after: Seconds) -> Outcome {
+        if !self.previous.is_running(id) {
+            let (now, rate) = (self.world.battle_tick(), self.world.rules().tick_rate);
+            let is_bad = |roll: i64| roll >= probability.thousandths();
+            let recent = self.note_of(id).filter(|note| now.since(note.at) < rate.ticks_in(retry_after));
+            let roll =
+                recent.and_then(|note| note.number).filter(|&roll| is_bad(roll)).unwrap_or_else(|| {
+                    let roll = self.dice().below(1000).cast_signed();
+                    self.note(id, Some(roll), None);
+                    roll
+                });
+            if is_bad(roll) {
+                return self.without_child(id, Some(Failure));
+            }
+        }
+        self.tick(first_child(id))
+    }
+
+    /// Draws a child. The node's note is its place.
+    fn draw(&mut self, id: NodeId, weights: &[u32]) -> Option<NodeId> {
+        let roll = self.dice().below(weights.iter().copied().map(u64::from).sum());
+        let mut below = 0;
+        let place = weights.iter().position(|&weight| {
+            below += u64::from(weight);
+            roll < below
+        })?;
+        self.note(id, Some(place as i64), None);
+        self.tree.children(id).nth(place)
     }
 
     /// Its note is the battle tick at which it is ready.

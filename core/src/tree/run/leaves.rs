@@ -80,7 +80,7 @@ impl Run<'_> {
         if skill.cast_ticks == 0 { Status::Success } else { Status::Running }
     }
 
-    fn fail_cast(&mut self, id: NodeId, skill: SkillId, refusal: Refusal) -> Status {
+    pub(super) fn fail_cast(&mut self, id: NodeId, skill: SkillId, refusal: Refusal) -> Status {
         self.intend(id, Deed::FailCast(skill, refusal));
         Status::Failure
     }

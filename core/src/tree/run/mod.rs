@@ -10,12 +10,13 @@
 
 mod branches;
 mod leaves;
+mod picks;
 
 use super::keys::Keys;
 use super::opening::Opening;
 use super::{NodeId, NodeKind, NodeResults, Status, Tree, TreeId};
 use crate::event::Refusal;
-use crate::fight::{Memory, Mind, SkillBook, SkillId};
+use crate::fight::{Memory, Mind, OwnDice, Roller, SkillBook, SkillId};
 use crate::world::NodeNote;
 use crate::{
     Action, Actor, ActorId, BattleTick, Event, Extensions, Name, Position, Seconds, Targets, Value, World,
@@ -46,6 +47,7 @@ pub(crate) struct Run<'a> {
     pub(crate) tree: &'a Tree,
     pub(crate) tree_id: TreeId,
     pub(crate) actor: &'a Actor,
+    pub(crate) seed: u64,
     pub(crate) first_skill: SkillId,
     pub(crate) previous: &'a NodeResults,
     pub(crate) mind: &'a mut Mind,
@@ -87,7 +89,8 @@ impl<'a> Run<'a> {
     }
 
     fn tick(&mut self, id: NodeId) -> Outcome {
-        let outcome = self.tick_as(id, self.tree.node(id).kind());
+        let node = self.tree.node(id);
+        let outcome = if node.varies { self.tick_varying(id) } else { self.tick_as(id, node.kind()) };
         self.record(id, outcome);
         outcome
     }
@@ -107,15 +110,20 @@ impl<'a> Run<'a> {
         }
     }
 
-    /// Ticks a node that has `{key}` in an attribute.
+    /// Ticks a node that has `{key}` in an attribute, or that may name a pick.
     #[cold]
-    fn tick_with_keys(&mut self, id: NodeId) -> Outcome {
-        let tree = self.tree;
-        let Ok(kind) = tree.kind_with(id, self.keys()) else {
-            self.last_leaf = Some(id);
-            return Some(Status::Failure);
-        };
-        self.tick_as(id, &kind)
+    fn tick_varying(&mut self, id: NodeId) -> Outcome {
+        let Ok(mut kind) = self.tree.kind_with(id, self.keys()) else { return self.fail(id) };
+        match kind.pick(self.world.rules()) {
+            Some(pick) => self.tick_on_pick(id, kind, pick),
+            None => self.tick_as(id, &kind),
+        }
+    }
+
+    /// Fails a node that cannot even be tried. The path ends there.
+    fn fail(&mut self, id: NodeId) -> Outcome {
+        self.last_leaf = Some(id);
+        Some(Status::Failure)
     }
 
     #[inline]
@@ -144,6 +152,10 @@ impl<'a> Run<'a> {
 
     fn memory(&mut self) -> &mut Memory {
         self.mind.memory()
+    }
+
+    fn dice(&mut self) -> OwnDice<'_> {
+        self.mind.dice(self.seed, self.actor, Roller::SkillOrTree)
     }
 
     fn keys(&self) -> Keys<'_> {
