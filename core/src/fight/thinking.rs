@@ -62,6 +62,7 @@ impl Fight {
                 tree,
                 tree_id,
                 actor,
+                seed: self.setup.seed,
                 first_skill,
                 previous,
                 mind,

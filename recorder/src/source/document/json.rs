@@ -1,6 +1,7 @@
 //! JSON as people write it: with comments and trailing commas.
 //!
-//! `serde_json` takes neither, keeps no places, and reads numbers as floats.
+//! `serde_json` takes neither, keeps no places, and reads numbers as floats. `jsonc-parser` refuses `True`,
+//! which C# writes, and `#` comments.
 
 use std::borrow::Cow;
 use std::ops::Range;
