@@ -6,6 +6,7 @@
 mod auras;
 mod not;
 mod pick;
+mod readings;
 mod recent;
 mod scores;
 mod standing;
@@ -20,11 +21,12 @@ use serde::Serialize;
 
 pub use self::not::WhyNot;
 use self::pick::{PickExplanation, WeighedCandidate};
+pub use self::readings::node_note;
 use self::recent::Recent;
 pub use self::scores::ScoreExplanation;
 pub use self::standing::{Footing, Share, Standing};
 pub use self::taunts::TauntFate;
-pub use self::tree::{TreeExplanation, TurnedAway, node_note};
+pub use self::tree::{TreeExplanation, TurnedAway};
 use super::casts::LostCast;
 use super::{Death, ScanError};
 use crate::describe::UnknownActor;
