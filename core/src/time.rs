@@ -135,6 +135,18 @@ impl From<TickRate> for u32 {
 pub struct Seconds(u64);
 
 impl Seconds {
+    /// Reads a time as people write it: `12.4`, `12.4s`, `1:02.5` or `1:00:02`.
+    #[doc(hidden)]
+    pub fn from_clock(text: &str) -> Option<Self> {
+        let mut fields = text.trim().trim_end_matches(['s', 'S']).trim_end().rsplit([':', '：']);
+        let mut nanos = fields.next()?.parse::<Self>().ok()?.nanos();
+        for (unit, field) in [60_000_000_000_u64, 3_600_000_000_000].into_iter().zip(fields.by_ref()) {
+            (nanos < unit).then_some(())?;
+            nanos = nanos.checked_add(field.parse::<u64>().ok()?.checked_mul(unit)?)?;
+        }
+        fields.next().is_none().then_some(Self(nanos))
+    }
+
     /// No time.
     pub const ZERO: Self = Self(0);
 

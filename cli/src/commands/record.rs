@@ -81,7 +81,11 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     }
     let fight = Fight::new(scenario.setup().clone()).with_context(|| args.scenario.display().to_string())?;
     let inputs: Vec<_> = scenario.files().iter().chain(&args.commands).map(PathBuf::as_path).collect();
-    let live = args.commands.as_deref().map(|path| LiveInput::open(path, scenario.setup())).transpose()?;
+    let live = args
+        .commands
+        .as_deref()
+        .map(|path| LiveInput::open(path, scenario.setup(), args.settings.text))
+        .transpose()?;
     let wake = live.as_ref().map(LiveInput::waker);
     interrupt::catch(move || wake.iter().for_each(|wake| wake()))?;
     let (session, path) = args.start(fight, &inputs)?;

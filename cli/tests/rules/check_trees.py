@@ -34,10 +34,10 @@ BRANCHES = [*SERIES, *DECORATORS, *SWITCHES, "Parallel", "ParallelAll", "IfThenE
 RESUMING = {"Sequence", "Fallback", "SequenceWithMemory", "IfThenElse", *DECORATORS}
 # A game's leaves, a subtree that is used twice, and aggro's own spelling of a node.
 AWKWARD = """<root><BehaviorTree ID="awkward"><Selector><Condition ID="Enraged"/><SubTree ID="part"/>
-    <ReactiveSequence><SubTree ID="part"/><SubTree ID="guard"/><Wait time="2"/></ReactiveSequence></Selector>
+    <ReactiveSequence><SubTree ID="part"/><SubTree ID="guard"/><Wait time="2"/><Attack/></ReactiveSequence></Selector>
   </BehaviorTree><BehaviorTree ID="part"><Cooldown seconds="3"><Roar/></Cooldown></BehaviorTree>
   <TreeNodesModel><Action ID="Roar"><input_port name="volume" default="7"/></Action>
-    <Action ID="Wait"><input_port name="time"/></Action></TreeNodesModel></root>"""
+    <Action ID="Wait"><input_port name="time"/></Action><Action ID="Attack" owner="game"/></TreeNodesModel></root>"""
 
 
 def load(text: str) -> None:

@@ -96,6 +96,8 @@ pub struct Fight {
 struct Scratch {
     candidates: Vec<Candidate>,
     intents: Vec<Intent>,
+    /// What happens as soon as one tree has ticked.
+    tree_events: Vec<Event>,
     /// For a tree of more than 64 nodes.
     spare_results: NodeResults,
     spare_lists: Vec<Vec<ActorId>>,

@@ -49,7 +49,6 @@ impl Fight {
         let previous = last.map_or(&NodeResults::NONE, |last| &last.results);
         let mind = &mut self.private.minds[id.index()];
 
-        let mut events = Vec::new();
         let opening = tree.opening(actor, world.battle_tick());
         let is_cooling_down = || self.skills.get(first_skill).is_cooling_down(world, actor);
         let (leaf, mut results) = opening.wait(is_cooling_down).unwrap_or_else(|| {
@@ -68,7 +67,7 @@ impl Fight {
                 mind,
                 results: &mut results,
                 intents,
-                events: &mut events,
+                events: &mut self.scratch.tree_events,
                 last_leaf: None,
             }
             .tick_from(opening);
@@ -83,7 +82,9 @@ impl Fight {
         let far = actor.target().is_none() && !world.has_enemy_within(actor, world.rules().ai.far_distance);
         let repeats =
             last.is_some_and(|last| last.leaf == Some(leaf) && last.far == far && last.results == results);
-        events.into_iter().for_each(|event| self.emit(event));
+        if !self.scratch.tree_events.is_empty() {
+            self.emit_tree_events();
+        }
         if !(repeats && on_schedule) {
             self.tell_tree_tick(TreeTick {
                 actor: id,
@@ -96,6 +97,13 @@ impl Fight {
         } else if !results.is_inline() {
             self.scratch.spare_results = results;
         }
+    }
+
+    #[cold]
+    fn emit_tree_events(&mut self) {
+        let mut events = std::mem::take(&mut self.scratch.tree_events);
+        events.drain(..).for_each(|event| self.emit(event));
+        self.scratch.tree_events = events;
     }
 
     /// Halts whatever is running, so that the tree starts over when it next can.

@@ -214,11 +214,12 @@ impl Builder {
             setup.trees.retain(|earlier| earlier.name() != tree.name());
             setup.trees.push(Arc::clone(tree));
         }
-        let warnings = files.iter().flat_map(TreeFile::warnings).chain(scenario.warnings());
+        let of_trees = files.iter().flat_map(|file| file.warnings_in(&setup));
+        let warnings = of_trees.chain(scenario.warnings().iter().cloned()).collect();
         let kinds = std::mem::take(&mut setup.actors);
         let fight = Fight::with_extensions(setup, extensions.clone())?;
         kinds.iter().try_for_each(|kind| fight.check_actor(kind))?;
         let kinds = kinds.into_iter().map(|kind| (kind.name.to_string(), kind)).collect();
-        Ok(Config { fight, kinds, warnings: warnings.cloned().collect() })
+        Ok(Config { fight, kinds, warnings })
     }
 }

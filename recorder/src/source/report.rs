@@ -174,6 +174,11 @@ impl Report {
         Opened { source, span }
     }
 
+    /// A report with no faults, in which the spans of this one mean the same.
+    pub(super) fn with_same_texts(&self) -> Self {
+        Self { sources: self.sources.clone(), ..Self::default() }
+    }
+
     /// The text at `span`, unless that is nowhere.
     pub(super) fn at(&self, span: Span) -> Option<Opened> {
         let source = self.sources.get((span.source as usize).checked_sub(1)?)?;

@@ -81,7 +81,10 @@ fn of_kind(kind: Kind) -> Value {
     let list = |items, least, most| json!({ "type": "array", "items": of_kind(items), "minItems": least, "maxItems": most });
     match kind {
         Kind::Text | Kind::Verb => json!({ "type": "string" }),
-        Kind::Seconds | Kind::Number => json!({ "type": "number", "minimum": 0 }),
+        Kind::Seconds => {
+            json!({ "anyOf": [of_kind(Kind::Number), { "type": "string", "pattern": r"^(\d+:){1,2}[0-5]?\d(\.\d+)?$" }] })
+        }
+        Kind::Number => json!({ "type": "number", "minimum": 0 }),
         Kind::RolledSeconds => json!({ "anyOf": [of_kind(Kind::Seconds), list(Kind::Seconds, 2, 2)] }),
         Kind::Share => json!({ "type": "number", "minimum": 0, "maximum": 1 }),
         Kind::Words(all) => words(all),

@@ -67,3 +67,23 @@ fn a_file_takes_one_game_at_a_time() {
     drop(start().unwrap());
     start().expect("a game that is only dropped frees its file too");
 }
+
+#[test]
+fn a_slip_in_a_games_tree_gets_a_warning_wherever_the_tree_is() {
+    let config = "auras.burn = {}\npicks.victim = {}\n";
+    let cases = [
+        ("<Chase who='nearest_enemey'/>", "`nearest_enemy`"),
+        ("<Chase who='@victm'/>", "`victim`"),
+        ("<HpBelow percent='0.6'/>", "write 60"),
+    ];
+    for (node, words) in cases {
+        let xml = format!("<root><BehaviorTree ID='t'>{node}</BehaviorTree></root>");
+        for builder in [
+            Game::builder().config_text(config).tree_text(&xml),
+            Game::builder().config_text(format!("{config}trees = [\"{xml}\"]")),
+        ] {
+            let said: Vec<_> = builder.start().unwrap().warnings().iter().map(ToString::to_string).collect();
+            assert!(matches!(&said[..], [only] if only.contains(words)), "{node}: {said:?}");
+        }
+    }
+}

@@ -32,6 +32,15 @@ fn a_ticks_commands_come_in_file_order_whatever_their_times() {
 }
 
 #[test]
+fn a_time_can_be_written_as_on_a_clock() {
+    let text = "duration = '1:00'\ncommands = [{ at = '0:48', every = '5s', until = 00:00:55, do = 'mark', label = 'x' }]";
+    let scenario = Scenario::parse(text).unwrap();
+    assert_eq!(commands(&scenario).iter().map(|(tick, _)| *tick).collect::<Vec<_>>(), [960, 1060]);
+    assert_eq!(scenario.last_tick(), Tick(1200));
+    assert_refused(Scenario::parse("duration = '0:75'"), 1, "expected seconds");
+}
+
+#[test]
 fn a_repeat_runs_to_the_end_of_the_fight() {
     let text = r#"commands = [{ at = 0, every = 5, actor = "Tank", do = "hide" }]"#;
     assert_eq!(times(text), [(0, "hide"), (100, "hide"), (200, "hide")]);

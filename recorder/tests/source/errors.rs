@@ -158,6 +158,62 @@ fn a_likely_slip_that_can_still_run_is_a_warning() {
     }
 }
 
+/// Each warning about a scenario of a guard and a tank, with its line and its help.
+fn warnings(text: &str) -> Vec<String> {
+    let scenario = with_roster(text).unwrap_or_else(|error| panic!("{error}"));
+    let line = |it: &aggro_recorder::source::Problem| {
+        format!("{}: {} {}", it.line().unwrap(), it.message(), it.help().unwrap_or_default())
+    };
+    scenario.warnings().iter().map(line).collect()
+}
+
+#[test]
+fn a_silent_mistake_gets_a_warning_that_points_and_suggests() {
+    let spawn = |keys: &str| format!("commands = [{{ actor = 'Wolf', do = 'spawn', {keys} }}]");
+    let set = |key: &str| format!("commands = [{{ actor = 'Guard', do = 'set', key = '{key}', value = 2 }}]");
+    let tree = |nodes: &str| {
+        format!(
+            "trees = [\"<root><BehaviorTree ID='guard'><Sequence>{nodes}</Sequence></BehaviorTree></root>\"]"
+        )
+    };
+    let knock = |by: &str| {
+        format!(
+            "skills.knock.effects = [{{ do = 'scale_threat', factor = 0.5{by} }}]\n{}",
+            tree("<Cast skill='knock'/>")
+        )
+    };
+    let reads_phase = tree("<KeyEquals key='phase' value='2'/>");
+    let cases = [
+        (spawn("team = 'kepe'"), Some("did you mean `keep`?")),
+        (spawn("team = 'keep2'"), None),
+        (spawn("team = 'deep'"), None),
+        (spawn("team = '?'"), Some("write team = { name = \"?\" }")),
+        (spawn("team = { name = '?' }"), None),
+        (format!("{}\n{reads_phase}", set("phaes")), Some("a tree reads `phase`")),
+        (format!("{}\n{reads_phase}", set("phase")), None),
+        (set("mood"), None),
+        (set("threat_factor"), Some("give the actor an aura")),
+        (tree("<KeyEquals key='has_traget'/>"), Some("did you mean `has_target`?")),
+        (tree("<SetKey key='enraged'/><Wait seconds='{enragd}'/>"), Some("a tree reads `enragd`")),
+        ("threat.reach = 0".to_owned(), Some("for no limit, write \"none\"")),
+        ("threat.reach = 0.5".to_owned(), None),
+        (knock(""), Some("add by = \"target\"")),
+        (knock(", by = 'target'"), None),
+        (
+            "commands = [{ actor = 'Guard', do = 'threat', target = 'Tank', amount = 1 }]".to_owned(),
+            Some("no threat table"),
+        ),
+    ];
+    for (text, words) in cases {
+        let said = warnings(&text);
+        assert_eq!(said.len(), words.iter().len(), "{text}: {said:?}");
+        assert!(
+            said.iter().zip(words).all(|(said, words)| said.starts_with("3: ") && said.contains(words)),
+            "{said:?}"
+        );
+    }
+}
+
 #[test]
 fn an_error_shows_little_of_a_long_line_and_no_control_characters() {
     let padding = r#"{"do": "mark", "label": "a"}, "#.repeat(1000);

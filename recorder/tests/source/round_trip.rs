@@ -39,6 +39,15 @@ fn commands_that_the_fight_rejected_come_back_too() {
     assert_eq!(commands(&rewritten(&Setup::default(), &given, Tick(0))), given);
 }
 
+#[test]
+fn a_team_that_is_called_a_question_mark_comes_back() {
+    let mut setup = Setup::default();
+    setup.actors.push(ActorSpec::new("Ann", "?"));
+    let given = [(0, Command::spawn(ActorSpec::new("Bob", "?")))];
+    let copy = rewritten(&setup, &given, Tick(0));
+    assert_eq!((copy.setup(), commands(&copy)), (&setup, given.to_vec()));
+}
+
 /// The property tests of every crate draw on these fights, so a verb that they lack is not tested.
 #[test]
 fn the_random_fights_use_every_verb() {

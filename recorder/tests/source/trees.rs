@@ -179,6 +179,11 @@ fn a_tree_in_a_scenario_has_the_scenarios_lines_and_names() {
         ("<Atack/>", "did you mean `Attack`?"),
         ("<Cast skill='firebal'/>", "did you mean `fireball`?"),
         ("<Chase who='Tnak.target'/>", "did you mean `Tank`?"),
+        ("<Chase who='@nobody'/>", "unknown pick"),
+        ("<Chase who='master'/>", "unknown actor `master`"),
+        ("<HasAura aura='burn'/>", "unknown aura"),
+        ("<RandomBranch weights='1;2;3'><Die/><Die/></RandomBranch>", "2 whole numbers"),
+        ("<Chance probability='30'><Die/></Chance>", "from 0 to 1"),
         ("<Chase who='weakest_aly'/>", "did you mean `weakest_ally`?"),
     ];
     for (nodes, words) in cases {

@@ -36,6 +36,8 @@ impl EventView<'_> {
         let note = match (node.spec().tag.as_str(), number, whom) {
             (_, _, Some(whom)) => format!("picks {}", self.name(whom)),
             ("SequenceWithMemory", ..) => format!("will go on{}", clause(" at ", child())),
+            ("RandomBranch", ..) => format!("draws{}", clause(" ", child())),
+            ("Chance", Some(roll), _) => format!("rolls {}", aggro_core::Milli::from_thousandths(roll)),
             ("RunOnce", ..) => "has had its one run".to_owned(),
             ("Cooldown", Some(ready), _) => {
                 format!("is ready again in {}", Clock(self.time_until(BattleTick(ready as u32))))

@@ -96,16 +96,7 @@ impl fmt::Display for Clock {
 
 /// Reads `12.4`, `12.4s`, `1:02.5` or `1:00:02`. The error says what is expected.
 pub fn parse_time(text: &str) -> Result<Seconds, &'static str> {
-    let read = || {
-        let mut fields = text.trim().trim_end_matches(['s', 'S']).trim_end().rsplit([':', '：']);
-        let mut nanos = fields.next()?.parse::<Seconds>().ok()?.nanos();
-        for (unit, field) in [60_000_000_000_u64, 3_600_000_000_000].into_iter().zip(fields.by_ref()) {
-            (nanos < unit).then_some(())?;
-            nanos = nanos.checked_add(field.parse::<u64>().ok()?.checked_mul(unit)?)?;
-        }
-        fields.next().is_none().then(|| Seconds::from_nanos(nanos))
-    };
-    read().ok_or("expected a time such as 12.4, 12.4s or 1:02.5")
+    Seconds::from_clock(text).ok_or("expected a time such as 12.4, 12.4s or 1:02.5")
 }
 
 /// `1 switch`, `1,200 switches`.

@@ -265,7 +265,14 @@ fn node(category: Category) -> impl Strategy<Value = NodeSpec> {
         let mut node = NodeSpec::new(model.tag, 0);
         for port in model.ports {
             let values: &[&str] = match port.name {
-                "who" | "whom" => &["self", "target", "weakest_ally", "nearest_enemy", "Guard.target"],
+                "who" | "whom" => {
+                    &["self", "target", "weakest_ally", "nearest_enemy", "Guard.target", PICKS[0]]
+                }
+                "aura" => &AURAS,
+                "stacks" => &["1", "2"],
+                "probability" => &["0.3", "0.9"],
+                "retry_after" => &["0", "0.4"],
+                "weights" => &["1"],
                 "skill" => &SKILLS,
                 "key" | "output_key" => &["alarm"],
                 "value" if matches!(model.tag, "KeyAbove" | "KeyBelow") => &["1", "3"],

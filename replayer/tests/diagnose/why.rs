@@ -1,3 +1,5 @@
+mod readings;
+
 use std::collections::BTreeSet;
 
 use aggro_core::event::Cause;

@@ -18,6 +18,7 @@ use aggro_replayer::describe::{Clock, counted};
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Run;
+use crate::args::Text;
 use crate::{interrupt, output};
 
 const LINES_READ_AHEAD: usize = 1024;
@@ -40,7 +41,7 @@ pub(super) struct LiveInput {
 }
 
 impl LiveInput {
-    pub(super) fn open(path: &Path, setup: &Setup) -> Result<Self> {
+    pub(super) fn open(path: &Path, setup: &Setup, text: Text) -> Result<Self> {
         let (name, input): (_, Box<dyn Read + Send>) = if path == Path::new("-") {
             ("standard input".to_owned(), Box::new(io::stdin()))
         } else {
@@ -54,7 +55,7 @@ impl LiveInput {
             Self { name: name.clone(), sender: sender.clone(), messages, late_lines: 0, was_ahead: false };
         let setup = setup.clone();
         thread::Builder::new().spawn(move || {
-            let mut lines = LiveCommands::new(input, name, &setup, None);
+            let mut lines = LiveCommands::new(input, name, &setup, text.encoding);
             while let Some(entry) = lines.next() {
                 sender.send(Message::Line(lines.line(), entry)).ok()?;
             }

@@ -1,6 +1,7 @@
 //! Actors, and the tables of settings.
 
-use aggro_core::{ActorSpec, Authority, Name, SettingError};
+use aggro_core::world::Blackboard;
+use aggro_core::{ActorSpec, Authority, Milli, Name, SettingError};
 
 use super::Reader;
 use super::fields::{Field, Fields};
@@ -39,16 +40,13 @@ impl Reader {
 
     /// A fight can reject a `spawn` command that leaves these unknown, but cannot start from such an actor.
     fn refuse_unknowns(&mut self, fields: &Fields<'_>) {
-        for field in ["team", "hp", "position"].into_iter().filter_map(|key| fields.get(key)) {
-            if field.node.spelled() == Some(UNKNOWN) {
-                self.report.error(field.fault("must be known for this actor"));
-            }
-        }
+        unknowns(fields, "must be known for this actor").for_each(|fault| self.report.error(fault));
     }
 
     /// The actor of a `spawn` command.
     pub(in crate::source) fn newcomer(&mut self, fields: &Fields<'_>) -> ActorSpec {
         let name = self.spawned_name(fields);
+        unknowns(fields, "is unknown, so this `spawn` is rejected").for_each(|fault| self.report.warn(fault));
         self.actor(fields, ActorSpec::new(name, UNKNOWN))
     }
 
@@ -87,12 +85,26 @@ impl Reader {
         spec
     }
 
+    /// A team's name, unless it is unknown. A team that is really called `?` is written `{ name = "?" }`.
     fn team(&mut self, field: Field<'_>) -> Option<Name> {
-        let team = self.sound(field.name()).filter(|&team| team != UNKNOWN)?;
-        if let Some(fault) = self.team_lookalikes.note(team, field.span()) {
+        let spelled_out = field.node.get("name").map(|node| Field { node, ..field });
+        let team = self.sound(spelled_out.unwrap_or(field).name())?;
+        let team = Name::from(Some(team).filter(|&team| team != UNKNOWN || spelled_out.is_some())?);
+        if let Some(fault) = self.team_lookalikes.note(&team, field.span()) {
             self.report.warn(fault.help("they are two teams, and so are hostile"));
         }
-        Some(team.into())
+        self.teams.note(&team, field.span());
+        Some(team)
+    }
+
+    /// The key of a `set`.
+    pub(in crate::source) fn blackboard_key(&mut self, field: Field<'_>) -> Option<Name> {
+        let key = Name::from(self.sound(field.name())?);
+        if Blackboard::BUILT_IN.contains(&key.as_str()) {
+            return self.report.fail(field.expected("a key that aggro does not fill itself"));
+        }
+        self.keys.written.note(&key, field.span());
+        Some(key)
     }
 
     pub(in crate::source) fn selector(&mut self, field: Field<'_>) -> Option<Name> {
@@ -144,10 +156,27 @@ impl Reader {
                 _ => field.digits().unwrap_or_default(),
             };
             match set(field.key, &text) {
+                Ok(())
+                    if ["reach", "forget_distance"].contains(&field.key)
+                        && text.parse() == Ok(Milli::ZERO) =>
+                {
+                    let way_out = if field.key == "reach" { r#""none""# } else { "a large number" };
+                    let fault = field.fault("is 0, so only an enemy on the very same spot can be a target");
+                    self.report.warn(fault.help(format!("for no limit, write {way_out}")));
+                }
                 Ok(()) => {}
                 Err(SettingError::Expected(what)) => self.report.error(field.bad_number(what)),
                 Err(error) => self.report.error(field.fault(format_args!("cannot be set: {error}"))),
             }
         }
     }
+}
+
+/// A fault for each of an actor's team, hit points and position that is `?`.
+fn unknowns(fields: &Fields<'_>, complaint: &str) -> impl Iterator<Item = Fault> {
+    let given = ["team", "hp", "position"].into_iter().filter_map(|key| fields.get(key));
+    given.filter(|field| field.node.spelled() == Some(UNKNOWN)).map(move |field| match field.key {
+        "team" => field.fault(complaint).help(r#"for a team that is called ?, write team = { name = "?" }"#),
+        _ => field.fault(complaint),
+    })
 }

@@ -72,6 +72,7 @@ impl Reader {
     }
 
     pub(in crate::source) fn master_name(&mut self, field: Field<'_>) -> Option<Name> {
+        self.has_pets = true;
         if field.node.spelled() == Some("self") { Some("self".into()) } else { self.actor_name(field) }
     }
 

@@ -11,12 +11,15 @@ mod expect_file;
 mod fields;
 mod names;
 mod scenario;
+mod slips;
 mod values;
 
 use aggro_core::{Measure, Name, Setup, Skill};
 
 pub(super) use self::fields::{Field, Fields};
 use self::names::{Lookalikes, Names};
+pub(super) use self::slips::Keys;
+use self::slips::Uses;
 use super::Overrides;
 use super::report::{Report, Span};
 use super::tree::Library;
@@ -37,6 +40,9 @@ pub(super) struct Reader {
     named_by_trees: Vec<(Name, Span)>,
     actor_lookalikes: Lookalikes,
     team_lookalikes: Lookalikes,
+    has_pets: bool,
+    teams: Uses,
+    keys: Keys,
     selectors: Vec<Name>,
     seed: Option<u64>,
     is_live: bool,
@@ -58,6 +64,9 @@ impl Reader {
             named_by_trees: Vec::new(),
             actor_lookalikes: Lookalikes::default(),
             team_lookalikes: Lookalikes::default(),
+            has_pets: false,
+            teams: Uses::default(),
+            keys: Keys::default(),
             selectors: built_in.chain(overrides.selectors.iter().cloned()).collect(),
             seed: overrides.seed,
             is_live: overrides.is_live,

@@ -74,6 +74,10 @@ impl Names {
             || unnumbered().and_then(|(name, _)| self.known.get(name)).is_some_and(|known| known.is_numbered)
     }
 
+    pub(super) fn defined(&self) -> impl Iterator<Item = &str> {
+        self.defined.iter().map(Name::as_str)
+    }
+
     pub(super) fn is_used(&self, text: &str) -> bool {
         self.known.get(text).is_some_and(|known| known.is_used)
     }

@@ -8,12 +8,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Reader;
 use super::fields::{Field, Fields};
+use super::names::Names;
 use crate::source::document::Node;
 use crate::source::limits::{MAX_COMMANDS, MAX_DURATION, MAX_PROBLEMS, MAX_SKILLS};
 use crate::source::report::{Fault, Span};
 use crate::source::shape::SCENARIO;
 use crate::source::spelling::suggestion;
-use crate::source::tree::{Mention, WHOM_WORDS};
+use crate::source::tree::{Mention, WHOM_WORDS, check_in_game};
 use crate::source::{Scenario, Scheduled, builtin};
 
 impl Reader {
@@ -56,9 +57,12 @@ impl Reader {
         self.resolve(&mut setup);
         self.check_answers(&scheduled, &setup);
         self.check_casts(&scheduled, &setup);
+        self.check_whom(&setup);
+        self.check_teams();
+        self.keys.check(&mut self.report);
         if !self.is_live {
             self.actors.check(&Vec::from_iter(self.picks.iter().map(String::as_str)), &mut self.report);
-            self.check_whom();
+            self.check_tables(&scheduled, &setup, fields.get("skills"));
         }
         let scheduled = scheduled.into_iter().map(|(entry, _)| entry).collect();
         Some(Scenario {
@@ -134,6 +138,8 @@ impl Reader {
                     match mention {
                         Mention::Skill(name) => _ = self.skills.mention(&name, span),
                         Mention::Actor(name) => self.named_by_trees.push((name, span)),
+                        Mention::Aura(name) => _ = self.auras.mention(&name, span),
+                        Mention::ReadKey(_) | Mention::WrittenKey(_) => self.keys.note(&mention, span),
                         Mention::Node(name) => _ = self.nodes.define(&name),
                     }
                 }
@@ -160,11 +166,23 @@ impl Reader {
         }
     }
 
-    fn check_whom(&mut self) {
+    /// Checks the actors that trees name. Unlike a command, a leaf could also have meant one of our words.
+    fn check_whom(&mut self, setup: &Setup) {
+        let mut unknown = Names::new("actor");
         for (name, span) in std::mem::take(&mut self.named_by_trees) {
-            self.actors.mention(&name, span);
+            let is_master = name == "master" && self.has_pets;
+            if self.actors.is_defined(&name) || setup.rules.pick(&name).is_some() || is_master {
+                continue;
+            }
+            if self.is_live {
+                check_in_game(&Mention::Actor(name), span, Some(setup), &mut self.report);
+            } else {
+                unknown.require(&name, span);
+            }
         }
-        self.actors.check(&WHOM_WORDS, &mut self.report);
+        let words = WHOM_WORDS.into_iter().chain(self.has_pets.then_some("master"));
+        let known = self.actors.defined().chain(self.picks.iter().map(String::as_str)).chain(words);
+        unknown.check(&Vec::from_iter(known), &mut self.report);
     }
 
     pub(super) fn check_limit(&mut self, field: Option<Field<'_>>, count: usize, limit: usize) {

@@ -3,7 +3,6 @@
 use std::borrow::Cow;
 use std::ops::RangeInclusive;
 
-use aggro_core::world::Blackboard;
 use aggro_core::{Amount, Milli, Name, ParseNumberError, Position, Seconds};
 
 use super::fields::Field;
@@ -122,14 +121,19 @@ impl<'d> Field<'d> {
         seed.ok_or_else(|| self.bad_number(format_args!("a whole number from 0 to {}", u64::MAX)))
     }
 
+    fn any_time(self) -> Option<Seconds> {
+        Seconds::from_clock(&self.digits()?)
+    }
+
     /// A length of time. It may be longer than any fight, to mean "for good".
     pub(in crate::source) fn seconds(self) -> Result<Seconds, Fault> {
-        self.parsed().ok_or_else(|| self.bad_number("a number of seconds, 0 or more"))
+        self.any_time()
+            .ok_or_else(|| self.bad_number(r#"a number of seconds, 0 or more, or a time such as "1:30""#))
     }
 
     /// A moment that a fight can reach.
     pub(super) fn time(self) -> Result<Seconds, Fault> {
-        let time = self.parsed().filter(|&time| time <= MAX_DURATION);
+        let time = self.any_time().filter(|&time| time <= MAX_DURATION);
         time.ok_or_else(|| {
             self.bad_number(format_args!("seconds from 0 to the limit of {MAX_DURATION} (a week)"))
         })
@@ -196,11 +200,6 @@ impl<'d> Field<'d> {
             _ => self.node.spelled().and_then(|text| text.trim().to_ascii_lowercase().parse().ok()),
         }
         .ok_or_else(|| self.expected("true or false"))
-    }
-
-    pub(in crate::source) fn blackboard_key(self) -> Result<Name, Fault> {
-        let key = Some(self.name()?).filter(|key| !Blackboard::BUILT_IN.contains(key));
-        key.map(Name::from).ok_or_else(|| self.expected("a key that aggro does not fill itself"))
     }
 
     /// What a blackboard key holds. Here quotes matter: `"1"` is text.

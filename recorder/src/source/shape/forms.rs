@@ -96,7 +96,7 @@ forms! {
     MasterName(Name): Kind::Text, |reader, field| reader.master_name(field), |it| name(it);
     TreeName(Name): Kind::Text, |reader, field| reader.tree_name(field), |it| name(it);
     SelectorName(Name): Kind::Selector, |reader, field| reader.selector(field), |it| name(it);
-    BlackboardKey(Name): Kind::Text, |reader, field| reader.sound(field.blackboard_key()), |it| name(it);
+    BlackboardKey(Name): Kind::Text, |reader, field| reader.blackboard_key(field), |it| name(it);
     StatusWord(Status): Kind::Status,
         |reader, field| reader.sound(field.word(Status::ALL, Status::as_str)), |it| text(it.as_str());
     FromWord(PickFrom): Kind::Words(PickFrom::WORDS),

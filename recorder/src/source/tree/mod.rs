@@ -16,14 +16,15 @@ mod xml;
 use std::path::Path;
 use std::sync::Arc;
 
-use aggro_core::Name;
 use aggro_core::tree::Tree;
+use aggro_core::{Name, Setup};
 
 pub(super) use self::library::Library;
-use self::lint::check_whom;
-pub(super) use self::mentions::{Mention, WHOM_WORDS, actors_named_by};
+pub(super) use self::lint::check_in_game;
+pub(super) use self::mentions::{Mention, WHOM_WORDS, named_by_trees};
 pub use self::print::{editor_model, portable_xml, tree_to_xml};
 pub use self::reuse::Reuse;
+use super::read::Keys;
 use super::report::{Report, Source, Span};
 use super::{Encoding, Problem, SourceError};
 
@@ -45,6 +46,9 @@ pub struct TreeFile {
     trees: Vec<Arc<Tree>>,
     main: Option<Name>,
     warnings: Vec<Problem>,
+    /// The names in its trees, and the texts that their places refer to.
+    mentions: Vec<(Mention, Span)>,
+    texts: Arc<Report>,
 }
 
 impl TreeFile {
@@ -72,14 +76,30 @@ impl TreeFile {
 
     fn build(library: &mut Library, main: Option<Name>, mut report: Report) -> Result<Self, SourceError> {
         let built = library.build_own(&mut report);
-        for (mention, span) in built.iter().flat_map(|built| &built.mentions) {
-            if let Mention::Actor(name) = mention {
-                check_whom(name, *span, std::iter::empty(), &mut report);
-            }
+        let mentions: Vec<_> = built.iter().flat_map(|built| built.mentions.iter().cloned()).collect();
+        let mut keys = Keys::default();
+        for (mention, span) in &mentions {
+            check_in_game(mention, *span, None, &mut report);
+            keys.note(mention, *span);
         }
+        keys.check(&mut report);
         let trees = built.into_iter().filter_map(|built| built.tree).collect();
         let (trees, warnings) = report.finish(Some(trees))?;
-        Ok(Self { trees, main, warnings })
+        Ok(Self { trees, main, warnings, mentions, texts: Arc::new(report) })
+    }
+
+    /// Its [`warnings`](Self::warnings), and those about names that a game with this setup does not have.
+    pub(crate) fn warnings_in(&self, setup: &Setup) -> Vec<Problem> {
+        let mut report = self.texts.with_same_texts();
+        self.mentions
+            .iter()
+            .for_each(|(mention, span)| check_in_game(mention, *span, Some(setup), &mut report));
+        let more = report.finish(Some(())).map(|((), more)| more).unwrap_or_default();
+        self.warnings
+            .iter()
+            .cloned()
+            .chain(more.into_iter().filter(|it| !self.warnings.contains(it)))
+            .collect()
     }
 
     /// Every tree, in the order written. A file that holds only a model has none.

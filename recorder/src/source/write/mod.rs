@@ -145,7 +145,11 @@ pub(super) fn setup(setup: &Setup) -> Vec<Entry<'_>> {
 /// What `spec` has that `base` does not.
 pub(super) fn actor<'a>(spec: &'a ActorSpec, base: &ActorSpec, table: &mut Table<'a>) {
     if spec.team.is_some() || base.team.is_some() {
-        table.put("team", spec.team.as_ref().map_or(text(UNKNOWN), name));
+        let team = match &spec.team {
+            Some(team) if team == UNKNOWN => Value::Table(vec![Entry::new("name", name(team))]),
+            team => team.as_ref().map_or(text(UNKNOWN), name),
+        };
+        table.put("team", team);
     }
     spec.write_keys(base, table);
 }

@@ -60,8 +60,7 @@ impl<W: Write> ScenarioWriter<W> {
                 if let Aim::Fixed(targets) = &effect.aim { targets.names() } else { &[] },
             );
         }
-        let specs = fight.trees.iter().flat_map(|tree| tree.nodes()).map(aggro_core::tree::Node::spec);
-        writer.absent.extend(specs.flat_map(crate::source::tree::actors_named_by));
+        writer.absent.extend(crate::source::tree::named_by_trees(fight));
         Ok(writer)
     }
 

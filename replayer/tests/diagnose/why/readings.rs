@@ -1,19 +1,21 @@
 //! What `why` says that each node of a tree read.
 
-use aggro_core::tree::NodeId;
 use aggro_core::Tick;
+use aggro_core::tree::NodeId;
 use aggro_replayer::diagnose::node_note;
 
 use crate::{fight, script};
 
-const RULES: &str = "[auras.burn]\nmax_stacks = 5\n[picks.anyone]\norder = 'random'\n[picks.far]\nbeyond = 30";
+const RULES: &str =
+    "[auras.burn]\nmax_stacks = 5\n[picks.anyone]\norder = 'random'\n[picks.far]\nbeyond = 30";
 const COMMANDS: &str = "0 Tank damage Guard amount=100; 0 Rogue damage Guard amount=50; 0 Guard aura Tank aura='burn'; \
     0 Guard set key='phase' value=2";
 
 /// What the root of Guard's tree read at half a second.
 fn read(root: &str) -> String {
     let tree = format!("trees = [\"<root><BehaviorTree ID='guard'>{root}</BehaviorTree></root>\"]\n");
-    let timeline = fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["decay_per_second=0", "duration=1"]);
+    let timeline =
+        fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["decay_per_second=0", "duration=1"]);
     let world = timeline.world_at(Tick(10)).unwrap();
     node_note(&world, world.named(&"Guard".into()).unwrap(), NodeId::ROOT).unwrap_or_default()
 }
@@ -32,7 +34,10 @@ fn each_node_says_what_it_read() {
         ("<Cast skill='attack' who='@far'/>", "@far is nobody"),
         ("<Cooldown seconds='3'><AlwaysSuccess/></Cooldown>", "its cooldown of 3s ends at 3s"),
         ("<RunOnce><AlwaysSuccess/></RunOnce>", "it has had its one run"),
-        ("<RandomBranch weights='0;4'><Die/><Flinch/></RandomBranch>", "it drew Flinch, which has a chance of 4 in 4"),
+        (
+            "<RandomBranch weights='0;4'><Die/><Flinch/></RandomBranch>",
+            "it drew Flinch, which has a chance of 4 in 4",
+        ),
         (
             "<Switch2 variable='{phase}' case_1='1' case_2='2'><Die/><Die/><Die/></Switch2>",
             "phase is 2, which matches case_2",
