@@ -17,7 +17,7 @@ fn read(root: &str) -> String {
     let timeline =
         fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["decay_per_second=0", "duration=1"]);
     let world = timeline.world_at(Tick(10)).unwrap();
-    node_note(&world, world.named(&"Guard".into()).unwrap(), NodeId::ROOT).unwrap_or_default()
+    node_note(&world, world.named("Guard").unwrap(), NodeId::ROOT).unwrap_or_default()
 }
 
 #[test]
@@ -57,7 +57,7 @@ fn a_roll_and_a_random_pick_are_told_as_they_fell() {
     let timeline = fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["duration=1"]);
     let told: std::collections::BTreeSet<_> = (0..=20)
         .map(|tick| timeline.world_at(Tick(tick)).unwrap())
-        .map(|world| node_note(&world, world.named(&"Guard".into()).unwrap(), NodeId::ROOT).unwrap())
+        .map(|world| node_note(&world, world.named("Guard").unwrap(), NodeId::ROOT).unwrap())
         .collect();
     assert!(told.iter().eq(["it picked Rogue; Rogue is alive", "it picked Tank; Tank is alive"]), "{told:?}");
 }
