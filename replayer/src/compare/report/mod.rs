@@ -1,10 +1,12 @@
 //! The answer to a comparison, as a value, as text and as JSON.
 
+mod json;
+
 use std::fmt;
 use std::path::Path;
 
 use aggro_core::{Seconds, Tick};
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 
 use super::consequence::Consequences;
 use super::difference::{Mismatch, table_of};
@@ -371,47 +373,6 @@ impl fmt::Display for Report {
         }
         self.write_inputs(f)?;
         self.write_findings(f)
-    }
-}
-
-impl Serialize for Report {
-    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        #[derive(Serialize)]
-        struct Json<'a> {
-            #[serde(flatten)]
-            files: &'a Files,
-            verdict: Verdict,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            tick: Option<Tick>,
-            message: String,
-            reason: Option<String>,
-            compared: Option<Compared>,
-            inputs: Option<Inputs>,
-            settings: &'a [Change],
-            difference: Option<&'a Difference>,
-            consequences: Option<&'a Consequences>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            cannot_react: Option<[&'static str; 4]>,
-            #[serde(skip_serializing_if = "Option::is_none")]
-            deterministic: Option<bool>,
-            view: Vec<String>,
-        }
-        let json = Json {
-            files: &self.files,
-            verdict: self.verdict(),
-            tick: self.difference().filter(|_| self.reason.is_none()).map(Difference::tick),
-            message: self.summary(),
-            reason: self.reason().map(|reason| format!("{reason}{}", self.stderr)),
-            compared: self.compared,
-            inputs: self.inputs,
-            settings: &self.settings,
-            difference: self.difference(),
-            consequences: self.difference().map(|_| &self.consequences),
-            cannot_react: self.frozen.map(|_| Frozen::WHAT),
-            deterministic: self.is_deterministic,
-            view: self.view_commands(),
-        };
-        json.serialize(serializer)
     }
 }
 
