@@ -144,6 +144,17 @@ impl<'a> SwitchSentence<'a> {
                     clause(" through ", tip.label.as_deref().map(Plain))
                 )
             }
+            // The skill may be another actor's, as a knock-away is.
+            Trigger::Threat(ThreatReason::Adjustment) if tip.label.is_some() => {
+                let (skill, amount) = (
+                    clause("", tip.label.as_deref().map(Plain)),
+                    Figure(tip.amount.max(-tip.amount)).rounded(),
+                );
+                format!(
+                    "{skill} {} {who}'s threat by {amount}",
+                    if tip.amount < Milli::ZERO { "lowered" } else { "raised" }
+                )
+            }
             Trigger::Threat(reason) => {
                 let what = Plain(tip.label.as_deref().unwrap_or(threat_phrase(reason)));
                 if tip.amount < Milli::ZERO {

@@ -37,8 +37,8 @@ pub use summary::{Entry, Section, SummaryTotals};
 #[doc(hidden)]
 pub use why::node_note;
 pub use why::{
-    ExplainError, Explanation, Footing, ScoreExplanation, Share, Standing, TauntFate, TreeExplanation,
-    TurnedAway, WhyNot, explain,
+    ExplainError, Explanation, Footing, PickExplanation, ScoreExplanation, Share, Standing, TauntFate,
+    TreeExplanation, TurnedAway, WeighedCandidate, WhyNot, explain,
 };
 
 pub use crate::survey::{Blow, Death};

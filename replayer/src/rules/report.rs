@@ -36,8 +36,12 @@ impl fmt::Display for KnownRules {
         f.write_str("Rules: ")?;
         let mut knows_some = false;
         for (basis, word) in [(Basis::Declared, "declared"), (Basis::Shown, "shown")] {
-            let rule = |key| Some(format!("{key} = {}", Plain(&fight.value(key)?)));
-            let rules: Vec<_> = keys().filter(|key| fight.basis(key) == basis).filter_map(rule).collect();
+            let own = self.actors.iter().map(|(actor, sheet)| (format!("{}'s ", Plain(actor)), sheet));
+            let mut rules = Vec::new();
+            for (whose, sheet) in [(String::new(), fight)].into_iter().chain(own) {
+                let rule = |key| Some(format!("{whose}{key} = {}", Plain(&sheet.value(key)?)));
+                rules.extend(keys().filter(|key| sheet.basis(key) == basis).filter_map(rule));
+            }
             match rules.len() {
                 0 => continue,
                 count if count > NAMED => write!(f, "{count} {word}; ")?,

@@ -149,3 +149,10 @@ fn a_taunt_that_only_adds_threat_forces_nothing() {
     let why = why(&lines, None);
     assert!(why.taunts[0].outcome == "threat_only" && !why.gist.contains("forces"), "{why}");
 }
+
+#[test]
+fn the_line_on_rules_has_those_of_single_actors() {
+    let factor = json!({"time": 0, "kind": "rules", "actor": "Tank", "threat_factor": 4});
+    let rules = why(&[factor, switch(0.0, "Tank")], None).rules.unwrap();
+    assert!(rules.contains("declared Tank's threat_factor = 4"), "{rules}");
+}

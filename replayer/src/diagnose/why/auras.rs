@@ -78,13 +78,15 @@ pub(super) fn on_threat(situation: &Situation<'_>, entry: Entry<'_>) -> Vec<Stri
     let redirects = world
         .bonds(source)
         .filter(|(holder, held)| held.aura.redirect > Milli::ZERO && holder.is_hostile_to(situation.owner));
+    // A game's own AI may fail to carry out a redirect that it logged.
+    let goes = if situation.is_complete() { "goes" } else { "should go" };
     let mut left = Milli::ONE;
     let given = redirects.map(|(holder, held)| {
         let share = held.aura.redirect.min(left);
         left = left - share;
         let (percent, aura) = (share.times(Milli::whole(100)), Plain(&held.aura.name));
         format!(
-            "{percent}% of its new threat goes to {} by {aura} {}.",
+            "{percent}% of its new threat {goes} to {} by {aura} {}.",
             name(holder),
             until(world, held.until)
         )

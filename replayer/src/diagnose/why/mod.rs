@@ -20,7 +20,7 @@ use aggro_core::{Actor, Measure, Name, Seconds, Tick, World};
 use serde::Serialize;
 
 pub use self::not::WhyNot;
-use self::pick::{PickExplanation, WeighedCandidate};
+pub use self::pick::{PickExplanation, WeighedCandidate};
 pub use self::readings::node_note;
 use self::recent::Recent;
 pub use self::scores::ScoreExplanation;
