@@ -80,8 +80,11 @@ impl Learner {
         self.timing.fit(lag, &mut fight);
         let think =
             fight.rules.think_interval.map(|interval| std::time::Duration::from(interval).as_secs_f64());
-        let patience = think.or(lag).unwrap_or_default();
-        let latency = think.unwrap_or_else(|| patience.max(self.timing.step().unwrap_or_default()));
+        let latency =
+            think.unwrap_or_else(|| lag.unwrap_or_default().max(self.timing.step().unwrap_or_default()));
+        // If no switch ever waited, even the shortest lead says something of the margin.
+        let patience =
+            if think.is_some() || self.margins.has_waited() { latency } else { lag.unwrap_or_default() };
         habits.latency = Seconds::from_nanos((latency * 1e9) as u64);
 
         if self.by_score.carries(1) {
@@ -94,7 +97,7 @@ impl Learner {
         if !habits.logs_threat {
             self.swings.fit(&mut actors);
         }
-        KnownRules { fight: Some(fight), actors, habits }
+        KnownRules { fight: Some(fight), actors, habits, size: 0 }
     }
 
     fn owner(&mut self, id: ActorId) -> &mut Owner {
@@ -161,7 +164,7 @@ impl Learner {
             let is_prompt = seconds(world, now.since(taunt.began.1)) <= TAUNT_WAIT;
             let is_forced = is_stated || (is_prompt && is_outranked(world, switch.owner, taunt.source));
             self.taunts.forced += usize::from(is_forced);
-            (taunt.has_target, taunt.has_voted) = (true, true);
+            (taunt.has_target, taunt.has_voted) = (is_prompt || is_stated, is_prompt || is_stated);
         }
         let Some(to) = switch.to else { return };
         if let Some(best) = owner.best_score.as_ref().filter(|_| switch.cause != Some(Cause::Taunted)) {
@@ -239,13 +242,19 @@ impl Learner {
                 .filter(|change| change.delta > Milli::ZERO || change.reason == ThreatReason::Taunt)
                 .map(|change| change.delta);
         }
+        let (switch, mut waited) = (state.switch.take(), 0.0);
         if let Some((mut lead, since)) = state.lead.take() {
-            if let Outcome::Stayed(time, _) = &mut lead.outcome {
-                *time = seconds(world, now.since(since));
+            // A lead that takes the target without having grown was only waiting for the AI to run.
+            let has_not_grown =
+                |to| table.entry(to).is_some_and(|entry| entry.threat().to_f64() <= lead.challenger.0);
+            let time = seconds(world, now.since(since));
+            if switch.as_ref().and_then(|switch| switch.to).is_some_and(has_not_grown) {
+                waited = time;
+            } else if let Outcome::Stayed(lasted, _) = &mut lead.outcome {
+                *lasted = time;
+                self.margins.note(lead);
             }
-            self.margins.note(lead);
         }
-        let switch = state.switch.take();
         let is_taunted = world.taunts(owner).any(|taunt| now < taunt.until)
             && self.fight.rules.taunt_forces != Some(false);
         let is_fixated = Choice::new(world, owner).fixates().next().is_some();
@@ -284,7 +293,7 @@ impl Learner {
                 )
             });
             if let Some((held, challenger, outcome)) =
-                stated.or_else(|| Some((aged(from)?, aged(to)?, Outcome::Switched)))
+                stated.or_else(|| Some((aged(from)?, aged(to)?, Outcome::Switched(waited))))
             {
                 self.margins.note(contest(held, challenger, to, outcome));
             }

@@ -27,9 +27,9 @@ pub(super) struct Contest {
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Outcome {
-    /// The target changed to the challenger.
-    Switched,
-    /// The same, and the game logged this mark.
+    /// The target changed to the challenger, whose lead had waited for these seconds.
+    Switched(f64),
+    /// The target changed, and the game logged this mark.
     Marked(f64),
     /// The target stayed for these seconds. The number tells one spell as the target from another.
     Stayed(f64, u64),
@@ -70,9 +70,10 @@ impl Contest {
         (now(self.held), now(self.challenger))
     }
 
-    /// The seconds from the later of its two lines to its switch.
+    /// The seconds by which its switch came after its threat.
     fn lag(&self) -> Option<f64> {
-        self.is_switch().then(|| self.held.1.min(self.challenger.1))
+        let waited = if let Outcome::Switched(waited) = self.outcome { waited } else { 0.0 };
+        self.is_switch().then(|| self.held.1.min(self.challenger.1).max(waited))
     }
 
     fn is_switch(&self) -> bool {
@@ -88,6 +89,12 @@ impl Margins {
     /// How long after the threat that caused it a switch comes, at most and as a habit.
     pub(super) fn usual_lag(&self) -> Option<f64> {
         usual_most(self.contests.iter().filter_map(Contest::lag))
+    }
+
+    pub(super) fn has_waited(&self) -> bool {
+        self.contests
+            .iter()
+            .any(|contest| matches!(contest.outcome, Outcome::Switched(waited) if waited > 0.0))
     }
 
     /// Fills in what is shown, and returns the largest margin that agrees with it.
@@ -176,7 +183,7 @@ impl Margins {
             match contest.outcome {
                 Outcome::Marked(mark) => votes.push(vote(mark - 0.003, mark + 0.003)),
                 _ if !is_sure || held <= 0.0 => {}
-                Outcome::Switched => votes.push(vote(f64::NEG_INFINITY, challenger + 0.01)),
+                Outcome::Switched(_) => votes.push(vote(f64::NEG_INFINITY, challenger + 0.01)),
                 Outcome::Stayed(time, spell) if time > patience && challenger > held => {
                     let vote = vote(challenger - 0.01, f64::INFINITY);
                     let largest = leads.entry((spell, vote.is_far)).or_insert(vote);
@@ -223,8 +230,18 @@ fn best_fit(votes: &[Vote], ratio: Option<Milli>, threshold: Option<Milli>) -> O
     };
     let switches = votes.iter().filter(|vote| vote.mark.high.is_finite()).count();
     let is_habit = |fit: &Fit| {
-        fit.tally.carries(Tally::HABIT) && switches >= Tally::HABIT && fit.threshold.high.is_finite()
+        fit.tally.carries(Tally::HABIT.max(votes.len() * 9 / 10))
+            && switches >= Tally::HABIT
+            && fit.threshold.high.is_finite()
     };
+    // A margin is no habit if only a lead or two, which a late AI would explain too, speak for it.
+    let has_leads = |fit: &Fit| {
+        let is_none = fit.threshold.low < 1.0 && fit.ratio.low == 1.0;
+        is_none
+            || ratio.or(threshold).is_some()
+            || votes.iter().filter(|vote| vote.mark.low.is_finite()).count() >= Tally::HABIT
+    };
+    let is_habit = |fit: &Fit| is_habit(fit) && has_leads(fit);
     match ratio {
         Some(ratio) => under(ratio.to_f64()).filter(is_habit),
         None => by_steps(5).filter(is_habit).or_else(|| by_steps(1).filter(is_habit)),

@@ -74,6 +74,8 @@ pub struct KnownRules {
     fight: Option<Sheet>,
     actors: BTreeMap<Name, Sheet>,
     pub(crate) habits: Habits,
+    /// How many bytes of a trace they were learned from.
+    size: u64,
 }
 
 /// What a recording tells beside its rules. Where it never logs a thing, silence proves nothing.
@@ -122,7 +124,15 @@ impl KnownRules {
         let mut known = learner.unwrap_or_default().into_rules();
         known.habits.is_scripted =
             timeline.header().tags.get("facts").is_some_and(|facts| facts == "scripted");
-        known
+        Self { size: timeline.size(), ..known }
+    }
+
+    /// Whether they can be kept for the same recording, now that it has grown to `timeline`.
+    ///
+    /// A long trace that is being written is read again only when it is a quarter longer, or each refresh would cost more than the last.
+    pub(crate) fn still_serve(&self, timeline: &Timeline) -> bool {
+        const LONG: u64 = 1 << 18;
+        self.size > LONG && timeline.size() < self.size + self.size / 4 && !timeline.is_closed()
     }
 
     /// The rules that `actor` follows. What is declared by now comes before what was learned.

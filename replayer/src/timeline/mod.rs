@@ -291,10 +291,11 @@ impl Timeline {
         let extent = |timeline: &Self| (timeline.first_tick(), timeline.last_tick, timeline.is_closed());
         Ok(if !self.reader.is_same_recording(&old.reader) || self.last_tick < old.last_tick {
             Refresh::Replaced
-        } else if extent(self) == extent(&old) {
-            Refresh::Unchanged
         } else {
-            Refresh::Grown
+            if old.rules.get().is_some_and(|known| known.still_serve(self)) {
+                self.rules = Arc::clone(&old.rules);
+            }
+            if extent(self) == extent(&old) { Refresh::Unchanged } else { Refresh::Grown }
         })
     }
 

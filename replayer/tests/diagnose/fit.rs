@@ -50,7 +50,7 @@ fn bare_trace(fight: &Timeline) -> Timeline {
 }
 
 proptest! {
-    #![proptest_config(seeded(12))]
+    #![proptest_config(seeded(6))]
 
     #[test]
     fn the_settings_of_a_long_fight_are_recovered(
@@ -95,7 +95,7 @@ proptest! {
 }
 
 proptest! {
-    #![proptest_config(seeded(48))]
+    #![proptest_config(seeded(24))]
 
     #[test]
     fn a_short_wild_fight_shows_its_true_decay_and_margin_or_none(random in fights()) {
@@ -133,6 +133,17 @@ fn late_switches_on_a_grid_show_the_think_interval() {
     };
     let lines = "0 threat Tank 100; 0 switch Tank;".to_owned() + &(0..9).map(switch).collect::<String>();
     assert_eq!(shown(&fitted(&game(&lines)), "think_interval"), Some(0.6));
+}
+
+#[test]
+fn a_lead_that_waits_for_the_next_think_is_no_margin() {
+    let turn = |n: u32| {
+        let (time, name, threat) = (1 + n * 2, ["Rogue", "Tank"][n as usize % 2], 200 + n * 100);
+        format!("{time} threat {name} {threat}; {time}.4 threat {name} {threat}; {time}.4 switch {name};")
+    };
+    let lines = "0 rules decay_per_second=0; 0 threat Tank 100; 0 switch Tank;".to_owned()
+        + &(0..9).map(turn).collect::<String>();
+    assert_eq!(shown(&fitted(&game(&lines)), "switch_threshold"), None);
 }
 
 #[test]

@@ -245,13 +245,12 @@ impl Margins {
             && case.actor.target().is_none()
             && follows_threat(case)
             && !case.actor.is_hit(case.now());
-        let is_sure = |entry: &Entry<'_>| {
-            entry.threat() - unlogged_decay(case, *entry)
-                > ROUNDING + case.situation.rules.settings().decay_per_second
-                && case.accounts.is_fresh(case.actor.id(), entry.source())
-                && case.can_choose(case.world.actor(entry.source()))
-        };
-        let Some(entry) = case.world.table(case.actor).entries().take_while(|_| is_judged).find(is_sure)
+        let Some(entry) = case
+            .world
+            .table(case.actor)
+            .entries()
+            .take_while(|_| is_judged)
+            .find(|&entry| is_surely_valid(entry, case))
         else {
             return self.aimless.close(case);
         };
@@ -268,8 +267,18 @@ impl Margins {
     }
 
     fn look_for_suppressed_target(&mut self, case: &mut Case<'_>) {
-        let Some(target) =
-            case.valid_target().filter(|target| case.situation.is_passed_over(target) && is_free(case))
+        // The other source must surely be one to choose: within a known range, and not decayed away.
+        let knows_range =
+            case.actor.position().is_none() || case.situation.rules.knows(|known| known.threat.reach);
+        let has_other = || {
+            let is_other = |entry: Entry<'_>| {
+                !case.world.actor(entry.source()).is_suppressed() && is_surely_valid(entry, case)
+            };
+            knows_range && case.world.table(case.actor).entries().any(is_other)
+        };
+        let Some(target) = case
+            .valid_target()
+            .filter(|target| case.situation.is_passed_over(target) && is_free(case) && has_other())
         else {
             return self.suppressed.close(case);
         };
@@ -314,6 +323,13 @@ fn is_free(case: &Case<'_>) -> bool {
 /// Whether threat alone decides the target just now.
 fn follows_threat(case: &Case<'_>) -> bool {
     is_free(case) && case.situation.rules.measure() == Some(Measure::Threat)
+}
+
+/// Whether the source of `entry` can be chosen, and is on the table for a while yet, whatever a trace has left out.
+fn is_surely_valid(entry: Entry<'_>, case: &Case<'_>) -> bool {
+    entry.threat() - unlogged_decay(case, entry) > ROUNDING + case.situation.rules.settings().decay_per_second
+        && case.accounts.is_fresh(case.actor.id(), entry.source())
+        && case.can_choose(case.world.actor(entry.source()))
 }
 
 /// A game need not log that it forgot a source, so the threat of one who has been that far is in doubt.

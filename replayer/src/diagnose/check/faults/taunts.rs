@@ -54,6 +54,13 @@ impl Detector for Obedience {
             forcing.is_none()
                 || (case.actor.target() == Some(taunt.source) && !case.situation.knows_end(taunt))
         };
+        // A taunt that adds threat may do no more than that, unless the game has shown that taunts force.
+        let may_only_add = |taunt: &Part| {
+            let change = case.world.table(case.actor).entry(taunt.source).map(Entry::last_change);
+            case.situation.rules.taunt_forces().is_none()
+                && change.is_some_and(|change| change.tick == taunt.since && change.delta > Milli::ZERO)
+        };
+        let is_done = |taunt: &Part| is_done(taunt) || may_only_add(taunt);
         self.excused = self.excused.max(newest.filter(is_done).map(|taunt| taunt.since));
         let forcing = forcing.filter(|taunt| Some(taunt.since) > self.excused);
         case.situation.taunt().inspect(|taunt| case.look_again(taunt.until));
