@@ -242,7 +242,11 @@ impl Accounts {
     }
 
     fn credit(&mut self, world: &World, owner: ActorId, source: ActorId, mut deeds: Deeds) {
-        let redirects = world.bonds(world.actor(source)).filter(|(_, held)| held.aura.redirect > Milli::ZERO);
+        let redirects = world.bonds(world.actor(source)).filter(|(holder, held)| {
+            held.aura.redirect > Milli::ZERO
+                && holder.id() != owner
+                && !holder.is_friendly_to(world.actor(owner))
+        });
         for (holder, share) in redirects.map(|(holder, held)| (holder.id(), held.aura.redirect)) {
             self.add(owner, holder, Deeds::unclear(), world);
             let so_far = deeds.redirect.map_or(0.0, |(_, share)| share);

@@ -210,6 +210,10 @@ impl Learner {
 
     fn threat(&mut self, change: &ThreatChange, world: &World) {
         let owner = self.owners.entry(change.owner).or_default();
+        // A taunter whose threat is at the game's cap gains nothing, and the line still says what a taunt does.
+        if let Some(taunt) = owner.taunt.as_mut().filter(|_| change.reason == ThreatReason::Taunt) {
+            taunt.rise.get_or_insert_default();
+        }
         let loses_bonus = |taunt: &mut Taunt| {
             let fall = -change.ledger.delta();
             taunt.source == change.source
@@ -233,15 +237,6 @@ impl Learner {
                 .is_none_or(|own| own == Measure::Threat.as_str());
         let Some(state) = self.owners.get_mut(&owner.id()) else { return };
         let (table, now) = (world.table(owner), world.battle_tick());
-        if let Some(taunt) = state.taunt.as_mut().filter(|taunt| taunt.began.0 == world.tick()) {
-            let change = table
-                .entry(taunt.source)
-                .map(Entry::last_change)
-                .filter(|change| change.tick == world.tick());
-            taunt.rise = change
-                .filter(|change| change.delta > Milli::ZERO || change.reason == ThreatReason::Taunt)
-                .map(|change| change.delta);
-        }
         let (switch, mut waited) = (state.switch.take(), 0.0);
         if let Some((mut lead, since)) = state.lead.take() {
             // A lead that takes the target without having grown was only waiting for the AI to run.
@@ -385,6 +380,12 @@ impl Observer for Learner {
                 readings
                     .iter()
                     .for_each(|reading| self.amounts.note(world.actor(reading.source).name(), reading));
+            }
+            let taunt = self.owners.get_mut(&owner).and_then(|state| state.taunt.as_mut());
+            if let Some(taunt) = taunt.filter(|taunt| taunt.began.0 == world.tick()) {
+                let reading =
+                    readings.iter().find(|reading| reading.source == taunt.source && reading.gains.0 > 0);
+                taunt.rise = reading.map(|reading| super::milli(reading.gain(0.0))).or(taunt.rise);
             }
             self.due.push(owner);
         }

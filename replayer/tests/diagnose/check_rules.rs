@@ -74,7 +74,10 @@ fn a_taunt_need_not_force_or_last_three_seconds() {
     assert_eq!(found_in(&[TANK_HOLDS, "2 taunt Rogue"]), ["taunt_ignored 2-5"]);
     assert_eq!(found_in(&[TANK_HOLDS, "2 taunt Rogue; 2 threat Rogue 300"]), NOTHING);
     assert_eq!(
-        found_in(&[TANK_HOLDS, "2 taunt Rogue; 2 threat Rogue 300; 6 threat Rogue 600; 6 switch Rogue"]),
+        found_in(&[
+            TANK_HOLDS,
+            "2 taunt Rogue; 2 threat Rogue 300; 2 threat Rogue 290 reason=decay; 6 threat Rogue 600; 6 switch Rogue"
+        ]),
         NOTHING
     );
     assert_eq!(found_in(&[TANK_HOLDS, &repeat(2000, 4000, 4, |_| "taunt Rogue".into())]), NOTHING);

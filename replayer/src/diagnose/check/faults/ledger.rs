@@ -228,6 +228,13 @@ impl Detector for Ledger {
             let draft =
                 ended.and_then(|ended| audit.survival(ended, case)).or_else(|| match deeds.redirect {
                     _ if deeds.is_unclear => None,
+                    // If the holder gained too, a factor of the deed's own may explain what was kept.
+                    Some((holder, share))
+                        if share < 1.0
+                            && readings.iter().any(|other| other.source == holder && other.gains.0 > 0) =>
+                    {
+                        None
+                    }
                     Some(redirect) => audit.lost_redirect(redirect, case),
                     None => self.misplaced(audit, &audits, case).or_else(|| audit.excess(case)),
                 });

@@ -13,6 +13,7 @@ use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::{IN_FLIGHT, Lapse};
 use crate::diagnose::check::leaf::Leaf;
 use crate::diagnose::words::{Words, name};
+use crate::rules::accounts::Reading;
 use crate::situation::Forcing;
 
 /// A taunt of unknown length may last this long.
@@ -46,6 +47,17 @@ impl Detector for Obedience {
         }
     }
 
+    /// A taunt that adds threat may do no more than that, unless the game has shown that taunts force.
+    fn read(&mut self, readings: &[Reading], case: &mut Case<'_>) {
+        let now = case.world.tick();
+        let has_taunted = |source| case.situation.taunt_by(source).is_some_and(|taunt| taunt.since == now);
+        if case.situation.rules.taunt_forces().is_none()
+            && readings.iter().any(|reading| reading.gains.0 > 0 && has_taunted(reading.source))
+        {
+            self.excused = Some(now);
+        }
+    }
+
     fn look(&mut self, case: &mut Case<'_>) {
         let newest = case.situation.taunts().next_back();
         let forcing = case.situation.taunt().filter(|&taunt| Some(taunt) == newest && case.is_fighting());
@@ -54,13 +66,6 @@ impl Detector for Obedience {
             forcing.is_none()
                 || (case.actor.target() == Some(taunt.source) && !case.situation.knows_end(taunt))
         };
-        // A taunt that adds threat may do no more than that, unless the game has shown that taunts force.
-        let may_only_add = |taunt: &Part| {
-            let change = case.world.table(case.actor).entry(taunt.source).map(Entry::last_change);
-            case.situation.rules.taunt_forces().is_none()
-                && change.is_some_and(|change| change.tick == taunt.since && change.delta > Milli::ZERO)
-        };
-        let is_done = |taunt: &Part| is_done(taunt) || may_only_add(taunt);
         self.excused = self.excused.max(newest.filter(is_done).map(|taunt| taunt.since));
         let forcing = forcing.filter(|taunt| Some(taunt.since) > self.excused);
         case.situation.taunt().inspect(|taunt| case.look_again(taunt.until));
