@@ -123,6 +123,10 @@ impl<'r> Audit<'r> {
     }
 
     fn lost_redirect(&self, (holder, share): (ActorId, f64), case: &Case<'_>) -> Option<Draft> {
+        // A redirect to the source's enemy may be to a friend of the owner's, which gets no threat.
+        if case.world.actor(holder).is_hostile_to(case.world.actor(self.reading.source)) {
+            return None;
+        }
         let kept_all =
             self.gain_about(self.earned).filter(|_| self.earned * share > 2.0 * slack(self.earned));
         let gain =
