@@ -54,6 +54,8 @@ pub(crate) enum Action {
     Breakpoint,
     Bookmark,
     Copy,
+    Anchor,
+    Clip,
     Help,
     Mouse,
     Close,
@@ -135,6 +137,8 @@ const FIND: &[Binding] = &[
     bind(&["*", "m"], &[Action::Bookmark], "set or clear a bookmark"),
     bind(&["B", "b"], both_ways!(Bookmark), "bookmark"),
     bind(&["c"], &[Action::Copy], "copy the explanation"),
+    bind(&["v"], &[Action::Anchor], "begin or clear a selection"),
+    bind(&["w"], &[Action::Clip], "save the selection as a clip"),
 ];
 
 const GENERAL: &[Binding] = &[

@@ -35,6 +35,7 @@ pub(crate) struct View<'a> {
     pub(crate) cursor: Tick,
     pub(crate) rate: TickRate,
     pub(crate) window: Extent,
+    pub(crate) selected_ticks: Option<Extent>,
     pub(crate) watched: Option<&'a Name>,
     pub(crate) history: Option<&'a History>,
     pub(crate) scene: &'a Result<Scene, SeekError>,

@@ -115,7 +115,7 @@ impl App {
         self.zoom = self.zoom.map(|zoom| Extent { first: convert(zoom.first), last: convert(zoom.last) });
         self.move_to(convert(self.cursor));
         self.travel.job.cancel();
-        (self.scene_basis, self.pick) = (None, None);
+        (self.scene_basis, self.pick, self.anchor) = (None, None, None);
         self.lost_cast = Reading::new(&self.waker);
         (self.log, self.curve) = (Reading::new(&self.waker), Reading::new(&self.waker));
     }

@@ -103,6 +103,8 @@ impl App {
                 self.search.as_ref().ok_or("Playback stops at matches of a search. Press / to start one.")?;
                 self.playback.breakpoint = !self.playback.breakpoint;
             }
+            Action::Anchor => self.toggle_selection(),
+            Action::Clip => self.save_clip()?,
             Action::Bookmark => self.toggle_bookmark()?,
             Action::Help => self.help = Some(0),
             Action::Close if was_searching => {}
@@ -128,6 +130,8 @@ impl App {
     fn close(&mut self) {
         if self.failure.is_some() {
             self.failure = None;
+        } else if self.anchor.is_some() {
+            self.anchor = None;
         } else if self.enlarged {
             self.enlarged = false;
         } else if self.search.is_some() {

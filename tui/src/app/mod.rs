@@ -4,6 +4,7 @@
 //! about. Input only changes such state; [`App::update`] then brings all that follows from it up to
 //! date, so a run of keys costs one seek.
 
+mod clip;
 mod feed;
 mod input;
 mod opening;
@@ -42,7 +43,7 @@ use crate::scan::log::Log;
 use crate::scene::Scene;
 use crate::tuning::Tuning;
 use crate::view::{Prompt, View};
-use crate::work::{Fault, Waker};
+use crate::work::{Fault, Job, Waker};
 
 pub(crate) struct App {
     shown: Recording,
@@ -62,6 +63,10 @@ pub(crate) struct App {
     zoom: Option<Extent>,
     pub(crate) playback: Playback,
     travel: Travel,
+    /// Where the selection of a clip was begun.
+    anchor: Option<Tick>,
+    /// Its result is what to tell the user.
+    clipping: Job<String>,
     opening: Option<Opening>,
     bookmarks: Bookmarks,
     search: Option<Query>,
@@ -125,6 +130,8 @@ impl App {
             zoom: None,
             playback: Playback::default(),
             travel: Travel::new(waker),
+            anchor: None,
+            clipping: Job::new(waker),
             opening,
             bookmarks,
             search: None,
@@ -157,6 +164,7 @@ impl App {
             self.notice = Some(fault.to_string());
         }
         self.attempt(Self::arrive);
+        self.attempt(Self::finish_clip);
         self.open();
         self.read_scenes();
         while let Err(fault) = self.update_readings() {
@@ -189,6 +197,7 @@ impl App {
             cursor: self.cursor,
             rate: self.rate(),
             window: self.window(),
+            selected_ticks: self.selected_ticks(),
             watched: self.watched.as_ref(),
             history: self.history(),
             scene: &self.scene,
@@ -228,6 +237,7 @@ impl App {
             || self.shown.is_busy()
             || self.other.as_ref().is_some_and(Recording::is_busy)
             || self.comparison.is_running()
+            || self.clipping.is_running()
             || self.tuning.as_ref().is_some_and(Tuning::is_running)
     }
 

@@ -64,6 +64,7 @@ fn hints(view: &View) -> Vec<(Action, &'static str)> {
     }
     let breakpoint = if view.breakpoint == Some(true) { "STOPS at matches" } else { "stop at matches" };
     let pressing = [
+        (view.selected_ticks.is_some(), (Action::Clip, "save the selection")),
         (view.enlarged, (Action::Close, "back")),
         (view.follow && !view.is_live, (step(Stride::End), "live")),
         (view.breakpoint.is_some(), (Action::Breakpoint, breakpoint)),

@@ -217,7 +217,7 @@ fn draw_activity(view: &View, scale: Scale, lane: &mut Sheet) {
     }
 }
 
-/// Round times along a line, and the cursor with its own.
+/// Round times along a line, the cursor with its own, and the selection.
 pub(super) fn draw_axis(view: &View, scale: Scale, lane: &mut Sheet) {
     lane.offer(Spot::Time(scale));
     lane.run(0, 0, scale.columns, "─", FAINT);
@@ -238,5 +238,9 @@ pub(super) fn draw_axis(view: &View, scale: Scale, lane: &mut Sheet) {
     }
     if let Some((x, text)) = cursor {
         lane.put(x, 0, &text, STRONG);
+    }
+    if let Some(Extent { first, last }) = view.selected_ticks {
+        let [first, last] = [first, last].map(|tick| scale.column_of(scale.extent.clamp(tick)).unwrap_or(0));
+        lane.cut(first, last - first + 1).restyle(INVERSE);
     }
 }

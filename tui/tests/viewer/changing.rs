@@ -22,6 +22,7 @@ fn two_recordings_open_at_their_first_difference() {
     let other = recorded(FIGHT, &["threat.switch_threshold=300"]);
     let mut viewer = open(Viewer::new(recorded(FIGHT, &[])).against(other));
     assert_eq!(viewer.cursor(), Tick(120));
+    assert_shows(&viewer, "threat.switch_threshold is 300");
     insta::assert_snapshot!(viewer.screen());
     assert_shows(viewer.press("x"), "Guard's target is Tank");
     assert_eq!(viewer.press("End d").cursor(), Tick(120));
@@ -117,4 +118,20 @@ fn a_saved_tree_runs_its_scenario_again() {
     assert_shows(&viewer, "► amble");
     save("saunter").unwrap();
     assert_shows(look(&mut viewer), "► saunter");
+}
+
+#[test]
+fn a_selection_is_saved_as_a_clip_that_replays_and_replaces_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("fight.aggro");
+    fs::write(&path, bytes(FIGHT, &[])).unwrap();
+    let mut viewer = open(Viewer::new(Timeline::open(&path).unwrap()));
+    assert_shows(viewer.press("w"), "Press v at one end");
+    assert_shows(viewer.answer("g", "12").press("v").answer("g", "5"), "save the selection");
+    assert_shows(viewer.press("w"), "Saved 5.00s to 12.00s as fight-clip.aggro.");
+    assert_shows(viewer.press("z w"), "as fight-clip-2.aggro.");
+
+    let clip = Timeline::open(folder.path().join("fight-clip.aggro")).unwrap();
+    assert_eq!((clip.first_tick(), clip.last_tick()), (Tick(100), Tick(240)));
+    assert_shows(&open(Viewer::new(clip)), "replay matches");
 }

@@ -26,9 +26,11 @@ enum Deed {
 fn deed() -> impl Strategy<Value = Deed> {
     use prop::sample::select;
     let place = || (0..130_u16, 0..40_u16);
+    // `w` would write a clip into the current folder.
+    let keys: Vec<_> = Headless::keys().into_iter().filter(|&key| key != "w").collect();
     let answers = ["0", "99:00", "#4294967295", "Tank", "盗贼", "kind:", "*", "\"", "-", "hits"];
     prop_oneof![
-        14 => select(Headless::keys()).prop_map(Deed::Key),
+        14 => select(keys).prop_map(Deed::Key),
         2 => (select(vec!["g", "a", "/", "f"]), select(answers.to_vec())).prop_map(|(key, text)| Deed::Answer(key, text)),
         2 => place().prop_map(|(x, y)| Deed::Click(x, y)),
         1 => place().prop_map(|(x, y)| Deed::Drag(x, y)),
