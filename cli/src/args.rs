@@ -58,7 +58,7 @@ impl Narrowing {
 
 /// `--from` and `--to`.
 #[derive(clap::Args)]
-struct Period {
+pub(crate) struct Period {
     /// Start at this time
     #[arg(long, value_name = "TIME", value_parser = parse_time, allow_negative_numbers = true)]
     from: Option<Seconds>,
@@ -69,7 +69,7 @@ struct Period {
 
 impl Period {
     /// The ticks that were asked for and that the recording has. It is an error if there are none.
-    fn ticks(&self, timeline: &Timeline) -> Result<RangeInclusive<Tick>> {
+    pub(crate) fn ticks(&self, timeline: &Timeline) -> Result<RangeInclusive<Tick>> {
         let (rate, first, last) = (timeline.tick_rate(), timeline.first_tick(), timeline.last_tick());
         ensure!(
             self.from.zip(self.to).is_none_or(|(from, to)| from <= to),

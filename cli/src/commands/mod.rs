@@ -1,6 +1,7 @@
 //! One file per command. Each has its `Args`, whose doc comment is its help, and its `run`.
 
 mod check;
+mod clip;
 mod completions;
 mod demo;
 mod diff;
@@ -57,6 +58,7 @@ commands! {
     Stats => stats,
     Info => info,
     Export => export,
+    Clip => clip,
     Replay => replay,
     Diff => diff,
     Whatif => whatif,

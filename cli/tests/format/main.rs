@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a test's helpers may fail as the test does")]
 
+mod clip;
 #[path = "../common/mod.rs"]
 mod common;
 mod damage;

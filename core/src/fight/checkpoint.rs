@@ -55,6 +55,10 @@ impl Fight {
             RestoreError::Setup(error) => error,
             RestoreError::Mismatch => SetupError::BadStart,
         })?;
+        if fight.setup.seed != setup.seed {
+            Arc::make_mut(&mut fight.setup).seed = setup.seed;
+            fight.private.reseed(setup.seed);
+        }
         fight.tune(setup)?;
         // The actors of a game's config are kinds, and the game spawns those itself.
         for spec in &setup.actors {

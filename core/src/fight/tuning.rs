@@ -2,7 +2,7 @@
 //!
 //! Settings are replaced. Trees, skills, auras, picks and actors are replaced by name, and none is ever removed,
 //! so whatever the fight's state refers to is still there. A change acts from its tick on, and never
-//! on the past: a cast keeps its landing time, and threat keeps what has decayed.
+//! on the past: a cast keeps its landing time, and threat keeps what has decayed. The dice roll on.
 
 use std::sync::Arc;
 
@@ -17,7 +17,9 @@ impl Setup {
     #[doc(hidden)]
     pub fn in_force_in(self, world: &World) -> Self {
         match world.tuning() {
-            Some(tuning) => Self { trees: world.trees().to_vec(), actors: self.actors, ..tuning.clone() },
+            Some(tuning) => {
+                Self { trees: world.trees().to_vec(), actors: self.actors, seed: self.seed, ..tuning.clone() }
+            }
             None => Self { start: None, ..self },
         }
     }
@@ -42,7 +44,7 @@ impl Setup {
         actors.truncate(self.actors.len());
         Ok(Self {
             name: name.clone(),
-            seed: *seed,
+            seed: self.seed,
             rules: Rules {
                 picks: merged(&self.rules.picks, &rules.picks, |pick| &pick.name),
                 ..rules.clone()
@@ -99,9 +101,6 @@ impl Fight {
         let tuning = Setup { trees: Vec::new(), actors: changed_actors, ..Setup::clone(&tuned.setup) };
         self.emit(Event::Tuned(Arc::new(tuning)));
 
-        if tuned.setup.seed != self.setup.seed {
-            self.private.reseed(tuned.setup.seed);
-        }
         self.private.effects.retain(|effect| effect.is_in(&tuned.skills));
         self.private.minds.iter_mut().for_each(|mind| mind.notes = Notes::default());
         self.has_pets = self.world.actors().iter().any(|actor| actor.spec().master.is_some());

@@ -46,6 +46,7 @@ mod schema;
 mod script;
 mod shape;
 pub(crate) mod spelling;
+mod start;
 pub(crate) mod text;
 mod tree;
 mod write;
@@ -65,6 +66,8 @@ pub use script::Scheduled;
 pub use script::Script;
 #[doc(hidden)]
 pub use spelling::{did_you_mean, same_spelling, suggestion};
+#[doc(hidden)]
+pub use start::write_start;
 pub use text::{Encoding, UnknownEncoding};
 pub use tree::TreeFile;
 #[doc(hidden)]

@@ -119,8 +119,8 @@ impl Overrides {
         let mut reader = Reader::new(report, self);
         let changed = reader.changed_setup(&root, setup);
         let (mut changed, warnings) = reader.report.finish(changed)?;
-        // No key of a scenario says this.
-        changed.rules.declared = setup.rules.declared.take();
+        // These cannot be changed.
+        (changed.rules.declared, changed.start) = (setup.rules.declared.take(), setup.start.take());
         *setup = changed;
         Ok(warnings)
     }

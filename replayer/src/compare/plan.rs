@@ -36,6 +36,8 @@ impl Planner {
     /// `assignments` are the `KEY=VALUE` texts that the plans will be made of.
     pub fn new(timeline: &Timeline, assignments: &[String]) -> Result<Self, ReadError> {
         let (mut setup, mut respawned) = (timeline.starting_setup()?, Vec::new());
+        // A change to a trace starts from the rules that the trace declares or shows.
+        setup.rules.threat = timeline.known_rules().over(&setup.rules.threat);
         let mut others = BTreeMap::new();
         let roster = setup.actors.len();
         let keys = assignments.iter().map(|assignment| assignment.to_lowercase());

@@ -3,7 +3,7 @@
 use std::io::Write;
 
 use aggro_core::{Authority, Event, Tick};
-use aggro_recorder::source::ScenarioWriter;
+use aggro_recorder::source::{ScenarioWriter, write_start};
 
 use super::Part;
 use crate::describe::Plain;
@@ -19,7 +19,8 @@ pub(super) fn write(
     if let Some(obstacle) = obstacle(part) {
         return Err(ScanError::Unanswerable(obstacle.to_owned()));
     }
-    let mut writer = ScenarioWriter::new(out, part.timeline.setup())?;
+    let setup = part.timeline.starting_setup()?;
+    let mut writer = ScenarioWriter::new(out, &setup)?;
     let mut last = *part.ticks.end();
     let integrity = scan(part.timeline, part.ticks.clone(), progress, |item| {
         match item {
@@ -40,7 +41,8 @@ pub(super) fn write(
         }
         Ok(())
     })?;
-    writer.finish(last)?;
+    let out = writer.finish(last)?;
+    setup.start.map_or(Ok(()), |start| write_start(out, &start))?;
     Ok(integrity)
 }
 
@@ -49,10 +51,10 @@ fn obstacle(part: &Part<'_>) -> Option<&'static str> {
         Some(
             "a trace has no commands to make a scenario of; `aggro whatif -o` records it under aggro's rules",
         )
-    } else if part.timeline.first_tick() > Tick(0) {
-        Some("the recording lacks the start of the fight, which a scenario needs")
-    } else if part.actor.is_some() || *part.ticks.start() > Tick(0) {
-        Some("a scenario needs every actor, from the start; leave out --actor and --from")
+    } else if part.actor.is_some() || *part.ticks.start() > part.timeline.first_tick() {
+        Some(
+            "a scenario needs every actor, from the start; leave out --actor and --from, or cut the stretch with `aggro clip` first",
+        )
     } else {
         None
     }

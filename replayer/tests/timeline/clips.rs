@@ -3,7 +3,11 @@
 use aggro_core::{Extensions, Tick};
 use aggro_recorder::format::Memory;
 use aggro_recorder::import::import_in_memory;
+use aggro_recorder::session::record_in_memory;
+use aggro_recorder::source::Scenario;
 use aggro_replayer::compare::{Verdict, replay};
+use aggro_replayer::diagnose::Selection;
+use aggro_replayer::export::{Format, export};
 use aggro_replayer::timeline::Timeline;
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -43,6 +47,16 @@ proptest! {
             prop_assert_eq!(report.verdict(), Verdict::Same, "{}", report);
             assert_shows_the_same(clip, &whole);
         }
+    }
+
+    #[test]
+    fn every_clip_becomes_a_scenario_that_records_to_the_same(random in fights(), stretch in any::<[Index; 2]>()) {
+        let (clip, mut text) = (clip(&Timeline::from_bytes(random.record()).unwrap(), stretch), Vec::new());
+        export(&clip, Format::Scenario, &Selection::default(), &mut text, |_| std::ops::ControlFlow::Continue(())).unwrap();
+        let scenario = Scenario::parse(str::from_utf8(&text).unwrap()).map_err(|error| TestCaseError::fail(error.to_string()))?;
+        let again = Timeline::from_bytes(record_in_memory(&scenario).unwrap()).unwrap();
+        prop_assert_eq!((again.first_tick(), again.last_tick()), (clip.first_tick(), clip.last_tick()));
+        assert_shows_the_same(&again, &clip);
     }
 
     #[test]

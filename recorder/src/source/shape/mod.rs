@@ -98,6 +98,11 @@ pub(super) const SCENARIO: &[Key] = &[
         "What happens. Those of one tick apply in this order.",
     ),
     optional("expect", Kind::ListOf(&Kind::Expectation), "What `aggro test` checks."),
+    optional(
+        "start",
+        Kind::NamesTo(&Kind::Text),
+        "The middle of a fight to start from, as `aggro export` writes it for a clip.",
+    ),
     optional("absent", TEXTS, "Names that commands use on purpose, though nothing defines them."),
     optional("threat", Kind::Threat, "How threat is gained and lost, and what it takes to change a target."),
     optional("ai", Kind::Ai, "How often trees tick."),

@@ -178,7 +178,7 @@ struct Reruns<'a> {
 
 impl Trials for Reruns<'_> {
     fn try_value(&self, knob: &Knob, value: Milli, work: &mut u64) -> Option<Trial> {
-        let mut setup = self.timeline.setup().clone();
+        let mut setup = self.timeline.starting_setup().ok()?;
         knob.turn(&mut setup, value).ok()?;
         let mut owners = FxHashMap::<Name, Flapping>::default();
         let (mut least_excess, mut trial) = (Milli::MAX, Some(Trial::Cured));
