@@ -27,7 +27,7 @@ impl Setup {
     fn tuned_to(&self, change: &Self) -> Result<Self, SetupError> {
         let Self {
             name,
-            seed,
+            seed: _,
             rules,
             trees,
             skills,

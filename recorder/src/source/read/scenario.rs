@@ -65,7 +65,7 @@ impl Reader {
             self.check_tables(&scheduled, &setup, fields.get("skills"));
         }
         let scheduled = scheduled.into_iter().map(|(entry, _)| entry).collect();
-        Some(Scenario {
+        let scenario = Scenario {
             setup,
             duration,
             last_tick,
@@ -73,13 +73,14 @@ impl Reader {
             expectations,
             files: Vec::new(),
             warnings: Vec::new(),
-        })
+        };
+        scenario.with_start(root, &mut self.report)
     }
 
     /// The setup that `root` describes. It was written from `original`, less the trees, and patched.
     pub(in crate::source) fn changed_setup(&mut self, root: &Node<'_>, original: &Setup) -> Option<Setup> {
         let fields = self.fields(root, "a setup", &[SCENARIO])?;
-        for field in ["duration", "commands", "expect", "absent", "config"]
+        for field in ["duration", "commands", "expect", "absent", "config", "start"]
             .into_iter()
             .filter_map(|key| fields.get(key))
         {
