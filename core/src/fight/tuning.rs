@@ -31,7 +31,7 @@ impl Setup {
             rules,
             trees,
             skills,
-            actors,
+            actors: _,
             auras,
             independent_dice,
             end_on_defeat,
@@ -40,8 +40,6 @@ impl Setup {
         if (rules.tick_rate, rules.authority) != (self.rules.tick_rate, self.rules.authority) {
             return Err(SetupError::Fixed);
         }
-        let mut actors = merged(&self.actors, actors, |actor| &actor.name);
-        actors.truncate(self.actors.len());
         Ok(Self {
             name: name.clone(),
             seed: self.seed,
@@ -51,7 +49,8 @@ impl Setup {
             },
             trees: merged(&self.trees, trees, |tree| tree.name()),
             skills: merged(&self.skills, skills, |skill| &skill.name),
-            actors,
+            // These are the actors of tick 0. The world has them as they are now.
+            actors: self.actors.clone(),
             auras: merged(&self.auras, auras, |aura| &aura.name),
             independent_dice: *independent_dice,
             end_on_defeat: *end_on_defeat,
