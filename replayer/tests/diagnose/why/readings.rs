@@ -14,7 +14,7 @@ const COMMANDS: &str = "0 Tank damage Guard amount=100; 0 Rogue damage Guard amo
 /// What the root of Guard's tree read at half a second.
 fn read(root: &str) -> String {
     let tree = format!("trees = [\"<root><BehaviorTree ID='guard'>{root}</BehaviorTree></root>\"]\n");
-    let timeline =
+    let mut timeline =
         fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["decay_per_second=0", "duration=1"]);
     let world = timeline.world_at(Tick(10)).unwrap();
     node_note(&world, world.named("Guard").unwrap(), NodeId::ROOT).unwrap_or_default()
@@ -54,9 +54,9 @@ fn a_roll_and_a_random_pick_are_told_as_they_fell() {
     assert!(said.starts_with("it rolled 0.") && said.ends_with(" 0.5s ago; it asks for under 0"), "{said}");
 
     let tree = "trees = [\"<root><BehaviorTree ID='guard'><IsDead who='@anyone'/></BehaviorTree></root>\"]\n";
-    let timeline = fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["duration=1"]);
+    let mut timeline = fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["duration=1"]);
     let told: std::collections::BTreeSet<_> = (0..=20)
-        .map(|tick| timeline.world_at(Tick(tick)).unwrap())
+        .map(|tick| timeline.world_at(Tick(tick)).unwrap().clone())
         .map(|world| node_note(&world, world.named("Guard").unwrap(), NodeId::ROOT).unwrap())
         .collect();
     assert!(told.iter().eq(["it picked Rogue; Rogue is alive", "it picked Tank; Tank is alive"]), "{told:?}");
