@@ -30,10 +30,9 @@ impl Fight {
     fn steer(&mut self, id: ActorId) {
         let actor = self.world.actor(id);
         let Some(state) = actor.tree() else { return };
-        for (leaf, node) in
-            self.world.tree(state.tree).iter().filter(|&(node, _)| state.results.is_running(node))
-        {
-            if let NodeKind::Task(Task::Chase(whom)) = node.kind()
+        let tree = self.world.tree(state.tree);
+        for leaf in tree.subtree(NodeId::ROOT).filter(|&node| state.results.is_running(node)) {
+            if let Ok(NodeKind::Task(Task::Chase(whom))) = tree.kind_for(leaf, &self.world, actor).as_deref()
                 && let Some(there) = whom.resolve(&self.world, actor).and_then(crate::Actor::position)
             {
                 self.scratch.intents.push(Intent { actor: id, leaf, deed: Deed::Walk(there) });

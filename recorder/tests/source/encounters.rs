@@ -70,3 +70,11 @@ fn a_change_to_a_misspelt_aura_gets_a_warning() {
     let scenario = Scenario::parse_with(&format!("{ROSTER}auras.burn = {{}}"), &overrides).unwrap();
     assert_eq!(scenario.warnings()[0].help(), Some("did you mean to change `burn`?"));
 }
+
+#[test]
+fn a_misspelt_team_of_allies_or_of_an_aura_gets_a_warning() {
+    for text in [r#"allies = [["keep", "praty"]]"#, r#"auras.charm.team = "praty""#] {
+        assert_eq!(with_roster(text).unwrap().warnings()[0].help(), Some("did you mean `party`?"));
+    }
+    assert!(with_roster(r#"auras.frenzy.team = "nobody's""#).unwrap().warnings().is_empty());
+}

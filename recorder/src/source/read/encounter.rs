@@ -55,10 +55,14 @@ impl Reader {
                 let fault = group.expected("a group of two or more teams");
                 return reader.report.fail(fault.help(r#"write allies = [["party", "militia"]]"#));
             }
-            Some(reader.list(Some(group), |reader, team| reader.sound(team.name()).map(Name::from)))
+            Some(reader.list(Some(group), Self::team_name))
         });
         self.check_limit(field, groups.len(), Rules::MAX_ALLIANCES);
         groups
+    }
+
+    pub(in crate::source) fn team_name(&mut self, field: Field<'_>) -> Option<Name> {
+        self.sound(field.name()).map(Name::from).inspect(|team| self.named_teams.note(team, field.span()))
     }
 
     pub(in crate::source) fn aura_name(&mut self, field: Field<'_>) -> Option<Name> {

@@ -42,6 +42,8 @@ pub(super) struct Reader {
     team_lookalikes: Lookalikes,
     has_pets: bool,
     teams: Uses,
+    /// The teams that `allies` and auras name, which no actor need have.
+    named_teams: Uses,
     keys: Keys,
     selectors: Vec<Name>,
     seed: Option<u64>,
@@ -66,6 +68,7 @@ impl Reader {
             team_lookalikes: Lookalikes::default(),
             has_pets: false,
             teams: Uses::default(),
+            named_teams: Uses::default(),
             keys: Keys::default(),
             selectors: built_in.chain(overrides.selectors.iter().cloned()).collect(),
             seed: overrides.seed,

@@ -102,8 +102,15 @@ impl Keys {
 }
 
 impl Reader {
-    /// Warns of a team of one whose name is nearly that of a larger or an earlier team.
+    /// Warns of a team of one whose name is nearly that of a larger or an earlier team, and of a team
+    /// of none whose name is nearly that of any.
     pub(super) fn check_teams(&mut self) {
+        for (team, &(_, span)) in self.named_teams.by_name.iter().filter(|(team, _)| !self.teams.has(team)) {
+            if let Some(meant) = slip_for(team, self.teams.names()).filter(|_| !self.teams.is_full()) {
+                let fault = Fault::new(span, format!("no actor is of the team `{team}`"));
+                self.report.warn(fault.help(format!("did you mean `{meant}`?")));
+            }
+        }
         let teams = &self.teams.by_name;
         for (team, &(_, span)) in teams.iter().filter(|(_, uses)| uses.0 == 1 && !self.teams.is_full()) {
             let others = teams.iter().filter(|&(_, &(count, first))| count > 1 || first < span);

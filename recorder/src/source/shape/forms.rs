@@ -93,6 +93,7 @@ forms! {
     AnyName(Name): Kind::Text, |reader, field| reader.sound(field.name().map(Name::from)), |it| name(it);
     SkillName(Name): Kind::Text, |reader, field| reader.skill_name(field), |it| name(it);
     AuraName(Name): Kind::Text, |reader, field| reader.aura_name(field), |it| name(it);
+    TeamName(Name): Kind::Text, |reader, field| reader.team_name(field), |it| name(it);
     MasterName(Name): Kind::Text, |reader, field| reader.master_name(field), |it| name(it);
     TreeName(Name): Kind::Text, |reader, field| reader.tree_name(field), |it| name(it);
     SelectorName(Name): Kind::Selector, |reader, field| reader.selector(field), |it| name(it);

@@ -66,7 +66,7 @@ tables! {
         fixate: Flag => "The caster must target the holder.",
         suppress: Flag => "The holder is chosen as a target only if nobody else can be.",
         stun: Flag => "The holder is hit, and cannot cast.",
-        team: Maybe<AnyName> => "The holder fights for this team.",
+        team: Maybe<TeamName> => "The holder fights for this team.",
     }
     Pick {
         from: FromWord => "The actors that it starts from. By default, the asker's table.",
