@@ -2,6 +2,7 @@
 
 mod bookmarks;
 mod changing;
+mod faces;
 mod layers;
 mod moving;
 mod overview;
