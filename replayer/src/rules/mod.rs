@@ -152,11 +152,6 @@ impl KnownRules {
         self.fight.as_ref().map_or_else(|| settings.clone(), |fight| fight.rules.threat.over(settings))
     }
 
-    /// The declared or shown `threat_factor` of the actor of this name, if it has one of its own.
-    pub fn threat_factor(&self, actor: &Name) -> Option<Milli> {
-        self.actors.get(actor)?.rules.threat_factor
-    }
-
     /// The threat that a point of such a deed by `source` should earn on the table of `owner`, if that is known.
     pub(crate) fn rate(
         &self,
