@@ -1,5 +1,7 @@
 //! A scenario's `expect` entries.
 
+use std::ops::RangeInclusive;
+
 use aggro_core::event::{Cause, State};
 use aggro_core::tree::NodeResult;
 use aggro_core::{Milli, Name, Tick};
@@ -21,6 +23,13 @@ pub struct Expectation {
     pub checks: Vec<Check>,
     /// Its line in the scenario, from 1.
     pub line: usize,
+}
+
+impl Expectation {
+    /// One check over `ticks`, which stands on no line.
+    pub fn new(actor: Name, ticks: RangeInclusive<Tick>, check: Check) -> Self {
+        Self { actor, from: *ticks.start(), to: *ticks.end(), checks: vec![check], line: 0 }
+    }
 }
 
 /// One thing that an [`Expectation`] asks. The last four are about its stretch as a whole; the
@@ -53,6 +62,8 @@ pub enum Check {
     Rejected(Bounds),
     /// The number of casts of this skill that land.
     CastsLanded(Name, Bounds),
+    /// `aggro check` has no finding of this code.
+    NoFinding(Name),
 }
 
 /// A number, or `{ min, max }`. Both ends are included.

@@ -1,5 +1,7 @@
 //! A fight as a designer writes it.
 
+mod edit;
+
 use std::path::{Path, PathBuf};
 
 use aggro_core::{Fight, Seconds, Setup, Tick};

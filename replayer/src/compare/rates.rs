@@ -103,7 +103,11 @@ impl Rates {
                 fate.into_iter().for_each(|fate| counts[fate] = 1);
             }
         })?;
-        let failures: BTreeMap<_, _> = watcher.finish().iter().map(|unmet| (unmet.entry, 1)).collect();
+        let failures: BTreeMap<_, _> = watcher
+            .finish(trial.unmet_findings(trial.seed_of(run))?)
+            .iter()
+            .map(|unmet| (unmet.entry, 1))
+            .collect();
         let failed_runs = (!failures.is_empty()).then_some(run).into_iter().collect();
         Ok(Self { runs: 1, failed_runs, failures, fates })
     }

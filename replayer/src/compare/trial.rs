@@ -4,6 +4,7 @@ use aggro_core::{Authority, Event, Extensions, Fight, Setup, World};
 use aggro_recorder::format::{Options, Output};
 use aggro_recorder::source::{Expectation, Scenario};
 
+use super::expect::{Unmet, unmet_findings_by};
 use super::report::Frozen;
 use super::rerun::{record_rerun, watch_rerun};
 use super::{Plan, RerunError};
@@ -52,6 +53,16 @@ impl Trial {
                 let fight = Fight::with_extensions(plan.setup().clone(), extensions.clone())?;
                 Ok(record_rerun(timeline, fight, output, &options, |command| Ok(plan.edit(command)?))?)
             }
+        }
+    }
+
+    /// The `no_finding` checks that fail with `seed`.
+    pub(super) fn unmet_findings(&self, seed: u64) -> Result<Vec<Unmet>, RunError> {
+        match self {
+            Self::Scenario(scenario, decider) => {
+                unmet_findings_by(&scenario.clone().with_seed(seed), decider)
+            }
+            Self::Rerun(..) => Ok(Vec::new()),
         }
     }
 

@@ -83,6 +83,13 @@ impl Reader {
         self.header_frame.is_none()
     }
 
+    /// A copy of all its bytes, for a recording that is small.
+    pub fn bytes(&self) -> Result<Vec<u8>, ReadError> {
+        let (mut frames, mut bytes) = (Frames::new(self.source.clone()), Vec::new());
+        bytes.extend_from_slice(frames.bytes(0, self.size() as usize)?);
+        Ok(bytes)
+    }
+
     /// Its length in bytes.
     pub fn size(&self) -> u64 {
         self.source.len()

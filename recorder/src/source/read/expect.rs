@@ -58,7 +58,7 @@ impl Reader {
     fn require_time(&mut self, fields: &Fields<'_>, field: Field<'_>) {
         let is_bounds = |node: &Node<'_>| matches!(node.value, Value::Table(_));
         let suits_a_whole_fight = match field.key {
-            "switches" | "rejected" | "casts_landed" | "not_target" => true,
+            "switches" | "rejected" | "casts_landed" | "no_finding" | "not_target" => true,
             "hp" => is_bounds(field.node),
             "threat" | "auras" => field.node.entries().iter().all(|entry| is_bounds(&entry.node)),
             _ => false,
@@ -115,6 +115,7 @@ impl Reader {
             "position" => Check::Position(self.value(Some(field), Field::coordinates)?),
             "switch" => Check::Switch(self.value(given, |field| field.word(Cause::ALL, Cause::as_str))),
             "switches" => Check::Switches(self.bounds(field, Field::count)?),
+            "no_finding" => Check::NoFinding(self.value(Some(field), Field::name)?.into()),
             "rejected" => Check::Rejected(self.bounds(field, Field::count)?),
             key => unreachable!("`{key}` is a key of an expectation, and cannot be read"),
         })

@@ -180,5 +180,6 @@ pub(super) const EXPECTATION: &[Key] = &[
     optional("switch", Kind::Cause, "The cause of a switch of its target; \"\" for no switch."),
     optional("switches", Kind::Count, "How often its target changes."),
     optional("rejected", Kind::Count, "How many of its commands are rejected."),
+    optional("no_finding", Kind::Text, "The code of a finding that `aggro check` must not have for it."),
     optional("casts_landed", Kind::NamesTo(&Kind::Count), "How many of its casts land, by skill."),
 ];

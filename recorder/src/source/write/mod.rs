@@ -1,6 +1,8 @@
 //! From the core's types back to a document: the inverse of `read`. Defaults are left out.
 
+mod expect;
 mod scenario;
+mod whole;
 
 use std::fmt::Display;
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io::{self, Write};
 
-use aggro_core::{Action, Aim, Command, Name, Setup, Tick};
+use aggro_core::{Action, Aim, Command, Name, Seconds, Setup, Tick};
 use rustc_hash::FxHashSet;
 
 use super::{command, list, name, number, setup};
@@ -66,15 +66,25 @@ impl<W: Write> ScenarioWriter<W> {
 
     /// Writes the next command.
     pub fn command(&mut self, tick: Tick, given: &Command) -> io::Result<()> {
+        self.timed_command(vec![Entry::new("at", number(self.setup.rules.tick_rate.time_of(tick)))], given)
+    }
+
+    pub(super) fn timed_command(&mut self, times: Vec<Entry<'static>>, given: &Command) -> io::Result<()> {
         self.note(&given.action, given.actor.iter().chain(given.targets.names()));
-        let mut entries = command(given);
-        entries.insert(0, Entry::new("at", number(self.setup.rules.tick_rate.time_of(tick))));
-        writeln!(self.out, "  {},", Value::Table(entries))
+        writeln!(self.out, "  {},", Value::Table(times.into_iter().chain(command(given)).collect()))
     }
 
     /// Writes the rest, and gives back the output, which it does not flush.
-    pub fn finish(mut self, last_tick: Tick) -> io::Result<W> {
-        writeln!(self.out, "]\nduration = {}", self.setup.rules.tick_rate.time_of(last_tick))?;
+    pub fn finish(self, last_tick: Tick) -> io::Result<W> {
+        let duration = self.setup.rules.tick_rate.time_of(last_tick);
+        self.finish_with(duration, Vec::new())
+    }
+
+    pub(super) fn finish_with(mut self, duration: Seconds, expected: Vec<Value<'_>>) -> io::Result<W> {
+        writeln!(self.out, "]\nduration = {duration}")?;
+        if !expected.is_empty() {
+            write_entry(&mut self.out, &Entry::new("expect", list(expected)))?;
+        }
         self.absent.retain(|name| !self.actors.contains(name));
         if !self.absent.is_empty() {
             writeln!(self.out, "absent = {}", list(self.absent.iter().map(name)))?;

@@ -1,5 +1,6 @@
 //! `expect` entries, checked as a fight runs or against its recording.
 
+mod findings;
 mod watch;
 
 use std::fmt;
@@ -9,6 +10,8 @@ use aggro_core::{Name, Seconds, SetupError, Tick};
 use aggro_recorder::source::{Check, Expectation, Scenario};
 use serde::Serialize;
 
+use self::findings::unmet_findings;
+pub(super) use self::findings::unmet_findings_by;
 pub(super) use self::watch::{Watcher, wish_text};
 use crate::decider::{Decider, RunError};
 use crate::describe::{Clock, Plain};
@@ -83,7 +86,7 @@ pub fn meets_expectations(scenario: &Scenario, decider: &Decider) -> Result<bool
 fn watch(scenario: &Scenario, decider: &Decider) -> Result<Vec<Unmet>, RunError> {
     let mut watcher = Watcher::new(scenario.expectations());
     decider.play(scenario, |events, world| watcher.observe(events, world))?;
-    Ok(watcher.finish())
+    Ok(watcher.finish(unmet_findings_by(scenario, decider)?))
 }
 
 /// The checks that fail in a recording, whose ticks the entries must be in. Each has the explanation
@@ -102,7 +105,7 @@ pub fn unmet_in(expectations: &[Expectation], timeline: &Timeline) -> Result<Vec
         watcher.observe(moment.events, moment.world);
         next = moment.tick.after(1);
     }
-    Ok(watcher.finish())
+    Ok(watcher.finish(unmet_findings(expectations, &timeline)))
 }
 
 /// The same failures, the first of them with what led up to them.

@@ -27,7 +27,11 @@ pub(in crate::compare) struct Watcher<'a> {
 impl<'a> Watcher<'a> {
     pub(in crate::compare) fn new(expectations: &'a [Expectation]) -> Self {
         let watches = expectations.iter().enumerate().flat_map(|(place, entry)| {
-            entry.checks.iter().map(move |check| Watch { place, entry, check, count: 0, causes: Vec::new() })
+            entry
+                .checks
+                .iter()
+                .filter(|check| !matches!(check, Check::NoFinding(_)))
+                .map(move |check| Watch { place, entry, check, count: 0, causes: Vec::new() })
         });
         let mut waiting: Vec<_> = watches.collect();
         waiting.sort_by_key(|watch| watch.entry.from);
@@ -63,8 +67,10 @@ impl<'a> Watcher<'a> {
         });
     }
 
-    /// The checks that failed, in the order of their entries.
-    pub(in crate::compare) fn finish(mut self) -> Vec<Unmet> {
+    /// The checks that failed, in the order of their entries. `findings` are the failures of `no_finding`,
+    /// which no single tick shows.
+    pub(in crate::compare) fn finish(mut self, findings: Vec<Unmet>) -> Vec<Unmet> {
+        self.unmet.extend(findings);
         // A stretch that is under way ends with the fight.
         for watch in self.active.extract_if(.., |_| self.has_just_ended) {
             self.unmet.extend(watch.fault_in_all().map(|found| watch.unmet(found, self.now)));
@@ -231,7 +237,11 @@ fn other_state(check: &Check, world: &World, actor: &Actor) -> Option<String> {
                 .all(|(&wanted, found)| wanted.max(found) - wanted.min(found) <= CENTIMETRE);
             (!is_near).then(|| format!("{:?}", &found[..wanted.len().min(found.len())]))
         }
-        Check::Switch(_) | Check::Switches(_) | Check::Rejected(_) | Check::CastsLanded(..) => None,
+        Check::Switch(_)
+        | Check::Switches(_)
+        | Check::Rejected(_)
+        | Check::CastsLanded(..)
+        | Check::NoFinding(_) => None,
     }
 }
 
@@ -251,6 +261,7 @@ fn wish(check: &Check) -> (String, String) {
         Check::Position(position) => ("position", format!("{position:?}")),
         Check::Switch(cause) => ("switch", or_none(*cause)),
         Check::Switches(bounds) => ("switches", bounds.to_string()),
+        Check::NoFinding(code) => ("no_finding", code.to_string()),
         Check::Rejected(bounds) => ("rejected", bounds.to_string()),
     };
     (field.to_owned(), expected)
