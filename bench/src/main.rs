@@ -7,6 +7,7 @@ mod commands;
 mod crowd;
 mod encoding;
 mod game;
+mod hunt;
 mod measure;
 mod pacing;
 mod report;
@@ -49,6 +50,7 @@ enum Group {
     Frames,
     Game,
     Viewer,
+    Hunt,
 }
 
 /// What every group needs.
@@ -85,6 +87,7 @@ fn main() -> Result<()> {
             Group::Frames => simulation::frames(&mut bench),
             Group::Game => game::from_csharp(&mut bench),
             Group::Viewer => viewer::seek_and_draw(&mut bench),
+            Group::Hunt => hunt::fights_per_second(&mut bench),
         }?;
     }
     println!("{}", bench.report);

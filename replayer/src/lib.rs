@@ -39,6 +39,8 @@ pub mod diagnose;
 pub mod estimate;
 pub mod export;
 #[doc(hidden)]
+pub mod hunt;
+#[doc(hidden)]
 pub mod input;
 #[doc(hidden)]
 pub mod rules;

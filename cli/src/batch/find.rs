@@ -78,16 +78,22 @@ fn is_passed_over(entry: &DirEntry) -> bool {
 
 /// One of several shares of the files, from 1. Together they hold each file once.
 #[derive(Clone, Copy)]
-pub(super) struct Shard {
+pub(crate) struct Shard {
     index: usize,
     count: usize,
 }
 
 impl Shard {
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
+
+    pub(crate) fn share<I: Iterator>(self, all: I) -> impl Iterator<Item = I::Item> {
+        all.skip(self.index - 1).step_by(self.count)
+    }
+
     /// Sorted first, so that the order of the arguments cannot put a file in two shards.
     pub(super) fn of(self, mut files: Vec<PathBuf>) -> Vec<PathBuf> {
         files.sort();
-        files.into_iter().skip(self.index - 1).step_by(self.count).collect()
+        self.share(files.into_iter()).collect()
     }
 }
 

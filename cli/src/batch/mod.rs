@@ -20,7 +20,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 pub(crate) use self::find::FileKind;
-use self::find::Shard;
+pub(crate) use self::find::Shard;
 pub(crate) use self::totals::Recordings;
 use crate::args::{Replace, Reporting};
 use crate::output::NewFile;
@@ -129,6 +129,11 @@ impl Progress<'_> {
     }
 }
 
+/// With no number of `jobs`, it has a thread for each core.
+pub(crate) fn thread_pool(jobs: Option<NonZeroUsize>) -> Result<rayon::ThreadPool> {
+    Ok(rayon::ThreadPoolBuilder::new().num_threads(jobs.map_or(0, |jobs| jobs.get().min(1024))).build()?)
+}
+
 /// `--junit`, `--shard` and `--jobs`.
 #[derive(clap::Args)]
 pub(crate) struct Batch {
@@ -200,9 +205,7 @@ impl Batch {
         run_one: &(impl Fn(&Path, &mut Progress<'_>) -> Result<Case> + Sync),
         mut show: impl FnMut(&Path, &Case) -> Result<()>,
     ) -> Result<Vec<Case>> {
-        let pool = rayon::ThreadPoolBuilder::new()
-            .num_threads(self.jobs.map_or(0, |jobs| jobs.get().min(1024)))
-            .build()?;
+        let pool = thread_pool(self.jobs)?;
         let bar = &output::progress(files.len() as u64 * STEPS);
         let timed = |path: &Path| {
             let (began, mut progress) = (Instant::now(), Progress { bar, shown: 0 });

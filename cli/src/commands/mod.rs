@@ -7,6 +7,7 @@ mod demo;
 mod diff;
 mod export;
 mod fit;
+mod hunt;
 mod import;
 mod info;
 mod new;
@@ -14,6 +15,7 @@ mod record;
 mod recover;
 mod replay;
 mod schema;
+mod shrink;
 mod state;
 mod stats;
 mod summary;
@@ -63,6 +65,8 @@ commands! {
     Diff => diff,
     Whatif => whatif,
     Test => test,
+    Hunt => hunt,
+    Shrink => shrink,
     Tree => tree,
     Recover => recover,
     Schema => schema,

@@ -3,8 +3,8 @@
 use std::io;
 use std::process::{Child, Command, ExitStatus};
 
-pub(crate) use self::system::stop_all;
 pub(super) use self::system::stop_all_on_interrupt;
+pub(crate) use self::system::{stop_all, stop_running};
 
 /// Dropping it ends the process and its descendants.
 pub(super) struct Group {
@@ -68,6 +68,11 @@ mod system {
         }
     }
 
+    /// Ends every harness that runs now. Each then looks as if it had crashed.
+    pub(crate) fn stop_running() {
+        running().iter().copied().for_each(stop);
+    }
+
     /// Ends every harness that still runs. It is the last thing that this process does.
     pub(crate) fn stop_all() {
         let running = running();
@@ -126,6 +131,9 @@ mod system {
             Ok((leader, Self { _job: job }))
         }
     }
+
+    /// Ctrl+C reaches every process of a console.
+    pub(crate) fn stop_running() {}
 
     pub(crate) fn stop_all() {}
 

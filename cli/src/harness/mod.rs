@@ -13,7 +13,7 @@ use aggro_replayer::decider::Decider;
 use aggro_replayer::describe::parse_time;
 use aggro_replayer::shell::argument;
 
-pub(crate) use self::group::stop_all;
+pub(crate) use self::group::{stop_all, stop_running};
 use self::program::Program;
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
@@ -36,6 +36,12 @@ impl With {
         group::stop_all_on_interrupt();
         let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
         Decider::Own(Arc::new(Program { words: command.words.clone(), timeout }))
+    }
+
+    /// A decider that is hung sooner, now that a fight is known to take no longer than `slowest`.
+    pub(crate) fn impatient_decider(&self, slowest: Duration) -> Decider {
+        let patience = (5 * slowest).max(Duration::from_millis(500));
+        self.decider().with_timeout(patience.min(self.timeout.unwrap_or(DEFAULT_TIMEOUT)))
     }
 
     pub(crate) fn is_given(&self) -> bool {

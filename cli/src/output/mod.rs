@@ -110,6 +110,13 @@ pub(crate) fn progress(total: u64) -> ProgressBar {
     ProgressBar::new(total).with_style(style.progress_chars("=> ")).with_finish(ProgressFinish::AndClear)
 }
 
+/// A message that moves while work of unknown length goes on. It shows only on a terminal.
+pub(crate) fn spinner(message: String) -> ProgressBar {
+    let spinner = ProgressBar::new_spinner().with_message(message).with_finish(ProgressFinish::AndClear);
+    spinner.enable_steady_tick(std::time::Duration::from_millis(100));
+    spinner
+}
+
 /// A bar over the bytes of a file, if that is long.
 pub(crate) fn file_progress(bytes: u64) -> ProgressBar {
     if bytes >= LONG_FILE { progress(bytes) } else { ProgressBar::hidden() }
