@@ -82,7 +82,7 @@ pub unsafe extern "C" fn aggro_table(
                 let share = share.unwrap_or(f64::NAN);
                 // SAFETY: the caller has room for `capacity` rows.
                 unsafe {
-                    rows.add(place).write(AggroStanding { source, threat, share, is_target, is_valid })
+                    rows.add(place).write(AggroStanding { source, threat, share, is_target, is_valid });
                 };
             }
             Ok(table.len() as u32)

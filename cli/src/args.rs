@@ -164,7 +164,7 @@ pub(crate) struct Destination {
 
 impl Destination {
     pub(crate) fn create(&self, inputs: &[impl AsRef<Path>]) -> Result<NewFile> {
-        NewFile::create(&self.output, self.replace, &inputs.iter().map(AsRef::as_ref).collect::<Vec<_>>())
+        NewFile::create(&self.output, self.replace, inputs)
     }
 }
 

@@ -223,7 +223,7 @@ fn sort(actors: &mut [Seen<'_>], order: PickOrder, roll: &mut impl FnMut(u64) ->
         PickOrder::LowestHp => actors.sort_by_key(|seen| seen.actor.hp()),
         // The Fisher-Yates shuffle.
         PickOrder::Random => {
-            (1..actors.len()).rev().for_each(|last| actors.swap(last, roll(last as u64 + 1) as usize))
+            (1..actors.len()).rev().for_each(|last| actors.swap(last, roll(last as u64 + 1) as usize));
         }
     }
 }

@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use anyhow::Result;
 use clap::CommandFactory;
 use clap_complete::Shell;
@@ -27,6 +25,6 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     // Into memory first, because the generator panics on a closed pipe.
     let mut script = Vec::new();
     clap_complete::generate(args.shell, &mut Cli::command(), "aggro", &mut script);
-    output::document(String::from_utf8_lossy(&script), args.destination.create(&[] as &[&Path])?)?;
+    output::document(String::from_utf8_lossy(&script), args.destination.create(output::NO_INPUTS)?)?;
     Ok(Answer::Yes)
 }

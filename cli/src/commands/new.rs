@@ -29,7 +29,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         "a new scenario is TOML, which can hold comments; call it {}",
         args.file.with_extension("toml").display(),
     );
-    NewFile::create(&args.file, args.replace, &[])?.write(TEMPLATE)?;
+    NewFile::create(&args.file, args.replace, output::NO_INPUTS)?.write(TEMPLATE)?;
     output::note(format_args!("Wrote {shown}. Watch it with: aggro view {}", argument(&shown.to_string())));
     Ok(Answer::Yes)
 }

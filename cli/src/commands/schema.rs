@@ -1,5 +1,3 @@
-use std::path::Path;
-
 use aggro_recorder::source::scenario_schema;
 use anyhow::Result;
 
@@ -22,7 +20,7 @@ pub(crate) struct Args {
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     output::document(
         serde_json::to_string_pretty(&scenario_schema())?,
-        args.destination.create(&[] as &[&Path])?,
+        args.destination.create(output::NO_INPUTS)?,
     )?;
     Ok(Answer::Yes)
 }

@@ -15,7 +15,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
-pub(crate) use self::new_file::NewFile;
+pub(crate) use self::new_file::{NO_INPUTS, NewFile};
 use crate::args::Reporting;
 
 /// A file is long enough for a progress bar from this many bytes.

@@ -10,6 +10,9 @@ use same_file::Handle;
 use super::HOLDS_A_FILE;
 use crate::args::Replace;
 
+/// For a command that reads no file.
+pub(crate) const NO_INPUTS: &[&Path] = &[];
+
 /// An output file that appears whole or not at all: it is written beside its place, and moved
 /// there by [`commit`](Self::commit). Dropped before that, it leaves nothing behind.
 pub(crate) struct NewFile {
@@ -25,7 +28,7 @@ enum Target {
 
 impl NewFile {
     /// Refuses a path that is one of the `inputs`, and without `--force` any file that exists.
-    pub(crate) fn create(path: &Path, replace: Replace, inputs: &[&Path]) -> Result<Self> {
+    pub(crate) fn create(path: &Path, replace: Replace, inputs: &[impl AsRef<Path>]) -> Result<Self> {
         let shown = path.display();
         let cannot_write = || format!("cannot write {shown}");
         ensure!(path != Path::new("-"), "`-` is no file to write; name one, or leave the option out");
@@ -40,10 +43,10 @@ impl NewFile {
             }
             Ok(_) => {
                 let is_input =
-                    |input: &&Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
+                    |input: &Path| input.is_file() && same_file::is_same_file(input, path).unwrap_or(false);
                 let is_standard_input = is_stream(Handle::stdin(), Handle::from_path(path));
                 ensure!(
-                    !is_standard_input && !inputs.iter().any(is_input),
+                    !is_standard_input && !inputs.iter().map(AsRef::as_ref).any(is_input),
                     "{shown} is also the input; write to another file"
                 );
                 ensure!(replace.force, "{shown} exists; pass --force to replace it");

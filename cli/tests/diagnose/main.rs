@@ -80,7 +80,7 @@ fn check_takes_wildcards_and_writes_junit() {
     folder.refuses("check flapping.aggro --allow flop*", "no code is called");
 
     folder.expect(1, "check guard.aggro flapping.aggro --junit report.xml");
-    let report = String::from_utf8(folder.read("report.xml").into()).unwrap();
+    let report = String::from_utf8(folder.read("report.xml")).unwrap();
     assert!(
         report.contains(r#"tests="2" failures="1""#) && report.contains("Guard switched 30 times"),
         "{report}"
@@ -98,8 +98,7 @@ fn a_folder_is_added_up_with_one_cure_that_serves_all() {
           { at = 0.25, every = 0.5, actor = "Rogue", do = "damage", target = "Guard", amount = [20, 40] },
         ]"#;
     let folder = Folder::of_samples();
-    (1..=5)
-        .for_each(|seed| folder.write(&format!("tests/{seed}.toml"), format!("seed = {seed}\n{scenario}")));
+    (1..=5).for_each(|seed| folder.write(format!("tests/{seed}.toml"), format!("seed = {seed}\n{scenario}")));
 
     let fault = folder.expect(1, "check tests --totals --json").json()["faults"][0].take();
     let flapping = fault["files"].as_array().unwrap();

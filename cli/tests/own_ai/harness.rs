@@ -35,7 +35,7 @@ pub(crate) fn run(words: &[String]) {
         "sound" => grudge(0.0),
         "changed" => grudge(150.0),
         "unsteady" => {
-            println!(r#"{{"time": 1, "kind": "switch", "owner": "Guard", "to": {}}}"#, process::id())
+            println!(r#"{{"time": 1, "kind": "switch", "owner": "Guard", "to": {}}}"#, process::id());
         }
         "crashes" => process::exit(3),
         "hangs" => sleep(),

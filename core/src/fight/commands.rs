@@ -211,7 +211,7 @@ impl Fight {
             Action::Spawn(spec) => self.spawn(spec)?,
             Action::Flow(flow) => self.change_flow(*flow),
             Action::Tune(setup) if order.skill.is_none() => {
-                self.tune(setup).map_err(|_| Refusal::BadConfig)?
+                self.tune(setup).map_err(|_| Refusal::BadConfig)?;
             }
             Action::Tune(_) => return Err(Refusal::BadConfig),
             Action::Mark(label) => self.emit(Event::Mark { actor, label: label.clone() }),

@@ -280,7 +280,7 @@ impl Game {
         command.targets = targets;
         match topic {
             Topic::Hp | Topic::MaxHp | Topic::Screen | Topic::Key(_) => {
-                self.state.inbox.send_or_hold_value(topic, command)
+                self.state.inbox.send_or_hold_value(topic, command);
             }
             _ => self.state.inbox.send_or_hold(command),
         }

@@ -143,7 +143,7 @@ impl Gatherer<'_> {
     fn read(&mut self, event: &Event) -> Option<()> {
         match event {
             Event::Spawn { actor, .. } => {
-                self.roster.get_mut(self.id(*actor)?).ok()?.pending.awaits_spawn = false
+                self.roster.get_mut(self.id(*actor)?).ok()?.pending.awaits_spawn = false;
             }
             Event::Switch(switch) => {
                 let target = switch.to.and_then(|to| self.id(to));

@@ -207,11 +207,13 @@ impl Recording {
     }
 }
 
+type RulesByActor = FxHashMap<Name, Declared>;
+
 /// The setup of the recording, the rules that were given for single actors, and any warnings about them.
 fn setup(
     options: &Options,
     own_rate: Option<TickRate>,
-) -> Result<(Setup, FxHashMap<Name, Declared>, Vec<String>), ImportError> {
+) -> Result<(Setup, RulesByActor, Vec<String>), ImportError> {
     let mut changed = Setup::default();
     changed.name.clone_from(&options.name);
     changed.rules.tick_rate = own_rate.unwrap_or(TickRate::MAX);

@@ -17,7 +17,10 @@ fn the_table_the_path_and_the_blackboard_are_those_of_the_last_tick() {
         rows.iter().map(|row| (row.source, row.threat, row.share, row.is_target)).collect::<Vec<_>>()
     };
     assert_eq!(table(&game), [(TANK, 175.0, Some(1.0), true), (ROGUE, 50.0, Some(0.25), false)]);
-    assert_eq!(game.path(GUARD).map(|name| name.as_str()).collect::<Vec<_>>(), ["ReactiveFallback", "Cast"]);
+    assert_eq!(
+        game.path(GUARD).map(aggro_core::Name::as_str).collect::<Vec<_>>(),
+        ["ReactiveFallback", "Cast"]
+    );
     let keys: Vec<_> = game.blackboard(GUARD).collect();
     assert_eq!(keys.first(), Some(&("target", Value::Text("Tank".into()))));
     assert_eq!(keys.last(), Some(&("mood", Value::Text("怒".into()))));

@@ -56,10 +56,10 @@ impl Model {
             (17, _) => game.begin_cast(id, "hex", None, x / 8.0)?,
             (18, _) => game.reset_cooldown(id, None)?,
             (19, _) if size == 0 => {
-                game.tune(&encounter().set(format!("threat.decay_per_second={}", other * 30)))?
+                game.tune(&encounter().set(format!("threat.decay_per_second={}", other * 30)))?;
             }
             (20, _) if game.name(other).is_some() => {
-                game.aura(id, other, ["sunder", "charm"][usize::from(size % 2)], None)?
+                game.aura(id, other, ["sunder", "charm"][usize::from(size % 2)], None)?;
             }
             (21, _) => game.dispel(id, id, "charm")?,
             (22, _) => game.order_attack(id, game.name(other).map(|_| other), None)?,

@@ -103,8 +103,9 @@ fn the_transcript_has_each_good_line_in_the_order_of_the_file() {
     ];
     let fight = try_import(lines.join("\n"), &with(|options| options.on_bad_line = OnBadLine::Skip)).unwrap();
     assert_eq!(transcript(&fight), [lines[0], lines[1], lines[2], lines[4]]);
-    let decision =
-        Transcript::new(fight.reader.cursor(..).unwrap()).flatten().find(|line| line.is_decision());
+    let decision = Transcript::new(fight.reader.cursor(..).unwrap())
+        .flatten()
+        .find(aggro_recorder::import::LoggedLine::is_decision);
     assert_eq!(decision.unwrap().time, "7");
 }
 

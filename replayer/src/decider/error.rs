@@ -65,7 +65,7 @@ pub struct HarnessError {
     /// The end of its standard error.
     pub stderr: String,
     /// All the facts, with the decisions that it wrote. Only [`Decider::run`](super::Decider::run) keeps it.
-    pub recording: Option<Timeline>,
+    pub recording: Option<Box<Timeline>>,
 }
 
 impl HarnessError {

@@ -92,7 +92,9 @@ impl Decider {
         let recorded = self.record(scenario, memory.output(), &Options::default());
         let timeline = Timeline::from_bytes(memory.bytes());
         match recorded {
-            Err(RunError::Harness(error)) => Err(HarnessError { recording: timeline.ok(), ..*error }.into()),
+            Err(RunError::Harness(error)) => {
+                Err(HarnessError { recording: timeline.ok().map(Box::new), ..*error }.into())
+            }
             other => other.and(Ok(timeline?)),
         }
     }

@@ -42,6 +42,7 @@ impl Serialize for EventView<'_> {
 }
 
 impl EventView<'_> {
+    #[expect(clippy::too_many_lines, reason = "it is a table, with one arm for each kind of event")]
     fn fields<M: SerializeMap>(&self, map: &mut M) -> Result<(), M::Error> {
         let name = |id: &ActorId| self.name(*id);
         let maybe = |id: &Option<ActorId>| id.as_ref().map(name);

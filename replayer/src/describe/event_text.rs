@@ -48,6 +48,7 @@ impl EventView<'_> {
         format!("{} {note}", node.name())
     }
 
+    #[expect(clippy::too_many_lines, reason = "it is a table, with one arm for each kind of event")]
     fn sentence(&self) -> String {
         let name = |id: &ActorId| self.name(*id);
         let someone = |id: &Option<ActorId>| id.as_ref().map_or("Something", |id| name(id));

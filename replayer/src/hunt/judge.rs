@@ -140,7 +140,7 @@ fn of_harness(error: HarnessError, scenario: &Scenario) -> Result<Trial, HuntErr
         manner: String::new(),
         entry: None,
     };
-    Ok(Trial { faults: vec![fault], recording: error.recording })
+    Ok(Trial { faults: vec![fault], recording: error.recording.map(|recording| *recording) })
 }
 
 /// The words of an error, without the names and numbers that differ from fight to fight.

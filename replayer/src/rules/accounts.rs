@@ -160,11 +160,11 @@ impl Accounts {
                     [source, target].into_iter().for_each(|id| self.add(owner, id, Deeds::unclear(), world));
                 }
             }
-            Event::Spawn { actor, ref spec } => {
-                if world.actors().get(actor.index()).is_some_and(|former| *former.name() != spec.name) {
-                    self.by_owner.remove(&actor);
-                    self.by_owner.values_mut().for_each(|accounts| drop(accounts.remove(&actor)));
-                }
+            Event::Spawn { actor, ref spec }
+                if world.actors().get(actor.index()).is_some_and(|former| *former.name() != spec.name) =>
+            {
+                self.by_owner.remove(&actor);
+                self.by_owner.values_mut().for_each(|accounts| drop(accounts.remove(&actor)));
             }
             Event::Life { actor, change: LifeChange::Death | LifeChange::Despawn } => {
                 if let Some(accounts) = self.by_owner.get_mut(&actor) {

@@ -341,7 +341,7 @@ impl Observer for Learner {
         match *event {
             Event::Logged(Logged::Rules { actor: None, ref rules }) => self.fight.declare(rules),
             Event::Logged(Logged::Rules { actor: Some(actor), ref rules }) => {
-                self.declare(world.actor(actor).name(), rules)
+                self.declare(world.actor(actor).name(), rules);
             }
             Event::Spawn { actor, ref spec } => {
                 self.declare(&spec.name, &super::book::declared_by(spec));
@@ -358,11 +358,11 @@ impl Observer for Learner {
             }
             Event::Switch(ref switch) => self.switch(switch, details, world),
             Event::Taunt { source, target, until, ignored: None } => {
-                self.taunt(source, world.actor(target), until, details, world)
+                self.taunt(source, world.actor(target), until, details, world);
             }
             Event::Threat(ref change) => self.threat(change, world),
             Event::Life { actor, .. } | Event::Hidden { actor, .. } => {
-                self.due.extend(world.listed_by(actor))
+                self.due.extend(world.listed_by(actor));
             }
             _ => {}
         }

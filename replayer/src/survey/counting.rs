@@ -125,7 +125,7 @@ impl Survey {
             }
             Event::Taunt { source, target, .. } => add(target, Incident::Taunt(name(source))),
             Event::CastEnded { actor, ref skill, interrupted: Some(_) } => {
-                add(actor, Incident::LostCast(skill.clone()))
+                add(actor, Incident::LostCast(skill.clone()));
             }
             Event::Life { actor, change: LifeChange::Death } => add(actor, Incident::Death(name(actor))),
             Event::Threat(ThreatChange { owner, source, reason: ThreatReason::Died, .. }) => {

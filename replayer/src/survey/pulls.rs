@@ -110,13 +110,14 @@ impl Pulls {
                     self.hostile_act(world, actor(id), actor(target));
                 }
             }
-            Event::Heal { source: Some(source), target, .. } if actor(source).is_active() => {
-                if self.fighter(world, actor(target)).is_some_and(|it| it.fate == Fate::Fighting) {
-                    self.join(world, actor(source));
-                }
+            Event::Heal { source: Some(source), target, .. }
+                if actor(source).is_active()
+                    && self.fighter(world, actor(target)).is_some_and(|it| it.fate == Fate::Fighting) =>
+            {
+                self.join(world, actor(source));
             }
             Event::Life { actor: id, change: LifeChange::Death } => {
-                self.drop_out(world, actor(id), Fate::Died)
+                self.drop_out(world, actor(id), Fate::Died);
             }
             Event::Life { actor: id, change: LifeChange::Leave | LifeChange::Despawn } => {
                 self.drop_out(world, actor(id), Fate::Left);

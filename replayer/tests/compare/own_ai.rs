@@ -211,7 +211,7 @@ fn a_trace_with_no_think_gets_one_after_each_time() {
         {"time": 0.05, "kind": "hide", "actor": 1}"#;
     let timeline = open(import_in_memory(trace).unwrap());
     let facts = heard(|decider| {
-        drop(replay_by(&timeline, &decider, &Filter::default(), |_| ControlFlow::Continue(())))
+        drop(replay_by(&timeline, &decider, &Filter::default(), |_| ControlFlow::Continue(())));
     });
     let expected = json!([
         [0.100_000_01, "damage", {"source": 1, "target": 2, "amount": 0.123_456_789}],

@@ -65,7 +65,7 @@ proptest! {
                 let valid = || contenders.iter().filter(|it| it.validity == Validity::Valid).map(|it| it.source);
                 assert!(valid().all(|source| source.is_hostile_to(owner)));
                 let fixates: Vec<_> = world.bonds(owner).filter(|(_, held)| held.aura.fixate).map(|(it, _)| it.id()).collect();
-                let pinned: BTreeSet<_> = table.entries().filter(|entry| entry.is_pinned()).map(|entry| entry.source()).collect();
+                let pinned: BTreeSet<_> = table.entries().filter(|entry| entry.is_pinned()).map(aggro_core::world::Entry::source).collect();
                 assert_eq!(pinned, fixates.iter().copied().collect());
 
                 let fixate = fixates.into_iter().rfind(|&holder| valid().any(|source| source.id() == holder));

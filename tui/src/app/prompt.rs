@@ -73,7 +73,7 @@ impl App {
             let lower = name.to_lowercase();
             Some(*name) == named || words.split_whitespace().all(|word| lower.contains(word))
         };
-        let everyone = world.into_iter().flat_map(|world| world.actors()).map(Actor::name);
+        let everyone = world.into_iter().flat_map(aggro_core::World::actors).map(Actor::name);
         let names: HashSet<_> =
             everyone.chain(survey.histories().map(|it| &it.name)).filter(matches).collect();
         let mut names: Vec<_> = names.into_iter().cloned().collect();
@@ -84,7 +84,12 @@ impl App {
                 history.and_then(|it| it.fought.as_ref()).is_some_and(|it| it.contains(&self.cursor));
             let is_enemy = history.is_some_and(|it| it.team == self.shown.overview.enemy_team);
             (
-                Reverse((is_named, is_fighting, is_enemy, history.map(|it| it.importance()))),
+                Reverse((
+                    is_named,
+                    is_fighting,
+                    is_enemy,
+                    history.map(aggro_replayer::survey::History::importance),
+                )),
                 name.len(),
                 name.clone(),
             )

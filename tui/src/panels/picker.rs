@@ -17,7 +17,8 @@ pub(super) fn draw(view: &View, prompt: &Prompt, screen: &mut Sheet) {
     let mut bottom = screen.part(0, screen.height() - rows - 3, WIDTH + 4, usize::MAX);
     let mut sheet = overlay(&mut bottom, &title, WIDTH, rows);
     let top = prompt.current.saturating_sub(rows / 2).min(choices.len().saturating_sub(rows));
-    let names = widest(choices.iter().skip(top).take(rows).map(|name| name.as_str())).min(sheet.width() / 2);
+    let names =
+        widest(choices.iter().skip(top).take(rows).map(aggro_core::Name::as_str)).min(sheet.width() / 2);
     for (y, (place, name)) in choices.iter().enumerate().skip(top).take(rows).enumerate() {
         let mut row = sheet.row(y);
         row.cut(0, names).name(0, 0, name, view.colour_of(name));

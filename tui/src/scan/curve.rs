@@ -78,7 +78,7 @@ fn world_at(timeline: &mut Timeline, tick: Tick) -> Result<Option<&World>, Fault
 
 fn entries(world: &World, owner: &Name) -> Option<Vec<(Name, Milli)>> {
     let situation = Situation::declared(world, world.named(owner)?);
-    let target = situation.target().map(|target| target.name());
+    let target = situation.target().map(aggro_core::Actor::name);
     let mut entries: Vec<_> = situation.curve_values().collect();
     entries.sort_by_key(|&(name, value)| Reverse((Some(name) == target, value)));
     Some(entries.into_iter().take(ENTRIES).map(|(name, value)| (name.clone(), value)).collect())

@@ -86,7 +86,7 @@ impl Output {
     pub(super) fn cut(&mut self, len: u64) -> Result<(), WriteError> {
         match &mut self.0 {
             Target::File { file, .. } => {
-                _ = file.set_len(len).and_then(|()| file.seek(SeekFrom::Start(len)))?
+                _ = file.set_len(len).and_then(|()| file.seek(SeekFrom::Start(len)))?;
             }
             Target::Memory(memory) => memory.lock().truncate(len as usize),
             Target::Stream(_) => return Err(WriteError::CannotRollBack),

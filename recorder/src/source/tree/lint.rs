@@ -15,7 +15,7 @@ pub(super) fn check(tree: &Tree, written: &[WrittenNode], report: &mut Report) {
     for (node, written) in tree.nodes().iter().zip(written) {
         match node.kind() {
             NodeKind::Condition(Condition::HpBelow { percent, .. }) => {
-                check_percent(*percent, written, report)
+                check_percent(*percent, written, report);
             }
             NodeKind::Condition(Condition::IsTargeting { .. }) => check_picks(written, report),
             NodeKind::Condition(Condition::ThreatAbove { percent, .. }) => {

@@ -33,10 +33,10 @@ impl Subject {
         let bytes = || -> Result<_, Box<dyn Error>> {
             match (&self.0, self.scenario(opener)?) {
                 (_, Some(scenario)) => {
-                    opener.decider.record(&scenario, memory.output(), &Options::default())?
+                    opener.decider.record(&scenario, memory.output(), &Options::default())?;
                 }
                 _ if opener.decider.is_own() => {
-                    opener.decider.redecide(&self.as_logged(opener)?, memory.output())?
+                    opener.decider.redecide(&self.as_logged(opener)?, memory.output())?;
                 }
                 (Form::File(path), _) if Kind::of(path) == Kind::Trace => {
                     import(fs::File::open(path)?, memory.output(), &opener.import_options(path))?;

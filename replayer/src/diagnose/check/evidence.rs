@@ -110,7 +110,7 @@ impl Evidence {
                 match self.skills.iter().position(|(known, _)| known == skill) {
                     Some(place) => self.skills[place].1 = world.battle_tick(),
                     None if self.skills.len() < MAX_NAMES => {
-                        self.skills.push((skill.clone(), world.battle_tick()))
+                        self.skills.push((skill.clone(), world.battle_tick()));
                     }
                     None => {}
                 }

@@ -122,7 +122,7 @@ impl Standing {
         let (measure, forcing) = (situation.rules.measure().unwrap_or(Measure::Threat), situation.forcing());
         let mut all: Vec<_> =
             situation.contenders().iter().map(|contender| Self::of(situation, contender, forcing)).collect();
-        let target = situation.target().map(|target| target.name());
+        let target = situation.target().map(aggro_core::Actor::name);
         all.sort_by_key(|standing| {
             (Some(&standing.source) != target, measure.shortfall(standing.score, Milli::ZERO))
         });

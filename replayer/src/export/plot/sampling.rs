@@ -130,7 +130,7 @@ impl Filling {
             match lines.iter().position(|line| line.name == *name) {
                 Some(line) => lines[line].points.push((place, point)),
                 None if lines.len() <= MAX_LINES => {
-                    lines.push(Line { name: name.clone(), points: vec![(place, point)] })
+                    lines.push(Line { name: name.clone(), points: vec![(place, point)] });
                 }
                 None => {}
             }

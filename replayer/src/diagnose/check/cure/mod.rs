@@ -53,7 +53,7 @@ impl CheckReport {
     pub fn find_cures_by(&mut self, timeline: &Timeline, limits: &Limits, decider: &Decider) {
         match decider {
             Decider::Own(harness) => {
-                cure_each(timeline, OwnAiRuns { timeline, limits, harness: &**harness }, self)
+                cure_each(timeline, OwnAiRuns { timeline, limits, harness: &**harness }, self);
             }
             Decider::Core(_) if timeline.obstacle().is_some() || !self.integrity.gaps.is_empty() => {}
             Decider::Core(extensions) => cure_each(timeline, Reruns { timeline, limits, extensions }, self),

@@ -36,7 +36,7 @@ impl Restraint {
     fn stun(&mut self, by: ActorId, until: BattleTick, case: &mut Case<'_>) {
         match &mut self.0 {
             Some(stun) if case.now() <= stun.until || case.actor.is_stunned() => {
-                stun.until = stun.until.max(until)
+                stun.until = stun.until.max(until);
             }
             _ => {
                 self.close(case);
@@ -53,7 +53,7 @@ impl Detector for Restraint {
         match *event {
             Event::Control { source, target, span } if target == me => self.stun(source, span.until, case),
             Event::Aura { holder, caster, ref aura, .. } if holder == me && aura.stun => {
-                self.stun(caster, case.now(), case)
+                self.stun(caster, case.now(), case);
             }
             Event::Life { .. } => self.close(case),
             _ if case.is_reset(event) => self.close(case),
@@ -179,7 +179,7 @@ impl Detector for Loyalty {
         match act.kind {
             ActKind::Cast => {
                 self.cast =
-                    act.label.filter(|_| act.is_chosen && is_other).map(|skill| (skill.clone(), other.id()))
+                    act.label.filter(|_| act.is_chosen && is_other).map(|skill| (skill.clone(), other.id()));
             }
             ActKind::Blow if act.on == case.actor.target() => self.blows = self.blows.saturating_add(1),
             ActKind::Blow => {

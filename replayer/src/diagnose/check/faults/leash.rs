@@ -110,7 +110,7 @@ impl Detector for Resets {
         match *event {
             _ if case.is_reset(event) => self.give_up(case),
             Event::Leash { actor, returning: false } if actor == me => {
-                self.gave_up = self.gave_up.and(Some(case.now()))
+                self.gave_up = self.gave_up.and(Some(case.now()));
             }
             Event::Switch(Switch { owner, to: Some(_), .. }) if owner == me => self.engage(case),
             // A game may log a reset as no more than an empty table and no target.
@@ -123,7 +123,7 @@ impl Detector for Resets {
             }
             // Killing its target is progress.
             Event::Switch(Switch { owner, cause: Some(Cause::TargetDied), .. }) if owner == me => {
-                self.engaged = None
+                self.engaged = None;
             }
             Event::Life { .. } => self.close(case),
             _ => {}

@@ -202,7 +202,7 @@ impl Detector for Progress {
             _ if case.is_reset(event) => self.chase = Lapse::default(),
             Event::Switch(Switch { owner, .. }) if owner == case.actor.id() => self.close_attack(case),
             Event::Cast { actor, lands, ready, .. } if actor == case.actor.id() => {
-                self.busy_until = self.busy_until.max(lands.max(ready))
+                self.busy_until = self.busy_until.max(lands.max(ready));
             }
             Event::Damage { source: Some(source), .. } => {
                 let (now, second) = (case.now(), case.ticks(SECOND));
