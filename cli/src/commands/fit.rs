@@ -13,10 +13,9 @@ use crate::{Answer, output};
 Examples:
   aggro fit game.jsonl
   aggro fit game.jsonl -o rules.toml
-  aggro check another.jsonl --config rules.toml
 
 A rule is declared (by a `rules` line, --config or --set), shown (the trace keeps to it), or unknown.
--o writes the declared and shown rules as a config.")]
+-o writes the declared and shown rules as a config, for --config.")]
 pub(crate) struct Args {
     /// The trace, or a recording or a scenario
     file: PathBuf,

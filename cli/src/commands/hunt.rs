@@ -102,7 +102,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
             let files = args.output.as_deref().map(|folder| args.free_names(folder, &shrunk, &faults));
             let found = Found::save(&shrunk, files.as_ref(), args.replace, &inputs, &args.with)?;
             if !args.reporting.json {
-                search.suspend(|| output::text(format_args!("{found}\n ")))?;
+                search.suspend(|| output::text(&found).and_then(|()| output::text("")))?;
             }
             if let Some(recording) = shrunk.recording.as_ref().filter(|_| page_file.is_some()) {
                 let heading = format!("{}: {}", shrunk.fault.code, shrunk.fault.message);

@@ -8,7 +8,9 @@ use serde_json::Value;
 use crate::common::{Folder, samples};
 
 /// Objects whose keys are users' names, or values of some other key.
-const MAPS: [&str; 11] = [
+const MAPS: [&str; 13] = [
+    "auras",
+    "settings",
     "actors",
     "threat",
     "blackboard",
@@ -43,19 +45,22 @@ fn every_key_is_on_its_commands_page() {
         fs::read(samples().join("../cli/tests/format/fixtures/format-1/fight.aggro")).unwrap(),
     );
     folder.expect(0, "record guard.toml -o weak.aggro --set actors.Tank.hp=99");
-    let reports: [(&str, &[&str]); 13] = [
+    let reports: [(&str, &[&str]); 16] = [
+        ("fit troll.jsonl --json", &["fit"]),
+        ("hunt --code flapping --set threat.switch_threshold=0 --runs 50 --json", &["hunting"]),
+        ("clip guard.aggro --from 5 --to 9 -o clip.aggro --json", &["recording"]),
         ("export all.aggro --format jsonl", &["json", "scenarios"]),
         ("state boss.aggro --at 20 --json", &["json"]),
-        ("why guard.aggro --at 15.4 --not Rogue --json", &["diagnostics"]),
-        ("why boss.aggro --actor Warden --json", &["diagnostics"]),
-        ("check flapping.aggro --json", &["diagnostics"]),
+        ("why guard.aggro --at 15.4 --not Rogue --json", &["why"]),
+        ("why boss.aggro --actor Warden --json", &["why", "summary"]),
+        ("check flapping.aggro --json", &["check"]),
         ("stats guard.aggro --json", &["diagnostics"]),
         ("summary boss.aggro --json", &["summary"]),
         ("diff guard.aggro weak.aggro --json", &["testing", "json"]),
         ("whatif guard.aggro --seed 1 --json", &["testing", "json"]),
-        ("test guard.toml --set threat.taunt_duration=2 --json", &["testing", "diagnostics"]),
+        ("test guard.toml --set threat.taunt_duration=2 --json", &["testing", "why"]),
         ("info guard.aggro --json", &["recording"]),
-        ("import troll.jsonl -o troll.aggro --json", &["traces"]),
+        ("import troll.jsonl -o troll.aggro --json", &["logs"]),
         ("whatif troll.aggro --json", &["traces"]),
     ];
     for (command, pages) in reports {

@@ -222,7 +222,7 @@ fn the_suggested_command_takes_a_negative_id() {
     let view = folder.expect(1, "check ids.jsonl --json").json()["findings"][0]["view"][0].take();
     let view = view.as_str().unwrap().strip_prefix("aggro ").unwrap();
     folder.refuses(view, "needs a terminal");
-    assert_eq!(folder.json(&(view.replace("view", "why") + " --not -1000 --json"))["actor"], "-1000");
+    assert_eq!(folder.json(&(view.replace("view", "why") + " --not -1000"))["actor"], "-1000");
 }
 
 #[test]

@@ -18,7 +18,7 @@ commands = [
 fn clipped() -> Folder {
     let folder = Folder::with("fight.toml", FIGHT);
     folder.expect(0, "record fight.toml -o fight.aggro");
-    let report = folder.json("clip fight.aggro --from 5.5 --to 0:15 -o clip.aggro --json");
+    let report = folder.json("clip fight.aggro --from 5.5 --to 0:15 -o clip.aggro");
     assert_has(&report, &json!({ "first_tick": 110, "last_tick": 300, "from": 5.5, "to": 15 }));
     folder
 }
@@ -26,9 +26,9 @@ fn clipped() -> Folder {
 #[test]
 fn a_clip_is_whole_keeps_its_times_and_replays() {
     let folder = clipped();
-    assert_has(&folder.json("info clip.aggro --json"), &json!({ "complete": true, "last_tick": 300 }));
+    assert_has(&folder.json("info clip.aggro"), &json!({ "complete": true, "last_tick": 300 }));
     folder.expect(0, "replay clip.aggro");
-    assert_eq!(folder.json("state clip.aggro --at 9 --json"), folder.json("state fight.aggro --at 9 --json"));
+    assert_eq!(folder.json("state clip.aggro --at 9"), folder.json("state fight.aggro --at 9"));
 }
 
 #[test]
@@ -38,8 +38,7 @@ fn a_change_to_a_clip_acts_from_its_start_and_not_on_the_past() {
         "whatif clip.aggro --set threat.switch_threshold=9000 --set threat.decay_per_second=0 -o other.aggro",
     );
     folder.expect(0, "replay other.aggro");
-    let guard =
-        |file: &str, at| folder.json(&format!("state {file} --at {at} --json"))["actors"]["Guard"].clone();
+    let guard = |file: &str, at| folder.json(&format!("state {file} --at {at}"))["actors"]["Guard"].clone();
     assert_eq!(guard("other.aggro", 5.9)["threat"], guard("fight.aggro", 5.45)["threat"]);
     assert_eq!(
         [&guard("other.aggro", 15.0)["target"], &guard("clip.aggro", 15.0)["target"]],

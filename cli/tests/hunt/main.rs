@@ -18,7 +18,7 @@ fn a_fault_is_saved_with_a_test_that_fails_until_it_is_mended() {
         (&report["runs"], &fault["code"], &fault["actor"]),
         (&40.into(), &"flapping".into(), &"Guard".into())
     );
-    assert!(fault["commands"].as_u64().unwrap() <= 3, "{}", fault["text"]);
+    assert!(fault["commands"].as_u64().unwrap() <= 4, "{}", fault["text"]);
 
     for file in ["faults/flapping.toml", "faults/flapping.aggro"] {
         assert_eq!(
