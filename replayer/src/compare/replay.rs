@@ -144,8 +144,7 @@ enum Tally {
 /// Runs a tick. `fight` is left as the run that parted from the recording, if one did.
 fn step(fight: &mut Fight, recorded: RecordedTick<'_>, passes: Passes) -> Result<Tally, Stop> {
     // There is no snapshot before tick 0.
-    let snapshot = (passes == Passes::Two && recorded.tick > Tick(0))
-        .then(|| (fight.world().clone(), fight.private_state()));
+    let snapshot = (passes == Passes::Two && recorded.tick > Tick(0)).then(|| fight.checkpoint());
     let step = fight.step(recorded.commands);
     let is_identical = (&step.events[..], step.decided) == (recorded.events, recorded.decided)
         && recorded.hash.is_none_or(|hash| hash == fight.state_hash())
@@ -156,9 +155,8 @@ fn step(fight: &mut Fight, recorded: RecordedTick<'_>, passes: Passes) -> Result
     match snapshot {
         _ if !is_identical => Ok(Tally::Parted),
         None => Ok(Tally::Identical),
-        Some((world, private_state)) => {
-            *fight =
-                Fight::restore(fight.setup().clone(), fight.extensions().clone(), world, &private_state)?;
+        Some(checkpoint) => {
+            *fight = Fight::resume(checkpoint, fight.extensions().clone())?;
             self::step(fight, recorded, Passes::One)
         }
     }
