@@ -120,7 +120,10 @@ fn two_files_open_at_their_difference() -> Result<()> {
     let folder = Folder::recorded(FIGHT);
     folder.expect(0, "record fight.toml --set threat.taunt_duration=1 -o brief.aggro");
     let mut terminal = Terminal::run(folder.root(), &["view", "fight.aggro", "brief.aggro"], &[])?;
-    terminal.expect("fight.aggro vs brief.aggro")?.expect("tick 120")?.expect("First difference")?;
+    terminal
+        .expect("fight.aggro vs brief.aggro")?
+        .expect("tick 120")?
+        .expect("first difference is on this tick")?;
     assert_eq!(terminal.send("q")?.finish()?, 0);
     Ok(())
 }

@@ -46,8 +46,12 @@ fn a_steady_tick_of_the_core_allocates_nothing() {
 
 #[test]
 fn lines_that_wait_to_be_sorted_take_little_more_room_than_their_text() {
-    let line = format!("{{\"time\": 0, \"kind\": \"terrain\", \"cells\": [{}0]}}\n", "0, ".repeat(100));
-    let trace = line.repeat(3000);
+    // All are within the five seconds in which lines are sorted.
+    let cells = "0, ".repeat(100);
+    let line = |millis| {
+        format!("{{\"time\": {}, \"kind\": \"terrain\", \"cells\": [{cells}0]}}\n", f64::from(millis) / 1e3)
+    };
+    let trace: String = (0..3000).map(line).collect();
     let import = allocation_counter::measure(|| assert!(import_in_memory(&trace).is_ok()));
     assert!(import.bytes_max < 5 * trace.len() as u64, "{import:?}");
 }

@@ -63,7 +63,7 @@ fn a_bad_file_leaves_the_old_config_in_force() {
     let (mut game, memory) = fight("Boss");
     let refusals = [
         (builder().set("threat.decay_per_secnod=1"), "did you mean `decay_per_second`"),
-        (builder().tree_text("<root><BehaviorTree ID='boss'><Chace/></BehaviorTree></root>"), "Chase"),
+        (builder().tree_text("<root><BehaviorTree ID='boss'><Chasse/></BehaviorTree></root>"), "Chase"),
         (builder().config_file("missing.toml"), "missing.toml"),
         (builder().set("tick_rate=30"), "`tick_rate`"),
     ];

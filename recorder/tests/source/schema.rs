@@ -86,11 +86,11 @@ fn what_the_schema_requires_the_reader_does_too() {
 fn every_other_key_is_read() {
     let schema = scenario_schema();
     let of = |name: &str, without| example(&schema["definitions"][name], without);
-    read(example(&schema, &["config", "trees", "actors", "commands", "expect", "skills", "allies"]));
+    read(example(&schema, &["config", "trees", "actors", "commands", "expect", "skills", "allies", "start"]));
     read(json!({ "actors": [of("actor", &["master"])], "skills": { "x": of("skill", &["effects"]) } }));
     for times in [&["at"][..], &["from", "to"]] {
         let scenario = read(json!({ "expect": [of("expectation", times)] }));
-        assert_eq!(scenario.expectations()[0].checks.len(), 13);
+        assert_eq!(scenario.expectations()[0].checks.len(), 14);
     }
     for form in schema["definitions"]["effect"]["oneOf"].as_array().unwrap() {
         let scenario = read(

@@ -76,10 +76,16 @@ proptest! {
         watch(&fight, |before, step, _| {
             let mut world = before.clone();
             world.advance_to(step.tick);
+            // An actor is checked once for a whole command, so a blow goes on after it has killed its dealer.
+            let mut strikes_itself = None;
             for event in &step.events {
+                if let Event::Command(command) = event {
+                    let itself = command.actor.as_ref().filter(|actor| command.targets.names().contains(actor));
+                    strikes_itself = itself.and_then(|name| world.id_of(name)).filter(|&id| world.actor(id).is_active());
+                }
                 let doer = match *event {
                     // A game's damage is a fact, whoever dealt it.
-                    Event::Damage { source, .. } => source.filter(|_| !in_a_game),
+                    Event::Damage { source, .. } => source.filter(|_| !in_a_game && source != strikes_itself),
                     Event::Heal { source, .. } => source,
                     Event::Taunt { source, .. } | Event::Control { source, .. } | Event::Transfer { source, .. } => Some(source),
                     Event::Cast { actor, .. } | Event::Walk { actor, .. } => Some(actor),

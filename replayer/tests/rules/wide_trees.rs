@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use aggro_core::tree::{NodeId, NodeSpec, Tree};
+use aggro_core::{Action, Setup};
 use aggro_recorder::source::builtin;
 use aggro_replayer::timeline::Timeline;
 use proptest::prelude::*;
@@ -41,7 +42,13 @@ proptest! {
     #[test]
     fn padding_a_tree_changes_no_result(fight in fights().prop_map(with_guards)) {
         let mut wide = fight.clone();
-        wide.setup.trees = fight.setup.trees.iter().map(|tree| padded(tree)).collect();
+        let pad = |setup: &mut Setup| setup.trees = setup.trees.iter().map(|tree| padded(tree)).collect();
+        pad(&mut wide.setup);
+        for command in wide.ticks.iter_mut().flatten() {
+            if let Action::Tune(setup) = &mut command.action {
+                pad(Arc::make_mut(setup));
+            }
+        }
         let (mut live, mut recorded) = (fight.start(), Timeline::from_bytes(wide.record()).unwrap());
         for commands in &fight.ticks {
             let tick = live.step(commands).tick;
