@@ -75,6 +75,8 @@ namespace Aggro.Tests
         {
             var random = new Random(seed);
             var isDead = new bool[6];
+            // Undeclared, it would be learned from the whole trace, and stay unknown in the tail.
+            trace.Rule("taunt_forces", true);
             for (int id = 0; id < 6; id++) trace.Spawn(id, "狼" + id, id < 3 ? "wild" : "party", 500);
             for (int frame = 1; frame <= 30 * 64; frame++)
             {

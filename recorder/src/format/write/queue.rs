@@ -17,7 +17,7 @@ use crate::format::{Snapshot, WriteError};
 /// The most events that wait, unless one step alone has more.
 const MAX_EVENTS: usize = 1 << 15;
 const MAX_STEPS: usize = 1 << 12;
-const MAX_LOGGED_BYTES: usize = 1 << 20;
+const MAX_LOGGED_BYTES: usize = 1 << 17;
 /// Each rollback holds a whole world.
 const MAX_ORDERS: usize = 64;
 /// The writer is woken when a batch is this fraction of full.
