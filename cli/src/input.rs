@@ -50,7 +50,7 @@ impl Input {
         let name = path.display().to_string();
         let opened =
             self.opener().open_through(path, with_progress).map_err(|error| self.refusal(&name, error))?;
-        opened.scenario.iter().flat_map(|scenario| scenario.warnings()).for_each(output::warn);
+        opened.scenario.iter().flat_map(aggro_recorder::source::Scenario::warnings).for_each(output::warn);
         opened.imported.iter().for_each(|summary| warn_of_import(&name, summary));
         Ok(opened)
     }
@@ -150,7 +150,7 @@ impl Input {
 }
 
 /// A flag with its value, as it is added to a suggested command.
-fn flag(name: &str, value: impl ToString) -> String {
+fn flag(name: &str, value: impl std::fmt::Display) -> String {
     format!(" --{name} {}", argument(&value.to_string()))
 }
 

@@ -60,7 +60,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let mut changes = args.changes(&opened)?;
     changes.retain(|change| is_trace || !change.label.is_empty());
     if let Some(runs) = args.runs {
-        output::report(&args.how_often(&opened, changes, runs).with_context(in_file)?, args.reporting)?;
+        output::report(&args.how_often(&opened, &changes, runs).with_context(in_file)?, args.reporting)?;
         return Ok(Answer::Yes);
     }
     ensure!(!changes.is_empty(), "say what to change, as in --set threat.switch_threshold=40");
@@ -116,7 +116,7 @@ impl Args {
         Ok(report)
     }
 
-    fn how_often(&self, opened: &Opened, changes: Vec<Change>, runs: u32) -> Result<HowOften> {
+    fn how_often(&self, opened: &Opened, changes: &[Change], runs: u32) -> Result<HowOften> {
         let look_up = |asked: &String| Ok(opened.timeline.look_up(asked, opened.timeline.first_tick())?.0);
         let goal =
             Goal { rate: self.min_rate, survivors: self.lives.iter().map(look_up).collect::<Result<_>>()? };
@@ -125,7 +125,7 @@ impl Args {
 
         let unchanged = self.trials(opened, vec![self.unchanged()])?.remove(0);
         let mut report = HowOften::new(&unchanged, &rates(&unchanged)?, goal).map_err(Error::msg)?;
-        for Change { label, trial } in &changes {
+        for Change { label, trial } in changes {
             report.add(label.clone(), trial, &rates(trial)?);
         }
         Ok(report)

@@ -2,7 +2,7 @@
 //!
 //! A **hunt** is a numbered sequence of fights. Each follows from the seed and its number alone, so
 //! threads and machines can share them out. A [`Judge`] runs a fight and names its **faults**. A
-//! fault with the fight that shows it is a [`Case`], and [`shrink`] makes that as small as it can.
+//! fault with the fight that shows it is a [`Case`], and [`shrink()`] makes that as small as it can.
 
 mod dice;
 mod fact;

@@ -1,7 +1,7 @@
 //! What happened in a whole fight. The figures, the exports, the estimate and the viewer all read this.
 //!
 //! A [`Survey`] has the fight's totals, and a [`History`] for each actor that took part. Durations
-//! are in battle ticks, so pauses do not count. A [`Scope`] bounds its memory.
+//! are in battle ticks, so pauses do not count. A `Scope` bounds its memory.
 
 mod counting;
 mod deaths;

@@ -84,7 +84,7 @@ fn assert_state(why: &Explanation, situation: &Situation<'_>, view: StateView<'_
     assert_eq!(state["target"], json!(why.target));
     let forced = if situation.fixate().is_some() { "fixated_on" } else { "taunted_by" };
     assert_eq!(state[forced], json!(situation.forcing().map(|forcing| forcing.source.name())));
-    assert_eq!(state["threat"].as_object().map_or(0, |table| table.len()), why.contenders.len());
+    assert_eq!(state["threat"].as_object().map_or(0, serde_json::Map::len), why.contenders.len());
     for standing in &why.contenders {
         assert_eq!(state["threat"][standing.source.as_str()], json!(standing.threat));
         let row = text.lines().find(|line| line.starts_with(&format!("  {} ", standing.source))).unwrap();
@@ -121,10 +121,10 @@ fn assert_findings(situation: &Situation<'_>, findings: &[Finding]) {
     for finding in findings.iter().filter(is_open) {
         match finding.code {
             Code::InvalidTarget => {
-                assert!(situation.invalid(situation.target().unwrap()).is_some(), "{finding}")
+                assert!(situation.invalid(situation.target().unwrap()).is_some(), "{finding}");
             }
             Code::TauntIgnored if finding.variety.is_empty() => {
-                assert!(situation.taunt().is_some() && situation.forcing().is_none(), "{finding}")
+                assert!(situation.taunt().is_some() && situation.forcing().is_none(), "{finding}");
             }
             Code::MissedSwitch => assert!(situation.forcing().is_none(), "{finding}"),
             _ => {}

@@ -128,7 +128,8 @@ impl<'a> Search<'a> {
         let cases = self.hunt.run(number);
         match self.time.filter(|_| self.bar_follows_clock) {
             Some(time) => {
-                self.bar.set_position((self.began.elapsed().div_duration_f64(time) * BAR_STEPS as f64) as u64)
+                self.bar
+                    .set_position((self.began.elapsed().div_duration_f64(time) * BAR_STEPS as f64) as u64);
             }
             None => self.bar.inc(1),
         }
@@ -157,7 +158,7 @@ impl<'a> Search<'a> {
             self.suspend(|| {
                 output::warn(format!(
                     "the AI is not deterministic: a second run of the fight did not show that {fault}"
-                ))
+                ));
             });
         }
         Ok((shrunk.repeats || case.fault.code != FaultCode::Hung).then_some(shrunk))

@@ -81,7 +81,7 @@ impl LiveInput {
                 unwritten.map_or(Duration::MAX, |came| flush_interval.saturating_sub(came.elapsed()));
             match self.messages.recv_timeout(patience) {
                 Ok(Message::Line(line, Ok(entry))) if !self.is_in_reach(run, line, entry.at())? => {
-                    skipped += 1
+                    skipped += 1;
                 }
                 Ok(Message::Line(line, Ok(entry))) => {
                     let open_tick = run.next_tick();

@@ -17,7 +17,7 @@ fn read(root: &str) -> String {
     let mut timeline =
         fight(&format!("{tree}{}{RULES}", script(COMMANDS)), &["decay_per_second=0", "duration=1"]);
     let world = timeline.world_at(Tick(10)).unwrap();
-    node_note(&world, world.named("Guard").unwrap(), NodeId::ROOT).unwrap_or_default()
+    node_note(world, world.named("Guard").unwrap(), NodeId::ROOT).unwrap_or_default()
 }
 
 #[test]
