@@ -31,6 +31,7 @@ mod view;
 mod work;
 
 use std::io;
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::path::{Path, PathBuf};
 
 use aggro_core::{Name, Tick};
@@ -56,6 +57,11 @@ pub struct Viewer {
     follow: bool,
     ascii: bool,
 }
+
+// Release 1's was, so programs may rely on it. Every method but `timeline` takes it by value, so a
+// panic leaves none half changed.
+impl UnwindSafe for Viewer {}
+impl RefUnwindSafe for Viewer {}
 
 impl Viewer {
     /// Of a recording. It opens on the most interesting enemy, at its first switch.
