@@ -160,7 +160,7 @@ impl Entries {
     }
 
     /// Makes the change, and fills in its ledger.
-    #[inline]
+    #[inline(always)]
     pub(super) fn apply(&mut self, change: &mut ThreatChange, now: Now) -> Membership {
         let ThreatChange { source, reason, op, .. } = *change;
         let found = self.rows.iter().position(|row| row.source == source);
