@@ -13,11 +13,11 @@ use crate::{ActorSpec, Milli, Name, Position, Seconds, Value};
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Command {
-    /// Who does it. `flow` has nobody; a `mark`, damage or a heal need have nobody.
+    /// This actor does it. A `flow` has no actor. A `mark`, damage or a heal may have none.
     pub actor: Option<Name>,
-    /// To whom.
+    /// It is done to these actors.
     pub targets: Targets,
-    /// What is done.
+    /// This is what is done.
     pub action: Action,
 }
 
@@ -49,9 +49,9 @@ impl Command {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Targets {
-    /// Nobody.
+    /// The command has no target.
     None,
-    /// One actor.
+    /// The command is on one actor.
     One(Name),
     /// These actors, in this order.
     Many(Arc<[Name]>),
@@ -98,7 +98,7 @@ macro_rules! actions {
 actions! {
     /// Wounds the target.
     "damage" => Damage {
-        /// Hit points.
+        /// It takes this many hit points.
         amount: Amount,
         /// Multiplies the threat.
         threat_factor: Milli,
@@ -107,7 +107,7 @@ actions! {
     },
     /// Restores the target's hit points.
     "heal" => Heal {
-        /// Hit points.
+        /// It restores up to this many hit points.
         amount: Amount,
         /// Multiplies the threat.
         threat_factor: Milli,
@@ -121,24 +121,24 @@ actions! {
     },
     /// Forces the target to attack the actor.
     "taunt" => Taunt {
-        /// With none, the target's `taunt_duration`.
+        /// It lasts this long. With none, it lasts for the target's `taunt_duration`.
         duration: Option<Seconds>,
     },
     /// Moves regular threat to the target, an ally, on every table that lists the actor.
     "transfer" => Transfer {
-        /// From 0 to 1.
+        /// This share of the threat moves, from 0 to 1.
         share: Milli,
     },
     /// Changes the actor's threat on the target's table. No factors apply.
     "threat" => Threat {
         /// May be negative.
         amount: Milli,
-        /// With one, the change is temporary.
+        /// The change lasts this long. With none, it is permanent.
         duration: Option<Seconds>,
     },
     /// Multiplies the actor's regular threat on the target's table.
     "scale_threat" => ScaleThreat {
-        /// 0 wipes.
+        /// The threat is multiplied by this. A factor of 0 wipes it.
         factor: Milli,
     },
     /// Casts the skill of this name.
@@ -169,7 +169,7 @@ actions! {
     "move" => Move(Position),
     /// Puts the actor farther from the target, or else from its own target, at once.
     "blink" => Blink {
-        /// Metres.
+        /// The actor jumps this many metres.
         distance: Milli,
     },
     /// Hides the actor from the target, or with none from everyone.
@@ -188,7 +188,7 @@ actions! {
     "revive" => Revive,
     /// The actor leaves the fight.
     "leave" => Leave,
-    /// Undoes `leave`.
+    /// Has the actor rejoin the fight, after `leave`.
     "join" => Join,
     /// The actor leaves for good, and the fight forgets it.
     "despawn" => Despawn,
@@ -196,13 +196,13 @@ actions! {
     "wipe" => Wipe,
     /// The actor's tree ticks at the far rate.
     "off_screen" => OffScreen,
-    /// Undoes `off_screen`.
+    /// Puts the actor on the screen again, after `off_screen`.
     "on_screen" => OnScreen,
     /// Writes on the actor's blackboard.
     "set" => Set {
         /// The key.
         key: Name,
-        /// With none, the key is removed.
+        /// The key gets this value. With none, the key is removed.
         value: Option<Value>,
     },
     /// Gives the result of a `Host` leaf's next tick.
@@ -222,7 +222,7 @@ actions! {
     "aura" => Aura {
         /// The name of one of the setup's auras.
         aura: Name,
-        /// With none, the aura's own duration.
+        /// It lasts this long. With none, it lasts for the aura's own duration.
         duration: Option<Seconds>,
     },
     /// Takes an aura off the target, or with none off the actor itself, whoever cast it.
@@ -236,7 +236,7 @@ impl Action {
     /// The share that a transfer moves unless it says otherwise.
     pub const DEFAULT_SHARE: Milli = Milli::from_thousandths(300);
 
-    /// Plain damage.
+    /// Makes damage of a fixed amount, with no label and no threat factor of its own.
     pub fn damage(hit_points: i64) -> Self {
         Self::Damage { amount: Amount::exactly(hit_points), threat_factor: Milli::ONE, label: None }
     }
@@ -287,7 +287,7 @@ keywords! {
     #[derive(Default)]
     #[non_exhaustive]
     pub enum Flow {
-        /// Everything runs.
+        /// The fight is running.
         #[default]
         Battle = (0, "battle"),
         /// Commands apply and targets are chosen, but nothing decays, expires, moves or acts.

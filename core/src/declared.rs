@@ -84,6 +84,7 @@ impl Tree {
 
     /// Whether its nodes are in the order of their priority. In a tree that grew from a trace's paths they
     /// are in the order in which they were first seen, and some may be missing.
+    #[doc(hidden)]
     pub fn has_known_order(&self) -> bool {
         self.node(NodeId::ROOT).spec().tag != Self::SEEN_NODE
     }

@@ -12,7 +12,7 @@ macro_rules! keywords {
         }
 
         impl $name {
-            /// Every value.
+            /// This lists every value.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             /// The word of every value.

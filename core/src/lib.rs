@@ -50,15 +50,14 @@ pub use aura::Aura;
 #[doc(hidden)]
 pub use choice::{Choice, Force};
 pub use command::{Action, Amount, Command, Flow, Targets};
+#[doc(hidden)]
 pub use declared::Declared;
 pub use event::Event;
 pub use extension::{Extensions, Leaf, LeafContext};
 #[doc(hidden)]
 pub use feature::{Feature, UsesFeatures};
 #[doc(hidden)]
-pub use fight::Checkpoint;
-#[doc(hidden)]
-pub use fight::OwnDice;
+pub use fight::{Checkpoint, OwnDice};
 pub use fight::{Fight, RestoreError, SetupError, Step};
 pub use name::Name;
 pub use number::{Milli, ParseNumberError};

@@ -24,11 +24,11 @@ use smallvec::{SmallVec, smallvec};
 pub struct Milli(i64);
 
 impl Milli {
-    /// 0.
+    /// This is the number 0.
     pub const ZERO: Self = Self(0);
-    /// 1.
+    /// This is the number 1.
     pub const ONE: Self = Self(1000);
-    /// Where sums saturate.
+    /// Sums saturate at this value.
     pub const MAX: Self = Self(i64::MAX);
 
     /// A whole number.

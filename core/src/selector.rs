@@ -35,12 +35,12 @@ impl<'a> Candidates<'a> {
         self.valid.iter().find(|candidate| candidate.id == target)
     }
 
-    /// Who is choosing.
+    /// This owner is choosing.
     pub fn owner(&self) -> &'a Actor {
         self.owner
     }
 
-    /// Everything else.
+    /// This is the world in which it chooses.
     pub fn world(&self) -> &'a World {
         self.world
     }
@@ -62,7 +62,7 @@ impl Candidate {
         Self { id: source.id(), threat, squared_distance: owner.squared_distance(source), hp }
     }
 
-    /// Who it is.
+    /// This is the candidate's id.
     pub fn id(&self) -> ActorId {
         self.id
     }

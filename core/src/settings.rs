@@ -266,7 +266,7 @@ settings! {
     pub struct AiSettings {
         /// Seconds between the ticks of a tree.
         interval: Seconds = Seconds::from_millis(50),
-        /// Metres. An actor with no target and no living enemy this near is far.
+        /// An actor is far if it has no target, and no living enemy is within this many metres.
         far_distance: Milli = Milli::whole(30),
         /// Seconds between the ticks of a tree whose actor is far or off screen.
         far_interval: Seconds = Seconds::from_millis(200),

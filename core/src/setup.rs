@@ -66,6 +66,7 @@ pub struct Rules {
     pub picks: Vec<Pick>,
     /// In a trace, the rules that its game has declared. With none, all count as declared.
     #[serde(skip_serializing_if = "is_default")]
+    #[doc(hidden)]
     pub declared: Option<Arc<Declared>>,
 }
 
@@ -234,9 +235,9 @@ impl Skill {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Effect {
-    /// What is done.
+    /// This is what the effect does.
     pub action: Action,
-    /// To whom.
+    /// This says whom the effect is on.
     pub aim: Aim,
     /// How long after the cast lands it first happens.
     pub after: Seconds,

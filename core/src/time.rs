@@ -147,20 +147,20 @@ impl Seconds {
         fields.next().is_none().then_some(Self(nanos))
     }
 
-    /// No time.
+    /// This is no time at all.
     pub const ZERO: Self = Self(0);
 
-    /// From milliseconds.
+    /// Makes a time from milliseconds.
     pub const fn from_millis(millis: u64) -> Self {
         Self::from_nanos(millis.saturating_mul(1_000_000))
     }
 
-    /// From nanoseconds, up to 292 years.
+    /// Makes a time from nanoseconds, up to 292 years.
     pub const fn from_nanos(nanos: u64) -> Self {
         Self(if nanos > i64::MAX as u64 { i64::MAX as u64 } else { nanos })
     }
 
-    /// In nanoseconds.
+    /// Returns the time in nanoseconds.
     pub const fn nanos(self) -> u64 {
         self.0
     }

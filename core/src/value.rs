@@ -13,7 +13,7 @@ pub enum Value {
     Bool(bool),
     /// A number.
     Number(Milli),
-    /// Text.
+    /// It is text.
     Text(Name),
 }
 

@@ -64,7 +64,7 @@ impl UnwindSafe for Viewer {}
 impl RefUnwindSafe for Viewer {}
 
 impl Viewer {
-    /// Of a recording. It opens on the most interesting enemy, at its first switch.
+    /// Makes a viewer of a recording. It opens on the most interesting enemy, at its first switch.
     pub fn new(timeline: Timeline) -> Self {
         Self {
             path: timeline.path().map(Path::to_owned),

@@ -28,7 +28,7 @@ pub enum Logged {
     },
     /// A utility AI compared some options.
     Scores {
-        /// Whose AI.
+        /// This actor's AI compared them.
         actor: ActorId,
         /// What it was choosing: `target`, or a word of the game's such as `goal`.
         of: Name,
@@ -44,16 +44,16 @@ pub enum Logged {
     },
     /// A detail of a switch: its cause, in the game's own words.
     Cause {
-        /// Whose switch.
+        /// This owner switched.
         owner: ActorId,
         /// The game's words.
         words: Name,
     },
     /// A detail of a change of threat: its reason, where a breakdown has no column of its own for that.
     Reason {
-        /// Whose table.
+        /// The entry is on this owner's table.
         owner: ActorId,
-        /// Whose entry.
+        /// The entry is this source's.
         source: ActorId,
         /// The game's words.
         words: Name,
@@ -69,9 +69,9 @@ pub enum Logged {
     },
     /// A detail of a change of threat: the logged value is one that no table can hold, so the nearest was taken.
     OutOfRange {
-        /// Whose table.
+        /// The entry is on this owner's table.
         owner: ActorId,
-        /// Whose entry.
+        /// The entry is this source's.
         source: ActorId,
         /// The value as it was logged: negative, too large, or not a number.
         value: Name,
@@ -84,9 +84,9 @@ pub enum Logged {
     /// An entry was taken to end with a death, a leaving or a reset, and the next event shows that the
     /// game kept it. This puts it back.
     Kept {
-        /// Whose table.
+        /// The entry is on this owner's table.
         owner: ActorId,
-        /// Whose entry.
+        /// The entry is this source's.
         source: ActorId,
         /// The threat that it had.
         threat: Milli,

@@ -1,4 +1,4 @@
-//! What happened: the only way, beside time, in which a [`World`](crate::World) changes.
+//! Events say what happened. Only events and the passing of time change a [`World`](crate::World).
 //!
 //! A field marked *derived* follows from the world that the event meets.
 //! [`World::apply`](crate::World::apply) fills it in, and recordings leave it out.
@@ -17,6 +17,7 @@ use std::sync::Arc;
 
 pub use aura::AuraEnd;
 pub use gain::{Factor, FactorOf, Gain, Redirect};
+#[doc(hidden)]
 pub use logged::Logged;
 pub use pick::{PickCandidate, PickOutcome, Picked};
 pub use refusal::Refusal;
@@ -34,13 +35,13 @@ pub enum Event {
     Command(Command),
     /// A command or a skill's effect could not apply, and changed nothing.
     Rejected {
-        /// Who gave it.
+        /// This actor gave the command.
         actor: Option<Name>,
         /// Its `do`.
         verb: Name,
-        /// On whom.
+        /// The command was on this actor.
         target: Option<Name>,
-        /// Why not. A trace may not say.
+        /// It was rejected for this reason. A trace may not give one.
         reason: Option<Refusal>,
     },
     /// A tree is defined. A trace defines one again as its paths show more of it.
@@ -54,21 +55,21 @@ pub enum Event {
     Spawn {
         /// The next free slot, the slot of the same name, or that of a despawned actor.
         actor: ActorId,
-        /// What it is.
+        /// This describes the actor.
         spec: Arc<ActorSpec>,
     },
     /// An actor died, revived, left, joined or despawned.
     Life {
-        /// Who.
+        /// It happened to this actor.
         actor: ActorId,
-        /// Which.
+        /// This is what happened to it.
         change: LifeChange,
     },
     /// Hit points were set.
     Hp {
-        /// Whose.
+        /// They are this actor's.
         actor: ActorId,
-        /// To what.
+        /// It now has this many.
         hp: i64,
     },
     /// An actor's full hit points were set.
@@ -90,11 +91,11 @@ pub enum Event {
     Tuned(Arc<crate::Setup>),
     /// Damage was dealt.
     Damage {
-        /// By whom, if anyone.
+        /// This actor dealt it, if anyone did.
         source: Option<ActorId>,
-        /// To whom.
+        /// This actor took it.
         target: ActorId,
-        /// In full, overkill included.
+        /// This is the full amount, with any overkill.
         amount: i64,
         /// The flinch that it starts.
         flinch: Option<Span>,
@@ -105,9 +106,9 @@ pub enum Event {
     },
     /// An actor was healed.
     Heal {
-        /// By whom, if anyone.
+        /// This actor healed, if anyone did.
         source: Option<ActorId>,
-        /// Who.
+        /// This actor was healed.
         target: ActorId,
         /// The hit points really restored.
         amount: i64,
@@ -118,9 +119,9 @@ pub enum Event {
     },
     /// A control effect landed.
     Control {
-        /// From whom.
+        /// This actor applied it.
         source: ActorId,
-        /// On whom.
+        /// It is on this actor.
         target: ActorId,
         /// While the target is hit by it.
         span: Span,
@@ -138,9 +139,9 @@ pub enum Event {
     },
     /// Threat was handed over. Threat events give the amounts.
     Transfer {
-        /// From whom.
+        /// This actor gave the threat.
         source: ActorId,
-        /// To whom.
+        /// This actor received it.
         target: ActorId,
         /// The share of regular threat.
         share: Milli,
@@ -151,51 +152,51 @@ pub enum Event {
     Switch(Switch),
     /// An owner's state changed.
     State {
-        /// Whose.
+        /// This actor's state changed.
         actor: ActorId,
-        /// To what.
+        /// This is its new state.
         state: State,
     },
     /// An owner passed its leash, or came home.
     Leash {
-        /// Who.
+        /// It is this actor's leash.
         actor: ActorId,
         /// Whether it is now on its way home.
         returning: bool,
     },
     /// An actor hid or was revealed.
     Hidden {
-        /// Who.
+        /// This actor hid, or was revealed.
         actor: ActorId,
-        /// From which owner; with none, from everyone.
+        /// It applies to this owner. With none, it applies to everyone.
         from: Option<ActorId>,
         /// Whether it is now hidden.
         hidden: bool,
     },
     /// An actor went off screen or came back.
     OffScreen {
-        /// Who.
+        /// This actor left the screen, or came back.
         actor: ActorId,
         /// Whether it is now off screen.
         off_screen: bool,
     },
     /// An actor is suddenly somewhere, and stands still.
     Place {
-        /// Who.
+        /// This actor was placed.
         actor: ActorId,
-        /// Where.
+        /// It is now here.
         position: Position,
     },
     /// An actor starts a straight leg from where it is, and stops at its end.
     Walk {
-        /// Who.
+        /// This actor walks.
         actor: ActorId,
         /// The leg.
         leg: Leg,
     },
     /// An actor stops before the end of its leg.
     Stop {
-        /// Who.
+        /// This actor stopped.
         actor: ActorId,
     },
     /// A cast begins, and its cooldown with it. An instant one lands at once, with no `CastEnded`.
@@ -204,7 +205,7 @@ pub enum Event {
         actor: ActorId,
         /// The skill.
         skill: Name,
-        /// On whom.
+        /// The cast is on this actor.
         target: Option<ActorId>,
         /// When it is to land.
         lands: BattleTick,
@@ -228,14 +229,14 @@ pub enum Event {
         actor: ActorId,
         /// The skill.
         skill: Name,
-        /// Why not.
+        /// It failed for this reason.
         reason: Refusal,
     },
     /// A tree ticked. A tick on schedule that repeats the last one has no event.
     TreeTicked(TreeTick),
     /// A blackboard key changed.
     Set {
-        /// Whose.
+        /// It is this actor's blackboard.
         actor: ActorId,
         /// The key.
         key: Name,
@@ -251,7 +252,8 @@ pub enum Event {
         /// The note.
         label: Name,
     },
-    /// A node of a tree changed its [note](crate::world::NodeNote). With no number and nobody, it has none.
+    /// A node of a tree changed its note. With no number and nobody, it has none.
+    #[doc(hidden)]
     NodeNoted {
         /// Whose tree it is.
         actor: ActorId,
@@ -261,7 +263,7 @@ pub enum Event {
         node: NodeId,
         /// The number that it remembers.
         number: Option<i64>,
-        /// Whom it picked.
+        /// The node picked this actor.
         whom: Option<ActorId>,
     },
     /// Something in a trace that aggro has no word for.
@@ -292,7 +294,7 @@ pub enum Event {
         caster: Name,
         /// The name of the aura.
         aura: Name,
-        /// Why it ended.
+        /// It ended for this reason.
         reason: AuraEnd,
         /// The actor that dispelled it, if one did.
         by: Option<ActorId>,
@@ -316,13 +318,14 @@ pub enum Event {
         leaf: Option<NodeId>,
     },
     /// Something that only a trace says.
+    #[doc(hidden)]
     Logged(Logged),
 }
 
 /// A straight walk.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub struct Leg {
-    /// Where it ends.
+    /// The walk ends here.
     pub to: Position,
     /// Micrometres already walked, which a patrol carries round a corner.
     pub head_start: i64,
@@ -335,9 +338,9 @@ pub struct Leg {
 /// One tick of an actor's tree.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct TreeTick {
-    /// Whose.
+    /// This actor's tree was ticked.
     pub actor: ActorId,
-    /// Which tree.
+    /// This is the tree that was ticked.
     pub tree: TreeId,
     /// The last leaf ticked, where the path ends. None when the whole tree was halted.
     pub leaf: Option<NodeId>,

@@ -8,7 +8,8 @@ use crate::{Milli, Name};
 pub struct Picked {
     /// The name of the pick, without the `@`.
     pub pick: Name,
-    /// Those who were picked, in order. The others follow: first those who were dropped last.
+    /// The actors that were picked come first, in order. The others follow, starting with the last that was
+    /// dropped.
     pub candidates: Vec<PickCandidate>,
     /// How many further ones were dropped, beyond the first [`MAX_DROPPED`](Self::MAX_DROPPED).
     pub omitted: u32,

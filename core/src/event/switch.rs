@@ -6,7 +6,7 @@ use crate::{ActorId, Measure, Milli, Name, Tick};
 /// A change of target, with the reason that the decision itself gave.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Switch {
-    /// Whose target.
+    /// This owner's target changed.
     pub owner: ActorId,
     /// The old target.
     pub from: Option<ActorId>,
@@ -73,11 +73,11 @@ pub struct Comparison {
 /// The event that tipped a switch.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tip {
-    /// When it happened: on the switch's tick, or the one before.
+    /// It happened on this tick, which is the switch's tick or the one before.
     pub tick: Tick,
     /// Whom it happened to: the old target or the new.
     pub actor: ActorId,
-    /// What it was.
+    /// This is what happened.
     pub trigger: Trigger,
     /// The change in threat; for a move, the distance reached; else 0.
     pub amount: Milli,

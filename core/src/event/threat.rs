@@ -3,11 +3,11 @@ use crate::{ActorId, BattleTick, Milli, Name};
 /// A change to one entry of a threat table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct ThreatChange {
-    /// Whose table.
+    /// The entry is on this owner's table.
     pub owner: ActorId,
-    /// Whose entry.
+    /// The entry is this source's.
     pub source: ActorId,
-    /// Why.
+    /// It changed for this reason.
     pub reason: ThreatReason,
     /// What is done to the entry.
     pub op: ThreatOp,
@@ -40,14 +40,14 @@ pub enum ThreatOp {
     Temporary {
         /// May be negative.
         amount: Milli,
-        /// When it ends.
+        /// It ends on this tick.
         until: BattleTick,
     },
     /// Adds the table's newest taunt, in place of any by the same source.
     Taunt {
         /// The temporary part that comes with it.
         bonus: Milli,
-        /// When it ends.
+        /// It ends on this tick.
         until: BattleTick,
     },
     /// Ends the source's temporary parts whose time is up, other than a taunt.
@@ -58,7 +58,7 @@ pub enum ThreatOp {
     Remove,
     /// Keeps the entry on the table, even with no threat, as a fixate does.
     Pin,
-    /// Undoes `Pin`.
+    /// Lets the entry leave the table again, after `Pin`.
     Unpin,
 }
 
@@ -128,7 +128,7 @@ keywords! {
         Assist = (18, "assist"),
         /// The owner fixated on the source. The label is the aura.
         Fixate = (19, "fixate"),
-        /// That fixate ended.
+        /// The owner's fixate on the source ended.
         FixateEnded = (20, "fixate_ended"),
     }
 }

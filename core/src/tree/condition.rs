@@ -17,8 +17,7 @@ pub enum Whom {
     WeakestAlly,
     /// The nearest living enemy that is not hidden from the actor, within its `forget_distance`.
     NearestEnemy,
-    /// The actor of this name. For a pet, `master` is its master. [`Tree::kind_for`](super::Tree::kind_for)
-    /// replaces the name of a pick with that of the actor who was picked.
+    /// The actor of this name. For a pet, `master` is its master. `@name` is whom that pick finds.
     Named(Name),
     /// Someone else's target.
     TargetOf(Box<Whom>),
@@ -104,14 +103,14 @@ pub enum Condition {
     HpBelow {
         /// The actor.
         who: Whom,
-        /// From 0 to 100.
+        /// The limit is this percentage of its full hit points, from 0 to 100.
         percent: Milli,
     },
     /// The actor is near.
     Within {
         /// The actor.
         who: Whom,
-        /// Metres.
+        /// The limit is this many metres.
         distance: Milli,
     },
     /// One actor's target is another.

@@ -9,7 +9,7 @@ use crate::{Actor, Event, Name, Value, World};
 pub enum Operand {
     /// The value that the attribute spells.
     Fixed(Value),
-    /// `{key}`: what that key holds.
+    /// The attribute is `{key}`, and has the value that this key holds.
     Key(Name),
 }
 

@@ -52,6 +52,7 @@ pub enum NodeKind {
         reactive: bool,
     },
     /// Ticks the child of the first case that equals a value, else its last child.
+    #[doc(hidden)]
     Switch(Box<Cases>),
     /// Runs until its child fails.
     KeepRunning,
@@ -66,14 +67,15 @@ pub enum NodeKind {
     /// Rolls when it starts, and then runs its child or fails.
     #[non_exhaustive]
     Chance {
-        /// From 0 to 1.
+        /// It runs its child with this probability, from 0 to 1.
         probability: Milli,
-        /// For how long a bad roll stands.
+        /// After a failed roll, it does not roll again for this long.
         retry_after: Seconds,
     },
     /// Draws one child by these weights when it starts, and runs that.
     RandomBranch(Box<[u32]>),
     /// A node with `{key}` in an attribute. [`Tree::kind_for`](super::Tree::kind_for) says what it does.
+    #[doc(hidden)]
     ReadsKeys,
     /// A leaf that only reads.
     Condition(Condition),
@@ -138,7 +140,7 @@ pub struct Cases {
 pub enum Task {
     /// Always has this result.
     Always(Status),
-    /// Stays dead.
+    /// Does nothing, as a dead actor does.
     Die,
     /// Stands and takes the hit.
     Flinch,
@@ -152,14 +154,14 @@ pub enum Task {
     Cast {
         /// The skill.
         skill: Name,
-        /// On whom.
+        /// It is cast on this actor.
         on: Whom,
     },
     /// Walks away from someone, and succeeds once far enough.
     KeepDistance {
-        /// From whom.
+        /// It walks away from this actor.
         from: Whom,
-        /// Metres.
+        /// It succeeds at this many metres.
         distance: Milli,
     },
     /// Runs for this long, then succeeds.
@@ -173,6 +175,7 @@ pub enum Task {
     },
     /// `SetBlackboard` and `UnsetBlackboard`: changes a key, which later nodes see on the same tick.
     #[non_exhaustive]
+    #[doc(hidden)]
     Write {
         /// The key.
         key: Name,

@@ -1,4 +1,4 @@
-//! Behaviour trees: flat, shared and immutable.
+//! Behaviour trees are flat, shared and immutable.
 //!
 //! A tree is a table of nodes, parents first, so a node's subtree is the run of nodes after it.
 //! Nodes mean what they mean in BehaviorTree.CPP 4. Leaves only state intents.
@@ -23,8 +23,11 @@ pub use compile::TreeError;
 #[doc(hidden)]
 pub use condition::ThreatShare;
 pub use condition::{Condition, Whom};
+#[doc(hidden)]
 pub use keys::{Operand, key_read_by};
-pub use kind::{Cases, NodeKind, Task};
+#[doc(hidden)]
+pub use kind::Cases;
+pub use kind::{NodeKind, Task};
 pub use results::{NodeResult, NodeResults, Status};
 
 use self::keys::Keys;
@@ -45,7 +48,7 @@ impl NodeId {
     /// The root.
     pub const ROOT: Self = Self(0);
 
-    /// As an index into [`Tree::nodes`].
+    /// Returns the node's index in [`Tree::nodes`].
     pub const fn index(self) -> usize {
         self.0 as usize
     }
@@ -85,7 +88,7 @@ pub struct NodeSpec {
     pub name: Option<Name>,
     /// How many ancestors it has.
     pub depth: u16,
-    /// For a leaf of the game's: what it is declared to be.
+    /// A leaf of the game's is declared to be of this category.
     pub declared: Option<Category>,
     /// Its other attributes.
     pub ports: Vec<(Name, Name)>,
@@ -131,7 +134,7 @@ impl Node {
         self.spec.name.as_ref().unwrap_or(&self.spec.tag)
     }
 
-    /// What it does.
+    /// Returns what the node does.
     pub fn kind(&self) -> &NodeKind {
         &self.kind
     }
@@ -209,6 +212,7 @@ impl Tree {
     /// blackboard, and a pick replaced by whom the node last picked. It rolls no dice.
     ///
     /// The error says which key is not set, or holds what the attribute does not take. The node then fails.
+    #[doc(hidden)]
     pub fn kind_for(&self, id: NodeId, world: &World, actor: &Actor) -> Result<Cow<'_, NodeKind>, TreeError> {
         if !self.node(id).varies {
             return Ok(Cow::Borrowed(self.node(id).kind()));

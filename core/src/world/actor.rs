@@ -151,7 +151,7 @@ keywords! {
     /// How often an actor's tree ticks.
     #[non_exhaustive]
     pub enum Schedule {
-        /// Every `ai.interval`.
+        /// The tree is ticked every `ai.interval`.
         Near = (0, "near"),
         /// Every `ai.far_interval`, because it has no target and no enemy is near.
         Far = (1, "far"),
@@ -164,7 +164,7 @@ keywords! {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct TreeState {
-    /// Which tree.
+    /// The actor runs this tree.
     pub tree: TreeId,
     /// The last leaf ticked, where the path ends. None once the whole tree is halted.
     pub leaf: Option<NodeId>,
@@ -183,9 +183,9 @@ pub struct TreeState {
 pub struct Cast {
     /// The skill.
     pub skill: Name,
-    /// On whom.
+    /// The cast is on this actor.
     pub target: Option<ActorId>,
-    /// From its start to its landing.
+    /// The cast starts and lands on these ticks.
     pub span: Span,
     /// The tick of its start.
     pub began: Tick,
@@ -197,7 +197,7 @@ pub struct Cast {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct LastSwitch {
-    /// When.
+    /// It happened on this tick.
     pub tick: Tick,
     /// The event.
     pub switch: Switch,
@@ -367,7 +367,7 @@ impl Actor {
         self.table.sources().len()
     }
 
-    /// Whom it attacks.
+    /// Returns the actor that it attacks.
     pub fn target(&self) -> Option<ActorId> {
         self.target
     }

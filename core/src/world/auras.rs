@@ -25,7 +25,7 @@ pub struct HeldAura {
     pub stacks: u32,
     /// When it was last applied.
     pub since: Tick,
-    /// When it ends. With none, it lasts for good.
+    /// It ends on this tick. With none, it never runs out.
     pub until: Option<BattleTick>,
     /// How many auras the fight had applied before it. A higher number is newer.
     pub(super) serial: u64,
@@ -33,7 +33,7 @@ pub struct HeldAura {
 
 impl HeldAura {
     /// What `factor`, one of its aura's, comes to at its stacks: `1 + (factor − 1) × stacks`, and at least 0.
-    pub fn stacked(&self, factor: Milli) -> Milli {
+    pub(crate) fn stacked(&self, factor: Milli) -> Milli {
         (Milli::ONE + (factor - Milli::ONE).times(Milli::whole(self.stacks.into()))).max(Milli::ZERO)
     }
 
@@ -81,6 +81,7 @@ impl Actor {
     }
 
     /// Each aura that it holds, once: the instance with the most stacks. These are the ones whose factors count.
+    #[doc(hidden)]
     pub fn strongest_auras(&self) -> Vec<&HeldAura> {
         let mut strongest: Vec<&HeldAura> = Vec::new();
         for held in self.auras() {
@@ -126,11 +127,12 @@ impl World {
     }
 
     /// The actors that hold an aura, in the order of their ids.
-    pub fn aura_holders(&self) -> impl Iterator<Item = &Actor> {
+    pub(crate) fn aura_holders(&self) -> impl Iterator<Item = &Actor> {
         self.index.auras.holders.0.iter().map(|&id| self.actor(id))
     }
 
     /// The redirects, fixates and changes of team that `caster` has cast, with their holders, oldest first.
+    #[doc(hidden)]
     pub fn bonds<'w>(
         &'w self,
         caster: &Actor,

@@ -12,7 +12,7 @@ impl<'w> Blackboard<'w> {
     /// The keys that aggro fills.
     pub const BUILT_IN: [&'static str; 5] = ["target", "has_target", "in_range", "is_hit", "is_dead"];
 
-    /// What `key` holds. `target` holds the target's name, or nothing.
+    /// Returns the value of `key`. The key `target` holds the target's name, or nothing.
     pub fn get(&self, key: &str) -> Option<Value> {
         let Self { world, actor } = *self;
         match key {

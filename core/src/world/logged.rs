@@ -38,7 +38,7 @@ pub(super) struct LoggedState {
 pub struct Scores {
     /// What it was choosing: [`OF_TARGET`](Self::OF_TARGET), or a word of the game's such as `goal`.
     pub of: Name,
-    /// When.
+    /// They were logged on this tick.
     pub tick: Tick,
     /// Each option with its score, in the logged order.
     pub scores: Arc<[(Name, Milli)]>,
@@ -120,6 +120,7 @@ impl World {
     ///
     /// With none, every rule holds as its settings say. That is so in a fight that aggro runs, and in a
     /// trace that release 1 imported.
+    #[doc(hidden)]
     pub fn declared(&self, actor: Option<&Actor>) -> Option<Declared> {
         let mut declared = Declared::clone(self.rules().declared.as_ref()?);
         let Some(actor) = actor else { return Some(declared) };
@@ -129,6 +130,7 @@ impl World {
     }
 
     /// The tick of a trace's latest `think` line.
+    #[doc(hidden)]
     pub fn last_think(&self) -> Option<Tick> {
         self.state.last_think
     }
@@ -223,6 +225,7 @@ impl Actor {
 
 impl<'w> Entry<'w> {
     /// The game's own words for the reason of its [latest change](Self::last_change).
+    #[doc(hidden)]
     pub fn own_reason(self) -> Option<&'w Name> {
         let (own, last) = (self.own_gains().last()?, self.last_change());
         (own.tick == last.tick && own.filed_as == last.reason).then_some(&own.words)
@@ -230,6 +233,7 @@ impl<'w> Entry<'w> {
 
     /// Its [`breakdown`](Self::breakdown) with each of a game's own reasons apart: the word and the net change
     /// of each reason, `decay` last. They sum exactly to its regular threat.
+    #[doc(hidden)]
     pub fn gains_by_word(self) -> Vec<(&'w str, Milli)> {
         let (breakdown, own) = (self.breakdown(), self.own_gains());
         let column = |reason| if Breakdown::has_column(reason) { reason } else { ThreatReason::Decay };

@@ -32,6 +32,7 @@ pub use blackboard::Blackboard;
 pub(crate) use drift::Leeway;
 pub(crate) use entries::Level;
 pub use logged::Scores;
+#[doc(hidden)]
 pub use notes::NodeNote;
 pub(crate) use sides::Side;
 pub use table::{Breakdown, Departure, Entry, Part, Table, Touch};

@@ -22,6 +22,7 @@ pub struct NodeNote {
 
 impl Actor {
     /// What a node of one of its trees remembers.
+    #[doc(hidden)]
     pub fn node_note(&self, tree: TreeId, node: NodeId) -> Option<&NodeNote> {
         self.place_of_note(tree, node).ok().map(|place| &self.details.notes[place])
     }

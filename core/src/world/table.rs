@@ -83,7 +83,7 @@ pub struct Entry<'w> {
 }
 
 impl<'w> Entry<'w> {
-    /// Whose it is.
+    /// Returns the source whose threat it holds.
     pub fn source(self) -> ActorId {
         self.row.source
     }
@@ -115,16 +115,19 @@ impl<'w> Entry<'w> {
     }
 
     /// Whether a fixate keeps it on the table.
+    #[doc(hidden)]
     pub fn is_pinned(self) -> bool {
         self.row.pinned
     }
 
     /// The latest gain that an aura had an effect on, and its tick. The source may be one of its recipients.
+    #[doc(hidden)]
     pub fn last_gain(self) -> Option<(Tick, &'w Gain)> {
         self.row.history.more.as_ref()?.last_gain.as_ref().map(|(tick, gain)| (*tick, &**gain))
     }
 
     /// What each other actor's redirect has brought it in all, since it joined the table.
+    #[doc(hidden)]
     pub fn redirected(self) -> &'w [Redirect] {
         self.row.history.more.as_ref().map_or(&[], |more| &more.redirected)
     }
@@ -144,7 +147,7 @@ impl<'w> Entry<'w> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Breakdown {
     gains: [Milli; Self::REASONS.len()],
-    /// What decay took: 0 or less.
+    /// Decay changed the threat by this much, which is 0 or less.
     pub decay: Milli,
     /// What the temporary parts add. A cut counts only as far as it reaches 0.
     pub temporary: Milli,
@@ -176,13 +179,13 @@ impl Breakdown {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Part {
-    /// Whose entry.
+    /// It belongs to this source's entry.
     pub source: ActorId,
-    /// How much. May be negative.
+    /// It adds this much threat, which may be negative.
     pub amount: Milli,
-    /// When it began.
+    /// It began on this tick.
     pub since: Tick,
-    /// When it ends.
+    /// It ends on this tick.
     pub until: BattleTick,
     /// Whether it is a taunt's bonus.
     pub taunt: bool,
@@ -192,9 +195,9 @@ pub struct Part {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Touch {
-    /// When.
+    /// It happened on this tick.
     pub tick: Tick,
-    /// Why.
+    /// The entry changed for this reason.
     pub reason: ThreatReason,
     /// What it added to the threat.
     pub delta: Milli,
@@ -206,7 +209,7 @@ pub struct Touch {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Departure {
-    /// Who.
+    /// This source left the table.
     pub source: Name,
     /// The change that took it off.
     pub change: Touch,

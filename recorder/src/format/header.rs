@@ -26,7 +26,7 @@ pub struct Header {
     pub needs: Vec<Name>,
     /// The build that made it, such as `aggro 0.1.0 (x86_64 windows)`.
     pub build: String,
-    /// When it began.
+    /// The recording began at this time.
     pub recorded_at: DateTime<Utc>,
     /// Users' own notes.
     pub tags: BTreeMap<String, String>,

@@ -9,8 +9,8 @@ use super::roster::{Origin, Topic};
 use super::{Game, GameError, KeyValue};
 use crate::source::did_you_mean;
 
-/// What to spawn: a kind from the config's `actors`, and how this one differs from it.
-/// The kind's name alone will do for one.
+/// Describes an actor to spawn: a kind from the config's `actors`, and how this actor differs from it. A
+/// kind's name converts to one.
 #[derive(Clone, Copy, Debug)]
 pub struct Spawn<'a> {
     kind: &'a str,

@@ -72,7 +72,7 @@ pub enum CueKind {
         aura: Name,
         /// The actor that cast it, if that is still in the fight.
         caster: Option<u64>,
-        /// Why it ended.
+        /// It ended for this reason.
         reason: AuraEnd,
     },
     /// The answer to [`pick`](Game::pick): one cue for each actor that it found, in order.

@@ -46,7 +46,7 @@ pub enum KeyValue<'a> {
     Bool(bool),
     /// A number.
     Number(f64),
-    /// Text.
+    /// It is text.
     Text(&'a str),
 }
 

@@ -12,7 +12,7 @@ use super::roster::Topic;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Intent {
-    /// Nothing: it has no tree, it is waiting, or what it was doing has just lost its point.
+    /// Do nothing: the actor has no tree, is waiting, or no longer has a reason for what it was doing.
     Idle,
     /// Walk its patrol route, or else stay at home.
     Patrol,
@@ -47,11 +47,11 @@ pub enum Intent {
     },
     /// Stand and take a hit.
     Flinch,
-    /// Lie dead.
+    /// Stay dead.
     Die,
     /// It has passed its leash: walk to within 0.5 m of home.
     ReturnHome {
-        /// Where it spawned.
+        /// The actor spawned here.
         home: [f64; 3],
     },
 }

@@ -141,7 +141,7 @@ impl Game {
         recorded.map_err(GameError::recording(self.path.as_deref()))
     }
 
-    /// Whom `owner` attacks. Nobody, for an id that is not spawned.
+    /// Returns the actor that `owner` attacks. It is `None` for an id that is not spawned.
     pub fn target(&self, owner: u64) -> Option<u64> {
         let target = self.state.roster.current(owner, self.world())?.target()?;
         self.state.roster.id_if_active(self.world().actor(target))

@@ -46,6 +46,7 @@ use aggro_core::Rules;
 
 use self::importer::Importer;
 use self::lines::Lines;
+#[doc(hidden)]
 pub use self::live::import_live;
 pub use self::mapping::{Mapping, ParseMappingError};
 pub use self::outcome::{BadLine, ImportError, Summary};

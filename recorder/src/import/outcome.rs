@@ -11,7 +11,7 @@ use super::{OnBadLine, TraceTime};
 use crate::format::WriteError;
 use crate::source::SourceError;
 
-/// What was imported. It serializes as `aggro import --json` prints it.
+/// Says what was imported. It serializes as `aggro import --json` prints it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 #[non_exhaustive]
 pub struct Summary {

@@ -73,7 +73,7 @@ impl Scenario {
         &self.setup
     }
 
-    /// The same scenario with other dice.
+    /// Returns the same scenario with another seed for its dice.
     #[must_use]
     pub fn with_seed(mut self, seed: u64) -> Self {
         self.setup.seed = seed;

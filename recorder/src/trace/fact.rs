@@ -50,7 +50,8 @@ impl<'a> Fact<'a> {
         self.raw(key)?.parse().ok()
     }
 
-    /// Any other field, as in `fact.get::<[f32; 2]>("position")` or `fact.get::<bool>("owner")`.
+    /// Reads a field of any other type, as in `fact.get::<[f32; 2]>("position")` or
+    /// `fact.get::<bool>("owner")`.
     pub fn get<T: Deserialize<'a>>(&self, key: &str) -> Option<T> {
         serde_json::from_str(self.raw(key)?).ok()
     }

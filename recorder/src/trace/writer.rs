@@ -105,7 +105,7 @@ impl TraceWriter {
         self.line("place").with("actor", actor).with("position", position)
     }
 
-    /// Logs damage.
+    /// Logs the damage that `source` dealt to `target`.
     pub fn damage(
         &mut self,
         source: impl Serialize,

@@ -12,7 +12,7 @@ use crate::describe::{EventView, Plain};
 use crate::diagnose::resolve_actor;
 use crate::timeline::{Item, ReadError, Timeline};
 
-/// What [`diff`](super::diff) compares. The default is everything, exactly.
+/// Chooses what [`diff`](super::diff) compares. By default it compares everything, exactly.
 ///
 /// A kind or an actor that neither recording knows makes the verdict `Unknown`, so that a slip of
 /// the pen cannot pass for a match.

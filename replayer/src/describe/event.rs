@@ -111,6 +111,7 @@ impl<'a> EventView<'a> {
     }
 
     /// What else its line of a trace said.
+    #[doc(hidden)]
     pub fn details(&self) -> impl Iterator<Item = &'a Logged> + use<'a> {
         self.details
             .iter()
@@ -134,7 +135,7 @@ impl<'a> EventView<'a> {
         self.event
     }
 
-    /// When it happened.
+    /// Returns the time at which it happened.
     pub fn time(&self) -> Seconds {
         self.world.rules().tick_rate.time_of(self.world.tick())
     }

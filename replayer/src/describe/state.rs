@@ -20,12 +20,12 @@ pub struct StateView<'a> {
 }
 
 impl<'a> StateView<'a> {
-    /// Of every actor that has not despawned.
+    /// Shows every actor that has not despawned.
     pub fn new(world: &'a World) -> Self {
         Self { world, only: None, known: None }
     }
 
-    /// Of one actor.
+    /// Shows one actor.
     pub fn of(world: &'a World, actor: &'a Actor) -> Self {
         Self { world, only: Some(actor), known: None }
     }

@@ -20,9 +20,9 @@ pub struct LostCast {
     pub time: Seconds,
     /// Its skill.
     pub skill: Name,
-    /// On whom.
+    /// The cast was on this actor.
     pub target: Option<Name>,
-    /// Why: mostly `Hit`, or `Halted` by its own tree.
+    /// It was lost for this reason, which is mostly `Hit`, or `Halted` by its own tree.
     pub reason: Refusal,
     /// All of that as a sentence, with what hit the caster or turned its tree.
     pub message: String,

@@ -41,7 +41,7 @@ pub use why::{
     TreeExplanation, TurnedAway, WeighedCandidate, WhyNot, explain,
 };
 
-pub use crate::survey::{Blow, Death};
+pub use crate::survey::{Death, RecapRow};
 
 /// Whether the world is a game's own account, which tells only what its lines say.
 pub(crate) fn is_trace(world: &World) -> bool {

@@ -38,7 +38,7 @@ pub struct Death {
     /// Why the killer was attacking this actor, if the killer's target is known.
     pub reason: Option<String>,
     /// The damage and the heals that it took in its last 10 seconds, oldest first; 20 at most.
-    pub recap: Vec<Blow>,
+    pub recap: Vec<RecapRow>,
     /// What it died of, as the end of a sentence.
     #[serde(skip)]
     cause: String,
@@ -47,7 +47,7 @@ pub struct Death {
 /// Damage or a heal, in a recap.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
-pub struct Blow {
+pub struct RecapRow {
     /// When it landed.
     pub time: Seconds,
     /// `damage` or `heal`.
@@ -67,7 +67,7 @@ pub struct Blow {
 
 /// The latest blows on each actor.
 #[derive(Clone, Debug, Default)]
-pub(super) struct RecentBlows(FxHashMap<ActorId, VecDeque<Blow>>);
+pub(super) struct RecentBlows(FxHashMap<ActorId, VecDeque<RecapRow>>);
 
 impl RecentBlows {
     /// Takes an event that is about to happen to `world`. If it is a death, returns the recap.
@@ -79,7 +79,7 @@ impl RecentBlows {
                 if blows.len() == RECAP_BLOWS {
                     blows.pop_front();
                 }
-                blows.push_back(Blow {
+                blows.push_back(RecapRow {
                     time: world.rules().tick_rate.time_of(world.tick()),
                     kind: if matches!(event, Event::Heal { .. }) { "heal" } else { "damage" },
                     source: source.map(|source| source.name().clone()),
@@ -125,9 +125,9 @@ impl Death {
     }
 
     /// `world` is the one in which `victim` is about to die.
-    fn of(world: &World, victim: &Actor, blows: VecDeque<Blow>) -> Self {
+    fn of(world: &World, victim: &Actor, blows: VecDeque<RecapRow>) -> Self {
         let time = world.rules().tick_rate.time_of(world.tick());
-        let is_within = |blow: &Blow, span: Seconds| time.nanos() - blow.time.nanos() <= span.nanos();
+        let is_within = |blow: &RecapRow, span: Seconds| time.nanos() - blow.time.nanos() <= span.nanos();
         let recap: Vec<_> = blows.into_iter().filter(|blow| is_within(blow, RECAP_TIME)).collect();
         // Hit points that are left show that the last blow did not kill.
         let fatal = (recap.iter().rfind(|blow| blow.kind == "damage"))
@@ -164,7 +164,7 @@ impl Death {
 }
 
 /// Why the source of `blow` was attacking `victim`.
-fn reason(world: &World, victim: &Actor, blow: &Blow) -> Option<String> {
+fn reason(world: &World, victim: &Actor, blow: &RecapRow) -> Option<String> {
     let killer = world.named(blow.source.as_ref()?)?;
     let (last, rate) = (killer.last_switch()?, world.rules().tick_rate);
     let (who, whom, since) = (Plain(killer.name()), Plain(victim.name()), rate.time_of(last.tick));
@@ -179,7 +179,7 @@ fn reason(world: &World, victim: &Actor, blow: &Blow) -> Option<String> {
     })
 }
 
-impl Blow {
+impl RecapRow {
     /// `Ogre's smash`, or as much of that as is known.
     pub(crate) fn what(&self) -> String {
         let what = Plain(self.label.as_deref().unwrap_or(if self.kind == "heal" { "heal" } else { "hit" }));

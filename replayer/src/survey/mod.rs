@@ -17,7 +17,7 @@ use std::ops::RangeInclusive;
 use aggro_core::{BattleTick, Flow, Name, Tick, World};
 use rustc_hash::FxHashMap;
 
-pub use self::deaths::{Blow, Death};
+pub use self::deaths::{Death, RecapRow};
 pub(crate) use self::history::Source;
 pub use self::history::{History, Incident, Who};
 pub(crate) use self::pulls::{End, Fate, Fighter, Fighting};

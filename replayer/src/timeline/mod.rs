@@ -192,6 +192,7 @@ impl Timeline {
     }
 
     /// What is known of its rules. The first call reads the whole of a trace, to learn its habits.
+    #[doc(hidden)]
     pub fn known_rules(&self) -> Arc<KnownRules> {
         Arc::clone(self.rules.get_or_init(|| Arc::new(KnownRules::learn(self))))
     }

@@ -16,7 +16,7 @@ pub enum Obstacle {
     OtherRules {
         /// The recording's rules version.
         recorded: u32,
-        /// This build's.
+        /// This build has this version of the rules.
         ours: u32,
     },
     /// Its setup holds something that only a newer build knows, which this describes.

@@ -21,7 +21,7 @@ use super::error::Fault;
 use super::rows::check_count;
 use super::{Cursor, Header, ReadError, Snapshot, WriteError};
 
-/// How to record.
+/// These options say how a fight is recorded.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Options {

@@ -52,7 +52,7 @@ impl Output {
         Self(Target::File { file, path })
     }
 
-    /// Anything else. It gets whole frames, so it needs no buffer. It cannot have a size cap.
+    /// Records to any writer. That gets whole frames, so it needs no buffer. It cannot have a size cap.
     pub fn stream(stream: impl Write + Send + 'static) -> Self {
         Self(Target::Stream(Box::new(stream)))
     }

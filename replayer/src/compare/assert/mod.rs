@@ -136,7 +136,7 @@ pub struct Assert {
 }
 
 impl Assert {
-    /// With no filter and no extensions.
+    /// Makes one with no filter and no extensions.
     pub fn new() -> Self {
         Self::default()
     }
@@ -171,25 +171,26 @@ impl Assert {
         self.require(subject.into(), &Claim::Replays);
     }
 
-    /// As [`assert_equivalent`].
+    /// Asserts what [`assert_equivalent`] does, with these options.
     #[track_caller]
     pub fn equivalent(&self, expected: impl Into<Subject>, found: impl Into<Subject>) {
         self.require(found.into(), &Claim::Equivalent(expected.into()));
     }
 
-    /// As [`assert_matches_golden`].
+    /// Asserts what [`assert_matches_golden`] does, with these options.
     #[track_caller]
     pub fn matches_golden(&self, subject: impl Into<Subject>, golden: impl AsRef<Path>) {
         self.require(subject.into(), &Claim::MatchesGolden(golden.as_ref()));
     }
 
-    /// As [`assert_deterministic`]. Your own [`ai`](Self::ai) is run twice from the start.
+    /// Asserts what [`assert_deterministic`] does, with these options. Your own [`ai`](Self::ai) is run twice
+    /// from the start.
     #[track_caller]
     pub fn deterministic(&self, subject: impl Into<Subject>) {
         self.require(subject.into(), &Claim::Deterministic);
     }
 
-    /// As [`assert_meets_expectations`].
+    /// Asserts what [`assert_meets_expectations`] does, with these options.
     #[track_caller]
     pub fn meets_expectations(&self, scenario: impl Into<Subject>) {
         self.require(scenario.into(), &Claim::MeetsExpectations(None));
@@ -201,7 +202,7 @@ impl Assert {
         self.require(subject.into(), &Claim::MeetsExpectations(Some(expectations.as_ref())));
     }
 
-    /// As [`assert_no_findings`].
+    /// Asserts what [`assert_no_findings`] does, with these options.
     #[track_caller]
     pub fn has_no_findings(&self, subject: impl Into<Subject>) {
         self.require(subject.into(), &Claim::NoFindings);

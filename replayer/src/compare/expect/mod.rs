@@ -31,7 +31,7 @@ pub struct Unmet {
     pub line: usize,
     /// Whom it is about.
     pub actor: Name,
-    /// When it failed.
+    /// It failed on this tick.
     pub tick: Tick,
     /// The same, in seconds.
     pub time: Seconds,
@@ -39,7 +39,7 @@ pub struct Unmet {
     pub field: String,
     /// What it asks for.
     pub expected: String,
-    /// What was there.
+    /// This was found in place of what was expected.
     pub found: String,
     /// Why the actor stood as it did, if it is an owner. Past the 20th, it has no taunts or lost cast.
     pub explanation: Option<Explanation>,

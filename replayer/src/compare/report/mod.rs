@@ -18,7 +18,7 @@ use crate::shell::argument;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Verdict {
-    /// They are.
+    /// They are the same.
     Same,
     /// They are not.
     Different,

@@ -32,7 +32,7 @@ pub struct Finding {
     pub code: Code,
     /// Whose AI has it.
     pub actor: Name,
-    /// When it began.
+    /// It began on this tick.
     pub tick: Tick,
     /// The time of that tick.
     pub time: Seconds,

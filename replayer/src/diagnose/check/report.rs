@@ -11,13 +11,14 @@ use crate::describe::{Clock, Plain, counted};
 use crate::shell::argument;
 use crate::timeline::{Integrity, Timeline};
 
-/// What [`check`](super::check) found. It displays as the text of `aggro check`, and serializes as its `--json`.
+/// Holds what [`check`](super::check) found. It displays as the text of `aggro check`, and serializes as its
+/// `--json`.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CheckReport {
     /// The recording, if it is a file.
     pub file: Option<String>,
-    /// In order of their beginning.
+    /// The findings are in the order in which they began.
     pub findings: Vec<Finding>,
     /// Whether there were more than the 10,000 that are kept.
     pub truncated: bool,

@@ -37,7 +37,7 @@ pub struct Stats {
     pub healing: i64,
     /// How often the owners' targets changed.
     pub switches: u64,
-    /// Those by cause. A trace's that have none are `unknown`.
+    /// This counts the switches by cause. A switch of a trace that has no cause counts as `unknown`.
     pub switches_by_cause: BTreeMap<&'static str, u64>,
     /// Each owner that had a source or a target, in order of appearance.
     pub owners: Vec<OwnerStats>,

@@ -12,13 +12,14 @@ use crate::survey::{History, Source};
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct OwnerStats {
-    /// Who.
+    /// These figures are about this owner.
     pub owner: Name,
     /// For how long it had a source or a target.
     pub engaged_time: Seconds,
     /// How often its target changed.
     pub switches: u64,
-    /// Those by cause. A trace's that have none are `unknown`, and those in its own words are `own`.
+    /// This counts the switches by cause. A switch of a trace counts as `unknown` if it has no cause, and as
+    /// `own` if the cause is in the game's words.
     pub switches_by_cause: BTreeMap<&'static str, u64>,
     /// Those whose cause is `own`, by the game's own words for it. It has the first 32 different ones.
     pub switches_by_own_cause: BTreeMap<Name, u64>,
@@ -32,7 +33,7 @@ pub struct OwnerStats {
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct SourceStats {
-    /// Who.
+    /// These figures are about this source.
     pub source: Name,
     /// The damage that it dealt to the owner.
     pub damage: i64,
@@ -45,7 +46,7 @@ pub struct SourceStats {
     pub by_reason: BTreeMap<&'static str, Milli>,
     /// The threat that came with a skill or a label, by that.
     pub by_skill: BTreeMap<Name, Milli>,
-    /// For how long it was the target. None if a trace logs no target for the owner.
+    /// It was the target for this long. This is `None` if a trace logs no target for the owner.
     pub time_as_target: Option<Seconds>,
 }
 

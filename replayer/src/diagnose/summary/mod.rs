@@ -47,7 +47,7 @@ pub struct Summary {
     pub pulls: Vec<Pull>,
     /// Each change of a blackboard key called `phase`.
     pub phases: Vec<Milestone>,
-    /// Each `mark`.
+    /// These are the `mark` notes, in order.
     pub marks: Vec<Milestone>,
     /// The main enemies, the one that took most damage first; 12 at most.
     pub enemies: Vec<Enemy>,
@@ -95,7 +95,7 @@ pub struct Enemy {
     pub engaged_time: Seconds,
     /// How often its target changed.
     pub switches: u64,
-    /// Those who were its target, longest first; 40 at most.
+    /// These actors were its target, longest first. There are at most 40.
     pub held_by: Vec<Holder>,
     /// Its first switch between two targets, or else the start of its fight.
     #[serde(skip)]
@@ -108,7 +108,7 @@ pub struct Enemy {
 pub struct Holder {
     /// Its name.
     pub source: Name,
-    /// For how long it was the target.
+    /// It was the target for this long.
     pub time_as_target: Seconds,
 }
 

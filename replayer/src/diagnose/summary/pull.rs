@@ -28,7 +28,7 @@ pub struct Pull {
     pub enemies: u64,
     /// The damage that the enemies took.
     pub damage: i64,
-    /// How it ended.
+    /// It ended in this way.
     pub outcome: Outcome,
     /// How many of each side died, as a clause.
     pub message: String,

@@ -41,7 +41,7 @@ pub struct Explanation {
     pub tick: Tick,
     /// Its time.
     pub time: Seconds,
-    /// Who is explained.
+    /// This actor is explained.
     pub actor: Name,
     /// Its target.
     pub target: Option<Name>,

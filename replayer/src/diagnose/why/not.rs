@@ -14,7 +14,7 @@ use crate::situation::Situation;
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct WhyNot {
-    /// Who.
+    /// This is the actor that is not the target.
     pub actor: Name,
     /// A word for it, such as `short`, `hidden`, `forgotten` or `locked_out`.
     pub code: &'static str,

@@ -16,7 +16,7 @@ pub struct PickExplanation {
     pub pick: Name,
     /// When it was asked.
     pub time: Seconds,
-    /// Whom it chose.
+    /// It chose these actors.
     pub picked: Vec<Name>,
     /// Everyone that it weighed, as they were then. Those who were picked come first.
     pub candidates: Vec<WeighedCandidate>,

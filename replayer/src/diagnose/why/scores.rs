@@ -36,6 +36,7 @@ impl ScoreExplanation {
     }
 
     /// Whether its options are the actors that could be the target.
+    #[doc(hidden)]
     pub fn is_of_target(&self) -> bool {
         self.of == Scores::OF_TARGET
     }

@@ -17,7 +17,7 @@ use crate::situation::{Forcing, Invalid, Situation};
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct Standing {
-    /// Who.
+    /// This is the source's name.
     pub source: Name,
     /// Its threat.
     pub threat: Milli,
@@ -36,7 +36,7 @@ pub struct Standing {
     pub distance: Option<Milli>,
     /// Whether it can be chosen.
     pub status: Footing,
-    /// The same with its numbers: `12 short of its mark of 437`.
+    /// This says the same with its numbers, as in `12 short of its mark of 437`.
     pub note: String,
     /// Its threat by reason, which sums to it exactly. A game's own reasons are together, as `logged`.
     #[serde(skip)]

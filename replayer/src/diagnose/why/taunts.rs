@@ -20,9 +20,9 @@ const TAUNTS_LISTED: usize = 8;
 pub struct TauntFate {
     /// When it was tried.
     pub time: Seconds,
-    /// By whom.
+    /// This actor taunted.
     pub source: Name,
-    /// On whom, if anyone was named.
+    /// The taunt was on this actor, if it named one.
     pub target: Option<Name>,
     /// One of `rejected`, `interrupted`, `immune`, `no_effect`, `running`, `overridden`, `renewed`,
     /// `cut_short`, `ended`, and in a trace `not_obeyed`, `obeyed` or `threat_only`.

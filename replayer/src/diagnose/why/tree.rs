@@ -20,7 +20,7 @@ pub struct TreeExplanation {
     pub tree: Name,
     /// From the root to the last leaf ticked. Empty once the whole tree is halted.
     pub path: Vec<Name>,
-    /// That leaf's result.
+    /// The leaf had this result.
     pub status: NodeResult,
     /// When the path last changed.
     pub since: Seconds,
@@ -41,9 +41,9 @@ pub struct TurnedAway {
     pub branch: Name,
     /// The node in it that decided.
     pub leaf: Name,
-    /// That node's place in the tree.
+    /// This is the node's place in the tree.
     pub node: NodeId,
-    /// That node's result. It is `idle` if the branch was not tried.
+    /// The node had this result. It is `idle` if the branch was not tried.
     pub status: NodeResult,
     /// What the node read, as a clause.
     pub read: Option<String>,

@@ -25,7 +25,7 @@ macro_rules! codes {
         }
 
         impl Code {
-            /// Every code.
+            /// This lists every code.
             pub const ALL: &[Self] = &[$(Self::$variant),+];
 
             /// Its word, such as `early_switch`.
