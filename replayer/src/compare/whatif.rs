@@ -5,16 +5,17 @@ use std::fmt;
 use std::path::Path;
 
 use aggro_core::event::LifeChange;
-use aggro_core::{Event, Name, Seconds};
+use aggro_core::{Event, Name, Seconds, World};
 use serde::Serialize;
 
 use super::report::Frozen;
 use super::stream::Extent;
 use super::{Filter, Report, Trial, diff};
 use crate::describe::{Clock, Figure, Plain, Table};
+use crate::diagnose::follow::{Observer, follow};
 use crate::diagnose::{ScanError, total_time};
 use crate::survey::{History, Scope, Survey};
-use crate::timeline::{Item, Timeline};
+use crate::timeline::Timeline;
 
 /// The most columns of time on a target, and the most deaths named in a row.
 const TARGETS_SHOWN: usize = 8;
@@ -38,33 +39,12 @@ struct Outcome {
 impl Outcome {
     /// Of a recording, up to its first gap.
     fn of(timeline: &Timeline) -> Result<Self, ScanError> {
-        let (mut outcome, rate) = (Self::default(), timeline.tick_rate());
-        let Some(last) = Extent::of(timeline)?.last else { return Ok(outcome) };
-        let (survey, _) = Survey::of(timeline, timeline.first_tick()..=last, Scope::default(), &mut ())?;
-        let mut ticks_on = BTreeMap::<&Name, u64>::new();
-        for (name, source) in survey.histories().flat_map(|owner| &owner.sources) {
-            *ticks_on.entry(name).or_default() += u64::from(source.ticks_as_target);
-        }
-        ticks_on.retain(|_, ticks| *ticks > 0);
-        outcome.time_as_target =
-            ticks_on.into_iter().map(|(target, ticks)| (target.clone(), total_time(ticks, rate))).collect();
-        outcome.switches = survey.histories().map(History::switch_count).sum();
-
-        // A survey keeps only so many deaths, with their recaps.
-        let mut cursor = timeline.cursor(..=last)?;
-        while let Some(item) = cursor.next()? {
-            let Item::Step(step) = item else { continue };
-            for event in step.events {
-                if let Event::Life { actor, change: LifeChange::Death } = *event {
-                    outcome.deaths += 1;
-                    outcome
-                        .died
-                        .entry(step.world.actor(actor).name().clone())
-                        .or_insert(rate.time_of(step.tick));
-                }
-            }
-        }
-        Ok(outcome)
+        let Some(last) = Extent::of(timeline)?.last else { return Ok(Self::default()) };
+        let tally = Tally { survey: Survey::new(Scope { kept: 0, ..Scope::default() }), ..Tally::default() };
+        let (mut tally, _) = follow(timeline, timeline.first_tick()..=last, &mut (), tally)?;
+        std::mem::take(&mut tally.survey).histories().for_each(|owner| tally.add(owner));
+        let time = |(target, ticks)| (target, total_time(ticks, timeline.tick_rate()));
+        Ok(Self { time_as_target: tally.ticks_as_target.into_iter().map(time).collect(), ..tally.outcome })
     }
 
     /// Names the deaths that `rank` puts lowest.
@@ -81,6 +61,47 @@ impl Outcome {
             more => named.push(format!("{} more", Figure::count(more))),
         }
         named.join(", ")
+    }
+}
+
+/// Adds up an outcome. It keeps no history of an actor that has gone.
+#[derive(Default)]
+struct Tally {
+    survey: Survey,
+    outcome: Outcome,
+    ticks_as_target: BTreeMap<Name, u64>,
+}
+
+impl Tally {
+    fn add(&mut self, owner: &History) {
+        self.outcome.switches += owner.switch_count();
+        for (name, source) in owner.sources.iter().filter(|(_, source)| source.ticks_as_target > 0) {
+            *self.ticks_as_target.entry(name.clone()).or_default() += u64::from(source.ticks_as_target);
+        }
+    }
+}
+
+impl Observer for Tally {
+    fn resume(&mut self, world: &World) {
+        self.survey.resume(world);
+    }
+
+    fn event(&mut self, event: &Event, world: &World) {
+        self.survey.event(event, world);
+        if let Event::Life { actor, change: LifeChange::Death } = *event {
+            let time = world.rules().tick_rate.time_of(world.tick());
+            self.outcome.deaths += 1;
+            self.outcome.died.entry(world.actor(actor).name().clone()).or_insert(time);
+        }
+    }
+
+    fn after(&mut self, world: &World) -> std::io::Result<()> {
+        self.survey.drop_histories(world).iter().for_each(|owner| self.add(owner));
+        Ok(())
+    }
+
+    fn suspend(&mut self, world: &World) {
+        self.survey.suspend(world);
     }
 }
 

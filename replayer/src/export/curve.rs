@@ -5,14 +5,17 @@
 
 use std::io::{self, Write};
 
-use aggro_core::{Name, Seconds, Tick, TickRate, World};
+use aggro_core::event::{Switch, ThreatChange};
+use aggro_core::world::Entry;
+use aggro_core::{ActorId, Event, Name, Seconds, Tick, TickRate, World};
+use rustc_hash::{FxHashMap, FxHashSet};
+
 
 use super::Part;
 use crate::describe::Plain;
 use crate::diagnose::follow::{Observer, follow};
 use crate::diagnose::{Progress, ScanError};
 use crate::situation::Situation;
-use crate::survey::{Scope, Survey};
 use crate::timeline::Integrity;
 
 pub(super) fn write(
@@ -21,17 +24,54 @@ pub(super) fn write(
     out: &mut impl Write,
     progress: &mut impl Progress,
 ) -> Result<Integrity, ScanError> {
-    // A first pass learns who will be on which table.
-    let (survey, _) = Survey::of(part.timeline, part.ticks.clone(), Scope::default(), progress)?;
+    let pairs = Pairs { actor: part.actor.as_ref(), ..Pairs::default() };
+    let sources = follow(part.timeline, part.ticks.clone(), progress, pairs)?.0.sources;
     let mut rows = csv::Writer::from_writer(out);
     rows.write_record(["time", "owner", "source", "threat", "is_target"]).map_err(write_error)?;
 
     let (rate, first) = (part.timeline.tick_rate(), *part.ticks.start());
     let samples = Samples { rate, start: rate.time_of(first), every };
-    let curve = Curve { rows, survey, actor: part.actor.as_ref(), samples, next: first };
+    let curve = Curve { rows, sources, samples, next: first };
     let (mut curve, integrity) = follow(part.timeline, part.ticks.clone(), progress, curve)?;
     curve.rows.flush()?;
     Ok(integrity)
+}
+
+/// The first pass, which learns who will be on which table or be whose target.
+#[derive(Default)]
+struct Pairs<'a> {
+    /// If there is one, it is the owner or the source of every pair.
+    actor: Option<&'a Name>,
+    seen: FxHashSet<(Name, Name)>,
+    /// Each owner's, in order of appearance.
+    sources: FxHashMap<Name, Vec<Name>>,
+}
+
+impl Pairs<'_> {
+    fn add(&mut self, world: &World, owner: ActorId, source: ActorId) {
+        let (owner, source) = (world.actor(owner).name(), world.actor(source).name());
+        let is_selected = self.actor.is_none_or(|actor| actor == owner || actor == source);
+        if is_selected && self.seen.insert((owner.clone(), source.clone())) {
+            self.sources.entry(owner.clone()).or_default().push(source.clone());
+        }
+    }
+}
+
+impl Observer for Pairs<'_> {
+    fn resume(&mut self, world: &World) {
+        for owner in world.actors() {
+            let sources = world.table(owner).entries().map(Entry::source).chain(owner.target());
+            sources.for_each(|source| self.add(world, owner.id(), source));
+        }
+    }
+
+    fn event(&mut self, event: &Event, world: &World) {
+        if let Event::Threat(ThreatChange { owner, source, .. })
+        | Event::Switch(Switch { owner, to: Some(source), .. }) = *event
+        {
+            self.add(world, owner, source);
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -50,15 +90,14 @@ impl Samples {
     }
 }
 
-struct Curve<'a, W: Write> {
+struct Curve<W: Write> {
     rows: csv::Writer<W>,
-    survey: Survey,
-    actor: Option<&'a Name>,
+    sources: FxHashMap<Name, Vec<Name>>,
     samples: Samples,
     next: Tick,
 }
 
-impl<W: Write> Observer for Curve<'_, W> {
+impl<W: Write> Observer for Curve<W> {
     fn resume(&mut self, world: &World) {
         if self.next < world.tick() {
             self.next = self.samples.after(Tick(world.tick().0 - 1));
@@ -80,22 +119,20 @@ impl<W: Write> Observer for Curve<'_, W> {
     }
 }
 
-impl<W: Write> Curve<'_, W> {
+impl<W: Write> Curve<W> {
     fn write_table(&mut self, time: &str, situation: &Situation<'_>) -> io::Result<()> {
         let owner = situation.owner;
         // A game stops logging the table of one who has died.
         if owner.is_dead() && !situation.is_complete() {
             return Ok(());
         }
-        let Some(history) = self.survey.history(owner.name()) else { return Ok(()) };
-        let is_selected =
-            |source: &&Name| self.actor.is_none_or(|actor| actor == owner.name() || actor == *source);
-        for source in history.contenders.iter().filter(is_selected) {
+        let owners_cell = cell(owner.name());
+        for source in self.sources.get(owner.name()).into_iter().flatten() {
             let is_target = situation.target().is_some_and(|target| target.name() == source);
             let threat = situation.threat(source);
             if threat.is_some() || is_target {
                 let threat = threat.map_or_else(String::new, |threat| threat.to_string());
-                let row = [time, &cell(owner.name()), &cell(source), &threat, &is_target.to_string()];
+                let row = [time, &owners_cell, &cell(source), &threat, &is_target.to_string()];
                 self.rows.write_record(row).map_err(write_error)?;
             }
         }

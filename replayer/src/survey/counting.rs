@@ -37,9 +37,7 @@ impl Observer for Survey {
 
     fn after(&mut self, world: &World) -> std::io::Result<()> {
         // Each of these costs as much as the work since it last ran, so the total stays linear.
-        if self.histories.len() / 2 > self.scope.kept.saturating_add(world.actors().len()) {
-            self.drop_histories(world);
-        }
+        self.drop_histories(world);
         if self.entries > MAX_ENTRIES {
             self.thin_to(MAX_ENTRIES);
         }
@@ -160,20 +158,25 @@ impl Survey {
         }
     }
 
-    /// Drops the least important histories of those who are no longer in the world.
-    fn drop_histories(&mut self, world: &World) {
+    /// If there are many histories of actors that are no longer in the world, takes out the least important.
+    pub(crate) fn drop_histories(&mut self, world: &World) -> Vec<History> {
+        if self.histories.len() / 2 <= self.scope.kept.saturating_add(world.actors().len()) {
+            return Vec::new();
+        }
         let is_gone = |name: &Name| world.id_of(name).is_none();
         let mut gone: Vec<_> = (self.histories().filter(|history| is_gone(&history.name)))
             .map(|it| (Reverse((self.scope.selects(it), (self.scope.rank)(it))), it.number, it.name.clone()))
             .collect();
         gone.sort_unstable();
         let dropped = gone.iter().skip(self.scope.kept).filter_map(|(.., name)| self.histories.remove(name));
-        for owner in dropped.filter(|history| self.scope.selects(history)) {
+        let dropped: Vec<_> = dropped.collect();
+        for owner in dropped.iter().filter(|history| self.scope.selects(history)) {
             self.dropped_owners += 1;
             owner.add_switches_to(&mut self.dropped_switches);
         }
         for victim in self.histories.values_mut().filter(|history| !history.is_owner) {
             victim.sources.retain(|source, _| !is_gone(source));
         }
+        dropped
     }
 }

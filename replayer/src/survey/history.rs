@@ -76,8 +76,6 @@ pub struct History {
     pub(super) max_hp: Option<i64>,
     /// Whoever hit it, taunted it, was on its table or was its target.
     pub(crate) sources: FxHashMap<Name, Source>,
-    /// Those that were on its table or were its target, in order of appearance.
-    pub(crate) contenders: Vec<Name>,
 }
 
 /// What one source did to an actor.
@@ -89,7 +87,6 @@ pub(crate) struct Source {
     pub(crate) gains_by_reason: BTreeMap<ThreatReason, Milli>,
     pub(crate) gains_by_skill: BTreeMap<Name, Milli>,
     pub(crate) ticks_as_target: u32,
-    is_contender: bool,
     /// The tick of its latest taunt. A logged rise on that tick is the taunt's bonus, and no gain.
     taunted: Option<Tick>,
     /// The latest threat that was logged for it.
@@ -119,7 +116,6 @@ impl History {
             damage_taken: 0,
             max_hp: actor.max_hp(),
             sources: FxHashMap::default(),
-            contenders: Vec::new(),
         }
     }
 
@@ -149,6 +145,11 @@ impl History {
         (self.damage_taken.try_into().unwrap_or(0), self.switch_count())
     }
 
+    /// Whether anyone is known to have been on its table.
+    pub(crate) fn has_threat(&self) -> bool {
+        self.sources.values().any(|source| source.has_threat)
+    }
+
     pub(super) fn add_switches_to(&self, total: &mut BTreeMap<&'static str, u64>) {
         self.switches.iter().for_each(|(cause, count)| *total.entry(cause).or_default() += count);
     }
@@ -159,11 +160,7 @@ impl History {
 
     fn contender(&mut self, name: &Name) -> &mut Source {
         self.is_owner = true;
-        let source = self.sources.entry(name.clone()).or_default();
-        if !std::mem::replace(&mut source.is_contender, true) {
-            self.contenders.push(name.clone());
-        }
-        source
+        self.sources.entry(name.clone()).or_default()
     }
 
     /// Takes in a table and a target whose beginnings were not seen.

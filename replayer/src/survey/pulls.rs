@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use aggro_core::event::{Cause, LifeChange, Switch};
 use aggro_core::{Actor, BattleTick, Event, Milli, Name, Seconds, Tick, World};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 const LONG_SILENCE: Seconds = Seconds::from_millis(20_000);
 const SHORT_SILENCE: Seconds = Seconds::from_millis(5000);
@@ -24,6 +24,8 @@ pub(crate) struct Pulls {
     current: Option<Fighting>,
     /// The place of each fighter of the current pull.
     places: FxHashMap<Name, usize>,
+    /// One copy of each team's name, for all its fighters to share.
+    teams: FxHashSet<Name>,
     last_act: BattleTick,
     fighters: usize,
 }
@@ -195,9 +197,10 @@ impl Pulls {
         } else if self.fighters < MAX_FIGHTERS {
             self.fighters += 1;
             self.places.insert(actor.name().clone(), pull.fighters.len());
+            self.teams.extend(actor.team().cloned());
             pull.fighters.push(Fighter {
                 name: actor.name().clone(),
-                team: actor.team().cloned(),
+                team: actor.team().and_then(|team| self.teams.get(team)).cloned(),
                 is_owner: actor.is_owner(),
                 joined: world.tick(),
                 damage_taken: 0,

@@ -102,7 +102,7 @@ impl Plot {
             ticks,
             rate,
             other_sources: sources.len().saturating_sub(MAX_LINES),
-            has_threat: sources.iter().any(|(_, source)| source.has_threat),
+            has_threat: owner.has_threat(),
             sources: sources.into_iter().take(MAX_LINES).map(|(name, _)| name.clone()).collect(),
             extra_ticks: Vec::new(),
             is_explained: false,

@@ -84,6 +84,12 @@ impl<'r> Audit<'r> {
         format!("{}'s {}{with}", case.world.name(self.reading.source), parts.join(" and "))
     }
 
+    /// Whether its deeds plainly should have earned threat, and earned next to none.
+    fn is_unpaid(&self) -> bool {
+        let deeds = &self.reading.deeds;
+        !deeds.is_unclear && deeds.redirect.is_none() && self.earned > 0.0 && self.gains[1] < self.earned / 10.0
+    }
+
     fn variety(&self) -> &'static str {
         if self.reading.deeds.kind() == Some(Deed::Heal) { "heal" } else { "damage" }
     }
@@ -191,16 +197,14 @@ pub(super) struct Ledger {
 }
 
 impl Ledger {
-    /// Whether `receiver` got, beyond its own, just what another's deeds should have earned and did not.
-    fn misplaced(&mut self, receiver: &Audit<'_>, audits: &[Audit<'_>], case: &Case<'_>) -> Option<Draft> {
+    /// Whether `receiver` got, beyond its own, just what one of the `unpaid` should have earned.
+    fn misplaced(&mut self, receiver: &Audit<'_>, unpaid: &[&Audit<'_>], case: &Case<'_>) -> Option<Draft> {
         let is_robbed = |doer: &&Audit<'_>| {
             doer.reading.source != receiver.reading.source
-                && doer.reading.deeds.redirect.is_none()
-                && doer.gains[1] < doer.earned / 10.0
                 && doer.earned > 2.0 * slack(receiver.earned)
                 && receiver.gain_about(receiver.earned + doer.earned).is_some()
         };
-        let doer = audits.iter().filter(|doer| !doer.reading.deeds.is_unclear).find(is_robbed)?;
+        let doer = unpaid.iter().copied().find(is_robbed)?;
         let is_sure = std::mem::replace(&mut self.has_matched, true)
             || doer.earned > FIRST_CONTACT
             || is_fully_stated(case);
@@ -227,6 +231,7 @@ impl Detector for Ledger {
 
     fn read(&mut self, readings: &[Reading], case: &mut Case<'_>) {
         let audits: Vec<_> = readings.iter().map(|reading| Audit::of(reading, case)).collect();
+        let unpaid: Vec<_> = audits.iter().filter(|audit| audit.is_unpaid()).collect();
         for audit in audits.iter().filter(|audit| audit.reading.gains.0 > 0) {
             let Reading { deeds, ended, .. } = audit.reading;
             let draft =
@@ -240,7 +245,7 @@ impl Detector for Ledger {
                         None
                     }
                     Some(redirect) => audit.lost_redirect(redirect, case),
-                    None => self.misplaced(audit, &audits, case).or_else(|| audit.excess(case)),
+                    None => self.misplaced(audit, &unpaid, case).or_else(|| audit.excess(case)),
                 });
             draft.into_iter().for_each(|draft| case.report_now(draft));
         }
