@@ -19,6 +19,7 @@ const ROUTINE: &[&str] = &[
     "think",
     "score",
     "rules",
+    "gain",
 ];
 
 /// Terms that must all hold, such as `actor:Guard kind:taunt,switch -Rogue "out of range"`.
@@ -109,6 +110,7 @@ impl Filter {
         let name = match self {
             Self::Matching(query) => return query.matches(event),
             Self::Around(_) if ROUTINE.contains(&event.kind()) => return false,
+            Self::Around(_) if repeats_a_target(event) => return false,
             Self::Around(None) => return true,
             Self::Around(Some(name)) => name,
         };
@@ -135,4 +137,9 @@ impl Filter {
             _ => event.concerns(name) || event.actors().next().is_none(),
         }
     }
+}
+
+/// Some games log their target on every frame. The importer keeps those lines, but they are no switches.
+fn repeats_a_target(event: &EventView<'_>) -> bool {
+    matches!(event.event(), Event::Foreign { .. }) && event.kind() == "switch"
 }

@@ -1,16 +1,19 @@
+use std::io::BufWriter;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use aggro_replayer::describe::{Table, UnknownActor};
+use aggro_replayer::describe::{Table, UnknownActor, counted};
 use aggro_replayer::diagnose::{CheckReport, CheckTotals, Code, Limits, ScanError, check, resolve_actor};
+use aggro_replayer::export::Report;
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result};
 
 use crate::args::Reporting;
 use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Showing, Status};
 use crate::input::{self, Input};
+use crate::output::NewFile;
 use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
@@ -18,7 +21,7 @@ Examples:
   aggro check fight.aggro
   aggro check fight.toml --set threat.switch_threshold=0
   aggro check fight.aggro --limit stuck_time=30 --allow flapping --allow \"stuck:Turret*\"
-  aggro check playtests --junit findings.xml
+  aggro check playtests --junit findings.xml --html report.html
 
 Exit status:
   0  no findings
@@ -47,6 +50,9 @@ pub(crate) struct Args {
     /// List the findings of each file, also for a folder
     #[arg(long)]
     each: bool,
+    /// Also write a report on the files and their findings, as one HTML file
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -149,6 +155,12 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         anyhow::Ok((timeline, limits))
     };
 
+    let create = |path| {
+        NewFile::create(path, args.batch.replace, &[files.clone(), args.input.settings.files()].concat())
+    };
+    let page_file = args.html.as_deref().map(create).transpose()?;
+    let needs_totals = adds_up || page_file.is_some();
+
     let reports = Mutex::new(Vec::new());
     let answer = args.batch.run(
         &CORPUS,
@@ -166,7 +178,10 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
                 Ok(report) => {
                     let status = if report.findings.is_empty() { Status::Passed } else { Status::Failed };
                     let case = Case::new(status, report.headline(), &report)?;
-                    reports.lock().unwrap_or_else(PoisonError::into_inner).extend(adds_up.then_some(report));
+                    reports
+                        .lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .extend(needs_totals.then_some(report));
                     case
                 }
                 Err(error) => Case::unusable(&error, &CheckReport::unreadable(file, format!("{error:#}")))?,
@@ -175,10 +190,18 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         },
     )?;
 
-    if adds_up {
+    if needs_totals {
         let mut reports = reports.into_inner().unwrap_or_else(PoisonError::into_inner);
         reports.sort_by(|a, b| a.file.cmp(&b.file));
-        output::report(&CheckTotals::of(&reports, |file| open(file.as_ref()).ok()), args.reporting)?;
+        let totals = CheckTotals::of(&reports, |file| open(file.as_ref()).ok());
+        if adds_up {
+            output::report(&totals, args.reporting)?;
+        }
+        if let Some(file) = page_file {
+            let page = page(&args.input, files.len(), &totals, reports)?;
+            page.write(BufWriter::new(file.handle()?)).context("cannot write the HTML report")?;
+            file.commit()?;
+        }
     }
     // No error: it hid no finding, and another day's recordings may well have the actor.
     for allowance in allowances.into_iter().filter(|allowance| !allowance.is_met.load(Ordering::Relaxed)) {
@@ -187,4 +210,20 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         }
     }
     Ok(answer)
+}
+
+/// The HTML report on `files` files, of which `reports` could be read. Those with findings come first.
+fn page(input: &Input, files: usize, totals: &CheckTotals, mut reports: Vec<CheckReport>) -> Result<Report> {
+    let (mut page, unread) =
+        (Report::new(format!("Findings in {}", counted(files as u64, "recording"))), files - reports.len());
+    page.note(totals.to_string());
+    if unread > 0 {
+        page.note(format!("{} could not be read.", counted(unread as u64, "file")));
+    }
+    reports.sort_by_key(|report| report.findings.is_empty());
+    for report in reports {
+        let file = report.file.unwrap_or_default();
+        page.add(&file, &input.open(file.as_ref())?, report.findings).with_context(|| file.clone())?;
+    }
+    Ok(page)
 }

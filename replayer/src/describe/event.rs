@@ -198,7 +198,10 @@ impl<'a> EventView<'a> {
         };
         let caster = if let Event::AuraEnded { caster, .. } = self.event { Some(caster) } else { None };
         let world = self.world;
-        let by_slot = self.event.actor_ids().map(move |id| world.actor(id).name());
+        let reset = self
+            .details()
+            .filter_map(|detail| if let Logged::Reset { actor } = *detail { Some(actor) } else { None });
+        let by_slot = self.event.actor_ids().chain(reset).map(move |id| world.actor(id).name());
         actor.into_iter().chain(targets).chain(by_slot).chain(caster)
     }
 

@@ -6,6 +6,7 @@ use aggro_core::event::{AuraEnd, FactorOf, Gain, LifeChange, Refusal, ThreatChan
 use aggro_core::tree::{NodeId, TreeId};
 use aggro_core::{ActorId, BattleTick, Command, Event, Milli, Name};
 use aggro_recorder::source::command_fields;
+use serde_json::{Map, Value};
 
 use super::event_json::foreign_fields;
 use super::words::place;
@@ -21,7 +22,7 @@ impl fmt::Display for EventView<'_> {
         extra.retain(|key, _| {
             self.own_words().is_none() || !["logged_cause", "logged_reason"].contains(&key.as_str())
         });
-        let extra = clause(" ", (!extra.is_empty()).then_some(serde_json::Value::Object(extra)));
+        let extra = clause(" ", (!extra.is_empty()).then_some(Value::Object(extra)));
         write!(f, "{}{}", Plain(&self.sentence()), Plain(&extra))
     }
 }
@@ -205,7 +206,10 @@ impl EventView<'_> {
                 format!("{} loses {aura}{from}: {why}", name(holder))
             }
             Event::Logged(logged) => self.logged_line(logged),
-            Event::Foreign { kind, fields } => format!("{} {fields}", kind.as_deref().unwrap_or("and")),
+            Event::Foreign { kind, fields } => {
+                let kind = kind.as_deref().unwrap_or("and");
+                kept_line(kind, foreign_fields(fields)).unwrap_or_else(|| format!("{kind} {fields}"))
+            }
             _ => "An event of a later release".to_owned(),
         }
     }
@@ -240,6 +244,24 @@ impl EventView<'_> {
         let halted = clause(", halting ", self.halted(tick).last());
         format!("{actor}: {} ({status}){halted}", path_text(path))
     }
+}
+
+/// A line of a trace that has a known kind but no event: a reset, or a switch to the target that the owner has.
+fn kept_line(kind: &str, mut fields: Map<String, Value>) -> Option<String> {
+    let mut take = |key| match fields.remove(key)? {
+        Value::Null => None,
+        Value::String(name) => Some(name),
+        id => Some(id.to_string()),
+    };
+    let sentence = match kind {
+        "reset" => format!("{} is reset", take("actor")?),
+        "switch" => match (take("owner")?, take("to")) {
+            (owner, Some(target)) => format!("{owner} still targets {target}"),
+            (owner, None) => format!("{owner} still has no target"),
+        },
+        _ => return None,
+    };
+    Some(sentence + &clause(" ", (!fields.is_empty()).then_some(Value::Object(fields))))
 }
 
 /// How a gain comes to its total: `Sword 100 × stance 1.43 × salvation 0.7 = 100.1`. Names are not escaped.

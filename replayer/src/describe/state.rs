@@ -110,7 +110,9 @@ impl<'a> StateView<'a> {
         let mut contenders = situation.contenders();
         contenders.sort_by_key(|contender| Reverse(contender.entry.threat()));
         let path = path_text(self.path(owner));
-        if contenders.is_empty() && path.is_empty() && owner.keys().is_empty() && owner.scores().is_empty() {
+        let auras = situation.auras_in_brief();
+        let has_values = !owner.keys().is_empty() || !owner.scores().is_empty();
+        if contenders.is_empty() && path.is_empty() && auras.is_empty() && !has_values {
             return Ok(());
         }
         writeln!(
@@ -142,6 +144,9 @@ impl<'a> StateView<'a> {
             ]);
         }
         write!(f, "{table:2}")?;
+        if !auras.is_empty() {
+            writeln!(f, "  auras: {}", Plain(&auras))?;
+        }
         for logged in owner.scores() {
             let options: Vec<_> =
                 logged.scores.iter().map(|(option, score)| format!("{option} {score}")).collect();
@@ -159,17 +164,17 @@ impl fmt::Display for StateView<'_> {
         writeln!(f, "{}, tick {}, {}\n", Clock(self.time()), self.world.tick(), self.world.flow())?;
         let known = |text: Option<String>| text.unwrap_or_else(|| "?".to_owned());
         let mut table = Table::new("<<>");
-        table.row(["actor", "team", "hp", "position", "state", "target"]);
+        table.row(["actor", "team", "hp", "position", "doing", "target"]);
         for actor in self.actors() {
             let situation = self.situation(actor);
-            let state =
+            let activity =
                 situation.activity().or_else(|| if actor.is_owner() { situation.state() } else { Some("") });
             table.row([
                 actor.name().to_string(),
                 known(actor.team().map(Name::to_string)),
                 known(actor.hp().map(|hp| Figure::whole(hp).to_string())),
                 known(actor.position().map(place)),
-                known(state.map(str::to_owned)),
+                known(activity.map(str::to_owned)),
                 clause("", actor.target().map(|id| self.world.actor(id).name())),
             ]);
         }

@@ -7,7 +7,7 @@ use std::io::Write;
 
 use super::Part;
 use super::markup::{Markup, fit};
-use super::plot::{Colours, Graph, Plot, sample};
+use super::plot::{Colours, GREY, Graph, Plot, sample};
 use crate::describe::{Figure, counted};
 use crate::diagnose::{Progress, ScanError};
 use crate::survey::{Scope, Survey};
@@ -20,13 +20,15 @@ const SENTENCES: usize = 12;
 
 const WIDTH: f64 = 1120.0;
 const MARGIN: f64 = 20.0;
-const LEFT: f64 = 76.0;
-const PLOT_WIDTH: f64 = 860.0;
+const LEFT: f64 = 96.0;
+const PLOT_WIDTH: f64 = 840.0;
 const RIGHT: f64 = LEFT + PLOT_WIDTH;
 const THREAT_HEIGHT: f64 = 240.0;
 const HEALTH_HEIGHT: f64 = 80.0;
 const BAND_HEIGHT: f64 = 22.0;
 const ROW: f64 = 18.0;
+/// A name that is cut shorter than this tells less than its colour does.
+const LEAST_CUT_NAME: f64 = 70.0;
 
 const FAINT: &str = r##"fill="#666""##;
 const AT_LEFT: &str = r##"text-anchor="end" fill="#666""##;
@@ -91,8 +93,8 @@ impl Panel<'_> {
         }
         if let Some(graph) = self.plot.health_graph() {
             let top = self.graph(&graph, HEALTH_HEIGHT);
-            if graph.lines[0].name == self.plot.owner {
-                self.key(top + 12.0, self.colours.get(&self.plot.owner), &self.plot.owner);
+            if let Some(line) = graph.lines.first().filter(|line| line.name == self.plot.owner) {
+                self.key(top + 12.0, self.colours.of_line(line), &line.name);
             }
         }
         self.band();
@@ -122,7 +124,7 @@ impl Panel<'_> {
         for line in graph.lines.iter().rev() {
             let style = format!(
                 r#"stroke="{}" stroke-width="1.8" stroke-linejoin="round""#,
-                self.colours.get(&line.name)
+                self.colours.of_line(line)
             );
             for run in graph.runs(line) {
                 let points: Vec<_> = run.into_iter().map(|(x, y)| (across(x), top + height * y)).collect();
@@ -162,11 +164,11 @@ impl Panel<'_> {
     fn legend(&mut self, graph: &Graph<'_>, top: f64, others: usize) {
         let mut y = top + 12.0;
         for line in graph.lines {
-            self.key(y, self.colours.get(&line.name), &line.name);
+            self.key(y, self.colours.of_line(line), &line.name);
             y += ROW;
         }
         if others > 0 {
-            self.markup.text((RIGHT + 14.0, y), FAINT, &format!("{} not drawn", Figure::count(others)));
+            self.key(y, GREY, &format!("{} not drawn", Figure::count(others)));
         }
     }
 
@@ -180,7 +182,11 @@ impl Panel<'_> {
         let top = self.y + 8.0;
         self.markup.text((LEFT - 6.0, top + 15.0), AT_LEFT, "target");
         self.markup.rect((LEFT, top), (PLOT_WIDTH, BAND_HEIGHT), r##"fill="#eee""##);
-        for spell in self.plot.spells() {
+        let spells = self.plot.spells();
+        if spells.is_empty() {
+            self.markup.text((LEFT + 6.0, top + 15.0), FAINT, "none recorded");
+        }
+        for spell in spells {
             let (left, width) = (across(spell.x.start), PLOT_WIDTH * (spell.x.end - spell.x.start));
             self.markup.rect(
                 (left, top),
@@ -188,7 +194,7 @@ impl Panel<'_> {
                 &format!(r#"fill="{}""#, self.colours.get(spell.target)),
             );
             let name = fit(spell.target, width - 6.0);
-            if !name.is_empty() {
+            if name == spell.target.as_str() || width >= LEAST_CUT_NAME {
                 self.markup.text(
                     (left + width / 2.0, top + 15.0),
                     r##"text-anchor="middle" fill="#fff""##,

@@ -1,4 +1,5 @@
 use aggro_core::Tick;
+use aggro_replayer::describe::StateView;
 use aggro_replayer::diagnose::{ScanError, Selection, stats};
 use aggro_replayer::export::{Format, Report, export};
 use aggro_replayer::timeline::Timeline;
@@ -189,4 +190,30 @@ fn a_report_has_each_recording_with_links_to_its_own_charts() {
     let (first, second) = page.split_once("<b>second</b>").unwrap();
     assert!(first.contains("2 &lt;recordings&gt;") && first.contains("#chart=0&amp;at=5\""));
     assert!(second.contains("#chart=1&amp;at=5\"") && second.contains("wipe: both in party died"));
+}
+
+#[test]
+fn a_traces_line_that_changes_nothing_is_a_sentence_too() {
+    let timeline = trace("0 switch Tank; 1 switch Tank frame=7; 2 switch null; 3 switch null; 4 reset Guard");
+    let mut selection = Selection::default();
+    let log = exported(&timeline, Format::Text, &selection).unwrap();
+    for line in [r#"Guard still targets Tank {"frame":7}"#, "Guard still has no target\n"] {
+        assert!(log.contains(line), "{log}");
+    }
+    selection.actor = Some("Guard".into());
+    assert!(exported(&timeline, Format::Text, &selection).unwrap().contains("Guard is reset\n"));
+}
+
+#[test]
+fn the_chart_shortens_large_numbers_and_tells_a_death_from_a_reset() {
+    let chart = whole(&trace("0 threat Tank 2400000; 0 switch Tank; 5 death Guard"), Format::Svg);
+    assert!(chart.contains(">2.5M<") && chart.contains(">died (inferred)<"), "{chart}");
+    assert!(whole(&trace("0 threat Tank 24"), Format::Svg).contains(">none recorded<"));
+}
+
+#[test]
+fn the_state_lists_auras() {
+    let mut timeline = trace("1 aura Tank Guard aura=sunder duration=12");
+    let state = StateView::new(timeline.world_at(Tick(3000)).unwrap()).to_string();
+    assert!(state.contains("\nGuard\n  auras: sunder 10s\n"), "{state}");
 }

@@ -101,6 +101,25 @@ test("a death links to its moment, and the link still works when it is sent", as
   assert.equal(await assertShowsWhy(page, file, "Ogre"), death.tick);
 });
 
+test("a chart opens at its first switch between targets, and marks a death", async () => {
+  const file = join(samples, "healer-dies.aggro");
+  const { page } = await open(file, 1200);
+  assert.equal(await assertShowsWhy(page, file, "Ogre"), 240);
+  await page.getByTitle("Healer died at 17.7s").click();
+  await page.locator("#chart-0 .moment h3", { hasText: "17.7s" }).waitFor();
+});
+
+test("a long section shows its most important rows until all are asked for", async () => {
+  for (const width of [1200, 360]) {
+    const { page } = await open(join(samples, "siege.aggro"), width);
+    const deaths = page.locator("section", { hasText: "killed by" });
+    const rows = deaths.locator("summary").filter({ visible: true });
+    assert.equal(await rows.count(), 12);
+    await deaths.getByRole("checkbox").check();
+    assert.equal(await rows.count(), 40);
+  }
+});
+
 test("names stay text, and the page fits a phone", async () => {
   const owner = "</script><img src=x onerror=alert(1)>守卫";
   const source = `"><b>&amp;${"Long".repeat(15)}`;

@@ -1,5 +1,6 @@
 //! The ground from above, around the watched actor and those it fights.
 
+use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use aggro_core::Actor;
@@ -104,7 +105,8 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
         present().collect()
     } else if view.enlarged {
         // Healers are on no table while they heal nobody who is, but they belong to the fight.
-        let is_with_them = |actor: &&Actor| party.iter().skip(1).any(|member| member.is_friendly_to(actor));
+        let teams: HashMap<_, _> = party.iter().skip(1).map(|member| (member.team(), member)).collect();
+        let is_with_them = |actor: &&Actor| teams.values().any(|member| member.is_friendly_to(actor));
         party.iter().copied().chain(present().filter(is_with_them)).collect()
     } else {
         party.clone()
@@ -128,12 +130,12 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
             sheet.put(x, y, "·", PLAIN);
         }
     }
-    let is_in_party = |actor: &Actor| party.iter().any(|member| member.id() == actor.id());
+    let members: HashSet<_> = party.iter().map(|member| member.id()).collect();
     let everyone = party
         .iter()
         .copied()
         .filter(|actor| actor.is_present())
-        .chain(present().filter(|actor| !is_in_party(actor)));
+        .chain(present().filter(|actor| !members.contains(&actor.id())));
     let in_view: Vec<_> = everyone.filter_map(|actor| Some((actor, map.cell(ground(actor)?)?))).collect();
     let brief = |actor: &Actor| if actor.is_dead() { "×".to_owned() } else { initial(actor.name()) };
     let place = |&(actor, cell)| Some((actor, floor.place(cell, cells(&brief(actor)))?));

@@ -65,8 +65,11 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
     let threat = &threat[..threat.len().min((threat_rows / 2).clamp(3, MAX_LINES))];
     let peak = threat.iter().map(|&(_, peak)| peak).max().unwrap_or_default();
     let step = round_up(peak.to_f64() / (threat_rows as f64 - 0.55));
-    let label = |row: usize| Figure(Milli::from_f64(row as f64 * step).unwrap_or(Milli::MAX)).to_string();
-    let left = widest((0..threat_rows).map(label)).max(4) + 1;
+    let label = |row: usize| {
+        let threat = Figure(Milli::from_f64(row as f64 * step).unwrap_or(Milli::MAX));
+        (row.is_multiple_of(2) || threat_rows < 4).then(|| threat.to_string())
+    };
+    let left = widest((0..threat_rows).filter_map(label)).max(4) + 1;
     let names =
         widest(threat.iter().chain(&health).map(|(name, _)| name.as_str())).min(sheet.width() / 5).max(6);
     let scale = Scale { extent, columns: sheet.width().saturating_sub(left + names + 2) };
@@ -81,12 +84,21 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
     }
     if !health.is_empty() && (threat.is_empty() || rows >= TALL) {
         let top = threat_rows + usize::from(threat_rows > 0);
-        let step = 100.0 / rows.saturating_sub(top + 1).max(1) as f64;
-        let label = |row: usize| format!("{:.0}%", row as f64 * step);
+        let steps = rows.saturating_sub(top + 1).max(1);
+        let step = 100.0 / steps as f64;
+        let label = |row: usize| (row * 4).is_multiple_of(steps).then(|| format!("{}%", row * 100 / steps));
         frame.draw_chart(&mut sheet.part(0, top, usize::MAX, rows - top), HEALTH, &health, step, label);
     } else {
         frame.draw_health_strips(&mut sheet.part(0, threat_rows, usize::MAX, health_rows));
     }
+}
+
+/// Whether the watched actor has health to show, but no threat and no scores.
+pub(super) fn has_only_health(view: &View) -> bool {
+    let has = |values: Values| {
+        view.curve.is_some_and(|curve| curve.samples.iter().any(|it| !values(it).is_empty()))
+    };
+    has(HEALTH) && !has(THREAT)
 }
 
 /// The curve up to a little past the cursor, since a far future would flatten the present.
@@ -130,15 +142,12 @@ impl<'a> Frame<'a> {
         values: Values,
         peaks: &[(&'a Name, Milli)],
         step: f64,
-        label: impl Fn(usize) -> String,
+        label: impl Fn(usize) -> Option<String>,
     ) {
         let (rows, columns) = (sheet.height(), self.scale.columns);
         for row in 0..rows {
-            let is_labelled = row.is_multiple_of(2) || rows < 4;
-            sheet.put(self.left - 1, rows - 1 - row, if is_labelled { "┤" } else { "│" }, FAINT);
-            if is_labelled {
-                sheet.put_before(self.left - 1, rows - 1 - row, &label(row), FAINT);
-            }
+            let axis = label(row).map_or_else(|| "│".to_owned(), |label| format!("{label}┤"));
+            sheet.put_before(self.left, rows - 1 - row, &axis, FAINT);
         }
         let line = |&(name, _): &(&'a Name, Milli)| {
             let heights = (0..columns).map(|column| Some(self.value(values, name, column)? / step));

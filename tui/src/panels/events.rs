@@ -10,7 +10,7 @@ use crate::scale::stamp;
 use crate::scan::log::{Row, Weight};
 use crate::view::View;
 
-pub(super) const ABOUT: &str = "What concerns the watched actor and those on its table, with the threat that each deed brought at the right. \
+pub(super) const ABOUT: &str = "What concerns the watched actor and those on its table, with the threat that each event caused at the right. \
     What is yet to come is faint. A filter shows other events: words, kind:taunt,switch, actor:Tank, -word, or * for all.";
 
 pub(super) fn title(view: &View) -> String {

@@ -3,13 +3,14 @@
 use aggro_core::Flow;
 use aggro_replayer::compare::Verdict;
 use aggro_replayer::describe::{Clock, SwitchSentence, counted};
+use aggro_replayer::diagnose::Death;
 use aggro_replayer::survey::Incident;
 use ratatui::style::Style;
 
 use super::absence;
 use crate::keys::Way;
 use crate::paint::theme::{ACCENT, BAD, FAINT, GOOD, INVERSE, NOTICE, PLAIN, STRONG};
-use crate::paint::{Sheet, cells};
+use crate::paint::{Sheet, cells, shorten};
 use crate::scale::stamp;
 use crate::scene::Scene;
 use crate::view::View;
@@ -112,10 +113,17 @@ pub(super) fn draw_headline(view: &View, sheet: &mut Sheet) {
             bar.put_before(bar.width() - 1, 0, &text, PLAIN);
         }
     }
+    let why = shorten(&why, sheet.width().saturating_sub(3));
     match view.scene {
         Ok(scene) => sheet.sentence(3, 1, &why, PLAIN, &scene.palette),
         Err(_) => sheet.put(3, 1, &why, PLAIN),
     };
+}
+
+/// The watched actor's death, while it is dead.
+pub(super) fn death<'v>(view: &View<'v>, scene: &Scene) -> Option<&'v Death> {
+    let dead = scene.actor().filter(|actor| actor.is_dead())?;
+    view.shown.overview.death(dead.name(), dead.life_changed())
 }
 
 /// What the bar says, and what the line below it says.
@@ -124,7 +132,8 @@ pub(super) fn headline(view: &View, scene: &Scene) -> (String, String) {
         return (format!("  {}", absence(view)), String::new());
     };
     let Some(switch) = scene.switch() else {
-        return (format!("  {}", explanation.message), explanation.gist.clone());
+        let message = death(view, scene).map_or(&explanation.message, |death| &death.message);
+        return (format!("  {message}"), explanation.gist.clone());
     };
     let sentence = SwitchSentence::new(switch, &scene.world);
     let link = if switch.cause.is_some() { "because" } else { "but" };

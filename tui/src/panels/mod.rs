@@ -29,7 +29,7 @@ pub(crate) use self::layout::Layout;
 use crate::focus::{Panel, Pick};
 use crate::keys::Question;
 use crate::paint::theme::{self, ACCENT, BAD, FAINT, NOTICE, PLAIN, STRONG};
-use crate::paint::{Sheet, Spot, cells};
+use crate::paint::{Sheet, Spot, cells, shorten};
 use crate::scene::Scene;
 use crate::view::View;
 
@@ -91,7 +91,9 @@ impl Panel {
             Self::Chart if scores.is_some() && view.shown.estimate.result.is_none() => {
                 "Scores over time".to_owned()
             }
-            Self::Chart if !view.has_threat() => "Health over time".to_owned(),
+            Self::Chart if !view.has_threat() || chart::has_only_health(view) => {
+                "Health over time".to_owned()
+            }
             Self::Overview => "Overview".to_owned(),
             Self::Threat => {
                 view.watched.map_or_else(|| estimated.to_owned(), |name| format!("{estimated} on {name}"))
@@ -175,7 +177,8 @@ pub(crate) fn draw(view: &View, screen: &mut Sheet) {
     if let (Some(area), Ok(scene)) = (layout.health, view.scene) {
         actors::draw_strip(view, scene, &mut screen.within(area));
     }
-    screen.within(layout.rules).put(3, 0, &view.shown.overview.rules.to_string(), FAINT);
+    let rules = shorten(&view.shown.overview.rules.to_string(), screen.width().saturating_sub(3));
+    screen.within(layout.rules).put(3, 0, &rules, FAINT);
     layout.draw_rules(screen);
     for &(panel, tile) in &layout.tiles {
         let mut tile = screen.within(tile);

@@ -5,7 +5,7 @@ use aggro_replayer::describe::Figure;
 use super::List;
 use crate::focus::{Panel, Pick};
 use crate::paint::theme::{ACCENT, BAD, FAINT, PLAIN, Palette, STRONG};
-use crate::paint::{Sheet, wrap};
+use crate::paint::{Sheet, shorten, wrap};
 use crate::scan::overview::{Row, Section};
 use crate::view::View;
 
@@ -46,7 +46,7 @@ pub(super) fn draw(view: &View, sheet: &mut Sheet) {
         list.draw(view, panel, &mut sheet.part(0, y + 1, usize::MAX, height), 1, |index, line| {
             let row = &section.rows[index];
             line.put(0, 0, if row.is_alarming { "!" } else { "" }, BAD.patch(STRONG));
-            line.sentence(2, 0, &row.text, PLAIN, palette);
+            line.sentence(2, 0, &shorten(&row.text, line.width().saturating_sub(2)), PLAIN, palette);
         });
         y += 1 + height;
     }

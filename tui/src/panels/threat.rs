@@ -1,5 +1,7 @@
 //! The watched actor's threat table, as bars.
 
+use std::cmp::Ordering;
+
 use aggro_core::{Actor, Measure, Milli};
 use aggro_replayer::describe::Figure;
 use aggro_replayer::diagnose::{Explanation, Footing, Standing};
@@ -12,7 +14,7 @@ use crate::scene::{Scene, Table};
 use crate::view::View;
 
 pub(super) const ABOUT: &str = "A bar for each source. █ is regular threat and ▒ temporary, such as a taunt's, \
-    which runs off the scale (»). A challenger takes the target at its mark (│); its percentage is of that mark. \
+    which runs off the scale (»). │ is the threat needed to take the target, and the percentage is of that. \
     The last figure is threat per second over the last 5 s, decay included.";
 
 /// From this share of its mark, a challenger is a danger.
@@ -26,7 +28,7 @@ pub(super) fn legend(view: &View) -> String {
         table.is_some_and(|table| table.standings.iter().any(|row| has(table, row)))
     };
     let temporary = any(&|_, row| row.threat > row.regular).then_some("▒ temporary");
-    let marked = any(&|table, row| mark(table, row).is_some()).then_some("··│ mark to take over");
+    let marked = any(&|table, row| mark(table, row).is_some()).then_some("··│ needed to take over");
     temporary.into_iter().chain(marked).collect::<Vec<_>>().join("  ")
 }
 
@@ -52,8 +54,9 @@ pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     let Some(table) = scene.table.as_ref().filter(|table| !table.standings.is_empty()) else {
         return sheet.explain(&emptiness(view, scene, owner));
     };
+    let target = scene.explanation.as_ref().and_then(|it| table.standing(it.target.as_ref()?));
     let rows: Vec<_> =
-        table.standings.iter().map(|standing| Row::new(view, scene, table, standing)).collect();
+        table.standings.iter().map(|standing| Row::new(view, scene, table, standing, target)).collect();
     let columns = Columns::new(table, &rows, sheet.width());
     let pitch = if rows.len() * 2 <= sheet.height() { 2 } else { 1 };
     list(view, scene)
@@ -85,6 +88,15 @@ fn emptiness(view: &View, scene: &Scene, actor: &Actor) -> String {
 /// The threat at which it takes over, while threat can decide that.
 fn mark(table: &Table, standing: &Standing) -> Option<Milli> {
     standing.mark.filter(|_| standing.status == Footing::Challenger && table.measure == Some(Measure::Threat))
+}
+
+/// How a challenger stands against the target, where the threat that it needs is unknown.
+fn lead(threat: Milli) -> String {
+    match threat.cmp(&Milli::ZERO) {
+        Ordering::Less => format!("{} behind", Figure(-threat).rounded()),
+        Ordering::Equal => "level".to_owned(),
+        Ordering::Greater => format!("{} ahead", Figure(threat).rounded()),
+    }
 }
 
 struct Row<'a> {
@@ -148,9 +160,15 @@ impl Columns {
 }
 
 impl<'a> Row<'a> {
-    fn new(view: &View, scene: &Scene, table: &Table, standing: &'a Standing) -> Self {
-        let target = scene.explanation.as_ref().and_then(|explanation| explanation.target.as_ref());
-        let (is_target, mark) = (target == Some(&standing.source), mark(table, standing));
+    fn new(
+        view: &View,
+        scene: &Scene,
+        table: &Table,
+        standing: &'a Standing,
+        target: Option<&Standing>,
+    ) -> Self {
+        let is_target = target.is_some_and(|target| target.source == standing.source);
+        let (held, mark) = (target.map(|target| target.threat), mark(table, standing));
         // The decimals of an estimate would claim too much.
         let shown = |threat: Milli| {
             if table.estimated { Figure::whole(threat.thousandths() / 1000) } else { Figure(threat) }
@@ -166,6 +184,9 @@ impl<'a> Row<'a> {
                     format!("{:>4}%", (reached * 100.0).floor()),
                     if reached >= CLOSE { NOTICE.patch(STRONG) } else { PLAIN },
                 )
+            }
+            (Footing::Challenger, None) if standing.mark.is_none() => {
+                (held.map_or_else(|| standing.note.clone(), |held| lead(standing.threat - held)), FAINT)
             }
             (Footing::LockedOut, _) => ("locked".to_owned(), FAINT),
             (Footing::Hidden, _) => ("hidden".to_owned(), FAINT),

@@ -92,15 +92,15 @@ fn lines(view: &View, scene: &Scene, width: usize) -> Vec<Line> {
     {
         say("≠", &format!("In {}: {}", recording.title, other.message), NOTICE);
     }
-    let dead = scene.actor().filter(|actor| actor.is_dead());
-    if let Some(death) = dead.and_then(|dead| view.shown.overview.death(dead.name(), dead.life_changed())) {
-        let sentences = std::iter::once(&death.message).chain(&death.reason);
-        sentences.for_each(|text| say("·", text, PLAIN));
+    // What the headline has said is not said again, unless the headline had no room for it.
+    let (bar, said) = header::headline(view, scene);
+    if let Some(death) = header::death(view, scene) {
+        let message =
+            Some(&death.message).filter(|message| !(bar.ends_with(*message) && fits(view, message)));
+        message.into_iter().chain(&death.reason).for_each(|text| say("·", text, PLAIN));
         death.last_blows(RECAP_ROWS).iter().for_each(|blow| say("", blow, FAINT));
     }
     view.lost_cast.iter().for_each(|lost| say("·", &lost.message, PLAIN));
-    // The headline has said one of the reasons, unless it had no room.
-    let (_, said) = header::headline(view, scene);
     let said = said.split_once(' ').map(|(_, rest)| rest).filter(|_| fits(view, &said));
     let news = explanation.reasons.iter().filter(|reason| said.is_none_or(|said| !reason.ends_with(said)));
     news.for_each(|reason| say("·", reason, PLAIN));

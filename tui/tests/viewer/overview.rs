@@ -147,3 +147,25 @@ fn the_enlarged_arena_has_the_healers_too() {
         "{screen}"
     );
 }
+
+#[test]
+fn a_death_is_in_the_headline_and_its_recap_follows_in_why() {
+    let viewer = Headless::new(session().at(Tick(100)).watching("Rogue"), 80, 24);
+    assert_eq!(place_of(&viewer, "killed by Wolf's Bite").1, 1);
+    assert_eq!(viewer.screen().matches("Rogue died at").count(), 1);
+    assert_shows(&viewer, "Health over time");
+    assert_shows(&viewer, "100%┤");
+}
+
+#[test]
+fn a_trace_shows_how_far_behind_a_challenger_is_and_no_repeated_target() {
+    let trace = r#"
+        {"time": 0, "kind": "threat", "owner": "Crab", "source": "Ann", "after": 5000}
+        {"time": 0, "kind": "threat", "owner": "Crab", "source": "Bob", "after": 1218}
+        {"time": 0, "kind": "switch", "owner": "Crab", "to": "Ann"}
+        {"time": 1, "kind": "switch", "owner": "Crab", "to": "Ann"}"#;
+    let mut viewer = open(Viewer::new(imported(trace)).at(Tick(1000)));
+    assert_shows(&viewer, "3,782 behind");
+    assert_lacks(&viewer, "still targets");
+    assert_shows(viewer.press("f * Enter"), "Crab still targets Ann");
+}

@@ -18,6 +18,8 @@ const HOLDERS_NAMED: usize = 4;
 pub struct Section<'s> {
     /// Its heading.
     pub title: &'static str,
+    /// What each column holds.
+    pub columns: &'static [&'static str],
     /// A `<` or a `>` for each column's alignment.
     pub layout: &'static str,
     /// Its rows, in order.
@@ -174,20 +176,27 @@ impl Summary {
     /// Its sections that have any rows.
     #[doc(hidden)]
     pub fn sections(&self) -> Vec<Section<'_>> {
-        let section = |title, layout, room, entries| Section { title, layout, entries, room };
+        let section =
+            |title, columns, layout, room, entries| Section { title, columns, layout, entries, room };
         let mut milestones: Vec<_> = self.phases.iter().chain(&self.marks).map(Entry::of_milestone).collect();
         milestones.sort_by_key(|entry| entry.tick);
+        let mut findings: Vec<_> = self.findings.iter().map(|it| Entry::of_finding(it, self.rate)).collect();
+        findings.sort_by_key(|entry| entry.tick);
+        let pulls = self.pulls.iter().map(Entry::of_pull).collect();
+        let enemies = self.enemies.iter().map(Entry::of_enemy).collect();
+        let deaths = self.deaths.iter().map(|death| self.death_entry(death)).collect();
         let mut sections = vec![
-            section("Pulls", ">><<", 10, self.pulls.iter().map(Entry::of_pull).collect()),
-            section("Phases and marks", "><", 5, milestones),
-            section("Main enemies", "<<><", 4, self.enemies.iter().map(Entry::of_enemy).collect()),
-            section("Deaths", "><", 5, self.deaths.iter().map(|death| self.death_entry(death)).collect()),
+            section("Pulls", &["Start", "Length", "Who fought", "Outcome"][..], ">><<", 10, pulls),
+            section("Phases and marks", &["Time", "Phase or mark"], "><", 5, milestones),
             section(
-                "Findings",
-                "><",
-                3,
-                self.findings.iter().map(|it| Entry::of_finding(it, self.rate)).collect(),
+                "Main enemies",
+                &["Enemy", "Damage", "Switches", "Time as its target"],
+                "<<><",
+                4,
+                enemies,
             ),
+            section("Deaths", &["Time", "Death and recap"], "><", 5, deaths),
+            section("Findings", &["Time", "Finding"], "><", 3, findings),
         ];
         sections.retain(|section| !section.entries.is_empty());
         sections

@@ -24,8 +24,10 @@ const COLOURS: [&str; 12] = [
     "#0072b2", "#d55e00", "#009e73", "#cc79a7", "#b87d00", "#3f9fd1", "#8a5cc2", "#a5655a", "#7f8c00",
     "#00878d", "#d1345b", "#5566dd",
 ];
-/// The colour of one who has no line. The owner's own health is drawn in it too.
-const GREY: &str = "#808080";
+/// The colour of all who have no line.
+pub(super) const GREY: &str = "#808080";
+/// The colour of the text, for the health of an owner that is no source.
+const INK: &str = "currentColor";
 
 pub(super) struct Plot {
     pub(super) owner: Name,
@@ -136,6 +138,11 @@ impl Plot {
         Graph::new(self, "Health", "%", &self.health)
     }
 
+    /// Whether `actor` is the owner, or a source with a line.
+    pub(super) fn shows(&self, actor: &Name) -> bool {
+        self.owner == *actor || self.sources.contains(actor)
+    }
+
     /// Everyone and everything that has a line, the owner apart.
     fn names(&self) -> impl Iterator<Item = &Name> {
         self.sources.iter().chain(self.scores.iter().map(|line| &line.name))
@@ -175,5 +182,9 @@ impl Colours {
 
     pub(super) fn get(&self, name: &Name) -> &'static str {
         self.0.get(name).copied().unwrap_or(GREY)
+    }
+
+    pub(super) fn of_line(&self, line: &Line) -> &'static str {
+        self.0.get(&line.name).copied().unwrap_or(INK)
     }
 }

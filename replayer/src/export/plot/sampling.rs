@@ -107,7 +107,11 @@ impl Filling {
             let sentence =
                 last.map_or(SwitchSentence::new(&switch, world), |last| SwitchSentence::of_last(last, world));
             let own = last.and_then(|last| last.own_cause.as_deref());
-            let cause = own.or(switch.cause.map(event::Cause::as_str)).unwrap_or("cause unknown");
+            let cause = own.unwrap_or(match switch.cause {
+                Some(event::Cause::Reset) if world.actor(switch.owner).is_dead() => "died",
+                Some(cause) => cause.as_str(),
+                None => "cause unknown",
+            });
             let cause = format!("{cause}{}", if switch.inferred { " (inferred)" } else { "" });
             self.plot.switches.push(Switch { tick: world.tick(), cause, sentence: sentence.to_string() });
         }

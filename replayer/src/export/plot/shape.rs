@@ -7,6 +7,9 @@ use aggro_core::{Milli, Name, Seconds, Tick};
 use super::{Line, Plot, Point, Sample};
 use crate::describe::{Clock, Figure};
 
+/// An axis has no room for more digits than these leave.
+const LARGE_UNITS: [(i64, &str); 3] = [(1_000_000_000_000, "T"), (1_000_000_000, "B"), (1_000_000, "M")];
+
 /// Lines on one scale.
 pub(in crate::export) struct Graph<'p> {
     plot: &'p Plot,
@@ -99,7 +102,14 @@ impl<'p> Graph<'p> {
     /// Each grid line's height and label.
     pub(in crate::export) fn grid(&self) -> impl Iterator<Item = (f64, String)> {
         let values = (0..=self.steps).map(|count| self.step.times(Milli::whole(count)));
-        values.map(|value| (self.y(Point::Value(value)), format!("{}{}", Figure(value), self.unit)))
+        let (size, unit) = LARGE_UNITS
+            .into_iter()
+            .find(|&(size, _)| self.top() >= Milli::whole(size))
+            .unwrap_or((1, self.unit));
+        values.map(move |value| {
+            let figure = Figure(Milli::from_thousandths(value.thousandths() / size));
+            (self.y(Point::Value(value)), format!("{figure}{unit}"))
+        })
     }
 
     /// The unbroken runs of `line`, without the points that lie within a level stretch.

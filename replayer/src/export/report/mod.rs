@@ -20,7 +20,7 @@ use crate::survey::{History, Survey};
 use crate::timeline::{Integrity, Timeline};
 
 const SAMPLES: u32 = 240;
-/// How many rows of each section of a summary are shown.
+/// How many rows of each section of a summary the page has.
 const ROWS: usize = 300;
 /// How many enemies have charts: in a report on one recording, and in each recording of several.
 const CHARTS: usize = 8;
@@ -148,7 +148,11 @@ impl Report {
             .collect();
         html.extend(sections.iter().map(|section| tables::section(section, summary, &plots, first_chart)));
         for plot in &plots {
-            html += &charts::chart(plot, &colours, self.moments.charts());
+            let finding = summary.findings.iter().find(|finding| finding.actor == plot.owner);
+            let opening = finding
+                .map(|finding| plot.rate.tick_at(finding.worst_time))
+                .or_else(|| survey.history(&plot.owner)?.first_switch());
+            html += &charts::chart(plot, &colours, summary, self.moments.charts(), opening);
             self.moments.add(plot, &colours, &summary.deaths);
         }
         Ok(html)
@@ -169,7 +173,12 @@ pub(super) fn write(
     Ok(summary.integrity)
 }
 
-/// `text` as a link to a moment of the page's chart of this number.
+/// A moment of the page's chart of this number, as the value of an `href`.
+fn address(chart: usize, plot: &Plot, tick: Tick) -> String {
+    format!("#chart={chart}&amp;at={}", plot.rate.time_of(tick))
+}
+
+/// `text` as a link to that moment.
 fn link(chart: usize, plot: &Plot, tick: Tick, text: &str) -> String {
-    format!("<a href=\"#chart={chart}&amp;at={}\">{}</a>", plot.rate.time_of(tick), Escaped(text))
+    format!("<a href=\"{}\">{}</a>", address(chart, plot, tick), Escaped(text))
 }

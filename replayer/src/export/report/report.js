@@ -121,9 +121,8 @@ for (const [chart, moments] of data.charts.entries()) {
   plot.addEventListener("pointerdown", point);
 
   const slider = find(section(chart), "input", HTMLInputElement);
-  slider.max = String(moments.length - 1);
   slider.addEventListener("input", () => show(chart, slider.valueAsNumber));
-  show(chart, Math.floor(moments.length / 2));
+  show(chart, slider.valueAsNumber);
 }
 addEventListener("hashchange", followLink);
 // A link to the moment that is already in the address changes nothing, and so gives no event.

@@ -1,5 +1,7 @@
 //! The sections of a summary, as tables.
 
+use std::fmt::Display;
+
 use aggro_core::Name;
 
 use super::{ROWS, link};
@@ -7,6 +9,9 @@ use crate::describe::Figure;
 use crate::diagnose::{Death, Entry, Section, Summary};
 use crate::export::markup::Escaped;
 use crate::export::plot::Plot;
+
+/// How many rows of a section show until the reader asks for all.
+const NOTABLE_ROWS: usize = 12;
 
 /// `plots` are the recording's charts, which the page numbers from `first_chart`.
 pub(super) fn section(
@@ -18,6 +23,10 @@ pub(super) fn section(
     let (entries, total) = (section.most_notable(ROWS), Figure::count(section.entries.len()));
     let count =
         if entries.len() < section.entries.len() { format!("{ROWS} of {total}") } else { total.to_string() };
+    let notable = section.most_notable(NOTABLE_ROWS);
+    let choice = (notable.len() < entries.len()).then(|| {
+        format!("<label class=\"faint\"><input type=\"checkbox\"> Show more than the {NOTABLE_ROWS} most important</label>\n")
+    });
     let row = |entry: &Entry<'_>| {
         let mut cells: Vec<_> = entry.cells.iter().map(|cell| Escaped(cell).to_string()).collect();
         if let Some(place) = chart_of(entry, plots) {
@@ -28,16 +37,25 @@ pub(super) fn section(
                 .death
                 .map_or_else(|| format!("{last}{}", details(entry, summary)), |death| recap(last, death));
         }
-        let aligned = section.layout.chars().map(|side| if side == '>' { " class=\"number\"" } else { "" });
-        let cells: String =
-            cells.iter().zip(aligned).map(|(cell, class)| format!("<td{class}>{cell}</td>")).collect();
-        format!("<tr{}>{cells}</tr>\n", if entry.is_alarming { " class=\"alarming\"" } else { "" })
+        let is_minor = !notable.iter().any(|it| std::ptr::eq(*it, entry));
+        let classes = [entry.is_alarming.then_some("alarming"), is_minor.then_some("minor")];
+        let classes: Vec<_> = classes.into_iter().flatten().collect();
+        format!("<tr class=\"{}\">{}</tr>\n", classes.join(" "), aligned("td", &cells, section.layout))
     };
     let rows: String = entries.into_iter().map(row).collect();
     format!(
-        "<h2>{} <span class=\"faint\">{count}</span></h2>\n<div class=\"rows\"><table>\n{rows}</table></div>\n",
-        section.title
+        "<section>\n<h2>{} <span class=\"faint\">{count}</span></h2>\n{}\
+         <div class=\"rows\"><table>\n<thead><tr>{}</tr></thead>\n{rows}</table></div>\n</section>\n",
+        section.title,
+        choice.unwrap_or_default(),
+        aligned("th", section.columns, section.layout),
     )
+}
+
+/// `cells` are HTML.
+fn aligned(tag: &str, cells: &[impl Display], layout: &str) -> String {
+    let classes = layout.chars().map(|side| if side == '>' { " class=\"number\"" } else { "" });
+    cells.iter().zip(classes).map(|(cell, class)| format!("<{tag}{class}>{cell}</{tag}>")).collect()
 }
 
 /// The chart that shows an entry's moment best: its killer's or its own actor's. A mark may take any.
