@@ -7,10 +7,9 @@ use chrono::{DateTime, SubsecRound, Utc};
 use serde::{Deserialize, Serialize};
 
 use super::error::Fault;
-use super::frame::{HEAD_BYTES, Kind, Sealer};
 use super::pack::{Packer, Unpacker};
 use super::rows::{self, RowKind};
-use super::{FORMAT_VERSION, ReadError, limits};
+use super::{FORMAT_VERSION, ReadError};
 
 /// What a recording says of itself.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -178,16 +177,6 @@ impl<S> Stored<S> {
             kinds: self.kinds.into_iter().map(|kind| (kind.tag, kind)).collect(),
         }
     }
-}
-
-/// The start of a file: the header frame with the body `raw`, twice, so that one bad bit cannot cost it.
-pub(super) fn seal_twice(sealer: &mut Sealer, raw: &[u8], first_tick: Tick) -> Result<Vec<u8>, Fault> {
-    let frame = sealer.seal(Kind::HEADER, first_tick..first_tick, 0, raw)?;
-    if frame.len() - HEAD_BYTES > limits::HEADER_BYTES {
-        let limit = limits::HEADER_BYTES >> 20;
-        return Err(Fault::new(format_args!("the setup takes more than {limit} MiB, compressed")));
-    }
-    Ok(frame.repeat(2))
 }
 
 /// `raw` with its `recovered` set, and all else as it was: a newer writer's fields too.

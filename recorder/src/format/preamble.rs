@@ -7,7 +7,7 @@ use aggro_core::Tick;
 
 use super::error::Fault;
 use super::frame::{HEAD_BYTES, Head, Kind, Sealer};
-use super::{header, limits};
+use super::limits;
 
 /// How many sequence numbers it takes. The first two copies share theirs.
 pub(super) const SEQUENCE_NUMBERS: u32 = 3;
@@ -19,8 +19,12 @@ const BLOCK_BYTES: usize = 4096;
 
 /// The preamble of a recording whose header's body is `raw`.
 pub(super) fn seal(sealer: &mut Sealer, raw: &[u8], first_tick: Tick) -> Result<Vec<u8>, Fault> {
-    let mut bytes = header::seal_twice(sealer, raw, first_tick)?;
-    let zeros = &[0; BLOCK_BYTES][..padding_bytes(bytes.len() / 2)];
+    let header = sealer.seal(Kind::HEADER, first_tick..first_tick, 0, raw)?;
+    if header.len() - HEAD_BYTES > limits::HEADER_BYTES {
+        let limit = limits::HEADER_BYTES >> 20;
+        return Err(Fault::new(format_args!("the setup takes more than {limit} MiB, compressed")));
+    }
+    let (mut bytes, zeros) = (header.repeat(2), &[0; BLOCK_BYTES][..padding_bytes(header.len())]);
     bytes.extend_from_slice(sealer.seal(Kind::PADDING, first_tick..first_tick, 0, zeros)?);
     bytes.extend_from_slice(sealer.seal(Kind::SPARE_HEADER, first_tick..first_tick, 0, raw)?);
     Ok(bytes)
