@@ -111,7 +111,7 @@ enum AggroIntentKind
   AGGRO_INTENT_PATROL = 1,
   // Walk towards `target`.
   AGGRO_INTENT_CHASE = 2,
-  // Stand and face `target`. Cues say when each blow begins and lands.
+  // Stand and face `target`. Cues say when each attack begins and lands.
   AGGRO_INTENT_ATTACK = 3,
   // Walk away from `target`, until `distance` away.
   AGGRO_INTENT_KEEP_DISTANCE = 4,
@@ -238,9 +238,9 @@ typedef struct {
 
 // Bytes that the library owns.
 typedef struct {
-  // The first of them.
+  // This points to the first byte.
   const uint8_t *data;
-  // How many there are.
+  // This is the number of bytes.
   uint32_t length;
 } AggroBytes;
 
@@ -262,7 +262,7 @@ AggroResult aggro_spawn(AggroGame game,
                         const char *team,
                         const double *hp);
 
-// The same, for a pet or a totem. An enemy that it gains threat on then also lists `master`, which may be NULL.
+// Spawns a pet or a totem, as `aggro_spawn` does. An enemy that it gains threat on then also lists `master`, which may be NULL.
 AggroResult aggro_spawn_pet(AggroGame game,
                             uint64_t id,
                             const uint64_t *master,
@@ -573,9 +573,10 @@ AggroResult aggro_port(AggroGame game,
 // The next cue of the last frame, from all the ticks that it ran, in order.
 AggroResult aggro_next_cue(AggroGame game, AggroCue *result);
 
-// The whole game as bytes, with a version and a checksum. They are valid until this thread's next
+// Gives the whole game as bytes, with a version and a checksum. They are valid until this thread's next
 // call of this function.
-AggroResult aggro_save(AggroGame game, AggroBytes *result);
+AggroResult aggro_save(AggroGame game,
+                       AggroBytes *result);
 
 // Makes the game what it was at an `aggro_save`. After a failure it is unchanged.
 //
@@ -601,7 +602,7 @@ AggroResult aggro_replay(const char *path);
 AggroResult aggro_diff(const char *expected,
                        const char *found);
 
-// `aggro_diff`, narrowed. The results are those of `aggro_replay`.
+// Compares a part of two recordings. The results are those of `aggro_replay`.
 //
 // `only` has kinds of event and `actors` has names, one on each line; NULL keeps all. Numbers may
 // differ by `tolerance`.

@@ -32,7 +32,7 @@ pub unsafe extern "C" fn aggro_spawn(
     unsafe { aggro_spawn_pet(game, id, None, kind, x, y, height, name, team, hp) }
 }
 
-/// The same, for a pet or a totem. An enemy that it gains threat on then also lists `master`, which may be NULL.
+/// Spawns a pet or a totem, as `aggro_spawn` does. An enemy that it gains threat on then also lists `master`, which may be NULL.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn aggro_spawn_pet(
     game: AggroGame,

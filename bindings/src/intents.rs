@@ -38,7 +38,7 @@ pub enum AggroIntentKind {
     AggroIntentPatrol = 1,
     /// Walk towards `target`.
     AggroIntentChase = 2,
-    /// Stand and face `target`. Cues say when each blow begins and lands.
+    /// Stand and face `target`. Cues say when each attack begins and lands.
     AggroIntentAttack = 3,
     /// Walk away from `target`, until `distance` away.
     AggroIntentKeepDistance = 4,

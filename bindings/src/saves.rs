@@ -10,13 +10,13 @@ use crate::game::{AggroGame, query, report};
 #[repr(C)]
 #[derive(Clone, Copy, Debug)]
 pub struct AggroBytes {
-    /// The first of them.
+    /// This points to the first byte.
     pub data: *const u8,
-    /// How many there are.
+    /// This is the number of bytes.
     pub length: u32,
 }
 
-/// The whole game as bytes, with a version and a checksum. They are valid until this thread's next
+/// Gives the whole game as bytes, with a version and a checksum. They are valid until this thread's next
 /// call of this function.
 #[unsafe(no_mangle)]
 pub extern "C" fn aggro_save(game: AggroGame, result: Option<&mut MaybeUninit<AggroBytes>>) -> AggroResult {

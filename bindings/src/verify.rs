@@ -31,7 +31,7 @@ pub unsafe extern "C" fn aggro_diff(expected: *const c_char, found: *const c_cha
     })
 }
 
-/// `aggro_diff`, narrowed. The results are those of `aggro_replay`.
+/// Compares a part of two recordings. The results are those of `aggro_replay`.
 ///
 /// `only` has kinds of event and `actors` has names, one on each line; NULL keeps all. Numbers may
 /// differ by `tolerance`.

@@ -54,7 +54,7 @@ namespace Aggro
         Patrol = 1,
         /// <summary>Walk towards <c>Target</c>.</summary>
         Chase = 2,
-        /// <summary>Stand and face <c>Target</c>. Cues say when each blow begins and lands.</summary>
+        /// <summary>Stand and face <c>Target</c>. Cues say when each attack begins and lands.</summary>
         Attack = 3,
         /// <summary>Walk away from <c>Target</c>, until <c>Distance</c> away.</summary>
         KeepDistance = 4,

@@ -23,7 +23,7 @@ namespace Aggro
     }
 
     /// <summary>A key of a blackboard.</summary>
-    public struct Key
+    public struct BlackboardKey
     {
         /// <summary>The key's name.</summary>
         public string Name { get; internal set; }
@@ -79,14 +79,14 @@ namespace Aggro
         }
 
         /// <summary>Replaces the contents of a list with the keys of the actor's blackboard that hold a value.</summary>
-        public void Blackboard(long id, List<Key> keys)
+        public void Blackboard(long id, List<BlackboardKey> keys)
         {
             for (keys.Clear(); ; )
             {
                 Native.Key flat;
                 Check(Native.aggro_blackboard(Handle, id, keys.Count, out flat));
                 if (flat.Kind == KeyKind.None) return;
-                keys.Add(new Key { Name = Text(flat.Name), Kind = flat.Kind, Number = flat.Number, Text = Text(flat.Text) });
+                keys.Add(new BlackboardKey { Name = Text(flat.Name), Kind = flat.Kind, Number = flat.Number, Text = Text(flat.Text) });
             }
         }
 

@@ -66,7 +66,7 @@ namespace Aggro.Tests
         {
             var rows = new List<Standing>(16);
             var path = new List<string>(16);
-            var keys = new List<Key>(16);
+            var keys = new List<BlackboardKey>(16);
             var why = new StringBuilder(1 << 14);
             var buffer = new byte[1 << 20];
             using (Game game = ShippingTests.Pull(new GameBuilder().ConfigText(Samples.Shipping.ShippingGame.Config).RecordLast(5).Start()))

@@ -47,7 +47,7 @@ namespace Aggro.Tests
                 game.Path(Ogre, path);
                 CollectionAssert.AreEqual(new[] { "guard", "attack", "Attack" }, path);
 
-                var keys = new List<Key>();
+                var keys = new List<BlackboardKey>();
                 game.Blackboard(Ogre, keys);
                 List<string> shown = keys.ConvertAll(key => key.Name + " " + key.Kind + " " + key.Number + " " + key.Text);
                 CollectionAssert.IsSubsetOf(new[] { "target Text 0 Tank", "has_target Bool 1 ", "phase Number 2.5 " }, shown);
