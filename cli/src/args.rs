@@ -2,11 +2,13 @@
 
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use aggro_core::{Seconds, Tick};
 use aggro_recorder::source::{Encoding, Overrides};
 use aggro_replayer::describe::{Clock, parse_time};
 use aggro_replayer::diagnose::Selection;
+use aggro_replayer::shell::argument;
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Result, ensure};
 
@@ -206,4 +208,14 @@ pub(crate) struct Reporting {
 /// Whether `path` has this extension, in any letter case.
 pub(crate) fn has_ending(path: &Path, ending: &str) -> bool {
     path.extension().is_some_and(|own| own.eq_ignore_ascii_case(ending))
+}
+
+/// A flag with its value, as it is added to a suggested command.
+pub(crate) fn flag(name: &str, value: impl std::fmt::Display) -> String {
+    format!(" --{name} {}", argument(&value.to_string()))
+}
+
+pub(crate) fn parse_duration(text: &str) -> Result<Duration, &'static str> {
+    let time = parse_time(text).ok().filter(|&time| time >= Seconds::from_millis(1));
+    time.map(Duration::from).ok_or("expected a time of at least 0.001 seconds, such as 30 or 10:00")
 }

@@ -33,7 +33,7 @@ Exit status:
   1  no: a difference, a finding or a failed expectation
   2  cannot tell: bad usage or input
 
-`aggro help COMMAND` says more of each.";
+`aggro help COMMAND` explains one command.";
 
 /// A flight recorder for combat AI: record a fight, replay it, and see why each target was chosen
 #[derive(Parser)]
@@ -54,9 +54,26 @@ enum Answer {
 /// The command line. An actor's name may start with a hyphen, as Unity's negative ids do.
 fn command_line() -> clap::Command {
     let names_an_actor = |arg: &clap::Arg| matches!(arg.get_long(), Some("actor" | "not"));
-    Cli::command().mut_subcommands(|command| {
+    let cli = Cli::command().mut_subcommands(|command| {
         command.mut_args(|arg| if names_an_actor(&arg) { arg.allow_hyphen_values(true) } else { arg })
-    })
+    });
+    let template = grouped_help(&cli);
+    cli.help_template(template)
+}
+
+/// The template of `aggro --help`. clap has headings for flags, but none for commands.
+fn grouped_help(cli: &clap::Command) -> String {
+    let (header, literal) = (STYLES.get_header(), STYLES.get_literal());
+    let width = cli.get_subcommands().map(|command| command.get_name().len()).max().unwrap_or_default();
+    let mut template = "{about-with-newline}\n{usage-heading} {usage}\n".to_owned();
+    for (heading, names) in commands::Command::GROUPS {
+        template += &format!("\n{header}{heading}:{header:#}\n");
+        for command in names.iter().filter_map(|name| cli.find_subcommand(name)) {
+            let (name, about) = (command.get_name(), command.get_about().cloned().unwrap_or_default());
+            template += &format!("  {literal}{name:width$}{literal:#}  {about}\n");
+        }
+    }
+    format!("{template}\n{header}Options:{header:#}\n{{options}}{{after-help}}")
 }
 
 fn main() -> ExitCode {
@@ -83,6 +100,16 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_help_lists_every_command_once_on_a_line_of_80_columns() {
+        let help = command_line().render_help().to_string();
+        for command in Cli::command().get_subcommands() {
+            let start = format!("  {} ", command.get_name());
+            let lines: Vec<_> = help.lines().filter(|line| line.starts_with(&start)).collect();
+            assert!(matches!(lines[..], [line] if line.len() <= 80), "{start}: {lines:?}");
+        }
+    }
 
     #[test]
     fn every_command_has_examples_that_it_accepts() {

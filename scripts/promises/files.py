@@ -49,7 +49,7 @@ def lost_keys(old: object, new: object, path: str = "") -> Iterator[str]:
 
 
 def check_flags(old: Aggro, new: Aggro) -> Iterator[str]:
-    listed = old.run("--help").stdout.partition("Commands:")[2].partition("\n\n")[0]
+    listed = old.run("--help").stdout.partition("Options:")[0]
     for command in set(re.findall(r"^  (\w+)", listed, re.MULTILINE)) - {"help"}:
         was, now = (set(re.findall(r"--[a-z-]+", it.run(command, "--help").stdout)) for it in (old, new))
         yield from (f"aggro {command} has lost {flag}" for flag in was - now)

@@ -5,7 +5,7 @@ use std::path::Path;
 use aggro_core::{Extensions, Tick};
 use aggro_replayer::compare::{Report, replay_watched};
 use aggro_replayer::diagnose::Finding;
-use aggro_replayer::estimate::Estimate;
+use aggro_replayer::estimate::estimated;
 use aggro_replayer::survey::Survey;
 use aggro_replayer::timeline::{Gap, Obstacle, Refresh, Timeline};
 
@@ -40,8 +40,6 @@ pub(crate) struct Recording {
 pub(crate) struct Estimated {
     pub(crate) timeline: Timeline,
     pub(crate) earlier: Timeline,
-    /// Owns the file.
-    _estimate: Estimate,
 }
 
 /// A result that takes a reading of a whole recording.
@@ -176,12 +174,8 @@ impl Recording {
             return Ok(std::mem::replace(&mut self.estimate, Study::new(&self.waker)).result.is_some());
         }
         self.estimate.update(&self.timeline, |trace, stop| {
-            let estimate = Estimate::watched(trace, stop.progress())?;
-            Ok(Estimated {
-                timeline: estimate.timeline().clone(),
-                earlier: estimate.timeline().clone(),
-                _estimate: estimate,
-            })
+            let timeline = estimated(trace, stop.progress())?;
+            Ok(Estimated { earlier: timeline.clone(), timeline })
         })
     }
 }

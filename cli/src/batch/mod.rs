@@ -6,7 +6,6 @@ mod totals;
 
 use std::collections::BTreeMap;
 use std::fmt::Display;
-use std::io::Write;
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 use std::sync::mpsc;
@@ -14,13 +13,12 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use aggro_replayer::describe::{Plain, counted};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use indicatif::ProgressBar;
 use rayon::prelude::*;
 use serde::Serialize;
 
-pub(crate) use self::find::FileKind;
-pub(crate) use self::find::Shard;
+pub(crate) use self::find::{FileKind, Shard};
 pub(crate) use self::totals::Recordings;
 use crate::args::{Replace, Reporting};
 use crate::output::NewFile;
@@ -37,10 +35,12 @@ pub(crate) struct Corpus {
     pub(crate) words: [&'static str; 4],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
 pub(crate) enum Status {
     Passed,
     Failed,
+    #[default]
     Unknown,
     /// There was nothing in it to check.
     Skipped,
@@ -179,10 +179,7 @@ impl Batch {
         let count = |status| cases.iter().filter(|case| case.status == status).count();
         let counts = [Status::Passed, Status::Failed, Status::Unknown, Status::Skipped].map(count);
         if let Some(file) = junit {
-            file.handle()?
-                .write_all(junit::report(corpus, files, &cases).as_bytes())
-                .context("cannot write the JUnit report")?;
-            file.commit()?;
+            file.write(junit::report(corpus, files, &cases))?;
         }
         if files.len() > 1 {
             let parts = counts.iter().zip(corpus.words).filter(|(count, _)| **count > 0);

@@ -1,19 +1,20 @@
-use std::io::BufWriter;
+mod allow;
+
+use std::collections::HashSet;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, PoisonError};
 
-use aggro_replayer::describe::{Table, UnknownActor, counted};
-use aggro_replayer::diagnose::{CheckReport, CheckTotals, Code, Limits, ScanError, check, resolve_actor};
-use aggro_replayer::export::Report;
+use aggro_replayer::describe::{Plain, Table, counted};
+use aggro_replayer::diagnose::{CheckReport, CheckTotals, Code, Limits, ScanError, check};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result};
 
+use self::allow::Allowance;
 use crate::args::Reporting;
 use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Showing, Status};
 use crate::input::{self, Input};
-use crate::output::NewFile;
+use crate::output::{Html, Page};
 use crate::{Answer, output};
 
 const EXAMPLES: &str = "\
@@ -21,7 +22,7 @@ Examples:
   aggro check fight.aggro
   aggro check fight.toml --set threat.switch_threshold=0
   aggro check fight.aggro --limit stuck_time=30 --allow flapping --allow \"stuck:Turret*\"
-  aggro check playtests --junit findings.xml --html report.html
+  aggro check playtests --junit findings.xml --html findings.html
 
 Exit status:
   0  no findings
@@ -50,9 +51,8 @@ pub(crate) struct Args {
     /// List the findings of each file, also for a folder
     #[arg(long)]
     each: bool,
-    /// Also write a report on the files and their findings, as one HTML file
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[command(flatten)]
+    html: Html,
     #[command(flatten)]
     input: Input,
     #[command(flatten)]
@@ -101,45 +101,26 @@ impl Args {
         }
         Ok(report)
     }
-}
 
-/// One `--allow`.
-struct Allowance {
-    codes: Vec<Code>,
-    actor: Option<String>,
-    /// Whether any recording so far has had the actor.
-    is_met: AtomicBool,
-    /// What the most helpful of the others had to say.
-    miss: Mutex<Option<UnknownActor>>,
-}
-
-impl Allowance {
-    fn parse(text: &str) -> Result<Self> {
-        let (codes, actor) =
-            text.split_once([':', '：']).map_or((text, None), |(codes, actor)| (codes, Some(actor)));
-        let codes =
-            codes.split([',', '，']).map(|code| Code::matching(code.trim())).collect::<Result<Vec<_>, _>>();
-        let (codes, actor) = (codes.context("--allow")?.concat(), actor.map(str::to_owned));
-        Ok(Self { codes, actor, is_met: false.into(), miss: Mutex::default() })
-    }
-
-    /// Adds it to the limits for one recording, with the actor as that spells it.
-    fn grant(&self, timeline: &Timeline, limits: &mut Limits) {
-        let spelled = |asked: &str| {
-            if asked.contains(['*', '?']) { Ok(asked.into()) } else { resolve_actor(timeline, asked) }
-        };
-        match self.actor.as_deref().map(spelled).transpose() {
-            Ok(actor) => {
-                self.is_met.store(true, Ordering::Relaxed);
-                self.codes.iter().for_each(|&code| limits.allow(code, actor.as_deref()));
-            }
-            Err(ScanError::UnknownActor(miss)) => {
-                let mut kept = self.miss.lock().unwrap_or_else(PoisonError::into_inner);
-                *kept = kept.take().filter(|earlier| earlier.nearest().is_some()).or(Some(miss));
-            }
-            // The check itself says why the recording cannot be read.
-            Err(_) => {}
+    /// The recordings with findings come first, because only so many get charts.
+    fn finish_page(
+        &self,
+        mut page: Page,
+        mut reports: Vec<(&PathBuf, CheckReport)>,
+        totals: &str,
+    ) -> Result<()> {
+        reports.sort_by_key(|(_, report)| report.findings.is_empty());
+        let faulty = reports.partition_point(|(_, report)| !report.findings.is_empty());
+        let note =
+            format!("{}: {faulty} with findings\n{totals}", counted(reports.len() as u64, "recording"));
+        for (file, report) in reports {
+            let name = file.display().to_string();
+            let timeline = self.input.reopen(file).context(name.clone())?;
+            page.report
+                .add(&format!("{name}: {}", report.headline()), &timeline, report.findings)
+                .context(name)?;
         }
+        page.finish(note)
     }
 }
 
@@ -149,81 +130,56 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let allowances = args.allow.iter().map(|text| Allowance::parse(text)).collect::<Result<Vec<_>>>()?;
     let is_folder = files.len() > 1 && args.paths.iter().any(|path| path.is_dir());
     let adds_up = args.totals || (is_folder && !args.each && !args.reporting.json);
-    let open = |file: &Path| {
-        let (timeline, mut limits) = (args.input.open(file)?, limits.clone());
-        allowances.iter().for_each(|allowance| allowance.grant(&timeline, &mut limits));
-        anyhow::Ok((timeline, limits))
-    };
-
-    let create = |path| {
-        NewFile::create(path, args.batch.replace, &[files.clone(), args.input.settings.files()].concat())
-    };
-    let page_file = args.html.as_deref().map(create).transpose()?;
-    let needs_totals = adds_up || page_file.is_some();
-
-    let reports = Mutex::new(Vec::new());
-    let answer = args.batch.run(
-        &CORPUS,
-        &files,
-        || args.input.settings.files(),
-        args.reporting,
-        |file, progress| {
-            let checked = open(file).and_then(|(timeline, limits)| {
-                let report =
-                    args.check(&timeline, &limits, progress).with_context(|| file.display().to_string())?;
-                input::warn_of_losses(file, &timeline, &report.integrity);
-                Ok(report)
-            });
-            let case = match checked {
-                Ok(report) => {
-                    let status = if report.findings.is_empty() { Status::Passed } else { Status::Failed };
-                    let case = Case::new(status, report.headline(), &report)?;
-                    reports
-                        .lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .extend(needs_totals.then_some(report));
-                    case
-                }
-                Err(error) => Case::unusable(&error, &CheckReport::unreadable(file, format!("{error:#}")))?,
-            };
-            Ok(case.shown(if adds_up { Showing::Nothing } else { Showing::Alone }))
-        },
+    let page = args.html.start(
+        "Findings",
+        args.batch.replace,
+        &[files.clone(), args.input.settings.files()].concat(),
     )?;
+    let with_limits = |timeline: Timeline| {
+        let mut limits = limits.clone();
+        allowances.iter().for_each(|allowance| allowance.grant(&timeline, &mut limits));
+        (timeline, limits)
+    };
 
-    if needs_totals {
-        let mut reports = reports.into_inner().unwrap_or_else(PoisonError::into_inner);
-        reports.sort_by(|a, b| a.file.cmp(&b.file));
-        let totals = CheckTotals::of(&reports, |file| open(file.as_ref()).ok());
-        if adds_up {
-            output::report(&totals, args.reporting)?;
-        }
-        if let Some(file) = page_file {
-            let page = page(&args.input, files.len(), &totals, reports)?;
-            page.write(BufWriter::new(file.handle()?)).context("cannot write the HTML report")?;
-            file.commit()?;
-        }
+    let kept = Mutex::new(Vec::new());
+    let check_file = |file: &Path, progress: &mut Progress<'_>| {
+        let checked = args.input.open(file).map(with_limits).and_then(|(timeline, limits)| {
+            let report =
+                args.check(&timeline, &limits, progress).with_context(|| file.display().to_string())?;
+            input::warn_of_losses(file, &timeline, &report.integrity);
+            Ok(report)
+        });
+        let case = match checked {
+            Ok(report) => {
+                let status = if report.findings.is_empty() { Status::Passed } else { Status::Failed };
+                let case = Case::new(status, report.headline(), &report)?;
+                let is_needed = adds_up || page.is_some();
+                kept.lock()
+                    .unwrap_or_else(PoisonError::into_inner)
+                    .extend(is_needed.then(|| (file.to_owned(), report)));
+                case
+            }
+            Err(error) => Case::unusable(&error, &CheckReport::unreadable(file, format!("{error:#}")))?,
+        };
+        Ok(case.shown(if adds_up { Showing::Nothing } else { Showing::Alone }))
+    };
+    let answer =
+        args.batch.run(&CORPUS, &files, || args.input.settings.files(), args.reporting, check_file)?;
+
+    let mut kept = kept.into_inner().unwrap_or_else(PoisonError::into_inner);
+    kept.sort_by(|(_, a), (_, b)| a.file.cmp(&b.file));
+    let (checked, reports): (Vec<_>, Vec<_>) = kept.into_iter().unzip();
+    let totals = CheckTotals::of(&reports, |file| args.input.reopen(file.as_ref()).ok().map(with_limits));
+    if adds_up {
+        output::report(&totals, args.reporting)?;
     }
-    // No error: it hid no finding, and another day's recordings may well have the actor.
-    for allowance in allowances.into_iter().filter(|allowance| !allowance.is_met.load(Ordering::Relaxed)) {
-        if let Ok(Some(miss)) = allowance.miss.into_inner() {
-            output::warn(format!("an --allow applied to no recording: {miss}"));
-        }
+    if let Some(page) = page {
+        let read: HashSet<_> = checked.iter().collect();
+        let unread = files.iter().filter(|file| !read.contains(file));
+        let unread: String =
+            unread.map(|file| format!("{} cannot be read.\n", Plain(&file.to_string_lossy()))).collect();
+        args.finish_page(page, checked.iter().zip(reports).collect(), &format!("{unread}{totals}"))?;
     }
+    allowances.into_iter().for_each(Allowance::warn_if_unused);
     Ok(answer)
-}
-
-/// The HTML report on `files` files, of which `reports` could be read. Those with findings come first.
-fn page(input: &Input, files: usize, totals: &CheckTotals, mut reports: Vec<CheckReport>) -> Result<Report> {
-    let (mut page, unread) =
-        (Report::new(format!("Findings in {}", counted(files as u64, "recording"))), files - reports.len());
-    page.note(totals.to_string());
-    if unread > 0 {
-        page.note(format!("{} could not be read.", counted(unread as u64, "file")));
-    }
-    reports.sort_by_key(|report| report.findings.is_empty());
-    for report in reports {
-        let file = report.file.unwrap_or_default();
-        page.add(&file, &input.open(file.as_ref())?, report.findings).with_context(|| file.clone())?;
-    }
-    Ok(page)
 }

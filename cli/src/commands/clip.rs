@@ -11,13 +11,13 @@ use crate::args::{Destination, Period, Reporting};
 use crate::input::Input;
 use crate::{Answer, output};
 
-/// Cut a stretch from a recording, as a whole recording with its times kept
+/// Save a part of a recording as a recording of its own
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:
   aggro clip raid.aggro --from 1:30 --to 2:00 -o wipe.aggro
 
-A clip replays if the original does. It takes `whatif`, and `export --format scenario`.")]
+A clip keeps its times, and replays if the original does. `whatif` and `export --format scenario` take it.")]
 pub(crate) struct Args {
     /// The recording, scenario or trace
     file: PathBuf,

@@ -20,7 +20,7 @@ Exit status:
   1  they are different
   2  one is cut or damaged, or cannot be read";
 
-/// Find the first difference between two recordings, and what came of it
+/// Find the first difference between two fights, and its effects
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {

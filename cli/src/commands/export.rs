@@ -13,7 +13,7 @@ use crate::{Answer, output};
 /// Excel reads a CSV file as UTF-8 only if it starts with this.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
 
-/// Write a recording as JSON Lines, a text log, a CSV curve, an SVG chart, an HTML report or a scenario
+/// Write a fight as HTML, SVG, CSV, JSON Lines, text or a scenario
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

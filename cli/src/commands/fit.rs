@@ -7,7 +7,7 @@ use crate::args::{OptionalDestination, Reporting};
 use crate::input::{self, Input};
 use crate::{Answer, output};
 
-/// Learn a game's rules from its trace, with the evidence for each
+/// Learn a game's rules from its trace, and show the evidence
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

@@ -2,26 +2,24 @@ mod search;
 
 use std::fmt;
 use std::fs;
-use std::io::BufWriter;
 use std::num::{NonZeroU64, NonZeroUsize};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use aggro_recorder::format::numbered;
 use aggro_recorder::source::Scenario;
-use aggro_replayer::describe::{counted, parse_time};
+use aggro_replayer::describe::counted;
 use aggro_replayer::diagnose::{Limits, check};
-use aggro_replayer::export;
 use aggro_replayer::hunt::{Fact, FaultCode, Ground, Hunt, Judge, Shrunk};
 use anyhow::{Context, Result, ensure};
 use serde::Serialize;
 
 use self::search::Search;
 use super::shrink::{Files, Found};
-use crate::args::{Replace, Reporting, Settings};
+use crate::args::{Replace, Reporting, Settings, parse_duration};
 use crate::batch::{Shard, thread_pool};
 use crate::harness::With;
-use crate::output::NewFile;
+use crate::output::Html;
 use crate::{Answer, interrupt, output};
 
 const EXAMPLES: &str = "\
@@ -35,11 +33,11 @@ Examples:
 const RUNS_WITH_A_HARNESS: u64 = 200;
 const RUNS: u64 = 2000;
 
-/// Play many fights against an AI, and shrink each that breaks it to a few lines
+/// Play many fights against an AI, to find those that break it
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
-    /// A scenario whose dice, timing and deeds are varied [default: fights are invented]
+    /// A scenario whose seed, timing and amounts are varied [default: fights are invented]
     scenario: Option<PathBuf>,
     #[command(flatten)]
     with: With,
@@ -48,22 +46,21 @@ pub(crate) struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     replace: Replace,
-    /// Also write a report on the faults, as one HTML file
-    #[arg(long, value_name = "FILE")]
-    html: Option<PathBuf>,
+    #[command(flatten)]
+    html: Html,
     /// How many fights to run, over all shards [default: 2000; with --with, 200; with --time, no limit]
     #[arg(long, value_name = "N")]
     runs: Option<NonZeroU64>,
     /// Start no fight after this long
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
     time: Option<Duration>,
-    /// What the fights follow from; the same seed gives the same fights
+    /// The seed of the hunt; the same seed gives the same fights
     #[arg(long, value_name = "N", default_value_t = 0, allow_negative_numbers = true)]
     seed: u64,
     /// The kinds of fact to invent [default: all; with --with, those that nearly every game knows]
     #[arg(long, value_name = "KINDS", value_delimiter = ',')]
     facts: Vec<Fact>,
-    /// Seek only this fault; may be repeated [default: all that hostile play cannot provoke]
+    /// Look only for this fault; may be repeated [default: all that players cannot cause in a correct AI]
     #[arg(long, value_name = "CODE", value_delimiter = ',')]
     code: Vec<FaultCode>,
     #[command(flatten)]
@@ -88,9 +85,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         Ground::Scenario(scenario) | Ground::Invented(Some(scenario)) => scenario.files().to_vec(),
         Ground::Invented(None) => Vec::new(),
     };
-    let page_file =
-        args.html.as_deref().map(|path| NewFile::create(path, args.replace, &inputs)).transpose()?;
-    let mut page = export::Report::new("Faults found by a hunt");
+    let mut page = args.html.start("Faults found by a hunt", args.replace, &inputs)?;
     let usual_runs = if args.with.is_given() { RUNS_WITH_A_HARNESS } else { RUNS };
     let runs = args.runs.map(NonZeroU64::get).or(args.time.is_none().then_some(usual_runs));
     interrupt::catch(crate::harness::stop_running)?;
@@ -104,9 +99,9 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
             if !args.reporting.json {
                 search.suspend(|| output::text(&found).and_then(|()| output::text("")))?;
             }
-            if let Some(recording) = shrunk.recording.as_ref().filter(|_| page_file.is_some()) {
+            if let Some((page, recording)) = page.as_mut().zip(shrunk.recording.as_ref()) {
                 let heading = format!("{}: {}", shrunk.fault.code, shrunk.fault.message);
-                page.add(&heading, recording, check(recording, &Limits::default(), ())?.findings)?;
+                page.report.add(&heading, recording, check(recording, &Limits::default(), ())?.findings)?;
             }
             faults.push(found);
         }
@@ -117,11 +112,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
         report.runs > 0 || report.interrupted,
         "no fight was run; raise --runs or --time, or use fewer shards"
     );
-    if let Some(file) = page_file {
-        page.note(report.to_string());
-        page.write(BufWriter::new(file.handle()?)).context("cannot write the HTML report")?;
-        file.commit()?;
-    }
+    page.map(|page| page.finish(report.to_string())).transpose()?;
     output::report(&report, args.reporting)?;
     Ok(match report {
         Report { faults, .. } if !faults.is_empty() => Answer::No,
@@ -149,7 +140,7 @@ impl Args {
             [] => Fact::ALL,
             listed => listed,
         };
-        let judge = Judge { decider, codes: self.code.clone(), ..Judge::default() };
+        let judge = Judge { decider, codes: self.code.clone() };
         Ok(Hunt { ground, facts: facts.to_vec(), seed: self.seed, judge })
     }
 
@@ -166,11 +157,6 @@ impl Args {
             number += 1;
         }
     }
-}
-
-fn parse_duration(text: &str) -> Result<Duration, &'static str> {
-    let time = parse_time(text).ok().map(Duration::from).filter(|time| !time.is_zero());
-    time.ok_or("expected a time above 0, such as 30 or 10:00")
 }
 
 #[derive(Serialize)]

@@ -15,7 +15,7 @@ use crate::args::Reporting;
 use crate::input::Input;
 use crate::{Answer, output};
 
-/// Show the facts of a recording, and check every byte of it
+/// Describe a recording, and check it for damage
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  aggro info fight.aggro --json")]
 pub(crate) struct Args {

@@ -29,17 +29,20 @@ use anyhow::Result;
 
 use crate::Answer;
 
+/// The commands, under the headings that `aggro --help` gives them.
 macro_rules! commands {
-    ($($variant:ident => $module:ident,)+) => {
+    ($($heading:literal: $($variant:ident($module:ident)),+;)+) => {
         #[derive(clap::Subcommand)]
         pub(crate) enum Command {
-            $($variant($module::Args),)+
+            $($($variant($module::Args),)+)+
         }
 
         impl Command {
+            pub(crate) const GROUPS: &[(&str, &[&str])] = &[$(($heading, &[$(stringify!($module)),+])),+];
+
             pub(crate) fn run(&self) -> Result<Answer> {
                 match self {
-                    $(Self::$variant(args) => $module::run(args),)+
+                    $($(Self::$variant(args) => $module::run(args),)+)+
                 }
             }
         }
@@ -47,28 +50,10 @@ macro_rules! commands {
 }
 
 commands! {
-    Demo => demo,
-    New => new,
-    Record => record,
-    Import => import,
-    View => view,
-    Summary => summary,
-    State => state,
-    Why => why,
-    Check => check,
-    Fit => fit,
-    Stats => stats,
-    Info => info,
-    Export => export,
-    Clip => clip,
-    Replay => replay,
-    Diff => diff,
-    Whatif => whatif,
-    Test => test,
-    Hunt => hunt,
-    Shrink => shrink,
-    Tree => tree,
-    Recover => recover,
-    Schema => schema,
-    Completions => completions,
+    "Make a recording": Demo(demo), New(new), Record(record), Import(import);
+    "See what happened": View(view), Summary(summary), Why(why), State(state), Stats(stats);
+    "Find faults": Check(check), Fit(fit), Hunt(hunt), Shrink(shrink);
+    "Test a change": Test(test), Replay(replay), Diff(diff), Whatif(whatif);
+    "Share and repair files": Export(export), Clip(clip), Info(info), Recover(recover);
+    "Set up your tools": Tree(tree), Schema(schema), Completions(completions);
 }

@@ -1,26 +1,25 @@
 mod live;
+mod run;
 mod strangers;
 
 use std::borrow::Cow;
 use std::fmt;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use aggro_core::{Fight, Seconds, Tick};
-use aggro_recorder::format::{Memory, Options, Output, WriteError};
+use aggro_recorder::format::{Memory, Options, Output};
 use aggro_recorder::session::Session;
-use aggro_recorder::source::{Overrides, Scenario, Script};
+use aggro_recorder::source::{Overrides, Scenario};
 use aggro_replayer::decider::Decider;
-use aggro_replayer::describe::{Clock, Plain, counted, parse_time};
+use aggro_replayer::describe::{Clock, Plain, counted};
 use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result};
-use indicatif::ProgressBar;
 use serde::Serialize;
 
 use self::live::LiveInput;
-use self::strangers::Strangers;
-use crate::args::{Destination, Reporting, Seed, Settings};
+use self::run::Run;
+use crate::args::{Destination, Reporting, Seed, Settings, parse_duration};
 use crate::harness::With;
 use crate::{Answer, interrupt, output};
 
@@ -62,7 +61,7 @@ pub(crate) struct Args {
     #[arg(long, value_name = "SIZE", value_parser = parse_size)]
     max_size: Option<u64>,
     /// The most time, on the wall clock, that a crash can lose
-    #[arg(long, value_name = "TIME", value_parser = parse_interval, default_value = "0.25", allow_negative_numbers = true)]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "0.25", allow_negative_numbers = true)]
     flush_interval: Duration,
     /// Wait for the disk at each flush, so that a power cut loses no more than a crash
     #[arg(long)]
@@ -91,9 +90,7 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let (session, path) = args.start(fight, &inputs)?;
     let path = path.as_path();
 
-    let strangers = live.as_ref().map(|live| Strangers::of(&live.name));
-    let run =
-        Run { session, script: scenario.script(), strangers, events: 0, progress: ProgressBar::hidden() };
+    let run = Run::new(session, &scenario, live.as_ref());
     let report = run.complete(&scenario, live, args.flush_interval, path).with_context(|| {
         format!("cannot go on writing {}, which keeps the fight as far as it got", path.display())
     })?;
@@ -122,8 +119,7 @@ impl Args {
             .record(scenario, memory.output(), &self.options())
             .with_context(|| self.scenario.display().to_string())?;
         let (bytes, path) = (memory.bytes(), &self.destination.output);
-        file.handle()?.write_all(&bytes).with_context(|| format!("cannot write {}", path.display()))?;
-        file.commit()?;
+        file.write(&bytes)?;
         let timeline = Timeline::from_bytes(bytes)?;
         let (last_tick, events) = (timeline.last_tick(), timeline.verify()?.events);
         let duration = timeline.tick_rate().time_of(last_tick);
@@ -162,78 +158,6 @@ impl Args {
     }
 }
 
-/// A fight that is being recorded.
-struct Run {
-    session: Session,
-    script: Script,
-    /// Only with live commands: a scenario's names are checked when it is read.
-    strangers: Option<Strangers>,
-    events: u64,
-    progress: ProgressBar,
-}
-
-impl Run {
-    fn complete<'a>(
-        mut self,
-        scenario: &Scenario,
-        live: Option<LiveInput>,
-        flush_interval: Duration,
-        path: &'a Path,
-    ) -> Result<Report<'a>> {
-        let skipped_lines = live.map_or(Ok(0), |live| live.feed(&mut self, flush_interval));
-        let skipped_lines = match skipped_lines {
-            Ok(lines) => lines,
-            // An error of the input leaves a closed file. After one of the disk, closing fails too.
-            Err(error) => {
-                self.session.finish().ok();
-                return Err(error);
-            }
-        };
-        self.progress = output::progress(scenario.last_tick().0.into());
-        self.run_until(scenario.last_tick().after(1))?;
-        if self.next_tick() == Tick(0) {
-            self.step()?;
-        }
-        let world = self.session.fight().world();
-        let report = Report {
-            file: path.to_string_lossy(),
-            last_tick: world.tick(),
-            duration: world.rules().tick_rate.time_of(world.tick()),
-            events: self.events,
-            skipped_lines,
-            interrupted: interrupt::has_come(),
-        };
-        self.session.finish()?;
-        Ok(report)
-    }
-
-    fn next_tick(&self) -> Tick {
-        self.session.fight().next_tick()
-    }
-
-    /// Runs the ticks before `end`, unless it is interrupted.
-    fn run_until(&mut self, end: Tick) -> Result<(), WriteError> {
-        while self.next_tick() < end && !self.session.fight().has_ended() && !interrupt::has_come() {
-            self.step()?;
-        }
-        Ok(())
-    }
-
-    fn step(&mut self) -> Result<(), WriteError> {
-        let tick = self.next_tick();
-        self.events += self.session.step(self.script.due(tick))?.events.len() as u64;
-        for warning in
-            self.strangers.iter_mut().flat_map(|strangers| strangers.warnings(self.session.fight()))
-        {
-            self.progress.suspend(|| output::warn(warning));
-        }
-        if tick.0.is_multiple_of(256) {
-            self.progress.set_position(tick.0.into());
-        }
-        Ok(())
-    }
-}
-
 #[derive(Serialize)]
 struct Report<'a> {
     file: Cow<'a, str>,
@@ -265,11 +189,6 @@ fn parse_tag(text: &str) -> Result<(String, String), &'static str> {
     let tag = text.split_once('=').filter(|(key, _)| !key.trim().is_empty());
     tag.map(|(key, value)| (key.trim().to_owned(), value.to_owned()))
         .ok_or("expected KEY=VALUE, as in level=crypt")
-}
-
-fn parse_interval(text: &str) -> Result<Duration, &'static str> {
-    let interval = parse_time(text).ok().filter(|&interval| interval >= Seconds::from_millis(1));
-    interval.map(Duration::from).ok_or("expected seconds, from 0.001")
 }
 
 fn parse_size(text: &str) -> Result<u64, &'static str> {

@@ -15,7 +15,7 @@ use crate::input::Input;
 use crate::output::NewFile;
 use crate::{Answer, output};
 
-/// Write a sound copy of a cut or damaged recording, and say what was lost
+/// Repair a cut or damaged recording, and say what was lost
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

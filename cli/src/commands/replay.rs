@@ -1,14 +1,17 @@
+use std::io::{BufWriter, Write};
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
 use aggro_recorder::format::Output;
+use aggro_recorder::import::Transcript;
 use aggro_replayer::compare::{Report, Verdict, replay_by};
 use aggro_replayer::decider::Decider;
+use aggro_replayer::timeline::Timeline;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::diff::Compared;
 use crate::Answer;
-use crate::args::Reporting;
+use crate::args::{Reporting, has_ending};
 use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Status};
 use crate::input::Input;
 use crate::output::NewFile;
@@ -36,7 +39,7 @@ const TRACES: Corpus = Corpus {
     ..RECORDINGS
 };
 
-/// Run a recording's commands again, or your own AI on a trace's facts, and compare the results
+/// Run a recording or a trace again, and compare the results
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -47,7 +50,7 @@ pub(crate) struct Args {
     compared: Compared,
     #[command(flatten)]
     batch: Batch,
-    /// Also save what happens now, to view beside the recording
+    /// Also save what happens now, as a recording; with --with, a .jsonl file gets a trace
     #[arg(short, long, value_name = "FILE")]
     output: Option<PathBuf>,
     #[command(flatten)]
@@ -97,14 +100,18 @@ fn replay_file(args: &Args, decider: &Decider, path: &Path, progress: &mut Progr
 
 fn save_replay(args: &Args, decider: &Decider, path: &Path, output: &Path) -> Result<()> {
     let opened = args.input.load_as_logged(path)?;
-    let inputs = args.input.files(&opened);
-    let file = NewFile::create(
-        output,
-        args.batch.replace,
-        &inputs.iter().map(PathBuf::as_path).collect::<Vec<_>>(),
-    )?;
-    decider
-        .redecide(&opened.timeline, Output::stream(file.handle()?))
-        .with_context(|| format!("cannot save the replay of {}", path.display()))?;
+    let file = NewFile::create(output, args.batch.replace, &args.input.files(&opened))?;
+    let redecide = |output| decider.redecide(&opened.timeline, output);
+    let cannot_save = || format!("cannot save the replay of {}", path.display());
+    if decider.is_own() && FileKind::TRACE.endings.iter().any(|ending| has_ending(output, ending)) {
+        let decided = Timeline::temporary(redecide).with_context(cannot_save)?;
+        let mut trace = BufWriter::new(file.handle()?);
+        for line in Transcript::new(decided.cursor(..)?) {
+            writeln!(trace, "{}", line?.text).with_context(cannot_save)?;
+        }
+        trace.flush().with_context(cannot_save)?;
+    } else {
+        redecide(Output::stream(file.handle()?)).with_context(cannot_save)?;
+    }
     file.commit()
 }

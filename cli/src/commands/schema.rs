@@ -4,7 +4,7 @@ use anyhow::Result;
 use crate::args::OptionalDestination;
 use crate::{Answer, output};
 
-/// Print the JSON Schema of scenarios, so that an editor can complete and check them
+/// Print the JSON Schema of scenarios, for your editor
 #[derive(clap::Args)]
 #[command(after_help = "\
 Example:

@@ -1,7 +1,9 @@
 mod found;
 
+use std::io;
 use std::path::PathBuf;
 
+use aggro_recorder::format::Output;
 use aggro_recorder::source::Scenario;
 use aggro_replayer::hunt::{Case, FaultCode, Judge, scenario_of, shrink};
 use aggro_replayer::input::Kind;
@@ -18,7 +20,7 @@ Examples:
   aggro shrink game.jsonl --with ./my-ai -o small.toml
   aggro shrink failing.toml -o small.toml";
 
-/// Make the smallest scenario that shows a fault of a recording, a trace or a scenario
+/// Make the smallest scenario that shows the same fault
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -37,7 +39,7 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<Answer> {
     let codes = args.code.map_or_else(|| FaultCode::all().collect(), |code| vec![code]);
-    let judge = Judge { decider: args.input.with.decider(), codes, ..Judge::default() };
+    let judge = Judge { decider: args.input.with.decider(), codes };
     let (case, inputs) = args.case(&judge)?;
     // A path that cannot be written is refused before the work, and not after it.
     drop(args.destination.create(&inputs)?);
@@ -76,7 +78,14 @@ impl Args {
         // The scenario leaves out what has no command, so it may have faults that the recording has not.
         let is_recorded =
             |case: &Case| case.fault.actor.is_none() || recorded.iter().any(|it| it.code == case.fault.code);
+        let runs_on_the_trace =
+            || judge.decider.redecide(&opened.timeline, Output::stream(io::sink())).is_ok();
         match (gravest(judge.cases(&scenario)?.into_iter().filter(is_recorded)), recorded.first()) {
+            (Some(Case { fault, .. }), _) if fault.actor.is_none() && runs_on_the_trace() => bail!(
+                "the harness runs on {name}, but not on the same fight as a scenario, where actors go by name and amounts are whole: {}{}",
+                fault.message,
+                fault.stderr.map_or_else(String::new, |stderr| format!("\n{stderr}")),
+            ),
             (Some(case), _) => Ok((case, self.input.files(&opened))),
             (None, None) => bail!(nothing()),
             (None, Some(fault)) if judge.decider.is_own() => bail!(

@@ -4,7 +4,7 @@ use anyhow::Result;
 use crate::batch::Recordings;
 use crate::{Answer, input, output};
 
-/// Count threat by source, switches by cause, and the ticks of each node
+/// Count threat by source, switches by cause, and ticks by node
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

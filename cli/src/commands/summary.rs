@@ -4,7 +4,7 @@ use anyhow::Result;
 use crate::batch::Recordings;
 use crate::{Answer, input, output};
 
-/// Tell what happened: the pulls, who held each enemy, the deaths and the findings
+/// List the pulls, the main enemies, the deaths and the findings
 #[derive(clap::Args)]
 #[command(after_help = "\
 Examples:

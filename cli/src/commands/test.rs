@@ -8,7 +8,7 @@ use aggro_replayer::compare::{Trial, expectations_of, explained, unmet_by, unmet
 use aggro_replayer::input::{Kind, Opener};
 use anyhow::{Context, Error, Result, bail, ensure};
 
-use self::report::{Report, Verdict};
+use self::report::Report;
 use crate::args::Reporting;
 use crate::batch::{Batch, Case, Corpus, FileKind, Progress, Status};
 use crate::input::Input;
@@ -31,7 +31,7 @@ const WORDS: [&str; 4] = ["passed", "failed", "could not run", "with no expectat
 const SCENARIOS: Corpus = Corpus { command: "test", files: FileKind::SCENARIO, words: WORDS };
 const RECORDINGS: Corpus = Corpus { command: "test", files: FileKind::RECORDING, words: WORDS };
 
-/// Run scenarios and check their `expect` entries, or check such entries against recordings
+/// Check `expect` entries against scenarios or recordings
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -83,14 +83,8 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
             Some(file) => args.test_played(path, file, &mut report).map(|()| Vec::new()),
             None => args.test_scenario(path, &opener, &mut report, progress),
         };
-        let status = match report.verdict {
-            Verdict::Passed => Status::Passed,
-            Verdict::Failed => Status::Failed,
-            Verdict::Unknown => Status::Unknown,
-            Verdict::Skipped => Status::Skipped,
-        };
         match warnings {
-            Ok(warnings) => Case::new(status, report.summary(), &report).map(|mut case| {
+            Ok(warnings) => Case::new(report.verdict, report.summary(), &report).map(|mut case| {
                 case.warnings = warnings;
                 case
             }),
@@ -118,7 +112,7 @@ impl Args {
         let warnings = scenario.warnings().iter().map(ToString::to_string).collect();
         report.expectations = scenario.expectations().len();
         if report.expectations == 0 {
-            report.verdict = Verdict::Skipped;
+            report.verdict = Status::Skipped;
             return Ok(warnings);
         }
 
@@ -144,7 +138,7 @@ impl Args {
         }
         let is_often_enough =
             report.rates.iter().all(|held| held.rate.share() >= self.min_rate.unwrap_or(1.0));
-        report.verdict = if is_often_enough { Verdict::Passed } else { Verdict::Failed };
+        report.verdict = if is_often_enough { Status::Passed } else { Status::Failed };
         Ok(warnings)
     }
 
@@ -157,8 +151,8 @@ impl Args {
         (report.expectations, report.failures) = (entries.len(), explained(unmet, &timeline));
         report.verdict = match (&entries[..], &report.failures[..]) {
             ([], _) => bail!("{} has no `expect` entries", file.display()),
-            (_, []) => Verdict::Passed,
-            _ => Verdict::Failed,
+            (_, []) => Status::Passed,
+            _ => Status::Failed,
         };
         Ok(())
     }

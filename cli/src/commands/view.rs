@@ -28,7 +28,7 @@ Examples:
 --config, --set and --seed change only the first file that is not a recording. With --with, a trace is
 compared with what your AI decides now. In the viewer, ? shows the keys and q quits.";
 
-/// Explore a recording in the terminal, compare two, or watch one being written
+/// Explore a fight in the terminal, or compare two
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {

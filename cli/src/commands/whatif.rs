@@ -28,7 +28,7 @@ Examples:
 Values with commas between them are tried in turn; with several such lists, every combination is.
 On an imported trace, it shows how far aggro's rules would agree with the game's targets.";
 
-/// Run a fight under other settings or another tree, once or many times
+/// Run a fight with other settings or another tree
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub(crate) struct Args {
@@ -40,7 +40,7 @@ pub(crate) struct Args {
     /// Name the settings under which each expectation holds at this rate
     #[arg(long, value_name = "RATE", value_parser = runs::parse_rate, default_value = "95%", requires = "runs")]
     min_rate: f64,
-    /// Name those under which this actor lives at that rate instead; may be repeated
+    /// Name the settings under which this actor survives at that rate instead; may be repeated
     #[arg(long, value_name = "NAME", requires = "runs")]
     lives: Vec<String>,
     #[command(flatten)]

@@ -10,11 +10,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use aggro_replayer::decider::Decider;
-use aggro_replayer::describe::parse_time;
-use aggro_replayer::shell::argument;
 
 pub(crate) use self::group::{stop_all, stop_running};
 use self::program::Program;
+use crate::args::{flag, parse_duration};
 
 const DEFAULT_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -25,23 +24,22 @@ pub(crate) struct With {
     #[arg(long = "with", id = "with", value_name = "COMMAND", value_parser = CommandLine::parse)]
     command: Option<CommandLine>,
     /// How long that program may read and decide nothing before it counts as hung [default: 10]
-    #[arg(long, value_name = "TIME", value_parser = parse_timeout, requires = "with")]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "with")]
     timeout: Option<Duration>,
 }
 
 impl With {
     /// A command that catches interrupts itself must do so after this.
     pub(crate) fn decider(&self) -> Decider {
-        let Some(command) = &self.command else { return Decider::default() };
-        group::stop_all_on_interrupt();
-        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT);
-        Decider::Own(Arc::new(Program { words: command.words.clone(), timeout }))
+        self.decider_within(Duration::MAX)
     }
 
-    /// A decider that is hung sooner, now that a fight is known to take no longer than `slowest`.
-    pub(crate) fn impatient_decider(&self, slowest: Duration) -> Decider {
-        let patience = (5 * slowest).max(Duration::from_millis(500));
-        self.decider().with_timeout(patience.min(self.timeout.unwrap_or(DEFAULT_TIMEOUT)))
+    /// The same, but it counts as hung after `patience` if that is shorter than its timeout.
+    pub(crate) fn decider_within(&self, patience: Duration) -> Decider {
+        let Some(command) = &self.command else { return Decider::default() };
+        group::stop_all_on_interrupt();
+        let timeout = self.timeout.unwrap_or(DEFAULT_TIMEOUT).min(patience);
+        Decider::Own(Arc::new(Program { words: command.words.clone(), timeout }))
     }
 
     pub(crate) fn is_given(&self) -> bool {
@@ -50,8 +48,8 @@ impl With {
 
     /// The same flags, each after a space, for a suggested command.
     pub(crate) fn flags(&self) -> impl Iterator<Item = String> {
-        let command = self.command.iter().map(|command| format!(" --with {}", argument(&command.text)));
-        command.chain(self.timeout.map(|timeout| format!(" --timeout {}", timeout.as_secs_f64())))
+        let command = self.command.iter().map(|command| flag("with", &command.text));
+        command.chain(self.timeout.map(|timeout| flag("timeout", timeout.as_secs_f64())))
     }
 }
 
@@ -86,11 +84,6 @@ impl CommandLine {
             (None, _) => Err("expected a program and its arguments, such as \"python my_ai.py\""),
         }
     }
-}
-
-fn parse_timeout(text: &str) -> Result<Duration, &'static str> {
-    let timeout = parse_time(text).ok().map(Duration::from).filter(|timeout| !timeout.is_zero());
-    timeout.ok_or("expected seconds, more than 0")
 }
 
 #[cfg(test)]

@@ -6,7 +6,6 @@
 use std::io::{self, PipeReader, PipeWriter, Read, Write};
 use std::path::Path;
 use std::process::{Command, ExitStatus};
-use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -66,10 +65,6 @@ impl Harness for Program {
             Ok(()) => Ok(last_lines(&stderr)),
             Err(error) => Err(HarnessError { stderr: last_lines(&stderr), ..error }),
         }
-    }
-
-    fn with_timeout(&self, timeout: Duration) -> Option<Arc<dyn Harness>> {
-        Some(Arc::new(Self { words: self.words.clone(), timeout }))
     }
 }
 

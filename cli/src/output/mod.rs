@@ -1,6 +1,7 @@
 //! Results go to standard output; progress, warnings and errors to standard error.
 
 mod new_file;
+mod page;
 
 use std::fmt::Display;
 use std::io::{self, Write};
@@ -16,6 +17,7 @@ use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 use serde::Serialize;
 
 pub(crate) use self::new_file::{NO_INPUTS, NewFile};
+pub(crate) use self::page::{Html, Page};
 use crate::args::Reporting;
 
 /// A file is long enough for a progress bar from this many bytes.

@@ -10,7 +10,7 @@ use common::Folder;
 const FLAPPING: &str = "hunt --code flapping --set threat.switch_threshold=0 --facts damage --runs 40";
 
 #[test]
-fn a_fault_is_saved_with_a_test_that_fails_until_it_is_mended() {
+fn a_fault_is_saved_with_a_test_that_fails_until_it_is_fixed() {
     let folder = Folder::empty();
     let report = folder.expect(1, &format!("{FLAPPING} -o faults --json")).json();
     let [fault] = &report["faults"].as_array().unwrap()[..] else { panic!("{report}") };
@@ -33,6 +33,29 @@ fn a_fault_is_saved_with_a_test_that_fails_until_it_is_mended() {
     folder.expect(1, &format!("{FLAPPING} -o faults --jobs 1"));
     let body = |file| String::from_utf8(folder.read(file)).unwrap().split_once("\n\n").unwrap().1.to_owned();
     assert_eq!(body("faults/flapping.toml"), body("faults/flapping-2.toml"));
+}
+
+#[test]
+fn a_hunt_and_a_check_of_its_folder_write_reports() {
+    let folder = Folder::empty();
+    let page = |name| String::from_utf8(folder.read(name)).unwrap();
+    folder.expect(1, &format!("{FLAPPING} -o faults --html hunt.html"));
+    assert!(page("hunt.html").contains("<b>flapping: Guard") && page("hunt.html").contains("<svg"));
+
+    folder.write("faults/a.aggro", std::fs::read(common::samples().join("guard.aggro")).unwrap());
+    folder.write("faults/bad.aggro", "no recording");
+    folder.expect(2, "check faults --html check.html");
+    let check = page("check.html");
+    let places = [
+        "2 recordings: 1 with findings",
+        "bad.aggro cannot be read",
+        "flapping.aggro: 1 finding",
+        "a.aggro: no findings",
+    ];
+    let places = places.map(|words| check.find(words).unwrap_or_else(|| panic!("{words}")));
+    assert!(places.is_sorted() && check.contains("<svg"), "{places:?}");
+    folder.refuses("check faults --html check.html", "--force");
+    folder.refuses("check faults --html faults/a.aggro --force", "also the input");
 }
 
 #[test]

@@ -37,6 +37,9 @@ pub(crate) fn run(words: &[String]) {
         "unsteady" => {
             println!(r#"{{"time": 1, "kind": "switch", "owner": "Guard", "to": {}}}"#, process::id());
         }
+        "needs-numbers" => {
+            assert!(!io::read_to_string(io::stdin()).unwrap().contains(r#""target":"Orc""#));
+        }
         "crashes" => process::exit(3),
         "hangs" => sleep(),
         "never-reads" => return,

@@ -34,6 +34,8 @@ macro_rules! tests {
 const TESTS: &[(&str, fn())] = tests![
     a_scenario_runs_on_the_harness_in_every_command,
     a_trace_replays_until_the_harness_changes,
+    a_trace_gives_the_rules_for_a_hunt_and_a_new_trace,
+    a_crash_that_the_trace_does_not_have_is_not_shrunk,
     a_harness_that_misbehaves_gives_unknown_and_its_last_words,
     no_descendant_of_a_harness_is_left,
     #[cfg(unix)]
@@ -133,6 +135,32 @@ fn a_trace_replays_until_the_harness_changes() {
             .contains("needs a trace or a scenario")
     );
     folder.refuses("replay plain.aggro --only switch", "need --with");
+}
+
+fn a_trace_gives_the_rules_for_a_hunt_and_a_new_trace() {
+    let (folder, sound, changed) = (played(), with("sound"), with("changed"));
+    folder.write("troll.jsonl", std::fs::read(common::samples().join("troll.jsonl")).unwrap());
+    folder.expect(0, "fit troll.jsonl -o rules.toml");
+    let hunt = folder.expect(0, &format!("hunt {sound} --config rules.toml --runs 2 --code crashed"));
+    assert!(hunt.stderr.contains("this fight has no `Knight`"), "{}", hunt.stderr);
+    folder.expect(0, &format!("test fight.toml {sound} --config rules.toml"));
+
+    folder.expect(1, &format!("replay logs/game.jsonl {changed} -o now.jsonl"));
+    let now = String::from_utf8(folder.read("now.jsonl")).unwrap();
+    assert!(
+        now.contains("0.9999999") && now.contains("100.25") && now.matches("switch").count() == 1,
+        "{now}"
+    );
+    folder.expect(0, &format!("replay now.jsonl {changed}"));
+}
+
+fn a_crash_that_the_trace_does_not_have_is_not_shrunk() {
+    let trace = r#"
+        {"time": 0, "kind": "spawn", "actor": 7, "name": "Orc"}
+        {"time": 1, "kind": "damage", "source": 8, "target": 7, "amount": 5}
+        {"time": 1, "kind": "switch", "owner": 7, "to": 8}"#;
+    let command = format!("shrink game.jsonl {} -o small.toml", with("needs-numbers"));
+    Folder::with("game.jsonl", trace).refuses(&command, "where actors go by name");
 }
 
 fn a_harness_that_misbehaves_gives_unknown_and_its_last_words() {

@@ -17,7 +17,10 @@ impl Fight {
         let is_modified = self.world.has_auras() && self.owns_bodies();
         let amount = if is_modified { self.damage_under_auras(source, target, amount) } else { amount };
         let flinch = self.flinch_from_damage(target).filter(|_| amount > 0);
-        self.emit(Event::Damage { source, target, amount, flinch, label: blow.label.clone(), hp: None });
+        self.emit_blow(
+            Event::Damage { source, target, amount, flinch, label: blow.label.clone(), hp: None },
+            blow,
+        );
         if let Some(source) = source {
             let (amount, setting) = (Milli::whole(amount), self.world.actor(target).settings().damage_factor);
             self.gain(
@@ -38,7 +41,7 @@ impl Fight {
         let healed = self.world.actor(target);
         let missing = healed.max_hp().zip(healed.hp()).map(|(full, hp)| full.saturating_sub(hp).max(0));
         let amount = missing.filter(|_| self.owns_bodies()).map_or(amount, |missing| amount.min(missing));
-        self.emit(Event::Heal { source, target, amount, label: blow.label.clone(), hp: None });
+        self.emit_blow(Event::Heal { source, target, amount, label: blow.label.clone(), hp: None }, blow);
 
         let Some(source) = source else { return };
         let angered =
@@ -64,7 +67,7 @@ impl Fight {
     pub(super) fn control(&mut self, source: ActorId, target: ActorId, duration: Seconds, blow: &Blow) {
         let from = self.hit_starts();
         let span = Span { from, until: from.after(self.world.rules().tick_rate.ticks_in(duration)) };
-        self.emit(Event::Control { source, target, span });
+        self.emit_blow(Event::Control { source, target, span }, blow);
         let (amount, setting) = (self.world.actor(target).settings().control_threat, Milli::ONE);
         self.gain(
             target,

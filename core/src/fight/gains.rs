@@ -34,6 +34,25 @@ impl Fight {
         Blow { command_factor, skill_factor, label: label.or(skill.map(|skill| &skill.name)).cloned() }
     }
 
+    /// Emits the event of a blow. A user's own AI works out threat itself, so it is told the blow's factor too.
+    #[inline(always)]
+    pub(super) fn emit_blow(&mut self, event: Event, blow: &Blow) {
+        self.emit(event);
+        if !self.decides {
+            self.emit_factor(blow.command_factor.times(blow.skill_factor));
+        }
+    }
+
+    #[cold]
+    fn emit_factor(&mut self, factor: Milli) {
+        if factor != Milli::ONE {
+            self.emit(Event::Foreign {
+                kind: None,
+                fields: format!(r#"{{"threat_factor":{factor}}}"#).into(),
+            });
+        }
+    }
+
     /// Gives `source` the threat of a blow on the table of `owner`.
     #[inline(always)]
     pub(super) fn gain(&mut self, owner: ActorId, source: ActorId, base: BaseThreat, blow: &Blow) {

@@ -21,7 +21,7 @@ pub enum GameError {
     #[error(transparent)]
     Setup(#[from] SetupError),
     /// The recording cannot be written.
-    #[error("cannot record{}: {error}", path.as_ref().map(|path| format!(" to {}", path.display())).unwrap_or_default())]
+    #[error("cannot write {}: {error}", path.as_ref().map_or("the recording".into(), |path| path.display().to_string()))]
     #[non_exhaustive]
     Recording {
         /// The file, if the recording is in one.

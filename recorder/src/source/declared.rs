@@ -1,7 +1,7 @@
-//! Configs and `--set` as what they declare of a game whose trace is imported.
+//! Configs and `--set` as what they declare of a game's own AI: for its trace, or for a scenario that it plays.
 
 use aggro_core::{Declared, Name, Setup};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::{Entry, Node, Value};
 use super::report::{Fault, Report};
@@ -40,14 +40,50 @@ impl Overrides {
     }
 }
 
+/// The rules that only a user's own AI can have. Under aggro's rules they are fixed, or have another key.
+pub(super) const OWN_AI_KEYS: &[&str] = &["selector", "think_interval", "taunt_forces"];
+
+/// Takes those out of a scenario. None if it has none.
+pub(super) fn take_own_ai_rules(root: &mut Node<'_>, report: &mut Report) -> Option<Declared> {
+    let mut declared = Declared::default();
+    take_keys(root, OWN_AI_KEYS, &mut declared, report);
+    (declared != Declared::default()).then_some(declared)
+}
+
+/// A config that was learned from a trace has rules for the actors of that trace, which a scenario may lack.
+pub(super) fn leave_out_absent_actors(config: &mut Node<'_>, scenario: &Node<'_>, report: &mut Report) {
+    let Some(Value::Table(actors)) = config.get_mut("actors").map(|actors| &mut actors.value) else { return };
+    let mut present = FxHashSet::default();
+    for (list, key) in [("actors", "name"), ("commands", "actor")] {
+        if let Some(Node { value: Value::List(items), .. }) = scenario.get(list) {
+            present.extend(items.iter().filter_map(|item| item.get(key)?.spelled()));
+        }
+    }
+    present.extend(scenario.get("actors").into_iter().flat_map(Node::entries).map(|actor| &*actor.key));
+    let is_rule =
+        |entry: &Entry<'_>| Declared::keys().chain(["threat"]).any(|key| same_spelling(key, &entry.key));
+    let is_absent =
+        |actor: &mut Entry<'_>| actor.node.entries().iter().all(is_rule) && !present.contains(&*actor.key);
+    if let [first, others @ ..] = &actors.extract_if(.., is_absent).collect::<Vec<_>>()[..] {
+        let more =
+            if others.is_empty() { String::new() } else { format!(", and those of {} more", others.len()) };
+        let message = format!("this fight has no `{}`, so its rules are left out{more}", first.key);
+        report.warn(Fault::new(first.key_span, message));
+    }
+}
+
 /// Moves the rules of `table`, and of its `threat`, to `declared`. What is left is for a scenario's reader.
 fn take_rules(table: &mut Node<'_>, declared: &mut Declared, report: &mut Report) {
     if let Some(threat) = table.get_mut("threat") {
         take_rules(threat, declared, report);
     }
+    take_keys(table, &Vec::from_iter(Declared::keys()), declared, report);
+}
+
+fn take_keys(table: &mut Node<'_>, keys: &[&str], declared: &mut Declared, report: &mut Report) {
     let Value::Table(entries) = &mut table.value else { return };
     entries.retain(|Entry { key, node, .. }| {
-        let Some(key) = Declared::keys().find(|ours| same_spelling(ours, key)) else { return true };
+        let Some(key) = keys.iter().find(|ours| same_spelling(ours, key)) else { return true };
         let text = match node.spelled() {
             _ if node.is_null() => "none".to_owned(),
             spelled => {

@@ -90,7 +90,8 @@ impl Overrides {
         Self { is_live: true, ..self }
     }
 
-    /// Says that the user's own AI will decide. An expectation may then name nodes that no tree here has.
+    /// Says that the user's own AI will decide. An expectation may then name nodes that no tree here has,
+    /// and the scenario may declare the rules that only such an AI has.
     #[must_use]
     #[doc(hidden)]
     pub fn own_ai(self) -> Self {
@@ -150,6 +151,11 @@ pub(super) struct Texts {
 }
 
 impl Texts {
+    /// How many of the [`patches`](Self::patches) are configs. They come first.
+    pub(super) fn config_count(&self) -> usize {
+        self.configs.len()
+    }
+
     /// Those that can be parsed, in the order in which they apply.
     pub(super) fn patches(&self, more_keys: &[&str], report: &mut Report) -> Vec<Patch<'_>> {
         let mut patches: Vec<_> =

@@ -3,9 +3,11 @@
 mod edit;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use aggro_core::{Fight, Seconds, Setup, Tick};
 
+use super::declared::{OWN_AI_KEYS, leave_out_absent_actors, take_own_ai_rules};
 use super::document::Layer;
 use super::patch::{Patch, open_named_config};
 use super::read::Reader;
@@ -54,17 +56,23 @@ impl Scenario {
     ) -> Result<Self, SourceError> {
         let texts = overrides.open(&mut report);
         let mut root = file.and_then(|file| document::parse(file, &mut report));
-        let patches = texts.patches(&[], &mut report);
+        let own_keys = if overrides.has_own_ai { OWN_AI_KEYS } else { &[] };
+        let (mut patches, mut declared) = (texts.patches(own_keys, &mut report), None);
         let config = root.as_ref().and_then(|root| open_named_config(root, &patches, &mut report));
         if let Some(root) = &mut root {
-            if let Some(config) = config.as_ref().and_then(|file| Patch::parse(file, &[], &mut report)) {
-                config.lay(Layer::Under, root, &mut report);
+            let mut config = config.as_ref().and_then(|file| Patch::parse(file, own_keys, &mut report));
+            let configs = config.iter_mut().chain(patches.iter_mut().take(texts.config_count()));
+            for config in configs.filter(|_| overrides.has_own_ai) {
+                leave_out_absent_actors(config.table(), root, &mut report);
             }
+            config.into_iter().for_each(|config| config.lay(Layer::Under, root, &mut report));
             patches.into_iter().for_each(|patch| patch.lay(Layer::Over, root, &mut report));
+            declared = overrides.has_own_ai.then(|| take_own_ai_rules(root, &mut report)).flatten();
         }
         let mut reader = Reader::new(report, overrides);
         let scenario = root.and_then(|root| reader.scenario(&root, title));
-        let (scenario, warnings) = reader.report.finish(scenario)?;
+        let (mut scenario, warnings) = reader.report.finish(scenario)?;
+        scenario.setup.rules.declared = declared.map(Arc::new);
         Ok(Self { warnings, files: reader.report.files, ..scenario })
     }
 

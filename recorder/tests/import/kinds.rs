@@ -50,10 +50,12 @@ fn hit_points_follow_the_blows_unless_a_line_gives_them() {
     });
     assert_eq!(blows, [(30, 70), (50, 100), (13, 95), (500, 0)]);
     assert!(!fight.world.named("Tank").unwrap().is_dead());
-    assert_eq!(
-        fight.summary.warnings,
-        ["hit points are whole, so fractions were rounded in 1 of the amounts"]
-    );
+    assert_eq!(fight.summary.warnings, [""; 0]);
+    let further = fight.pick(|_, event| match event {
+        Event::Foreign { kind: None, fields } => Some(fields.to_string()),
+        _ => None,
+    });
+    assert_eq!(further, [r#"{"logged_amount":12.5}"#]);
 }
 
 const ENGAGED: &str = "0 threat owner=Guard source=Tank after=10

@@ -9,7 +9,7 @@ use aggro_recorder::source::Expectation;
 use serde::Serialize;
 
 use super::Trial;
-use super::expect::{Watcher, wish_text};
+use super::expect::wish_text;
 use crate::decider::RunError;
 
 /// The normal deviate of a 95% confidence interval.
@@ -88,10 +88,8 @@ pub struct Held {
 impl Rates {
     /// Of one run. Its seed is the trial's own, plus `run`.
     pub fn of_run(trial: &Trial, run: u32) -> Result<Self, RunError> {
-        let (mut watcher, mut fates) =
-            (Watcher::new(trial.expectations()), BTreeMap::<Name, [u32; 2]>::new());
-        trial.play(trial.seed_of(run), |events, world| {
-            watcher.observe(events, world);
+        let mut fates = BTreeMap::<Name, [u32; 2]>::new();
+        let unmet = trial.play(trial.seed_of(run), |events, world| {
             for event in events {
                 let (actor, fate) = match *event {
                     Event::Spawn { actor, .. } => (actor, None),
@@ -103,11 +101,7 @@ impl Rates {
                 fate.into_iter().for_each(|fate| counts[fate] = 1);
             }
         })?;
-        let failures: BTreeMap<_, _> = watcher
-            .finish(trial.unmet_findings(trial.seed_of(run))?)
-            .iter()
-            .map(|unmet| (unmet.entry, 1))
-            .collect();
+        let failures: BTreeMap<_, _> = unmet.iter().map(|unmet| (unmet.entry, 1)).collect();
         let failed_runs = (!failures.is_empty()).then_some(run).into_iter().collect();
         Ok(Self { runs: 1, failed_runs, failures, fates })
     }

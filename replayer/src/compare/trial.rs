@@ -4,7 +4,7 @@ use aggro_core::{Authority, Event, Extensions, Fight, Setup, World};
 use aggro_recorder::format::{Options, Output};
 use aggro_recorder::source::{Expectation, Scenario};
 
-use super::expect::{Unmet, unmet_findings_by};
+use super::expect::{self, Unmet};
 use super::report::Frozen;
 use super::rerun::{record_rerun, watch_rerun};
 use super::{Plan, RerunError};
@@ -56,20 +56,16 @@ impl Trial {
         }
     }
 
-    /// The `no_finding` checks that fail with `seed`.
-    pub(super) fn unmet_findings(&self, seed: u64) -> Result<Vec<Unmet>, RunError> {
+    /// Runs it with `seed`, shows `watch` every tick, and gives the checks that fail.
+    pub(super) fn play(
+        &self,
+        seed: u64,
+        mut watch: impl FnMut(&[Event], &World),
+    ) -> Result<Vec<Unmet>, RunError> {
         match self {
             Self::Scenario(scenario, decider) => {
-                unmet_findings_by(&scenario.clone().with_seed(seed), decider)
+                Ok(expect::watch(&scenario.clone().with_seed(seed), decider, watch)?.0)
             }
-            Self::Rerun(..) => Ok(Vec::new()),
-        }
-    }
-
-    /// Runs it with `seed`, and shows `watch` every tick.
-    pub(super) fn play(&self, seed: u64, mut watch: impl FnMut(&[Event], &World)) -> Result<(), RunError> {
-        match self {
-            Self::Scenario(scenario, decider) => decider.play(&scenario.clone().with_seed(seed), watch),
             Self::Rerun(rerun, extensions) => {
                 let ((timeline, plan), mut setup) = (&**rerun, self.setup().clone());
                 setup.seed = seed;
@@ -78,7 +74,8 @@ impl Trial {
                     watch(&fight.last_step().events, fight.world());
                     Ok::<_, RerunError>(())
                 };
-                Ok(watch_rerun(timeline, fight, |command| Ok(plan.edit(command)?), watch)?)
+                watch_rerun(timeline, fight, |command| Ok(plan.edit(command)?), watch)?;
+                Ok(Vec::new())
             }
         }
     }

@@ -21,9 +21,8 @@ pub struct Decisions<'f> {
     facts: &'f Facts,
     /// The start of a line whose end is yet to come.
     unended: Vec<u8>,
+    /// The lines that were kept, each after the place of the last fact of its time.
     kept: io::Result<SpoolWriter>,
-    /// For each line that was kept, the time of the facts that it follows.
-    times: Vec<TraceTime>,
     latest: Option<TraceTime>,
     lines_at_latest: u32,
 }
@@ -31,7 +30,7 @@ pub struct Decisions<'f> {
 impl<'f> Decisions<'f> {
     pub(super) fn new(facts: &'f Facts) -> Self {
         let kept = Ok(Spool::writer());
-        Self { facts, unended: Vec::new(), kept, times: Vec::new(), latest: None, lines_at_latest: 0 }
+        Self { facts, unended: Vec::new(), kept, latest: None, lines_at_latest: 0 }
     }
 
     /// Takes the next bytes that the harness wrote. Tells whether it has come to a later fact.
@@ -81,22 +80,24 @@ impl<'f> Decisions<'f> {
         if is_decision(decision.kind()) || self.facts.takes_notes(decision.kind()) {
             let (start, rest) = line.split_at(logged.as_ptr().addr() - line.as_ptr().addr());
             let (time, rest) = (near.map_or(logged, |(_, json)| json), &rest[logged.len()..]);
-            if let Ok(Err(error)) = self.kept.as_mut().map(|kept| writeln!(kept, "{start}{time}{rest}")) {
+            let last = self.facts.last_line_at(follows);
+            if let Ok(Err(error)) =
+                self.kept.as_mut().map(|kept| writeln!(kept, "{last} {start}{time}{rest}"))
+            {
                 self.kept = Err(error);
             }
-            self.times.push(follows);
         }
         Ok(())
     }
 
-    pub(super) fn finish(self) -> io::Result<(Spool, Vec<TraceTime>)> {
-        Ok((Spool::of(self.kept?)?, self.times))
+    pub(super) fn finish(self) -> io::Result<Spool> {
+        Spool::of(self.kept?)
     }
 }
 
 impl std::fmt::Debug for Decisions<'_> {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{} decisions", self.times.len())
+        f.debug_struct("Decisions").field("latest", &self.latest).finish_non_exhaustive()
     }
 }
 

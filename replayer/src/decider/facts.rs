@@ -22,19 +22,17 @@ const NOTES: [&str; 2] = ["tree", "state"];
 /// What a user's AI is given, and where its decisions go.
 pub(crate) struct Facts {
     given: Spool,
-    withheld: Spool,
-    layout: Layout,
+    /// For each line of the trace, its [`Role`] as a letter. The text of a withheld line follows that, and
+    /// so does the time of a decision.
+    layout: Spool,
+    times: Times,
     options: import::Options,
     /// The kinds of decision that the trace logs. None for a scenario.
     logged_kinds: Option<BTreeSet<String>>,
 }
 
-#[derive(Default)]
-struct Layout {
-    lines: Vec<(TraceTime, Role)>,
-    /// Each time's JSON, and the place of its last line.
-    times: BTreeMap<TraceTime, (Box<str>, usize)>,
-}
+/// Each time's JSON, and the place of its last line.
+type Times = BTreeMap<TraceTime, (Box<str>, u64)>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Role {
@@ -51,36 +49,32 @@ pub(super) enum Role {
 /// [`Facts`] that are being gathered.
 pub(super) struct FactsWriter {
     given: SpoolWriter,
-    withheld: SpoolWriter,
-    layout: Layout,
+    layout: SpoolWriter,
+    times: Times,
+    lines: u64,
 }
 
 impl FactsWriter {
     pub(super) fn new() -> Self {
-        Self { given: Spool::writer(), withheld: Spool::writer(), layout: Layout::default() }
+        Self { given: Spool::writer(), layout: Spool::writer(), times: Times::new(), lines: 0 }
     }
 
     /// `time` is the JSON of the line's time.
     pub(super) fn push(&mut self, role: Role, time: &str, line: &str) -> io::Result<()> {
-        let at = time.trim_matches('"').parse().map_err(io::Error::other)?;
-        self.layout.times.entry(at).or_insert_with(|| (time.into(), 0)).1 = self.layout.lines.len();
-        self.layout.lines.push((at, role));
+        self.times.entry(parse_time(time)?).or_insert_with(|| (time.into(), 0)).1 = self.lines;
+        self.lines += 1;
         match role {
-            Role::Fact | Role::AddedThink => writeln!(self.given, "{line}"),
-            Role::Withheld => writeln!(self.withheld, "{line}"),
-            Role::Decision => Ok(()),
+            Role::Fact => writeln!(self.given, "{line}").and_then(|()| writeln!(self.layout, "F")),
+            Role::AddedThink => writeln!(self.given, "{line}").and_then(|()| writeln!(self.layout, "T")),
+            Role::Withheld => writeln!(self.layout, "W{line}"),
+            Role::Decision => writeln!(self.layout, "D{time}"),
         }
     }
 
     pub(super) fn finish(self, mut options: import::Options) -> io::Result<Facts> {
         options.on_bad_line = OnBadLine::Skip;
-        Ok(Facts {
-            given: Spool::of(self.given)?,
-            withheld: Spool::of(self.withheld)?,
-            layout: self.layout,
-            options,
-            logged_kinds: None,
-        })
+        let (given, layout) = (Spool::of(self.given)?, Spool::of(self.layout)?);
+        Ok(Facts { given, layout, times: self.times, options, logged_kinds: None })
     }
 }
 
@@ -121,7 +115,7 @@ impl Facts {
                 )?;
             }
         }
-        if facts.layout.lines.is_empty() {
+        if facts.lines == 0 {
             return Err(RunError::NoFacts(
                 "it does not keep the lines of its trace; use the trace, or import it again",
             ));
@@ -161,23 +155,27 @@ impl Facts {
 
     /// The time of a line that is nearest to `time`, and its JSON.
     pub(super) fn nearest(&self, time: TraceTime) -> Option<(TraceTime, &str)> {
-        let times = &self.layout.times;
+        let times = &self.times;
         let around = times.range(..time).next_back().into_iter().chain(times.range(time..).next());
         around.min_by_key(|(near, _)| near.since(time).abs()).map(|(&near, (json, _))| (near, &**json))
     }
 
     /// The time of the last line before `time`, if there is also one after it.
     pub(super) fn time_before(&self, time: TraceTime) -> Option<TraceTime> {
-        let times = &self.layout.times;
+        let times = &self.times;
         times.range(time..).next().and(times.range(..time).next_back()).map(|(&before, _)| before)
+    }
+
+    /// The place of the last line that has this time, which is one of theirs.
+    pub(super) fn last_line_at(&self, time: TraceTime) -> u64 {
+        self.times[&time].1
     }
 
     /// Runs an AI on them, and records both. If it fails, `output` has what it decided until then.
     pub(crate) fn decide(&self, harness: &dyn Harness, output: Output) -> Result<(), RunError> {
         let mut decisions = Decisions::new(self);
         let ran = harness.run(Box::new(self.given.clone()), &mut decisions);
-        let (decided, times) = decisions.finish()?;
-        let trace = self.merged(&decided, &times)?;
+        let trace = self.merged(&decisions.finish()?)?;
         let summary = import::import(trace.clone(), output, &self.options);
         let stderr = ran?;
         let Some(bad) = summary?.first_skipped.into_iter().next() else { return Ok(()) };
@@ -186,32 +184,39 @@ impl Facts {
     }
 
     /// The facts, with each decision in the place of a logged one, or else after the last line of its time.
-    fn merged(&self, decided: &Spool, times: &[TraceTime]) -> io::Result<Spool> {
-        let (mut facts, mut decided, mut trace) =
-            (self.given.buffered(), decided.buffered(), Spool::writer());
-        let (mut withheld, mut times, mut line) =
-            (self.withheld.buffered(), times.iter().peekable(), Vec::new());
-        let mut copy_line = |from: &mut dyn BufRead, is_kept: bool| {
-            line.clear();
-            from.read_until(b'\n', &mut line)?;
-            trace.write_all(if is_kept { &line } else { &[] })
+    fn merged(&self, decided: &Spool) -> io::Result<Spool> {
+        let (mut facts, mut trace) = (self.given.buffered().lines(), Spool::writer());
+        let mut decided = decided.buffered().lines().peekable();
+        // Each decision starts with the place of the last line of its time.
+        let mut next_decision = |is_due: &dyn Fn(u64) -> bool| {
+            let has_turn =
+                |line: &String| line.split(' ').next().and_then(|last| last.parse().ok()).is_some_and(is_due);
+            let line = decided.next_if(|line| line.as_ref().map_or(true, has_turn)).transpose()?;
+            io::Result::Ok(line.and_then(|line| Some(line.split_once(' ')?.1.to_owned())))
         };
-        for (place, &(time, role)) in self.layout.lines.iter().enumerate() {
-            match role {
-                Role::Fact | Role::AddedThink => copy_line(&mut facts, role == Role::Fact)?,
-                Role::Withheld => copy_line(&mut withheld, true)?,
-                Role::Decision if times.next_if_eq(&&time).is_some() => copy_line(&mut decided, true)?,
-                Role::Decision => {}
-            }
-            while times.next_if(|time| self.layout.times[time].1 <= place).is_some() {
-                copy_line(&mut decided, true)?;
+        for (place, entry) in (0..).zip(self.layout.buffered().lines()) {
+            let line = match entry?.split_at(1) {
+                ("W", withheld) => Some(withheld.to_owned()),
+                ("D", time) => {
+                    let own = self.last_line_at(parse_time(time)?);
+                    next_decision(&|last| last == own)?
+                }
+                (role, _) => facts.next().transpose()?.filter(|_| role == "F"),
+            };
+            line.into_iter().try_for_each(|line| writeln!(trace, "{line}"))?;
+            while let Some(decision) = next_decision(&|last| last <= place)? {
+                writeln!(trace, "{decision}")?;
             }
         }
         Spool::of(trace)
     }
 }
 
-fn is_scripted(tags: &BTreeMap<String, String>) -> bool {
+fn parse_time(json: &str) -> io::Result<TraceTime> {
+    json.trim_matches('"').parse().map_err(io::Error::other)
+}
+
+pub(crate) fn is_scripted(tags: &BTreeMap<String, String>) -> bool {
     tags.get(SCRIPTED_TAG.0).is_some_and(|tag| tag == SCRIPTED_TAG.1)
 }
 

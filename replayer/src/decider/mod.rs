@@ -17,9 +17,8 @@ mod spool;
 use std::fmt::Debug;
 use std::io::Read;
 use std::sync::Arc;
-use std::time::Duration;
 
-use aggro_core::{Event, Extensions, Fight, Tick, World};
+use aggro_core::{Event, Extensions, Fight, SetupError, Tick, World};
 use aggro_recorder::format::{Memory, Options, Output};
 use aggro_recorder::session::Session;
 use aggro_recorder::source::{Overrides, Scenario};
@@ -27,7 +26,7 @@ use aggro_recorder::trace::Ai;
 
 pub use self::decisions::Decisions;
 pub use self::error::{HarnessError, HarnessFault, RunError};
-pub(crate) use self::facts::Facts;
+pub(crate) use self::facts::{Facts, is_scripted};
 use self::in_process::InProcess;
 use crate::timeline::Timeline;
 
@@ -38,11 +37,6 @@ pub trait Harness: Debug + Send + Sync {
     /// It returns the end of the AI's standard error, in case a decision turns out to be bad.
     fn run(&self, facts: Box<dyn Read + Send>, decisions: &mut Decisions<'_>)
     -> Result<String, HarnessError>;
-
-    /// The same, but hung after `timeout` with no progress. None if it cannot be stopped.
-    fn with_timeout(&self, _timeout: Duration) -> Option<Arc<dyn Harness>> {
-        None
-    }
 }
 
 /// What chooses the targets of a fight. A clone is cheap, and any number of threads can use it.
@@ -71,13 +65,6 @@ impl Decider {
         matches!(self, Self::Own(_))
     }
 
-    /// The same, but a harness's process counts as hung after `timeout` with no progress.
-    #[must_use]
-    pub fn with_timeout(&self, timeout: Duration) -> Self {
-        let Self::Own(harness) = self else { return self.clone() };
-        harness.with_timeout(timeout).map_or_else(|| self.clone(), Self::Own)
-    }
-
     /// `overrides`, with which a scenario may name what only this decider has.
     pub fn admitted_by(&self, overrides: Overrides) -> Overrides {
         match self {
@@ -101,39 +88,38 @@ impl Decider {
 
     /// Runs a scenario, and records it. If a harness fails, `output` has what it decided until then.
     pub fn record(&self, scenario: &Scenario, output: Output, options: &Options) -> Result<(), RunError> {
-        let extensions = match self {
-            Self::Core(extensions) => extensions,
-            Self::Own(harness) => {
-                return scripted::facts(scenario, &options.tags)?.decide(&**harness, output);
+        match self {
+            Self::Core(extensions) => {
+                let session = Session::new(start(scenario, extensions)?, output, options)?;
+                run_to_end(session, scenario, |_, _| {})
             }
-        };
-        let fight = Fight::with_extensions(scenario.setup().clone(), extensions.clone())?;
-        let (mut session, mut script) = (Session::new(fight, output, options)?, scenario.script());
-        while scenario.goes_on(session.fight()) {
-            session.step(script.due(session.fight().next_tick()))?;
+            Self::Own(harness) => scripted::facts(scenario, &options.tags)?.decide(&**harness, output),
         }
-        Ok(session.finish()?)
     }
 
     /// Runs a scenario, and shows `watch` the events of every tick and the world after them.
     ///
-    /// With aggro's rules nothing is recorded, which makes it the quickest way to judge a fight.
-    pub fn play(&self, scenario: &Scenario, mut watch: impl FnMut(&[Event], &World)) -> Result<(), RunError> {
+    /// With aggro's rules there is a recording only if it `is_wanted`. A fight is quicker without one.
+    pub(crate) fn play(
+        &self,
+        scenario: &Scenario,
+        is_wanted: bool,
+        mut watch: impl FnMut(&[Event], &World),
+    ) -> Result<Option<Timeline>, RunError> {
         let Self::Core(extensions) = self else {
             let mut timeline = self.run(scenario)?;
-            return (timeline.first_tick().0..=timeline.last_tick().0).try_for_each(|tick| {
+            for tick in timeline.first_tick().0..=timeline.last_tick().0 {
                 let moment = timeline.at(Tick(tick))?;
                 watch(moment.events, moment.world);
-                Ok(())
-            });
+            }
+            return Ok(Some(timeline));
         };
-        let mut fight = Fight::with_extensions(scenario.setup().clone(), extensions.clone())?;
-        let mut script = scenario.script();
-        while scenario.goes_on(&fight) {
-            fight.step(script.due(fight.next_tick()));
-            watch(&fight.last_step().events, fight.world());
+        let (fight, memory) = (start(scenario, extensions)?, Memory::default());
+        if !is_wanted {
+            return run_to_end(Session::unrecorded(fight), scenario, watch).map(|()| None);
         }
-        Ok(())
+        run_to_end(Session::new(fight, memory.output(), &Options::default())?, scenario, watch)?;
+        Ok(Some(Timeline::from_bytes(memory.bytes())?))
     }
 
     /// Records what it decides now on the inputs of a recording: the commands of one that aggro's
@@ -144,4 +130,21 @@ impl Decider {
             Self::Own(harness) => Facts::logged(timeline)?.decide(&**harness, output),
         }
     }
+}
+
+fn start(scenario: &Scenario, extensions: &Extensions) -> Result<Fight, SetupError> {
+    Fight::with_extensions(scenario.setup().clone(), extensions.clone())
+}
+
+fn run_to_end(
+    mut session: Session,
+    scenario: &Scenario,
+    mut watch: impl FnMut(&[Event], &World),
+) -> Result<(), RunError> {
+    let mut script = scenario.script();
+    while scenario.goes_on(session.fight()) {
+        session.step(script.due(session.fight().next_tick()))?;
+        watch(&session.fight().last_step().events, session.fight().world());
+    }
+    Ok(session.finish()?)
 }

@@ -8,7 +8,7 @@ use std::io;
 
 use aggro_core::event::LifeChange;
 use aggro_core::{
-    Action, Actor, ActorId, Command, Event, Fight, Flow, Milli, Name, Position, Seconds, Step,
+    Action, Actor, ActorId, Command, Event, Fight, Flow, Measure, Milli, Name, Position, Seconds, Step,
     ThreatSettings, World,
 };
 use aggro_recorder::import::{self, TraceTime};
@@ -19,6 +19,7 @@ use serde_json::{Value, json};
 use super::facts::{FactsWriter, Role, SCRIPTED_TAG};
 use super::{Facts, RunError};
 use crate::describe::EventView;
+use crate::diagnose::follow::Details;
 
 pub(super) fn facts(scenario: &Scenario, tags: &BTreeMap<String, String>) -> Result<Facts, RunError> {
     let (setup, mut script) = (scenario.setup(), scenario.script());
@@ -69,15 +70,15 @@ impl Teller {
         self.world.advance_to(step.tick);
         let has_stood_still = self.world.flow() != Flow::Battle && self.world.battle_tick() == before;
         walkers.into_iter().try_for_each(|walker| self.tell_position(walker))?;
-        for event in &step.events {
+        for (place, event) in step.events.iter().enumerate() {
             self.world.apply(&mut event.clone()).map_err(io::Error::other)?;
-            self.tell_event(event)?;
+            self.tell_event(event, Details::of(&step.events[place..]))?;
         }
         let dt = if has_stood_still { Seconds::ZERO } else { self.world.rules().tick_rate.duration_of(1) };
         self.tell("think", json!({ "dt": dt }))
     }
 
-    fn tell_event(&mut self, event: &Event) -> io::Result<()> {
+    fn tell_event(&mut self, event: &Event, details: Details<'_>) -> io::Result<()> {
         match *event {
             Event::Spawn { actor, .. }
             | Event::Life { actor, change: LifeChange::Revive | LifeChange::Join } => self.tell_life(actor),
@@ -92,6 +93,7 @@ impl Teller {
             // These took no effect, or are what aggro's rules made of the facts.
             Event::Taunt { ignored: Some(_), .. }
             | Event::CastFailed { .. }
+            | Event::Foreign { .. }
             | Event::Threat(_)
             | Event::Gain { .. }
             | Event::Picked { .. }
@@ -107,6 +109,7 @@ impl Teller {
                 if let Some(fields) = fields.as_object_mut() {
                     // A flinch is how aggro's trees take a hit.
                     fields.retain(|key, _| !["tick", "time", "kind", "flinch"].contains(&key.as_str()));
+                    fields.extend(details.fields());
                 }
                 self.tell(&kind, fields)
             }
@@ -137,7 +140,7 @@ impl Teller {
         let mut spawn =
             json!({ "actor": name, "team": spec.team, "hp": actor.max_hp(), "position": actor.position() });
         if actor.is_owner() {
-            (spawn["owner"], spawn["selector"]) = (true.into(), selector(Some(actor)).into());
+            (spawn["owner"], spawn["selector"]) = (true.into(), selector(world, Some(actor)).into());
         }
         if spec.threat_factor != Milli::ONE {
             spawn["threat_factor"] = json!(spec.threat_factor);
@@ -205,17 +208,22 @@ fn changed_rules(
 /// The fields of a `rules` line. It is always whole, so that a harness need not keep the earlier ones.
 fn rules(world: &World, settings: &ThreatSettings, actor: Option<&Actor>) -> Value {
     let threat = settings.entries().into_iter().map(|(key, text)| (key, text.parse().unwrap_or(Value::Null)));
+    let own = world.declared(None).unwrap_or_default();
+    let interval = world.rules().ai.interval.max(world.rules().tick_rate.duration_of(1));
     let others = json!({
-        "selector": selector(actor),
-        "think_interval": world.rules().ai.interval.max(world.rules().tick_rate.duration_of(1)),
-        "taunt_forces": true,
+        "selector": selector(world, actor),
+        "think_interval": own.think_interval.unwrap_or(interval),
+        "taunt_forces": own.taunt_forces.unwrap_or(true),
         "threat_factor": actor.map_or(Milli::ONE, |actor| actor.spec().threat_factor),
     });
     joined(threat.collect(), others)
 }
 
-fn selector(actor: Option<&Actor>) -> &str {
-    actor.and_then(|actor| actor.spec().selector.as_deref()).unwrap_or("highest_threat")
+/// The selector that the user's AI has declared takes the place of the usual one.
+fn selector<'w>(world: &'w World, actor: Option<&'w Actor>) -> &'w str {
+    let usual = Measure::Threat.as_str();
+    let own = actor.and_then(|actor| actor.spec().selector.as_deref()).filter(|&own| own != usual);
+    own.or_else(|| world.rules().declared.as_ref()?.selector.as_deref()).unwrap_or(usual)
 }
 
 fn joined(mut first: Value, second: Value) -> Value {

@@ -9,6 +9,8 @@ use std::ops::RangeInclusive;
 
 use aggro_core::event::Logged;
 use aggro_core::{Event, Tick, World};
+use aggro_recorder::source::same_spelling;
+use serde_json::{Map, Value};
 
 use super::scan::{Progress, ScanError, scan};
 use crate::timeline::{Integrity, Item, StoredStep, Timeline};
@@ -18,12 +20,30 @@ use crate::timeline::{Integrity, Item, StoredStep, Timeline};
 pub(crate) struct Details<'a>(&'a [Event]);
 
 impl<'a> Details<'a> {
+    /// Those of the first of `events`.
+    pub(crate) fn of(events: &'a [Event]) -> Self {
+        Self(events)
+    }
+
     pub(crate) fn iter(self) -> impl Iterator<Item = &'a Logged> {
         Logged::details(self.0, 0)
     }
 
     pub(crate) fn has(self, is_meant: impl Fn(&Logged) -> bool) -> bool {
         self.iter().any(is_meant)
+    }
+
+    /// The further fields of its line, which aggro keeps as they are.
+    pub(crate) fn fields(self) -> Map<String, Value> {
+        match self.0.get(1 + self.iter().count()) {
+            Some(Event::Foreign { kind: None, fields }) => serde_json::from_str(fields).unwrap_or_default(),
+            _ => Map::new(),
+        }
+    }
+
+    /// The number in one of those.
+    pub(crate) fn number(self, key: &str) -> Option<f64> {
+        self.fields().iter().find(|(other, _)| same_spelling(other, key))?.1.as_f64()
     }
 
     /// Whether the game explained a switch in its own words.

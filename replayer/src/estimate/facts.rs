@@ -10,7 +10,8 @@ use aggro_recorder::source::SourceError;
 use super::auras::Auras;
 use super::roles::Roles;
 use crate::compare::Plan;
-use crate::rules::KnownRules;
+use crate::diagnose::follow::Details;
+use crate::rules::{KnownRules, milli};
 
 /// How long the dead stay in the fight. Every actor in it costs time on every tick.
 const CORPSE_TIME: Seconds = Seconds::from_millis(10_000);
@@ -42,8 +43,8 @@ impl Facts {
         game: &World,
         plan: Option<&Plan>,
     ) -> Result<(), SourceError> {
-        for event in events {
-            let mut command = self.command_for(event, game);
+        for (place, event) in events.iter().enumerate() {
+            let mut command = self.command_for(event, Details::of(&events[place..]), game);
             if let Some((plan, command)) = plan.zip(command.as_mut()) {
                 plan.edit(command)?;
             }
@@ -87,13 +88,14 @@ impl Facts {
         }
     }
 
-    fn command_for(&self, event: &Event, game: &World) -> Option<Command> {
+    fn command_for(&self, event: &Event, details: Details<'_>, game: &World) -> Option<Command> {
         let name = |id: ActorId| game.actor(id).name();
         let by = |actor: Option<ActorId>, action| match actor {
             Some(actor) => Command::new(name(actor), action),
             None => Command::anonymous(action),
         };
-        let (duration, threat_factor) = (|ticks| game.rules().tick_rate.duration_of(ticks), Milli::ONE);
+        let duration = |ticks| game.rules().tick_rate.duration_of(ticks);
+        let factor = || details.number("threat_factor").filter(|&it| it >= 0.0).map_or(Milli::ONE, milli);
         let rules = |id| self.known.of(game, game.actor(id));
         let (actor, action, target) = match *event {
             Event::Spawn { actor, .. } | Event::Life { actor, change: LifeChange::Revive } => {
@@ -103,12 +105,20 @@ impl Facts {
             Event::Hp { actor, hp } if hp > 0 => (Some(actor), Action::SetHp(hp), None),
             Event::Damage { source, target, amount, ref label, .. } => (
                 source,
-                Action::Damage { amount: Amount::exactly(amount), threat_factor, label: label.clone() },
+                Action::Damage {
+                    amount: Amount::exactly(amount),
+                    threat_factor: factor(),
+                    label: label.clone(),
+                },
                 Some(target),
             ),
             Event::Heal { source, target, amount, ref label, .. } => (
                 source,
-                Action::Heal { amount: Amount::exactly(amount), threat_factor, label: label.clone() },
+                Action::Heal {
+                    amount: Amount::exactly(amount),
+                    threat_factor: factor(),
+                    label: label.clone(),
+                },
                 Some(target),
             ),
             Event::Control { source, target, span } => {

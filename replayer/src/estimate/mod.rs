@@ -2,7 +2,7 @@
 //!
 //! The trace's **facts** (damage, heals, taunts, deaths and the like) become the commands of a fight
 //! that the game is in charge of. Its threat and its targets do not: those are what that fight
-//! **estimates**. [`agreement`] compares the targets with the game's, and an [`Estimate`] gives the
+//! **estimates**. [`agreement`] compares the targets with the game's, and [`estimated`] gives the
 //! tables, for a game that logs none.
 //!
 //! - The game's declared and shown rules are used, and aggro's defaults stand in for the unknown ones.
@@ -30,19 +30,17 @@ mod facts;
 mod report;
 mod roles;
 mod run;
-mod tables;
 mod tally;
 
-use std::io;
 use std::ops::ControlFlow;
 
-use aggro_core::{Seconds, SetupError, ThreatSettings};
+use aggro_core::{Seconds, SetupError, ThreatSettings, Tick};
 use aggro_recorder::format::{Output, WriteError};
 use aggro_recorder::source::SourceError;
 
 pub use self::report::{Agreement, Disagreement, OwnerAgreement};
-pub use self::tables::Estimate;
 use crate::compare::Plan;
+use crate::decider::RunError;
 use crate::timeline::{ReadError, Timeline};
 
 /// The longest trace that is estimated. Unlike reading, running takes time for every tick of a silence.
@@ -66,6 +64,18 @@ pub fn agreement_under(
     output: Option<Output>,
 ) -> Result<Agreement, EstimateError> {
     run::run(trace, &plan.setup().rules.threat, Some(plan), output, |_| ControlFlow::Continue(()))
+}
+
+/// The fight that our rules make of a trace, under the rules that it declares or shows.
+///
+/// Match its actors with the trace's by name, and its ticks by time. Show its figures as estimates: they are
+/// not the game's. `watch` is shown the trace's tick that the run has reached, and can stop it.
+pub fn estimated(
+    trace: &Timeline,
+    watch: impl FnMut(Tick) -> ControlFlow<()>,
+) -> Result<Timeline, EstimateError> {
+    let settings = trace.known_rules().over(&trace.setup().rules.threat);
+    Timeline::temporary(|output| run::run(trace, &settings, None, Some(output), watch).map(drop))
 }
 
 /// Why there is no estimate. Its message does not name the file.
@@ -97,6 +107,6 @@ pub enum EstimateError {
     #[error("cannot record the estimate: {0}")]
     Write(#[from] WriteError),
     /// There is nowhere to keep the estimate.
-    #[error("cannot make a temporary file for the estimate: {0}")]
-    TemporaryFile(io::Error),
+    #[error(transparent)]
+    Temporary(#[from] RunError),
 }

@@ -45,8 +45,6 @@ from_run_error!(SetupError, ReadError, SeekError);
 pub struct Judge {
     /// Who decides.
     pub decider: Decider,
-    /// Where `check` draws its lines.
-    pub limits: Limits,
     /// The faults that count. With none listed, all do that hostile play cannot provoke.
     pub codes: Vec<FaultCode>,
 }
@@ -68,7 +66,7 @@ impl Judge {
 
     /// The findings that count, of a fight that was run before.
     pub fn findings(&self, recording: &Timeline) -> Result<Vec<Fault>, HuntError> {
-        let findings = check(recording, &self.limits, ())?.findings;
+        let findings = check(recording, &Limits::default(), ())?.findings;
         Ok(findings.into_iter().map(of_finding).filter(|fault| self.counts(fault.code)).collect())
     }
 

@@ -138,19 +138,28 @@ impl Accounts {
             count: 1,
             label: label.clone(),
             began: Some(now),
+            // An AI is free to use a blow's own factor, or to ignore it.
+            is_unclear: details.number("threat_factor").is_some(),
             ..Deeds::default()
         };
+        // The event has whole hit points, and the game worked with the amount that it logged.
+        let exact = |amount: i64| details.number("logged_amount").unwrap_or(amount as f64);
         match *event {
             Event::Threat(ref change) => self.change(change, details, world),
-            Event::Damage { source: Some(source), target, amount: amount @ 1.., ref label, .. } => {
-                self.credit(world, target, source, Deeds { damage: amount as f64, ..deed(label) });
+            Event::Damage { source: Some(source), target, amount, ref label, .. } => {
+                let damage = exact(amount);
+                if damage > 0.0 {
+                    self.credit(world, target, source, Deeds { damage, ..deed(label) });
+                }
             }
-            Event::Heal { source: Some(source), target, amount: amount @ 1.., ref label, .. } => {
-                let (tables, healing) = (world.listed_by(target), amount as f64);
-                let heal =
-                    Deeds { healing, shared_healing: healing / tables.len().max(1) as f64, ..deed(label) };
-                tables.iter().for_each(|&owner| self.credit(world, owner, source, heal.clone()));
-                self.stir(world, source, tables);
+            Event::Heal { source: Some(source), target, amount, ref label, .. } => {
+                let (tables, healing) = (world.listed_by(target), exact(amount));
+                if healing > 0.0 {
+                    let shared_healing = healing / tables.len().max(1) as f64;
+                    let heal = Deeds { healing, shared_healing, ..deed(label) };
+                    tables.iter().for_each(|&owner| self.credit(world, owner, source, heal.clone()));
+                    self.stir(world, source, tables);
+                }
             }
             Event::Control { source, target, .. } | Event::Taunt { source, target, .. } => {
                 self.credit(world, target, source, Deeds::unclear());

@@ -122,8 +122,7 @@ impl KnownRules {
         let ticks = timeline.first_tick()..=timeline.last_tick();
         let learner = follow(timeline, ticks, &mut (), Learner::default()).map(|(learner, _)| learner);
         let mut known = learner.unwrap_or_default().into_rules();
-        known.habits.is_scripted =
-            timeline.header().tags.get("facts").is_some_and(|facts| facts == "scripted");
+        known.habits.is_scripted = crate::decider::is_scripted(&timeline.header().tags);
         Self { size: timeline.size(), ..known }
     }
 

@@ -44,7 +44,7 @@ impl fmt::Display for KnownRules {
             }
             match rules.len() {
                 0 => continue,
-                count if count > NAMED => write!(f, "{count} {word}; ")?,
+                count if count > NAMED => write!(f, "{count} are {word}; ")?,
                 _ => write!(f, "{word} {}; ", rules.join(", "))?,
             }
             knows_some = true;

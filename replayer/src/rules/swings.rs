@@ -118,7 +118,7 @@ impl Swings {
             if let Some(&(factor, agreeing)) = tried.iter().find(|&&(_, count)| count + votes / 50 >= most)
                 && agreeing >= plain + FEWEST_BLOWS.max(votes / 10)
             {
-                let blows = Tally { agreeing, votes }.of("blows go to the highest threat");
+                let blows = Tally { agreeing, votes }.of("attacks go to the highest threat");
                 actors.entry(tank.clone()).or_default().show(
                     "threat_factor",
                     factor,

@@ -6,8 +6,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, Mutex};
 
 use aggro_recorder::import::import_in_memory;
+use aggro_recorder::source::{Overrides, Scenario};
 use aggro_recorder::trace::{Ai, Fact, TraceWriter};
-use aggro_replayer::compare::{Assert, Filter, Report, Verdict, meets_expectations, replay_by};
+use aggro_replayer::compare::{Assert, Filter, Rates, Report, Trial, Verdict, meets_expectations, replay_by};
 use aggro_replayer::decider::{Decider, HarnessFault, RunError};
 use aggro_replayer::diagnose::{Code, Limits, check};
 use aggro_replayer::{assert_ai_replays, assert_meets_expectations, assert_no_findings};
@@ -221,6 +222,71 @@ fn a_trace_with_no_think_gets_one_after_each_time() {
         [0.05, "think", {}],
     ]);
     assert_eq!(json!(facts[..5]), expected);
+}
+
+/// The `key` of each fact of these kinds that an AI gets from a scenario.
+fn told(text: &str, overrides: Overrides, kinds: &'static [&str], key: &'static str) -> Value {
+    struct Reader(Arc<Mutex<Vec<Value>>>, &'static [&'static str], &'static str);
+    impl Ai for Reader {
+        fn fact(&mut self, fact: &Fact<'_>, _: &mut TraceWriter) {
+            let value = self.1.contains(&fact.kind()).then(|| fact.get(self.2).unwrap_or_default());
+            self.0.lock().unwrap().extend(value);
+        }
+    }
+    let values = Arc::new(Mutex::new(Vec::new()));
+    let kept = Arc::clone(&values);
+    let decider = Decider::own(move || Reader(Arc::clone(&kept), kinds, key));
+    let scenario = Scenario::parse_with(text, &decider.admitted_by(overrides)).unwrap();
+    // As a hunt saves it.
+    let saved =
+        Scenario::parse_with(&scenario.to_toml(), &decider.admitted_by(Overrides::default())).unwrap();
+    decider.run(&saved).unwrap();
+    json!(*values.lock().unwrap())
+}
+
+const WITH_FACTORS: &str = r#"
+    duration = 1
+    actors = [{ name = "Guard", team = "keep", tree = "guard" }, { name = "Tank", team = "party", skills = ["slam"] }]
+    commands = [
+      { at = 0, actor = "Tank", do = "damage", target = "Guard", amount = 1 },
+      { at = 0, actor = "Tank", do = "damage", target = "Guard", amount = 1, threat_factor = 4 },
+      { at = 0, actor = "Tank", do = "heal", target = "Tank", amount = 1, threat_factor = 0 },
+      { at = 0, actor = "Tank", do = "cast", skill = "slam", target = "Guard" },
+    ]
+    [skills.slam]
+    threat_factor = 3
+    effects = [{ do = "control" }, { do = "damage", amount = 1, threat_factor = 0.5, after = 0.5 }]"#;
+
+#[test]
+fn an_ai_is_told_the_threat_factor_of_a_command_and_of_a_skill() {
+    let factors = told(WITH_FACTORS, Overrides::default(), &["damage", "heal", "control"], "threat_factor");
+    assert_eq!(factors, json!([null, 4, 0, 3, 1.5]));
+}
+
+#[test]
+fn an_ai_is_told_the_rules_of_a_config_that_was_learned_from_a_trace() {
+    let config = "selector = 'other'\ntaunt_forces = false\nthink_interval = 0.4\n\
+        [threat]\ndecay_per_second = 7\n[actors.Tank]\nthreat_factor = 2\n[actors.Knight]\nthreat_factor = 3";
+    let told = |kinds, key| told(WITH_FACTORS, Overrides::default().config_text(config), kinds, key);
+    assert_eq!(told(&["rules"], "taunt_forces"), json!([false, false]));
+    assert_eq!(told(&["rules"], "think_interval"), json!([0.4, 0.4]));
+    assert_eq!(told(&["rules"], "decay_per_second"), json!([7, 7]));
+    assert_eq!(told(&["spawn"], "selector"), json!(["other", null]));
+    assert_eq!(told(&["spawn"], "threat_factor"), json!([null, 2]));
+
+    let typo = Overrides::default().set("actors.Tnak.threat_factor=2").own_ai();
+    assert!(Scenario::parse_with(WITH_FACTORS, &typo).unwrap_err().to_string().contains("`Tank`"));
+}
+
+#[test]
+fn a_fight_runs_once_for_all_its_expectations() {
+    let text =
+        format!("expect = [{{ actor = 'Guard', no_finding = 'flapping', switches = 0 }}]\n{WITH_FACTORS}");
+    let facts = heard(|decider| {
+        let trial = Trial::Scenario(Box::new(scenario(&text, &[])), decider);
+        assert_eq!(Rates::of_run(&trial, 0).unwrap().passed().count, 1);
+    });
+    assert_eq!(facts.iter().filter(|fact| fact[1] == "rules").count(), 1);
 }
 
 #[test]

@@ -186,3 +186,20 @@ fn our_own_recording_has_every_rule_declared() {
         [7, 2]
     );
 }
+
+#[test]
+fn amounts_with_fractions_show_the_same_rules_as_whole_ones() {
+    let amount = |n: u32| 0.3 + f64::from(n * 7919 % 20_000) / 1000.0;
+    let sum = |last: u32| (0..=last).map(amount).sum::<f64>();
+    let lines = [
+        repeat(0, 700, 24, |n| format!("damage Tank Guard {}", amount(n))),
+        repeat(0, 700, 24, |n| format!("threat Tank {}", sum(n))),
+        repeat(300, 700, 24, |n| format!("heal Healer Tank {}", amount(n))),
+        repeat(300, 700, 24, |n| format!("threat Healer {}", sum(n) / 2.0)),
+    ];
+    let settings = fitted(&game(&lines.concat()));
+    assert_eq!(
+        ["decay_per_second", "damage_factor", "heal_factor"].map(|key| shown(&settings, key)),
+        [0.0, 1.0, 0.5].map(Some)
+    );
+}

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use aggro_core::{Milli, Name, Tick};
 use aggro_recorder::format::Memory;
-use aggro_replayer::estimate::{Agreement, Estimate, EstimateError, agreement};
+use aggro_replayer::estimate::{Agreement, EstimateError, agreement, estimated};
 use aggro_replayer::timeline::Timeline;
 use serde_json::{Value, json};
 
@@ -43,8 +43,7 @@ fn spans(report: &Agreement) -> Vec<String> {
 
 /// Guard's estimated table, highest first.
 fn table(lines: &[Value], seconds: u32) -> Vec<String> {
-    let estimate = Estimate::watched(&imported(lines), |_| ControlFlow::Continue(())).unwrap();
-    let mut timeline = estimate.timeline().clone();
+    let mut timeline = estimated(&imported(lines), |_| ControlFlow::Continue(())).unwrap();
     let world = timeline.world_at(Tick(seconds * timeline.tick_rate().per_second())).unwrap();
     let mut entries: Vec<_> = world.table(world.named("Guard").unwrap()).entries().collect();
     entries.sort_by_key(|entry| -entry.threat());
@@ -154,11 +153,8 @@ fn the_run_is_recorded_as_an_estimate_which_is_no_trace() {
 fn a_long_run_can_be_stopped_and_too_long_a_one_is_refused() {
     let until = |seconds| imported(&[hit(0, "Tank", 1), hit(seconds, "Tank", 1)]);
     let watch = |tick| if tick < Tick(500) { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
-    assert!(matches!(Estimate::watched(&until(86_400), watch), Err(EstimateError::Cancelled)));
-    assert!(matches!(
-        Estimate::watched(&until(86_401), |_| ControlFlow::Continue(())),
-        Err(EstimateError::TooLong)
-    ));
+    assert!(matches!(estimated(&until(86_400), watch), Err(EstimateError::Cancelled)));
+    assert!(matches!(estimated(&until(86_401), |_| ControlFlow::Continue(())), Err(EstimateError::TooLong)));
 }
 
 #[test]

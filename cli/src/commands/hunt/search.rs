@@ -20,6 +20,8 @@ use crate::{interrupt, output};
 const ROUND_RUNS: (usize, usize) = (2, 1024);
 /// A harness that prints something new at each crash would have no end of them.
 const CRASHES_KEPT: usize = 5;
+/// A harness counts as hung after five times its slowest fight so far, but never sooner than this.
+const LEAST_PATIENCE: Duration = Duration::from_millis(500);
 /// The steps of a progress bar that follows the clock.
 const BAR_STEPS: u64 = 1000;
 
@@ -91,7 +93,7 @@ impl<'a> Search<'a> {
             }
         }
         if let Some(slowest) = self.slowest {
-            self.hunt.judge.decider = self.with.impatient_decider(slowest);
+            self.hunt.judge.decider = self.with.decider_within((5 * slowest).max(LEAST_PATIENCE));
         }
         let cases: Vec<_> = smallest.into_values().filter(|case| self.admit(case)).collect();
         let shrunk = cases.par_iter().map(|case| self.shrink(case)).collect::<Result<Vec<_>>>()?;

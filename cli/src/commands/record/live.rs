@@ -17,7 +17,7 @@ use aggro_recorder::source::{LiveCommands, Scheduled, SourceError};
 use aggro_replayer::describe::{Clock, counted};
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Run;
+use super::run::Run;
 use crate::args::Text;
 use crate::{interrupt, output};
 

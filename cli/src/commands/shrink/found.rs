@@ -99,10 +99,10 @@ fn comment(shrunk: &Shrunk, path: &str, flags: &str) -> Result<String, fmt::Erro
         .flat_map(|text| text.lines())
         .try_for_each(|line| writeln!(text, "#   {}", Plain(line.trim())))?;
     if shrunk.is_minimal && !shrunk.scenario.commands().is_empty() {
-        writeln!(text, "# Taking out any one command makes the fault go.")?;
+        writeln!(text, "# The fault needs every one of these commands.")?;
     }
     let test = format!("aggro test {}{flags}", argument(path));
-    let until = if *code == FaultCode::Expectation { "its expectation holds" } else { "the fault is mended" };
+    let until = if *code == FaultCode::Expectation { "its expectation holds" } else { "the fault is fixed" };
     writeln!(text, "# This fails until {until}: {}\n", Plain(&test))?;
     Ok(text)
 }

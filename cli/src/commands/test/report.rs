@@ -6,19 +6,11 @@ use aggro_replayer::compare::{Held, Unmet};
 use aggro_replayer::describe::{Plain, Table, counted};
 use serde::Serialize;
 
+use crate::batch::Status;
+
 /// How many failing seeds the text names, and how many failures it explains.
 const SEEDS_NAMED: usize = 20;
 const FAILURES_EXPLAINED: usize = 3;
-
-#[derive(Clone, Copy, Default, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub(super) enum Verdict {
-    Passed,
-    Failed,
-    #[default]
-    Unknown,
-    Skipped,
-}
 
 #[derive(Default, Serialize)]
 pub(super) struct Report {
@@ -26,7 +18,7 @@ pub(super) struct Report {
     /// The file that has the `expect` entries, if that is another.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) expected_by: Option<String>,
-    pub(super) verdict: Verdict,
+    pub(super) verdict: Status,
     /// Why it could not run.
     pub(super) reason: Option<String>,
     pub(super) expectations: usize,
@@ -45,22 +37,22 @@ impl Report {
             (counted(self.expectations as u64, "expectation"), counted(self.runs.into(), "seed"));
         let failed = self.failed_seeds.len();
         match self.verdict {
-            Verdict::Passed if failed > 0 => {
+            Status::Passed if failed > 0 => {
                 format!("passed: {expectations}, each often enough, with {seeds}")
             }
-            Verdict::Passed if self.runs > 1 => format!("passed: {expectations}, with each of {seeds}"),
-            Verdict::Passed => format!("passed: {expectations}"),
-            Verdict::Failed if self.runs > 1 => {
+            Status::Passed if self.runs > 1 => format!("passed: {expectations}, with each of {seeds}"),
+            Status::Passed => format!("passed: {expectations}"),
+            Status::Failed if self.runs > 1 => {
                 let named: Vec<_> = self.failed_seeds.iter().take(SEEDS_NAMED).map(u64::to_string).collect();
                 let more = if failed > SEEDS_NAMED { " and more; --json lists them all" } else { "" };
                 format!("failed with {failed} of {seeds}: {}{more}", named.join(", "))
             }
-            Verdict::Failed => {
+            Status::Failed => {
                 let failed = self.failures.chunk_by(|one, next| one.entry == next.entry).count();
                 format!("failed: {failed} of {expectations}")
             }
-            Verdict::Unknown => "could not run".to_owned(),
-            Verdict::Skipped => "skipped: it has no `expect` entries".to_owned(),
+            Status::Unknown => "could not run".to_owned(),
+            Status::Skipped => "skipped: it has no `expect` entries".to_owned(),
         }
     }
 }
@@ -77,7 +69,7 @@ impl fmt::Display for Report {
             .iter()
             .for_each(|held| table.row([&held.line.to_string(), &held.rate.to_string(), &held.text]));
         write!(f, "\n{table:2}")?;
-        if self.verdict == Verdict::Passed {
+        if self.verdict == Status::Passed {
             return Ok(());
         }
         writeln!(f, "\nWith --seed {seed}:")?;

@@ -41,6 +41,9 @@ impl Fold {
         let (label, logged_hp) = (fields.get_if_ours("label"), fields.get::<Milli>("hp")?);
         let (source, target) = (self.actor_if_any(source.as_ref())?, self.actor(&target)?);
 
+        if amount.thousandths() % 1000 != 0 {
+            fields.set_aside("amount");
+        }
         let (amount, body) = (self.whole(amount), self.world.actor(target));
         let worked_out = body.hp().zip(body.max_hp()).filter(|_| !body.is_dead());
         let worked_out = worked_out.map(|(hp, full)| change(hp, amount).min(full));
@@ -53,7 +56,7 @@ impl Fold {
 
     /// The nearest whole hit points.
     pub(super) fn whole(&mut self, amount: Milli) -> i64 {
-        self.rounded_amounts += u64::from(amount.thousandths() % 1000 != 0);
+        self.rounded_amounts += u64::from((1..500).contains(&amount.thousandths()));
         (amount.thousandths() + 500).div_euclid(1000)
     }
 

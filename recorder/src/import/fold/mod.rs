@@ -200,10 +200,7 @@ impl Fold {
 
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         let rounded = (self.rounded_amounts > 0).then(|| {
-            format!(
-                "hit points are whole, so fractions were rounded in {} of the amounts",
-                self.rounded_amounts
-            )
+            format!("hit points are whole, so {} of the amounts were rounded to 0", self.rounded_amounts)
         });
         self.roster.warnings().chain(self.doubts.values().cloned()).chain(rounded)
     }

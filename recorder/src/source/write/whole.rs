@@ -1,6 +1,6 @@
 //! A whole scenario as text, with its repeats and its expectations.
 
-use std::io;
+use std::io::{self, Write};
 
 use aggro_core::Seconds;
 
@@ -17,7 +17,10 @@ impl Scenario {
         String::from_utf8_lossy(&text).into_owned()
     }
 
-    fn write_to(&self, out: Vec<u8>) -> io::Result<Vec<u8>> {
+    fn write_to(&self, mut out: Vec<u8>) -> io::Result<Vec<u8>> {
+        for (key, text) in self.setup.rules.declared.iter().flat_map(|own_ai| own_ai.entries()) {
+            writeln!(out, "{key} = {}", if key == "selector" { format!("{text:?}") } else { text })?;
+        }
         let mut writer = ScenarioWriter::new(out, &self.setup)?;
         for entry in &self.scheduled {
             writer.timed_command(times(entry).0, &entry.command)?;

@@ -1,9 +1,8 @@
 //! `no_finding`: the one check that needs a whole recording, because it asks `check`.
 
-use aggro_recorder::source::{Check, Expectation, Scenario, suggestion};
+use aggro_recorder::source::{Check, Expectation, suggestion};
 
 use super::Unmet;
-use crate::decider::{Decider, RunError};
 use crate::diagnose::{Code, Finding, Limits, check};
 use crate::timeline::Timeline;
 
@@ -17,19 +16,13 @@ fn asked(expectations: &[Expectation]) -> impl Iterator<Item = (usize, &Expectat
     })
 }
 
-/// Records the scenario's fight only if it has such a check.
-pub(in crate::compare) fn unmet_findings_by(
-    scenario: &Scenario,
-    decider: &Decider,
-) -> Result<Vec<Unmet>, RunError> {
-    if asked(scenario.expectations()).next().is_none() {
-        return Ok(Vec::new());
-    }
-    Ok(unmet_findings(scenario.expectations(), &decider.run(scenario)?))
+/// Whether there is such a check, so that the fight must be recorded.
+pub(super) fn needs_recording(expectations: &[Expectation]) -> bool {
+    asked(expectations).next().is_some()
 }
 
 pub(super) fn unmet_findings(expectations: &[Expectation], timeline: &Timeline) -> Vec<Unmet> {
-    if asked(expectations).next().is_none() {
+    if !needs_recording(expectations) {
         return Vec::new();
     }
     let report = check(timeline, &Limits::default(), ());

@@ -6,13 +6,13 @@ mod watch;
 use std::fmt;
 use std::path::Path;
 
-use aggro_core::{Name, Seconds, SetupError, Tick};
+use aggro_core::{Event, Name, Seconds, SetupError, Tick, World};
 use aggro_recorder::source::{Check, Expectation, Scenario};
 use serde::Serialize;
 
-use self::findings::unmet_findings;
-pub(super) use self::findings::unmet_findings_by;
-pub(super) use self::watch::{Watcher, wish_text};
+use self::findings::{needs_recording, unmet_findings};
+use self::watch::Watcher;
+pub(super) use self::watch::wish_text;
 use crate::decider::{Decider, RunError};
 use crate::describe::{Clock, Plain};
 use crate::diagnose::{Explanation, ScanError, explain};
@@ -67,26 +67,31 @@ pub fn unmet_expectations(scenario: &Scenario) -> Result<Vec<Unmet>, SetupError>
 
 /// [`unmet_expectations`], with any decider.
 pub fn unmet_by(scenario: &Scenario, decider: &Decider) -> Result<Vec<Unmet>, RunError> {
-    if decider.is_own() {
-        let timeline = decider.run(scenario)?;
-        return Ok(explained(unmet_in(scenario.expectations(), &timeline)?, &timeline));
-    }
-    let unmet = watch(scenario, decider)?;
+    let (unmet, recording) = watch(scenario, decider, |_, _| {})?;
     // What led up to a moment is in a recording alone. Should none be had, the moment's own facts stand.
-    let recording =
-        unmet.iter().find_map(|unmet| unmet.explanation.as_ref()).and_then(|_| decider.run(scenario).ok());
+    let is_wanted = unmet.iter().any(|unmet| unmet.explanation.is_some());
+    let recording = recording.or_else(|| is_wanted.then(|| decider.run(scenario).ok())?);
     Ok(recording.iter().fold(unmet, explained))
 }
 
 /// Whether [`unmet_by`] would give none, at less cost.
 pub fn meets_expectations(scenario: &Scenario, decider: &Decider) -> Result<bool, RunError> {
-    watch(scenario, decider).map(|unmet| unmet.is_empty())
+    watch(scenario, decider, |_, _| {}).map(|(unmet, _)| unmet.is_empty())
 }
 
-fn watch(scenario: &Scenario, decider: &Decider) -> Result<Vec<Unmet>, RunError> {
-    let mut watcher = Watcher::new(scenario.expectations());
-    decider.play(scenario, |events, world| watcher.observe(events, world))?;
-    Ok(watcher.finish(unmet_findings_by(scenario, decider)?))
+/// Runs a scenario once, and shows `also` every tick. Gives the checks that fail, and any recording that it made.
+pub(super) fn watch(
+    scenario: &Scenario,
+    decider: &Decider,
+    mut also: impl FnMut(&[Event], &World),
+) -> Result<(Vec<Unmet>, Option<Timeline>), RunError> {
+    let (entries, mut watcher) = (scenario.expectations(), Watcher::new(scenario.expectations()));
+    let recording = decider.play(scenario, needs_recording(entries), |events, world| {
+        watcher.observe(events, world);
+        also(events, world);
+    })?;
+    let findings = recording.iter().flat_map(|recording| unmet_findings(entries, recording)).collect();
+    Ok((watcher.finish(findings), recording))
 }
 
 /// The checks that fail in a recording, whose ticks the entries must be in. Each has the explanation

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use aggro_core::event::Refusal;
 use aggro_core::tree::{Condition, NodeId, NodeKind, NodeResult, Operand, Task, ThreatShare, Whom};
 use aggro_core::world::{NodeNote, TreeState};
 use aggro_core::{Actor, BattleTick, Milli, Name, Value, World};
@@ -25,7 +26,7 @@ pub fn node_note(world: &World, actor: &Actor, node: NodeId) -> Option<String> {
     let decided_alone =
         matches!(state.results.get(NodeId(node.0 + 1)), NodeResult::Idle | NodeResult::Halted);
     let read = match (&*kind, result) {
-        (NodeKind::RunOnce { .. }, _) if decided_alone => note.map(|_| "it has had its one run".to_owned()),
+        (NodeKind::RunOnce { .. }, _) if decided_alone => note.map(|note| one_run(world, note)),
         (NodeKind::Cooldown(time), NodeResult::Failure) if decided_alone => {
             Some(format!("its cooldown of {time}s ends at {}", when(BattleTick(note?.number? as u32))))
         }
@@ -91,6 +92,13 @@ pub(super) fn choice(world: &World, actor: &Actor, state: &TreeState, id: NodeId
     }
 }
 
+/// What became of the child of a `RunOnce`.
+pub(super) fn one_run(world: &World, note: &NodeNote) -> String {
+    let result = if note.number == Some(1) { "succeeded" } else { "failed" };
+    let ago = world.rules().tick_rate.duration_of(world.battle_tick().since(note.at));
+    format!("its one run {result} {ago}s ago")
+}
+
 fn roll(world: &World, note: &NodeNote, probability: Milli) -> Option<String> {
     let (roll, ago) = (Milli::from_thousandths(note.number?), world.battle_tick().since(note.at));
     let ago = clause(" ", (ago > 0).then(|| format!("{}s ago", world.rules().tick_rate.duration_of(ago))));
@@ -111,20 +119,21 @@ fn first_skill(actor: &Actor) -> Name {
 }
 
 fn failure(world: &World, actor: &Actor, task: &Task) -> Option<String> {
-    let refusal = match task {
-        Task::Attack => actor.cast_failure(&first_skill(actor)),
+    let (skill, refusal) = match task {
+        Task::Attack => (&first_skill(actor), actor.cast_failure(&first_skill(actor))?),
         Task::Cast { skill, on } if is_pick(world, on) && actor.ready_at(skill) <= world.battle_tick() => {
             return Some(nobody(on));
         }
-        Task::Cast { skill, .. } => actor.cast_failure(skill).or(actor.interrupted()),
+        Task::Cast { skill, .. } => (skill, actor.cast_failure(skill).or(actor.interrupted())?),
         Task::Chase(whom) | Task::KeepDistance { from: whom, .. } => return Some(nobody(whom)),
         Task::Write { value: Some(Operand::Key(key)), .. } => {
             return Some(format!("{} is not set", Plain(key)));
         }
         Task::Host(_) => return Some("the game answered so".to_owned()),
-        _ => None,
+        _ => return None,
     };
-    refusal.map(|refusal| refusal_phrase(refusal).to_owned())
+    let is_waiting = refusal == Refusal::Cooldown && actor.ready_at(skill) > world.battle_tick();
+    Some(if is_waiting { readiness(world, actor, skill) } else { refusal_phrase(refusal).to_owned() })
 }
 
 fn waiting(world: &World, actor: &Actor, task: &Task) -> Option<String> {
@@ -189,9 +198,10 @@ fn reading(world: &World, me: &Actor, condition: &Condition) -> Option<String> {
                 Figure::whole(full)
             ))
         }),
-        Condition::Within { who, distance } => {
-            about(who, &|other| Some(format!("{}; it asks for {distance} m or less", how_far(me, other)?)))
-        }
+        Condition::Within { who, distance: limit } => about(who, &|other| {
+            let [away, _] = Figure::compared([distance(me, other)?, *limit]);
+            Some(format!("{} is {away} m away; it asks for {limit} m or less", name(other)))
+        }),
         Condition::HasAura { who, aura, stacks, .. } => is(who, &|actor| {
             format!(
                 "has {} of {}; it asks for {stacks}",
@@ -239,7 +249,7 @@ fn held(world: &World, actor: &Actor, key: &Name) -> String {
 }
 
 fn how_far(me: &Actor, other: &Actor) -> Option<String> {
-    Some(format!("{} is {} m away", name(other), distance(me, other)?))
+    Some(format!("{} is {} m away", name(other), Figure(distance(me, other)?).rounded()))
 }
 
 fn readiness(world: &World, actor: &Actor, skill: &Name) -> String {

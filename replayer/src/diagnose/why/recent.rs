@@ -79,7 +79,7 @@ impl<'a> Recent<'a> {
             let time = situation.world.clock(self.blows.tick);
             explanation
                 .reasons
-                .push(format!("Its last blow, at {time}, hit {} and not its target.", Plain(victim)));
+                .push(format!("Its last attack, at {time}, hit {} and not its target.", Plain(victim)));
             explanation.acting_on = Some(victim.clone());
         }
         explanation

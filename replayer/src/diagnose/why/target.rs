@@ -162,7 +162,10 @@ fn why_none(explanation: &Explanation, situation: &Situation<'_>) -> String {
         _ if !explanation.contenders.is_empty() => "Nobody on its table can be chosen.".to_owned(),
         (.., Some(departure)) => format!("Its table is empty: {}.", departed(situation, departure).1),
         _ if situation.knows_threat() => "Its table is empty: nobody has gained threat on it.".to_owned(),
-        _ if !situation.knows_target() => "It has logged no switch by this time.".to_owned(),
+        _ if !situation.knows_target() => format!(
+            "It has logged no switch since it appeared at {}.",
+            situation.world.clock(situation.owner.spawned())
+        ),
         _ => format!("The trace does not log what {} compares.", name(situation.owner)),
     }
 }

@@ -7,7 +7,7 @@ use aggro_core::world::{Schedule, TreeState};
 use aggro_core::{Actor, Name, Seconds, World};
 use serde::Serialize;
 
-use super::readings::{choice, node_note};
+use super::readings::{choice, node_note, one_run};
 use crate::describe::{Plain, clause, path_text};
 use crate::diagnose::words::{Words, name};
 use crate::situation::Situation;
@@ -148,16 +148,16 @@ fn passed_over(tree: &Tree, state: &TreeState, parent: NodeId, taken: NodeId) ->
 fn not_tried(world: &World, actor: &Actor, state: &TreeState, id: NodeId) -> Option<String> {
     let tree = world.tree(state.tree);
     let parent = tree.node(tree.node(id).parent()?).kind();
-    let is_spent = |id| {
+    let spent = |id| {
         let skips = matches!(tree.node(id).kind(), NodeKind::RunOnce { then_skip: true, .. });
-        skips && actor.node_note(state.tree, id).is_some()
+        actor.node_note(state.tree, id).filter(|_| skips)
     };
-    match parent {
-        _ if is_spent(id) => node_note(world, actor, id),
-        NodeKind::Series { reactive: true, .. } if tree.subtree(id).any(is_spent) => {
-            Some("a RunOnce in it has had its one run, so it is skipped".to_owned())
+    match (parent, tree.subtree(id).find_map(spent)) {
+        _ if spent(id).is_some() => node_note(world, actor, id),
+        (NodeKind::Series { reactive: true, .. }, Some(note)) => {
+            Some(format!("a RunOnce in it is skipped: {}", one_run(world, note)))
         }
-        _ if tree.subtree(id).any(is_spent) => None,
+        (_, Some(_)) => None,
         _ => Some("a Fallback resumes at its running child; a ReactiveFallback would ask again".to_owned()),
     }
 }

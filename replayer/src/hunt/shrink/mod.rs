@@ -25,7 +25,7 @@ use crate::timeline::Timeline;
 pub struct Shrunk {
     /// The fault, as this fight shows it.
     pub fault: Fault,
-    /// The fight, with an `expect` entry that fails until the fault is mended.
+    /// The fight, with an `expect` entry that fails until the fault is fixed.
     pub scenario: Scenario,
     /// Its run, as far as that went.
     pub recording: Option<Timeline>,
@@ -33,20 +33,18 @@ pub struct Shrunk {
     pub repeats: bool,
     /// Whether shrinking reached its end, and was not stopped.
     pub is_minimal: bool,
-    /// How many fights were run.
-    pub trials: usize,
 }
 
 /// Shrinks `case` until that is done, or `stop` says so.
 pub fn shrink(case: &Case, judge: &Judge, stop: &dyn Fn() -> bool) -> Result<Shrunk, HuntError> {
     let Case { fault, scenario } = case.clone();
-    let judge = Judge { codes: vec![fault.code], ..judge.clone() };
+    let judge = Judge { decider: judge.decider.clone(), codes: vec![fault.code] };
     let mut shrinker = Shrinker {
         overrides: judge.decider.admitted_by(Overrides::default()),
         is_ours_sound: fault.code == FaultCode::Expectation
             && judge.decider.is_own()
             && passes_our_rules(&scenario),
-        best: Shrunk { fault, scenario, recording: None, repeats: false, is_minimal: false, trials: 0 },
+        best: Shrunk { fault, scenario, recording: None, repeats: false, is_minimal: false },
         judge,
         stop,
         tried: HashSet::new(),
@@ -140,7 +138,6 @@ impl Shrinker<'_> {
             return Err(Halt::Stopped);
         }
         let trial = trial.map_err(|error| Halt::Failed(error.into()))?;
-        self.best.trials += 1;
         let Some(fault) = trial.faults.into_iter().find(|fault| fault.repeats(self.fault())) else {
             return Ok(false);
         };

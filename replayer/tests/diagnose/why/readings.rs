@@ -33,7 +33,9 @@ fn each_node_says_what_it_read() {
         ("<Wait seconds='{pause}'/>", "`seconds` reads pause, which is not set"),
         ("<Cast skill='attack' who='@far'/>", "@far is nobody"),
         ("<Cooldown seconds='3'><AlwaysSuccess/></Cooldown>", "its cooldown of 3s ends at 3s"),
-        ("<RunOnce><AlwaysSuccess/></RunOnce>", "it has had its one run"),
+        ("<RunOnce><AlwaysSuccess/></RunOnce>", "its one run succeeded 0.5s ago"),
+        ("<RunOnce><AlwaysFailure/></RunOnce>", "its one run failed 0.5s ago"),
+        ("<Cast skill='attack'/>", "attack is ready at 1.5s"),
         (
             "<RandomBranch weights='0;4'><Die/><Flinch/></RandomBranch>",
             "it drew Flinch, which has a chance of 4 in 4",
