@@ -27,6 +27,7 @@ PLAIN_EVENTS = range(34, FIRST_COMMAND)
 FIRST_PLAIN_COMMAND = 91
 # These rows of a trace only add to the row beside them, and are no events of their own in the export.
 DETAILS = range(56, 63)
+RENAMED = {"scores": "score", "own_state": "state"}
 DISPELLED = 1
 FLOWS = ("battle", "paused", "result", "unloading")
 LIVES = ("death", "revive", "leave", "join", "despawn")
@@ -96,7 +97,7 @@ class World:
 
     def __init__(self, rules: Fields, stored: Fields | None = None) -> None:
         stored = stored or {"tick": 0, "battle_tick": 0, "flow": "battle", "trees": [], "actors": []}
-        self.rules = rules
+        self.rules: Fields = stored.get("rules", rules)
         self.tick: int = stored["tick"]
         self.battle_tick: int = stored["battle_tick"]
         self.flow: str = stored["flow"]
@@ -125,6 +126,8 @@ class World:
             return self.change_threat(kind, row)
         if kind == "tree_ticked":
             return self.tick_tree(row)
+        if kind == "tuned":
+            return self.tune(row["setup"])
         if kind == "spawn":
             spec = row["spec"]
             self.actors[row["actor"] : row["actor"] + 1] = [Actor(spec, spec["hp"], spec["hp"])]
@@ -172,14 +175,30 @@ class World:
             return {"kind": "off_screen" if row["off_screen"] else "on_screen"}
         if kind == "cast_ended":
             return {"kind": "cast_landed" if row["interrupted"] is None else "cast_interrupted"}
-        return {"kind": row["kind"]} if kind == "foreign" else {}
+        return {"kind": row["kind"] if kind == "foreign" else RENAMED.get(kind, kind)}
+
+    def tune(self, setup: Fields) -> Fields:
+        decay_before = [self.decay_so_far(actor) for actor in self.actors]
+        self.rules, changed = setup["rules"], {spec["name"]: spec for spec in setup["actors"]}
+        for actor, before in zip(self.actors, decay_before, strict=True):
+            spec = changed.get(actor.spec["name"], actor.spec)
+            if spec["hp"] != actor.spec["hp"]:
+                if actor.hp and self.rules["authority"] == "aggro":
+                    actor.hp = max(1, actor.hp + spec["hp"] - actor.spec["hp"])
+                actor.max_hp = max(spec["hp"], actor.hp or 0)
+            actor.spec = spec
+            for entry in actor.table.values():
+                entry.decay_then += self.decay_so_far(actor) - before
+        return {"actors": list(changed)}
+
+    def decay_so_far(self, owner: Actor) -> int:
+        rate = (self.rules["threat"] | owner.spec["threat"])["decay_per_second"]
+        rate = 0 if self.rules["authority"] == "trace" else round(float(rate) * 1000)
+        return int(rate * self.battle_tick // self.rules["tick_rate"])
 
     def change_threat(self, kind: str, row: Fields) -> Fields:
         owner = self.actors[row["owner"]]
-        rate = (self.rules["threat"] | owner.spec["threat"])["decay_per_second"]
-        rate = 0 if self.rules["authority"] == "trace" else round(float(rate) * 1000)
-        decay = rate * self.battle_tick // self.rules["tick_rate"]
-
+        decay = self.decay_so_far(owner)
         entry = owner.table.setdefault(row["source"], Entry())
         regular = significant(entry.regular - (decay - entry.decay_then))
         before = entry.total(regular)
