@@ -235,21 +235,3 @@ fn a_newline_in_the_name_of_a_file_is_escaped() {
         assert!(said.contains(r"two\nlines") && !said.contains("two\n"), "{said}");
     }
 }
-
-#[test]
-fn a_check_writes_a_report_with_the_findings_first() {
-    let folder = recorded(&["flapping", "boss"], "");
-    folder.write("tests/a.aggro", folder.read("boss.aggro"));
-    folder.write("tests/b.aggro", folder.read("flapping.aggro"));
-    let page = || String::from_utf8(folder.read("report.html")).unwrap();
-    assert_eq!(folder.expect(1, "check tests --html report.html").stdout, folder.run("check tests").stdout);
-    let places =
-        ["b.aggro</b>", "<p>Guard switched 30 times", "a.aggro</b>", "Warden"].map(|text| page().find(text));
-    assert!(places[0].is_some() && places.is_sorted(), "{places:?}");
-
-    folder.refuses("check tests --html report.html", "--force");
-    folder.refuses("check boss.aggro --html boss.aggro --force", "is also the input");
-    folder.write("tests/c.aggro", "no recording");
-    folder.expect(2, "check tests --html report.html --force --allow flapping");
-    assert!(page().contains("1 file could not be read") && !page().contains("Guard switched 30 times"));
-}

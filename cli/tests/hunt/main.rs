@@ -50,6 +50,7 @@ fn a_hunt_and_a_check_of_its_folder_write_reports() {
         "2 recordings: 1 with findings",
         "bad.aggro cannot be read",
         "flapping.aggro: 1 finding",
+        "<p>Guard switched",
         "a.aggro: no findings",
     ];
     let places = places.map(|words| check.find(words).unwrap_or_else(|| panic!("{words}")));
