@@ -87,7 +87,24 @@ impl Milli {
 pub(crate) fn mul_div(a: i64, b: i64, divisor: i64) -> i64 {
     match a.checked_mul(b) {
         Some(product) => product / divisor,
-        None => saturate(i128::from(a) * i128::from(b) / i128::from(divisor)),
+        None => wide_mul_div(a, b, divisor),
+    }
+}
+
+#[cold]
+fn wide_mul_div(a: i64, b: i64, divisor: i64) -> i64 {
+    saturate(i128::from(a) * i128::from(b) / i128::from(divisor))
+}
+
+/// The same as [`u64::isqrt`], and several times quicker.
+///
+/// The float is only a guess, which is off by one at most. So the result is the same on every machine.
+#[inline]
+pub(crate) fn square_root(square: u64) -> u64 {
+    let guess = ((square as f64).sqrt() as u64).min(u32::MAX.into());
+    match square.checked_sub(guess * guess) {
+        None => guess - 1,
+        Some(rest) => guess + u64::from(rest > 2 * guess),
     }
 }
 
@@ -339,6 +356,14 @@ mod tests {
         #[test]
         fn what_is_printed_reads_back(value in -i64::MAX..=i64::MAX) {
             prop_assert_eq!(thousandths(&Milli(value).to_string()), Ok(value));
+        }
+
+        #[test]
+        fn a_square_root_is_exact_on_both_sides_of_a_square(bits in any::<u32>(), shift in 0..32_u32) {
+            let square = u64::from(bits >> shift).pow(2);
+            for number in [square.saturating_sub(1), square, square + 1, !square] {
+                prop_assert_eq!(square_root(number), number.isqrt());
+            }
         }
     }
 }

@@ -1,6 +1,7 @@
 use serde::{Deserialize, Deserializer, Serialize, Serializer};
 
 use crate::Milli;
+use crate::number::square_root;
 
 /// A place: two coordinates on the ground and a height, in metres, each within [`Position::LIMIT`].
 ///
@@ -41,8 +42,9 @@ impl Position {
     }
 
     /// The millimetres to `other` along the axes, which the distance never exceeds.
+    #[inline]
     pub(crate) fn steps_to(self, other: Self) -> u64 {
-        self.0.iter().zip(other.0).map(|(mine, theirs)| u64::from(mine.abs_diff(theirs))).sum()
+        self.millimetres().into_iter().zip(other.millimetres()).map(|(a, b)| (a - b).unsigned_abs()).sum()
     }
 
     /// The place `distance` farther from `other` along the ground; along x if they coincide.
@@ -65,6 +67,12 @@ impl Position {
         self.0.map(i64::from)
     }
 
+    /// A place that is known to be within the limit, because it lies between two positions.
+    #[inline]
+    pub(crate) fn between_positions(millimetres: [i64; 3]) -> Self {
+        Self(millimetres.map(|coordinate| coordinate as i32))
+    }
+
     /// The nearest position within the limit.
     pub(crate) fn from_millimetres(coordinates: [i64; 3]) -> Self {
         let limit = Self::LIMIT.thousandths();
@@ -83,7 +91,7 @@ impl Squared {
     }
 
     pub(crate) fn root(self) -> Milli {
-        Milli::from_thousandths(self.0.isqrt() as i64)
+        Milli::from_thousandths(square_root(self.0) as i64)
     }
 }
 

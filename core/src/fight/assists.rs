@@ -31,7 +31,7 @@ impl Fight {
 
     /// Notes that an owner has gone from no target to `target`. Its allies hear of it on the next tick.
     pub(super) fn call_for_help(&mut self, caller: ActorId, target: ActorId) {
-        let is_helping = self.private.minds[caller.index()].opt_in().is_helping;
+        let is_helping = self.private.minds[caller].opt_in().is_helping;
         if self.world.actor(caller).spec().help_radius.is_some() && !is_helping {
             self.private.opt_in.calls.push((caller, target));
         }

@@ -137,7 +137,7 @@ impl Fight {
             (self.profiles[actor.index()], *self.mind(actor)) = (profile, Mind::default());
         } else {
             self.profiles.push(profile);
-            self.private.minds.push(Mind::default());
+            self.private.minds.grow_to(self.profiles.len());
         }
         self.has_pets |= spec.master.is_some();
         self.emit(Event::Spawn { actor, spec: Arc::clone(spec) });
@@ -194,6 +194,7 @@ impl Fight {
         self.place(actor, here.away_from(there.unwrap_or(here), distance));
     }
 
+    #[inline]
     pub(super) fn walk(&mut self, actor: ActorId, to: Position, leaf: Option<NodeId>) {
         self.emit(Event::Walk { actor, leg: Leg { to, head_start: 0, leaf, waypoint: None } });
     }

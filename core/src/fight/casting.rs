@@ -83,6 +83,8 @@ impl Fight {
         }
         if lands == now {
             self.release_effects(caster, id, target, leaf);
+        } else {
+            self.mind(caster).notes.quiet_until = now;
         }
         Ok(())
     }
@@ -100,6 +102,7 @@ impl Fight {
         let lands = now.after(self.world.rules().tick_rate.ticks_in(duration));
         let ready = self.world.actor(actor).ready_at(skill).max(now);
         self.emit(Event::Cast { actor, skill: skill.clone(), target, lands, ready, leaf: None });
+        self.mind(actor).notes.quiet_until = now;
         self.private.opt_in.reported_casts.extend((lands > now).then_some(actor));
     }
 

@@ -1,9 +1,10 @@
 //! Step 1: time passes.
 
 use super::Fight;
+use super::mind::Minds;
 use crate::event::{Leg, ThreatOp, ThreatReason};
-use crate::world::{Entry, Table, leg_length};
-use crate::{ActorId, Event, Flow, Milli};
+use crate::world::{Entry, leg_length};
+use crate::{ActorId, BattleTick, Event, Flow, Milli};
 
 impl Fight {
     pub(super) fn pass_time(&mut self) {
@@ -14,19 +15,8 @@ impl Fight {
         if self.world.has_auras() {
             self.end_auras(self.world.auras_run_out());
         }
-        let now = self.world.battle_tick();
         let [mut landing, mut aging] = [(); 2].map(|()| self.scratch.spare_lists.pop().unwrap_or_default());
-        for actor in self.world.actors() {
-            if actor.cast().is_some_and(|cast| cast.span.until <= now) {
-                landing.push(actor.id());
-            }
-            let has_aged = |table: Table<'_>| {
-                table.may_have_faded() || table.parts().iter().any(|part| part.until <= now)
-            };
-            if actor.is_owner() && has_aged(self.world.table(actor)) {
-                aging.push(actor.id());
-            }
-        }
+        self.list_due(&mut landing, &mut aging);
         aging.drain(..).for_each(|id| self.age_table(id));
         self.scratch.spare_lists.push(aging);
 
@@ -40,6 +30,25 @@ impl Fight {
         landing.drain(..).for_each(|id| self.land_cast(id));
         self.scratch.spare_lists.push(landing);
         self.land_due_effects();
+    }
+
+    /// Lists the actors whose cast lands now, and those whose table has something that ends.
+    fn list_due(&mut self, landing: &mut Vec<ActorId>, aging: &mut Vec<ActorId>) {
+        let (world, now, Minds { all, awake }) =
+            (&self.world, self.world.battle_tick(), &mut self.private.minds);
+        for &id in &*awake {
+            let quiet_until = &mut all[id.index()].notes.quiet_until;
+            if now < *quiet_until && !cfg!(debug_assertions) {
+                continue;
+            }
+            let actor = world.actor(id);
+            let (lands, ages) = (actor.cast().map(|cast| cast.span.until), world.next_ending_on_table(actor));
+            let due = lands.into_iter().chain(ages).min().unwrap_or(BattleTick(u32::MAX));
+            debug_assert!(due >= *quiet_until || now >= *quiet_until, "an actor was wrongly found quiet");
+            *quiet_until = due;
+            landing.extend(lands.is_some_and(|lands| lands <= now).then_some(id));
+            aging.extend(ages.is_some_and(|ages| ages <= now).then_some(id));
+        }
     }
 
     /// Takes off what has decayed away, and ends the temporary parts whose time is up.

@@ -64,6 +64,9 @@ impl Fight {
             let target = if let Recipients::Named([only]) = recipients { Some(only) } else { None };
             self.reject(order.actor, order.action, target, refusal);
         }
+        if let Ok(Some(id)) = actor {
+            self.wake_corpse(id);
+        }
         let mut outcome = None;
         let mut deliver =
             |fight: &mut Self, target: Result<Option<ActorId>, Refusal>, name: Option<&Name>| {
@@ -115,7 +118,7 @@ impl Fight {
     #[inline(never)]
     fn ask_pick(&mut self, asker: ActorId, name: &Name, roller: Roller) -> Option<Vec<ActorId>> {
         let (pick @ &Pick { count, .. }, actor) = (self.world.rules().pick(name)?, self.world.actor(asker));
-        let mut dice = self.private.minds[asker.index()].dice(self.setup.seed, actor, roller);
+        let mut dice = self.private.minds[asker].dice(self.setup.seed, actor, roller);
         let picked = Arc::new(pick.ask(&self.world, actor, count, |faces| dice.below(faces)));
         let ids = picked.names().map(|name| self.world.id_of(name)).collect();
         self.emit(Event::Picked { actor: asker, picked, leaf: None });

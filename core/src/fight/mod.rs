@@ -8,7 +8,7 @@
 //! 4. `thinking`: every tree that is due ticks. Leaves only state intents.
 //! 5. `acting`: the intents are carried out, in actor order.
 //!
-//! None of them changes the world but through [`Fight::emit`].
+//! No step visits the `corpses` that are at rest. None of them changes the world but through [`Fight::emit`].
 
 mod acting;
 mod assists;
@@ -18,8 +18,10 @@ mod casting;
 mod checkpoint;
 mod clock;
 mod commands;
+mod corpses;
 mod dice;
 mod gains;
+mod mind;
 mod overload;
 mod private;
 mod profile;
@@ -35,11 +37,12 @@ use std::sync::Arc;
 
 pub use checkpoint::Checkpoint;
 pub use dice::OwnDice;
+pub(crate) use mind::{Memory, Mind, Roller};
 pub use private::RestoreError;
-pub(crate) use private::{Memory, Mind, Roller};
 pub use profile::SetupError;
 pub(crate) use skills::{SkillBook, SkillId};
 
+use self::corpses::Corpses;
 use self::private::Private;
 use self::profile::Profile;
 use crate::tree::run::Intent;
@@ -88,6 +91,7 @@ pub struct Fight {
     has_pets: bool,
     /// Whether aggro makes the decisions. If not, steps 3 to 5 are left out.
     decides: bool,
+    corpses: Corpses,
     scratch: Scratch,
 }
 
@@ -131,6 +135,7 @@ impl Fight {
             acting: false,
             has_pets: false,
             decides: true,
+            corpses: Corpses::default(),
             scratch: Scratch::default(),
         };
         fight.check_setup()?;
@@ -164,6 +169,8 @@ impl Fight {
         if self.setup.end_on_defeat && self.world.flow() == Flow::Battle && self.world.is_a_side_dead() {
             self.change_flow(Flow::Result);
         }
+        self.wake_corpses(0);
+        let seen = self.step.events.len();
         if self.decides {
             self.choose_targets();
             if self.world.flow() == Flow::Battle {
@@ -172,6 +179,8 @@ impl Fight {
         }
         self.step.decided = self.step.events.len();
         self.carry_out_intents();
+        self.wake_corpses(seen);
+        self.put_corpses_to_rest();
         &self.step
     }
 
@@ -245,11 +254,12 @@ impl Fight {
     }
 
     fn mind(&mut self, id: ActorId) -> &mut Mind {
-        &mut self.private.minds[id.index()]
+        &mut self.private.minds[id]
     }
 
     fn own_dice(&mut self, id: ActorId, roller: Roller) -> OwnDice<'_> {
-        self.private.minds[id.index()].dice(self.setup.seed, self.world.actor(id), roller)
+        self.wake_corpse(id);
+        self.private.minds[id].dice(self.setup.seed, self.world.actor(id), roller)
     }
 
     /// Makes an actor's tree due at once.

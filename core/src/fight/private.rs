@@ -7,16 +7,15 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use serde::{Deserialize, Deserializer, Serialize, Serializer};
+use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::Xxh3Default;
 
 use super::casting::PendingEffect;
-use super::dice::{Dice, OwnDice};
-use super::settled::Notes;
+use super::dice::Dice;
+use super::mind::Minds;
 use super::{Fight, SetupError};
 use crate::feature::is_default;
-use crate::tree::{NodeId, Status};
-use crate::{Actor, ActorId, Extensions, Feature, Name, Setup, Tick, World};
+use crate::{ActorId, Extensions, Feature, Setup, World};
 
 /// Why a fight cannot go on from a snapshot.
 #[derive(Debug, thiserror::Error)]
@@ -38,9 +37,7 @@ pub(super) struct Private {
     pub(super) command_dice: Dice,
     pub(super) skill_dice: Dice,
     pub(super) effects: Vec<PendingEffect>,
-    /// One for each actor. Most are blank between ticks, and are left out.
-    #[serde(serialize_with = "store_minds", deserialize_with = "load_minds")]
-    pub(super) minds: Vec<Mind>,
+    pub(super) minds: Minds,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) opt_in: OptIn,
 }
@@ -70,178 +67,10 @@ impl Private {
             command_dice: Dice::new(seed, 0),
             skill_dice: Dice::new(seed, 1),
             effects: Vec::new(),
-            minds: Vec::new(),
+            minds: Minds::default(),
             opt_in: OptIn::default(),
         }
     }
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Mind {
-    /// Whether its tree is due whatever its schedule.
-    pub(super) woken: bool,
-    pub(super) news: News,
-    pub(super) memory: Option<Box<Memory>>,
-    #[serde(skip)]
-    pub(super) notes: Notes,
-}
-
-/// What has happened since an owner last chose its target.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct News {
-    pub(super) reset: bool,
-    pub(super) target_died: bool,
-    pub(super) target_left: bool,
-    pub(super) target_forgotten: bool,
-    pub(super) target_taunt_ended: bool,
-}
-
-#[derive(Debug, Default, Serialize, Deserialize)]
-pub(crate) struct Memory {
-    /// Who has taunted since the last choice of target.
-    pub(super) taunters: Vec<ActorId>,
-    /// Who has come out of hiding since then, and when.
-    pub(super) revealed: Vec<(ActorId, Tick)>,
-    /// Whose entries changed after the last choice, on its own tick.
-    pub(super) changed_late: Vec<ActorId>,
-    pub(super) answers: Vec<(Name, Status)>,
-    counters: Vec<(NodeId, u32)>,
-    leaf_states: Vec<(NodeId, Vec<u8>)>,
-    #[serde(default, skip_serializing_if = "is_default")]
-    pub(super) opt_in: OwnOptIn,
-}
-
-/// One actor's private state of features. Add fields at its end.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
-pub(super) struct OwnOptIn {
-    /// Whether a fixate forced its target at its last choice.
-    pub(super) was_fixated: bool,
-    /// Whether it has answered a call for help, and has no target yet.
-    pub(super) is_helping: bool,
-    /// How often its own dice have rolled, for each [`Roller`].
-    rolls: [u64; 2],
-}
-
-/// What an actor rolls for. The two roll apart, so that recorded commands roll the same whatever trees do.
-#[derive(Clone, Copy)]
-pub(crate) enum Roller {
-    Command,
-    SkillOrTree,
-}
-
-impl Mind {
-    pub(crate) fn memory(&mut self) -> &mut Memory {
-        self.memory.get_or_insert_default()
-    }
-
-    /// Takes the bytes that a node has stored. Unlike [`Memory::leaf_state`], it adds no entry to the state.
-    #[inline]
-    pub(crate) fn take_state(&mut self, node: NodeId) -> Vec<u8> {
-        let stored =
-            self.memory.as_mut().and_then(|memory| memory.leaf_states.iter_mut().find(|it| it.0 == node));
-        stored.map(|(_, bytes)| std::mem::take(bytes)).unwrap_or_default()
-    }
-
-    pub(super) fn opt_in(&self) -> OwnOptIn {
-        self.memory.as_ref().map(|memory| memory.opt_in).unwrap_or_default()
-    }
-
-    /// The own dice of `actor`, whose mind this is. Each life has new ones.
-    pub(crate) fn dice(&mut self, seed: u64, actor: &Actor, roller: Roller) -> OwnDice<'_> {
-        let stream = u64::from(actor.spawned().0) << 1 | roller as u64;
-        OwnDice::new(seed, actor.name(), stream, &mut self.memory().opt_in.rolls[roller as usize])
-    }
-
-    /// The latest answer for a `Host` leaf since its tree last ticked.
-    pub(crate) fn answer(&self, leaf: &Name) -> Option<Status> {
-        self.memory.as_ref()?.answers.iter().rfind(|(name, _)| name == leaf).map(|&(_, status)| status)
-    }
-
-    /// Whether anything has happened since its last choice of target that the next should know.
-    #[inline]
-    pub(super) fn has_news(&self) -> bool {
-        self.news != News::default() || self.memory.as_deref().is_some_and(Memory::has_news)
-    }
-
-    pub(super) fn forget_news(&mut self) {
-        self.news = News::default();
-        if let Some(memory) = &mut self.memory {
-            memory.taunters.clear();
-            memory.revealed.clear();
-            memory.changed_late.clear();
-        }
-    }
-
-    /// Forgets all that it holds for the nodes of its tree.
-    pub(super) fn forget_tree(&mut self) {
-        if let Some(memory) = &mut self.memory {
-            memory.answers.clear();
-            memory.counters.clear();
-            memory.leaf_states.clear();
-        }
-    }
-
-    fn is_blank(&self) -> bool {
-        !self.woken && self.news == News::default() && self.memory.as_deref().is_none_or(Memory::is_blank)
-    }
-}
-
-impl Memory {
-    pub(crate) fn counter(&mut self, node: NodeId) -> &mut u32 {
-        slot(&mut self.counters, node)
-    }
-
-    pub(crate) fn leaf_state(&mut self, node: NodeId) -> &mut Vec<u8> {
-        slot(&mut self.leaf_states, node)
-    }
-
-    fn has_news(&self) -> bool {
-        !(self.taunters.is_empty() && self.revealed.is_empty() && self.changed_late.is_empty())
-            || self.opt_in.was_fixated
-            || self.opt_in.is_helping
-    }
-
-    fn is_blank(&self) -> bool {
-        !self.has_news()
-            && is_default(&self.opt_in)
-            && self.answers.is_empty()
-            && self.counters.is_empty()
-            && self.leaf_states.is_empty()
-    }
-}
-
-fn slot<T: Default>(by_node: &mut Vec<(NodeId, T)>, node: NodeId) -> &mut T {
-    let place = by_node.binary_search_by_key(&node, |(node, _)| *node).unwrap_or_else(|place| {
-        by_node.insert(place, (node, T::default()));
-        place
-    });
-    &mut by_node[place].1
-}
-
-fn store_minds<S: Serializer>(minds: &[Mind], serializer: S) -> Result<S::Ok, S::Error> {
-    use serde::ser::SerializeSeq;
-
-    let stored = || (0_u32..).zip(minds).filter(|(_, mind)| !mind.is_blank());
-    let count = stored().count();
-    let mut sequence = serializer.serialize_seq(Some(count))?;
-    for (slot, Mind { woken, news, memory, .. }) in stored().take(count) {
-        // A buffer that is merely allocated is no state, and must not show in the hash.
-        sequence.serialize_element(&(
-            slot,
-            (woken, news, memory.as_deref().filter(|memory| !memory.is_blank())),
-        ))?;
-    }
-    sequence.end()
-}
-
-fn load_minds<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Mind>, D::Error> {
-    let mut minds = Vec::new();
-    for (id, mind) in Vec::<(ActorId, Mind)>::deserialize(deserializer)? {
-        minds.resize_with(minds.len().max(id.index() + 1), Mind::default);
-        minds[id.index()] = mind;
-    }
-    Ok(minds)
 }
 
 impl Fight {
@@ -289,7 +118,7 @@ impl Fight {
         }
         let belongs = *world.rules() == fight.setup.rules
             && world.trees() == fight.setup.trees
-            && private.minds.len() <= world.actors().len()
+            && private.minds.all.len() <= world.actors().len()
             && private
                 .opt_in
                 .calls
@@ -303,7 +132,7 @@ impl Fight {
             world.actors().iter().map(|actor| fight.profile_of(actor.spec())).collect::<Result<_, _>>()?;
         fight.has_pets = world.actors().iter().any(|actor| actor.spec().master.is_some());
         fight.private = private;
-        fight.private.minds.resize_with(world.actors().len(), Mind::default);
+        fight.private.minds.grow_to(world.actors().len());
         fight.next_tick = world.tick().after(1);
         fight.world = world;
         Ok(fight)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Fight, SkillId};
 use crate::tree::{Condition, NodeKind, Task, TreeId};
-use crate::{Action, ActorSpec, Authority, Measure, Name, SettingError, World};
+use crate::{Action, Actor, ActorSpec, Authority, Measure, Name, SettingError, World};
 
 /// Why a [`Setup`](crate::Setup) cannot run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -83,6 +83,14 @@ pub(super) enum Chooser {
     BuiltIn(Measure),
     /// The selector that its spec names.
     Users,
+}
+
+impl Profile {
+    /// The tree that `actor`, whose profile this is, runs now.
+    #[inline]
+    pub(super) fn tree_of(&self, actor: &Actor) -> Option<TreeId> {
+        self.tree.map(|tree| self.off_screen_tree.filter(|_| actor.is_off_screen()).unwrap_or(tree))
+    }
 }
 
 impl Fight {

@@ -5,30 +5,34 @@
 //! are measured only when their [`Leeway`] has run out. In doubt an owner is not settled, and a
 //! debug build has every owner choose, to prove that the settled ones need not have.
 
+use super::mind::Minds;
 use super::profile::{Chooser, Profile};
 use super::targeting::idle_state;
 use super::{Fight, Mind, SkillBook};
 use crate::event::State;
 use crate::world::{Leeway, Level};
-use crate::{Actor, ActorId, Choice, Measure, Position, World};
+use crate::{Actor, ActorId, BattleTick, Choice, Measure, Position, World};
 
-/// What an owner's last check found. It only saves work, and so is no state.
+/// What an actor's last checks found. It only saves work, and so is no state.
 #[derive(Debug, Default)]
 pub(super) struct Notes {
     /// While it lasts, the scores alone decide.
     pub(super) sources_valid: Leeway,
     /// The level of the target's entry, which saves a look at the table's rows.
     pub(super) target_level: Option<Level>,
+    /// Before this, no cast of its own lands and nothing on its table ends.
+    pub(super) quiet_until: BattleTick,
 }
 
 impl Fight {
     /// Lists the owners that are not settled, in order.
     pub(super) fn list_unsettled(&mut self, unsettled: &mut Vec<ActorId>) {
-        let everyone = self.world.actors().iter().zip(&self.profiles).zip(&mut self.private.minds);
-        for ((owner, profile), mind) in everyone {
-            let check = Check { world: &self.world, skills: &self.skills, owner, profile };
-            if profile.chooser.is_some() && !check.is_settled(mind) {
-                unsettled.push(owner.id());
+        let (world, Minds { all, awake }) = (&self.world, &mut self.private.minds);
+        for &id in &*awake {
+            let profile = &self.profiles[id.index()];
+            let check = Check { world, skills: &self.skills, owner: world.actor(id), profile };
+            if profile.chooser.is_some() && !check.is_settled(&mut all[id.index()]) {
+                unsettled.push(id);
             }
         }
     }

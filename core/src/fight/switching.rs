@@ -9,7 +9,7 @@ impl Fight {
     /// The first cause that applies.
     #[cold]
     pub(super) fn cause_of_switch(&self, id: ActorId, to: Option<ActorId>, is_fixated: bool) -> Cause {
-        let (owner, mind) = (self.world.actor(id), &self.private.minds[id.index()]);
+        let (owner, mind) = (self.world.actor(id), &self.private.minds[id]);
         let just_taunted = |to| mind.memory.as_ref().is_some_and(|memory| memory.taunters.contains(&to));
         let old = match owner.target() {
             _ if mind.news.reset => return Cause::Reset,
@@ -138,7 +138,7 @@ impl Scene<'_> {
 
     /// The latest change to the entry of `source`, if it came since the last choice and `counts`.
     fn recent_change(&self, source: &Actor, counts: impl Fn(&Touch) -> bool) -> Option<Tip> {
-        let (world, memory) = (&self.fight.world, &self.fight.private.minds[self.owner.id().index()].memory);
+        let (world, memory) = (&self.fight.world, &self.fight.private.minds[self.owner.id()].memory);
         let table = world.table(self.owner);
         let departure = || table.departures().iter().find(|departure| departure.source == *source.name());
         let change =
@@ -154,7 +154,7 @@ impl Scene<'_> {
     }
 
     fn revealed(&self, source: &Actor) -> Option<Tip> {
-        let memory = self.fight.private.minds[self.owner.id().index()].memory.as_ref()?;
+        let memory = self.fight.private.minds[self.owner.id()].memory.as_ref()?;
         let &(_, tick) = memory.revealed.iter().find(|(id, _)| *id == source.id())?;
         Some(Tip { tick, ..self.now(source, Trigger::Revealed, Milli::ZERO) })
     }

@@ -65,7 +65,7 @@ impl Fight {
     /// The target, unless it has died or left since the last choice: one that is back has no margin.
     #[inline]
     fn held_target(&self, id: ActorId) -> Option<ActorId> {
-        let news = self.private.minds[id.index()].news;
+        let news = self.private.minds[id].news;
         self.world.actor(id).target().filter(|_| !(news.target_died || news.target_left))
     }
 
@@ -176,7 +176,7 @@ impl Fight {
         blind.extend(self.world.listed_by(actor).iter().filter(|&&owner| is_hidden(&self.world, owner)));
         self.emit(Event::Hidden { actor, from, hidden: false });
         for owner in blind.drain(..).filter(|&owner| !is_hidden(&self.world, owner)) {
-            self.private.minds[owner.index()].memory().revealed.push((actor, self.world.tick()));
+            self.private.minds[owner].memory().revealed.push((actor, self.world.tick()));
         }
         self.scratch.spare_lists.push(blind);
     }

@@ -8,13 +8,12 @@ use crate::{ActorId, Event, Name, Value};
 
 impl Fight {
     pub(super) fn tick_trees(&mut self) {
-        for id in self.ids() {
-            let profile = &self.profiles[id.index()];
-            let Some(tree) = profile.tree else { continue };
+        for place in 0..self.private.minds.awake.len() {
+            let id = self.private.minds.awake[place];
             let actor = self.world.actor(id);
+            let Some(tree) = self.profiles[id.index()].tree_of(actor) else { continue };
             let on_schedule = self.world.is_due(actor);
-            if actor.is_present() && (on_schedule || self.private.minds[id.index()].woken) {
-                let tree = profile.off_screen_tree.filter(|_| actor.is_off_screen()).unwrap_or(tree);
+            if actor.is_present() && (on_schedule || self.private.minds[id].woken) {
                 if actor.tree().is_some_and(|last| last.tree != tree) {
                     self.halt_tree(id);
                 }
@@ -46,7 +45,7 @@ impl Fight {
         let first_skill = self.profiles[id.index()].first_skill;
         let last = actor.tree().filter(|last| last.tree == tree_id);
         let previous = last.map_or(&NodeResults::NONE, |last| &last.results);
-        let mind = &mut self.private.minds[id.index()];
+        let mind = &mut self.private.minds[id];
 
         let opening = tree.opening(actor, world.battle_tick());
         let is_cooling_down = || self.skills.get(first_skill).is_cooling_down(world, actor);
@@ -108,9 +107,7 @@ impl Fight {
     /// Halts whatever is running, so that the tree starts over when it next can.
     pub(super) fn halt_tree(&mut self, id: ActorId) {
         self.wake(id);
-        if let Some(memory) =
-            self.private.minds[id.index()].memory.as_mut().filter(|_| self.world.flow().is_over())
-        {
+        if let Some(memory) = self.private.minds[id].memory.as_mut().filter(|_| self.world.flow().is_over()) {
             memory.answers.clear();
         }
         let Some(last) = self.world.actor(id).tree().filter(|last| last.leaf.is_some()) else { return };

@@ -49,12 +49,15 @@ impl Fight {
     #[inline(always)]
     pub(super) fn record_threat(&mut self, change: ThreatChange) {
         let ThreatChange { owner, source, reason, op, .. } = change;
-        let count_sources = |fight: &Self| fight.world.actor(owner).source_count();
-        let sources = count_sources(self);
+        let (sources, fades_at) =
+            (self.world.actor(owner).source_count(), self.world.actor(owner).fades_at());
         self.emit(Event::Threat(change));
-        let (is_target, acting) = (self.world.actor(owner).target() == Some(source), self.acting);
-        let has_joined = count_sources(self) > sources;
-        let mind = self.mind(owner);
+        let (actor, mind) = (self.world.actor(owner), &mut self.private.minds[owner]);
+        let (is_target, has_joined) = (actor.target() == Some(source), actor.source_count() > sources);
+        let may_fade_sooner = fades_at.is_none() || actor.fades_at() < fades_at;
+        if may_fade_sooner || !matches!(op, ThreatOp::Add(_)) {
+            mind.notes.quiet_until = BattleTick(0);
+        }
         if has_joined || op == ThreatOp::Pin {
             mind.notes.sources_valid = Leeway::default();
         }
@@ -71,7 +74,7 @@ impl Fight {
             }
             _ => {}
         }
-        if acting {
+        if self.acting {
             mind.memory().changed_late.push(source);
         }
     }

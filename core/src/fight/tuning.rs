@@ -101,7 +101,7 @@ impl Fight {
         self.emit(Event::Tuned(Arc::new(tuning)));
 
         self.private.effects.retain(|effect| effect.is_in(&tuned.skills));
-        self.private.minds.iter_mut().for_each(|mind| mind.notes = Notes::default());
+        self.private.minds.all.iter_mut().for_each(|mind| mind.notes = Notes::default());
         self.has_pets = self.world.actors().iter().any(|actor| actor.spec().master.is_some());
         (self.setup, self.skills, self.profiles) = (tuned.setup, tuned.skills, tuned.profiles);
         Ok(())

@@ -53,7 +53,11 @@ impl Whom {
     /// Who that is, for a leaf of `me`. One who has left the fight is nobody.
     #[inline]
     pub fn resolve<'w>(&self, world: &'w World, me: &'w Actor) -> Option<&'w Actor> {
-        if let Self::Myself = self { Some(me) } else { self.other(world, me).map(|id| world.actor(id)) }
+        match self {
+            Self::Myself => Some(me),
+            Self::Target => me.target().map(|id| world.actor(id)).filter(|target| target.is_present()),
+            _ => self.other(world, me).map(|id| world.actor(id)),
+        }
     }
 
     fn other(&self, world: &World, me: &Actor) -> Option<ActorId> {

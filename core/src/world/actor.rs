@@ -6,13 +6,14 @@ use serde::{Deserialize, Serialize};
 use smallvec::SmallVec;
 
 use super::entries::Entries;
+use super::keyed::KeyedList;
 use super::logged::LoggedState;
 use super::notes::NodeNote;
 use super::walk::Walk;
 use super::{Departure, HeldAura, World};
 use crate::event::{Leg, Picked, Refusal, State, Switch};
 use crate::tree::{NodeId, NodeResults, TreeId};
-use crate::{ActorSpec, BattleTick, Name, Position, Span, ThreatSettings, Tick, Value};
+use crate::{ActorSpec, BattleTick, Milli, Name, Position, Span, ThreatSettings, Tick, Value};
 
 /// An actor's slot in a [`World`].
 ///
@@ -111,10 +112,10 @@ pub(super) struct Details {
     pub(super) spawned: Tick,
     pub(super) life_changed: Tick,
 
-    pub(super) keys: Vec<(Name, Value)>,
+    pub(super) keys: KeyedList<(Name, Value)>,
     pub(super) last_switch: Option<LastSwitch>,
     pub(super) departures: Vec<Departure>,
-    pub(super) cast_failures: Vec<(Name, Refusal)>,
+    pub(super) cast_failures: KeyedList<(Name, Refusal)>,
     pub(super) interrupted: Option<Refusal>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) auras: Vec<HeldAura>,
@@ -367,6 +368,12 @@ impl Actor {
         self.table.sources().len()
     }
 
+    /// The total decay at which an entry of its table next loses the last of its regular threat.
+    #[inline]
+    pub(crate) fn fades_at(&self) -> Option<Milli> {
+        self.table.fades_at
+    }
+
     /// Returns the actor that it attacks.
     pub fn target(&self) -> Option<ActorId> {
         self.target
@@ -423,7 +430,7 @@ impl Actor {
 
     /// Why a leaf last failed to cast `skill`, unless it has been cast since.
     pub fn cast_failure(&self, skill: &Name) -> Option<Refusal> {
-        self.details.cast_failures.iter().find(|(name, _)| name == skill).map(|&(_, reason)| reason)
+        self.details.cast_failures.get(skill).map(|&(_, reason)| reason)
     }
 
     /// When `skill` comes, or came, off its cooldown.

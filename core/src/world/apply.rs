@@ -14,7 +14,7 @@ use super::grid::Grid;
 use super::{Actor, ActorId, Cast, Departure, IdSet, LastSwitch, Presence, State, Touch, TreeState, World};
 use crate::event::{Cause, Event, LifeChange, Switch, ThreatChange, TreeTick};
 use crate::tree::{NodeId, NodeResults, Tree, TreeId};
-use crate::{ActorSpec, Authority, Flow, Name, Position, Span};
+use crate::{ActorSpec, Authority, Flow, Position, Span};
 
 /// Why an event, or a stored world, cannot be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -149,7 +149,7 @@ impl World {
                     Some((_, ready_at)) => *ready_at = *ready,
                     None => actor.cooldowns.push((skill.clone(), *ready)),
                 }
-                put(&mut actor.details.cast_failures, skill, None);
+                actor.details.cast_failures.put(skill, None);
                 actor.details.interrupted = None;
                 let span = Span { from: now, until: *lands };
                 let cast = || Cast { skill: skill.clone(), target: *target, span, began: tick, leaf: *leaf };
@@ -160,11 +160,11 @@ impl World {
                 (actor.cast, actor.details.interrupted) = (None, *interrupted);
             }
             Event::CastFailed { actor, skill, reason } => {
-                put(&mut self.actor_mut(*actor).details.cast_failures, skill, Some(*reason));
+                self.actor_mut(*actor).details.cast_failures.put(skill, Some(*reason));
             }
             Event::TreeTicked(tree_tick) => self.tick_tree(tree_tick),
             Event::Set { actor, key, value } => {
-                put(&mut self.actor_mut(*actor).details.keys, key, value.clone());
+                self.actor_mut(*actor).details.keys.put(key, value.clone());
             }
             Event::NodeNoted { actor, tree, node, number, whom } => {
                 self.note_node(*actor, (*tree, *node), *number, *whom);
@@ -194,15 +194,15 @@ impl World {
     }
 
     /// Puts an actor there, and keeps the index true.
+    #[inline(always)]
     pub(super) fn move_body(&mut self, id: ActorId, to: Position) {
-        let way = self.actor(id).position.map_or(Drift::OUT_OF_SIGHT, |from| from.steps_to(to));
-        if way > 0 {
+        if self.actor(id).position != Some(to) {
+            let way = self.index.grid.move_body(&mut self.state.actors[id.index()], to);
             self.index.drift.note_move(id, way);
-            self.change_body(id, |actor| actor.position = Some(to));
         }
     }
 
-    /// Changes where an actor is, or whether it is active, and keeps the grid true.
+    /// Changes whether an actor is active, and keeps the grid true.
     fn change_body(&mut self, id: ActorId, change: impl FnOnce(&mut Actor)) {
         let actor = &mut self.state.actors[id.index()];
         let from = Grid::cell_of(actor);
@@ -397,16 +397,5 @@ impl State {
         let nodes = self.trees.get(usize::from(tree.0)).ok_or(Inconsistent::UnknownNode)?.nodes().len();
         let fits = leaf.is_none_or(|leaf| leaf.index() < nodes) && results.fit(nodes);
         if fits { Ok(()) } else { Err(Inconsistent::UnknownNode) }
-    }
-}
-
-/// Sets or removes a key of a small map that keeps its order.
-#[inline]
-fn put<V>(map: &mut Vec<(Name, V)>, key: &Name, value: Option<V>) {
-    match (map.iter().position(|(name, _)| name == key), value) {
-        (Some(place), Some(value)) => map[place].1 = value,
-        (Some(place), None) => drop(map.remove(place)),
-        (None, Some(value)) => map.push((key.clone(), value)),
-        (None, None) => {}
     }
 }

@@ -21,7 +21,7 @@ impl<'w> Blackboard<'w> {
             "in_range" => Some(Value::Bool(actor.in_range())),
             "is_hit" => Some(Value::Bool(actor.is_hit(world.battle_tick()))),
             "is_dead" => Some(Value::Bool(actor.is_dead())),
-            _ => actor.keys().iter().find(|(name, _)| name == key).map(|(_, value)| value.clone()),
+            _ => actor.details.keys.get(key).map(|(_, value)| value.clone()),
         }
     }
 

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use super::keyed::{Keyed, KeyedList};
 use super::logged::OwnGain;
 use super::{ActorId, Breakdown, Part, Touch};
 use crate::event::{Gain, Ledger, Redirect, ThreatChange, ThreatOp, ThreatReason};
@@ -18,10 +19,13 @@ const NEGLIGIBLE: Milli = Milli::from_thousandths(10);
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct Entries {
-    pub(super) rows: Vec<Row>,
+    pub(super) rows: KeyedList<Row>,
     pub(super) parts: Vec<Part>,
     /// The total decay at which the first entry loses the last of its regular threat.
     pub(super) fades_at: Option<Milli>,
+    /// How many entries do so then.
+    #[serde(skip)]
+    next_to_fade: u32,
     #[serde(skip)]
     pub(super) highest: Level,
 }
@@ -61,6 +65,15 @@ pub(super) struct MoreHistory {
     /// The sum of what each caster's redirect has brought.
     pub(super) redirected: Vec<Redirect>,
     pub(super) last_gain: Option<(Tick, Arc<Gain>)>,
+}
+
+impl Keyed for Row {
+    type Key = ActorId;
+
+    #[inline]
+    fn key(&self) -> &ActorId {
+        &self.source
+    }
 }
 
 impl Row {
@@ -163,12 +176,12 @@ impl Entries {
     #[inline(always)]
     pub(super) fn apply(&mut self, change: &mut ThreatChange, now: Now) -> Membership {
         let ThreatChange { source, reason, op, .. } = *change;
-        let found = self.rows.iter().position(|row| row.source == source);
+        let found = self.rows.place_of(&source);
         let place = found.unwrap_or_else(|| self.add_row(source, reason, now));
         let row = &mut self.rows[place];
 
         let (level_before, regular_before) = (row.level(), row.regular_at(now.decay_so_far));
-        let before = row.total(regular_before);
+        let (before, had_regular) = (row.total(regular_before), row.regular > Milli::ZERO);
         let decayed = row.total(row.regular) - before;
         let regular = significant(match op {
             ThreatOp::Add(amount) => regular_before + amount,
@@ -205,25 +218,19 @@ impl Entries {
             self.highest = self.highest.max(level);
             return Membership::Same;
         }
-        // One who joins can only widen the extremes. A crowd joins one table in a single tick.
-        if found.is_none() && regular > Milli::ZERO {
-            self.fades_at = Some(self.fades_at.map_or(level.fades_at(), |at| at.min(level.fades_at())));
-            self.highest = self.highest.max(level);
-            return Membership::Joined;
-        }
         let membership = match found {
             _ if !stays => Membership::Left(self.rows.remove(place).history.last),
             Some(_) => Membership::Same,
             None => Membership::Joined,
         };
-        self.find_extremes();
+        self.move_extremes(had_regular.then_some(level_before), (regular > Milli::ZERO).then_some(level));
         membership
     }
 
     /// Notes the arithmetic of a gain on the entry of its source, or of a recipient with its `share`.
     #[cold]
     pub(super) fn note_gain(&mut self, id: ActorId, tick: Tick, gain: &Arc<Gain>, share: Option<&Redirect>) {
-        let Some(row) = self.rows.iter_mut().find(|row| row.source == id) else { return };
+        let Some(row) = self.rows.get_mut(&id) else { return };
         let more = row.history.more.get_or_insert_default();
         more.last_gain = Some((tick, Arc::clone(gain)));
         let Some(share) = share.filter(|share| share.amount > Milli::ZERO) else { return };
@@ -235,16 +242,34 @@ impl Entries {
 
     /// Keeps every entry's threat while the total decay, which was `before`, becomes `after`.
     pub(super) fn rebase_decay(&mut self, before: Milli, after: Milli) {
-        for row in &mut self.rows {
+        for row in self.rows.iter_mut() {
             row.decay_then = after - (before - row.decay_then).min(row.regular);
         }
         self.find_extremes();
     }
 
-    /// Brings `fades_at` and `highest` up to date.
+    /// Keeps `fades_at` and `highest` true when one entry's level changes. None is for no regular threat.
+    fn move_extremes(&mut self, from: Option<Level>, to: Option<Level>) {
+        if let Some(from) = from {
+            self.next_to_fade -= u32::from(self.fades_at == Some(from.fades_at()));
+            if self.next_to_fade == 0 || (from == self.highest && to < Some(from)) {
+                return self.find_extremes();
+            }
+        }
+        let Some(to) = to else { return };
+        if self.fades_at.is_none_or(|fades_at| to.fades_at() < fades_at) {
+            (self.fades_at, self.next_to_fade) = (Some(to.fades_at()), 0);
+        }
+        self.next_to_fade += u32::from(self.fades_at == Some(to.fades_at()));
+        self.highest = self.highest.max(to);
+    }
+
+    /// Works out `fades_at` and `highest` from every entry.
     pub(super) fn find_extremes(&mut self) {
         let levels = self.rows.iter().filter(|row| row.regular > Milli::ZERO).map(Row::level);
         self.fades_at = levels.clone().min().map(Level::fades_at);
+        self.next_to_fade =
+            levels.clone().filter(|level| self.fades_at == Some(level.fades_at())).count() as u32;
         self.highest = levels.max().unwrap_or_default();
     }
 
@@ -265,8 +290,7 @@ impl Entries {
             temporary: Milli::ZERO,
             pinned: false,
             history,
-        });
-        self.rows.len() - 1
+        })
     }
 }
 

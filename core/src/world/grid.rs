@@ -1,7 +1,8 @@
 //! Who is near a place, without a look at everyone.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::drift::Drift;
 use super::{Actor, ActorId};
 use crate::{Milli, Name, Position};
 
@@ -14,6 +15,8 @@ pub(super) type Cell = (i32, i32);
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
     cells: FxHashMap<Cell, Vec<Team>>,
+    /// The teams that have gained or lost a member on this tick.
+    pub(super) changed_teams: FxHashSet<Name>,
 }
 
 #[derive(Clone, Debug)]
@@ -26,12 +29,26 @@ impl Grid {
     /// The cell that `actor` belongs in, if any.
     #[inline]
     pub(super) fn cell_of(actor: &Actor) -> Option<Cell> {
-        let [x, y, _] = actor.position.filter(|_| actor.is_active())?.millimetres();
-        Some((cell_at(x), cell_at(y)))
+        actor.position.filter(|_| actor.is_active()).map(cell_with)
     }
 
+    /// Puts `actor` there, and returns the millimetres that it has gone, at most.
+    #[inline(always)]
+    pub(super) fn move_body(&mut self, actor: &mut Actor, to: Position) -> u64 {
+        let from = actor.position.replace(to);
+        let [former, cell] = [from, Some(to)].map(|position| position.map(cell_with));
+        if former != cell && actor.is_active() {
+            self.relocate(actor, former, cell);
+        }
+        from.map_or(Drift::OUT_OF_SIGHT, |from| from.steps_to(to))
+    }
+
+    #[inline(never)]
     pub(super) fn relocate(&mut self, actor: &Actor, from: Option<Cell>, to: Option<Cell>) {
         let Some(team) = &actor.team else { return };
+        if from.is_some() != to.is_some() {
+            self.changed_teams.insert(team.clone());
+        }
         if let Some(cell) = from {
             self.members(cell, team).retain(|&member| member != actor.id);
         }
@@ -45,6 +62,7 @@ impl Grid {
         let cell = Self::cell_of(actor);
         if let Some((cell, former)) = cell.zip(former) {
             self.members(cell, former).retain(|&member| member != actor.id);
+            self.changed_teams.insert(former.clone());
         }
         self.relocate(actor, None, cell);
     }
@@ -80,6 +98,13 @@ impl Grid {
     }
 }
 
+#[inline]
+fn cell_with(position: Position) -> Cell {
+    let [x, y, _] = position.millimetres();
+    (cell_at(x), cell_at(y))
+}
+
+#[inline]
 fn cell_at(millimetres: i64) -> i32 {
     (millimetres >> CELL_BITS) as i32
 }

@@ -198,8 +198,7 @@ impl World {
 
     fn name_last_change(&mut self, owner: ActorId, source: ActorId, words: &Name) {
         let rows = &mut self.state.actors[owner.index()].table.rows;
-        let Some(history) = rows.iter_mut().find(|row| row.source == source).map(|row| &mut *row.history)
-        else {
+        let Some(history) = rows.get_mut(&source).map(|row| &mut *row.history) else {
             return;
         };
         let (last, own) = (&history.last, &mut history.own_gains);

@@ -11,6 +11,7 @@ mod blackboard;
 mod drift;
 mod entries;
 mod grid;
+mod keyed;
 mod logged;
 mod notes;
 mod query;
@@ -179,16 +180,14 @@ impl World {
     pub fn advance_to(&mut self, tick: Tick) {
         let elapsed = tick.since(self.state.tick);
         self.state.tick = self.state.tick.after(elapsed);
-        self.index.drift.start_tick();
+        self.index.drift.note_walks(0);
+        self.index.grid.changed_teams.clear();
         if self.state.flow != Flow::Battle || elapsed == 0 {
             return;
         }
         self.state.battle_tick = self.state.battle_tick.after(elapsed);
         self.index.common_decay = self.decay_by(self.battle_tick(), self.rules().threat.decay_per_second);
-        // Backwards, because a walker that arrives leaves the set.
-        for walker in (0..self.index.walkers.0.len()).rev() {
-            self.follow_walk(self.index.walkers.0[walker]);
-        }
+        self.follow_walks();
     }
 
     pub(crate) fn walkers(&self) -> &[ActorId] {
@@ -211,6 +210,18 @@ impl World {
         }
         let rate = self.rules().tick_rate.per_second();
         Milli::from_thousandths(mul_div(per_second.thousandths(), tick.0.into(), rate.into()))
+    }
+
+    /// The first tick by which that much has decayed, if there is one.
+    fn tick_of_decay(&self, decay: Milli, per_second: Milli) -> Option<BattleTick> {
+        let unsigned = |number: Milli| u128::try_from(number.thousandths()).unwrap_or(0);
+        let ticks =
+            match (unsigned(decay) * u128::from(self.rules().tick_rate.per_second()), unsigned(per_second)) {
+                (0, _) => 0,
+                (_, 0) => return None,
+                (total, per_second) => total.div_ceil(per_second),
+            };
+        ticks.try_into().ok().map(BattleTick)
     }
 }
 

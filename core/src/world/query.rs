@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use super::{Actor, ActorId, Blackboard, Schedule, Side, Table, World};
 use crate::space::Squared;
-use crate::{Authority, Flow, Milli, Name};
+use crate::{Authority, BattleTick, Flow, Milli, Name};
 
 impl World {
     /// The threat table of `owner`.
@@ -23,6 +23,13 @@ impl World {
         let Some(tree) = actor.tree.as_ref().filter(|tree| tree.leaf.is_some()) else { return false };
         let scheduled = self.rules().authority != Authority::Trace && self.flow() == Flow::Battle;
         tree.recorded == self.tick() || (scheduled && self.is_due(actor))
+    }
+
+    /// When a temporary part next ends on the table of `owner`, or decay takes the last of an entry.
+    pub(crate) fn next_ending_on_table(&self, owner: &Actor) -> Option<BattleTick> {
+        let fades =
+            owner.fades_at().and_then(|decay| self.tick_of_decay(decay, owner.settings().decay_per_second));
+        self.table(owner).parts().iter().map(|part| part.until).chain(fades).min()
     }
 
     /// Whether the schedule of `actor` has its tree tick now.

@@ -4,7 +4,7 @@
 //! their teams differ and no group of [`Rules::allies`] lists both. They are **friendly** otherwise.
 //! In a trace a team may be unknown, and that actor is then neither.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::{Actor, Presence, World};
@@ -32,6 +32,10 @@ impl Alliances {
 
     pub(super) fn of(&self, team: &Name) -> u64 {
         self.0.get(team).copied().unwrap_or(0)
+    }
+
+    fn are_hostile(&self, one: &Name, other: &Name) -> bool {
+        one != other && self.of(one) & self.of(other) == 0
     }
 }
 
@@ -62,12 +66,17 @@ impl World {
         (me.team.as_ref() == Some(team) || is_allied()) == (side == Side::Allies)
     }
 
+    /// Whether a team that is hostile to any of `teams` has gained or lost a living member on this tick.
+    pub(crate) fn has_an_enemy_changed(&self, teams: &FxHashSet<Name>) -> bool {
+        let is_enemy = |changed| teams.iter().any(|team| self.index.alliances.are_hostile(team, changed));
+        self.index.grid.changed_teams.iter().any(is_enemy)
+    }
+
     /// Whether no two of the living are hostile, and an enemy of theirs is dead.
     ///
     /// Everyone counts for the team that it spawned in, so that mind control defeats no side.
     pub(crate) fn is_a_side_dead(&self) -> bool {
-        let alliances = &self.index.alliances;
-        let are_hostile = |a: &Name, b: &Name| a != b && alliances.of(a) & alliances.of(b) == 0;
+        let are_hostile = |one, other| self.index.alliances.are_hostile(one, other);
         let mut living: SmallVec<[&Name; 8]> = SmallVec::new();
         let is_alive = |actor: &&Actor| !actor.dead && actor.presence != Presence::Despawned;
         for team in self.actors().iter().filter(is_alive).filter_map(|actor| actor.spec.team.as_ref()) {

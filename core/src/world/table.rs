@@ -29,7 +29,7 @@ impl<'w> Table<'w> {
     /// The entry of `source`.
     #[inline]
     pub fn entry(self, source: ActorId) -> Option<Entry<'w>> {
-        self.entries().find(|entry| entry.source() == source)
+        self.owner.table.rows.get(&source).map(|row| Entry { row, decay_so_far: self.decay_so_far })
     }
 
     /// Every temporary part that is running, oldest first.
@@ -66,12 +66,6 @@ impl<'w> Table<'w> {
     #[inline]
     pub(crate) fn regular_beside_top(self, level: Level) -> (Milli, Milli) {
         (level.regular_at(self.decay_so_far), self.owner.table.highest.regular_at(self.decay_so_far))
-    }
-
-    /// Whether decay has taken the last regular threat of some entry.
-    #[inline]
-    pub(crate) fn may_have_faded(self) -> bool {
-        self.owner.table.fades_at.is_some_and(|fades_at| fades_at <= self.decay_so_far)
     }
 }
 

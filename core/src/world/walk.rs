@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{ActorId, World};
 use crate::event::Leg;
-use crate::number::mul_div;
-use crate::{BattleTick, Position};
+use crate::number::{mul_div, square_root};
+use crate::{BattleTick, Milli, Position, TickRate};
 
 const MICRO_PER_MILLI: i64 = 1000;
 
@@ -30,41 +30,80 @@ impl Walk {
             && self.leg.head_start >= 0
     }
 
-    fn after(&self, walked: i64) -> Micrometres {
-        let to = micrometres(self.leg.to);
+    /// How far an actor of this `speed` has walked by `now`.
+    #[inline(always)]
+    fn walked(&self, speed: Milli, now: BattleTick, rate: TickRate) -> i64 {
+        let per_second = speed.thousandths().max(0).saturating_mul(MICRO_PER_MILLI);
+        mul_div(per_second, now.since(self.began).into(), rate.per_second().into())
+            .saturating_add(self.leg.head_start)
+    }
+
+    /// How far along one axis it has come, before it arrives.
+    #[inline(always)]
+    fn progress(&self, axis: usize, walked: i64) -> i64 {
+        let way = micrometres(self.leg.to)[axis] - self.from[axis];
+        // Dividing is slow, and most walks are level.
+        if way == 0 || walked == 0 { 0 } else { mul_div(way, walked, self.length) }
+    }
+
+    #[inline(always)]
+    fn exact_place(&self, walked: i64) -> Micrometres {
         if walked >= self.length {
-            return to;
+            return micrometres(self.leg.to);
         }
-        if walked == 0 {
-            return self.from;
-        }
-        std::array::from_fn(|axis| self.from[axis] + mul_div(to[axis] - self.from[axis], walked, self.length))
+        let [x, y, z] = self.from;
+        [x + self.progress(0, walked), y + self.progress(1, walked), z + self.progress(2, walked)]
     }
 
     /// The position, rounded toward the start of the leg.
+    #[inline(always)]
     fn position_after(&self, walked: i64) -> Position {
         if walked >= self.length {
             return self.leg.to;
         }
-        let exact = self.after(walked);
-        Position::from_millimetres(std::array::from_fn(|axis| {
-            let start = self.from[axis] / MICRO_PER_MILLI;
-            start + (exact[axis] - start * MICRO_PER_MILLI) / MICRO_PER_MILLI
-        }))
+        Position::between_positions([
+            self.rounded(0, walked),
+            self.rounded(1, walked),
+            self.rounded(2, walked),
+        ])
+    }
+
+    #[inline(always)]
+    fn rounded(&self, axis: usize, walked: i64) -> i64 {
+        let (start, rest) = (self.from[axis] / MICRO_PER_MILLI, self.from[axis] % MICRO_PER_MILLI);
+        match self.progress(axis, walked) {
+            0 => start,
+            progress => start + (rest + progress) / MICRO_PER_MILLI,
+        }
+    }
+
+    /// Whether it is over. A patrol waits at its corner for the next leg.
+    fn is_done(&self, walked: i64) -> bool {
+        walked >= self.length && self.leg.waypoint.is_none()
     }
 }
 
 impl World {
     /// Starts a leg from exactly where the actor is. One whose position is unknown stays put.
+    #[inline(always)]
     pub(super) fn start_walk(&mut self, id: ActorId, leg: Leg) {
-        let actor = self.actor(id);
-        let exact = actor.walk.as_ref().map(|walk| walk.after(self.walked(id, walk)));
-        let Some(from) = exact.or(actor.position.map(micrometres)) else { return };
-        let walk = Walk { leg, from, length: length(from, micrometres(leg.to)), began: self.battle_tick() };
-        if self.state.actors[id.index()].walk.replace(walk).is_none() {
-            self.index.walkers.insert(id);
+        let (now, rate) = (self.battle_tick(), self.rules().tick_rate);
+        let actor = &mut self.state.actors[id.index()];
+        let from = match (&actor.walk, actor.position) {
+            (Some(walk), _) => walk.exact_place(walk.walked(actor.spec.speed, now, rate)),
+            (None, Some(position)) => {
+                self.index.walkers.insert(id);
+                micrometres(position)
+            }
+            (None, None) => return,
+        };
+        let walk = Walk { leg, from, length: length(from, micrometres(leg.to)), began: now };
+        let (position, is_done) = (walk.position_after(leg.head_start), walk.is_done(leg.head_start));
+        actor.walk = Some(walk);
+        self.move_body(id, position);
+        if is_done {
+            self.stop_walk(id);
         }
-        self.follow_walk(id);
     }
 
     pub(super) fn stop_walk(&mut self, id: ActorId) {
@@ -73,29 +112,32 @@ impl World {
         }
     }
 
-    /// Moves a walker to where it is now. A patrol waits at its corner for the next leg.
-    pub(super) fn follow_walk(&mut self, id: ActorId) {
-        let Some(walk) = &self.actor(id).walk else { return };
-        let walked = self.walked(id, walk);
-        let (position, done) =
-            (walk.position_after(walked), walked >= walk.length && walk.leg.waypoint.is_none());
-        self.move_body(id, position);
-        if done {
-            self.stop_walk(id);
+    /// Moves every walker to where it is now.
+    pub(super) fn follow_walks(&mut self) {
+        let (now, rate, mut longest) = (self.battle_tick(), self.rules().tick_rate, 0);
+        let (actors, grid) = (&mut self.state.actors[..], &mut self.index.grid);
+        let mut has_anyone_arrived = false;
+        for id in &self.index.walkers.0 {
+            let actor = &mut actors[id.index()];
+            let Some(walk) = &actor.walk else { continue };
+            let walked = walk.walked(actor.spec.speed, now, rate);
+            let (position, is_done) = (walk.position_after(walked), walk.is_done(walked));
+            longest = longest.max(grid.move_body(actor, position));
+            has_anyone_arrived |= actor.walk.take_if(|_| is_done).is_some();
         }
+        if has_anyone_arrived {
+            self.index.walkers.0.retain(|id| actors[id.index()].walk.is_some());
+        }
+        self.index.drift.note_walks(longest);
     }
 
     /// The micrometres that a patrol would have gone past the end of its leg, once it is there.
+    #[inline]
     pub(crate) fn overshoot(&self, id: ActorId) -> Option<i64> {
-        let walk = self.actor(id).walk.as_ref().filter(|walk| walk.leg.waypoint.is_some())?;
-        Some(self.walked(id, walk) - walk.length).filter(|&overshoot| overshoot >= 0)
-    }
-
-    fn walked(&self, id: ActorId, walk: &Walk) -> i64 {
-        let per_second = self.actor(id).spec.speed.thousandths().max(0).saturating_mul(MICRO_PER_MILLI);
-        let ticks = self.battle_tick().since(walk.began);
-        mul_div(per_second, ticks.into(), self.rules().tick_rate.per_second().into())
-            .saturating_add(walk.leg.head_start)
+        let actor = self.actor(id);
+        let walk = actor.walk.as_ref().filter(|walk| walk.leg.waypoint.is_some())?;
+        let walked = walk.walked(actor.spec.speed, self.battle_tick(), self.rules().tick_rate);
+        Some(walked - walk.length).filter(|&overshoot| overshoot >= 0)
     }
 }
 
@@ -104,11 +146,18 @@ pub(crate) fn leg_length(from: Position, to: Position) -> i64 {
     length(micrometres(from), micrometres(to))
 }
 
+#[inline]
 fn micrometres(position: Position) -> Micrometres {
     position.millimetres().map(|coordinate| coordinate * MICRO_PER_MILLI)
 }
 
+#[inline(always)]
 fn length(from: Micrometres, to: Micrometres) -> i64 {
-    let squared: u128 = (0..3).map(|axis| u128::from(from[axis].abs_diff(to[axis])).pow(2)).sum();
-    u64::try_from(squared).map_or_else(|_| squared.isqrt() as i64, |narrow| narrow.isqrt() as i64)
+    let [x, y, z] = [0, 1, 2].map(|axis| from[axis].abs_diff(to[axis]));
+    // Up to 2 km along each axis, the sum of the squares fits 64 bits.
+    if x | y | z < 1 << 31 {
+        square_root(x * x + y * y + z * z) as i64
+    } else {
+        [x, y, z].map(|way| u128::from(way).pow(2)).iter().sum::<u128>().isqrt() as i64
+    }
 }

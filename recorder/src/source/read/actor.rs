@@ -94,7 +94,7 @@ impl Reader {
             self.report.warn(fault.help("they are two teams, and so are hostile"));
         }
         self.teams.note(&team, field.span());
-        Some(team)
+        Some(self.teams.shared(team))
     }
 
     /// The key of a `set`.

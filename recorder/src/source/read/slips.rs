@@ -32,6 +32,11 @@ impl Uses {
         }
     }
 
+    /// The copy of `name` that was noted first. Every hit compares two teams, and shared names compare quickest.
+    pub(super) fn shared(&self, name: Name) -> Name {
+        self.by_name.get_key_value(&name).map_or(name, |(first, _)| first.clone())
+    }
+
     fn is_full(&self) -> bool {
         self.by_name.len() > Self::MOST
     }
