@@ -3,17 +3,23 @@
 //! Every row checks that both sides did the same work, and fails the run if not. A missed target
 //! does not: it is reported as missed.
 
+mod baseline;
 mod commands;
 mod crowd;
 mod encoding;
 mod game;
+mod growth;
 mod hunt;
+mod import;
 mod measure;
+mod memory;
 mod pacing;
+mod process;
 mod report;
 mod simulation;
 mod trees;
 mod viewer;
+mod workload;
 
 use std::path::PathBuf;
 
@@ -30,6 +36,9 @@ struct Args {
     /// The C# baseline's seed.dll, to be run with `dotnet`. Without it, its rows have no ratio
     #[arg(long)]
     baseline: Option<PathBuf>,
+    /// A checkout of release 1, whose viewer is then measured too
+    #[arg(long = "release-1")]
+    release_1: Option<PathBuf>,
     /// Run tiny fights, for the result checks alone
     #[arg(long)]
     quick: bool,
@@ -44,6 +53,8 @@ enum Group {
     Memory,
     Core,
     Commands,
+    Growth,
+    Import,
     Trees,
     Encoding,
     Pacing,
@@ -78,9 +89,11 @@ fn main() -> Result<()> {
             continue;
         }
         match group {
-            Group::Memory => commands::peak_memory(&mut bench),
-            Group::Core => simulation::against_baseline(&mut bench),
+            Group::Memory => memory::at_ten_times_the_length(&mut bench),
+            Group::Core => baseline::against_baseline(&mut bench),
             Group::Commands => commands::speed_and_size(&mut bench),
+            Group::Growth => growth::at_ten_times_the_size(&mut bench),
+            Group::Import => import::against_parsing(&mut bench),
             Group::Trees => trees::against_peers(&mut bench),
             Group::Encoding => encoding::against_peers(&mut bench),
             Group::Pacing => pacing::slowest_ticks(&mut bench),

@@ -1,82 +1,20 @@
-//! The core, alone and recording, beside the C# that users have today.
+//! What a tick costs in fights of other sizes and kinds.
 
-use std::path::Path;
-use std::process::Command;
-
+use aggro_core::Actor;
 use aggro_core::event::State;
 use aggro_core::world::Schedule;
-use aggro_core::{Actor, Event};
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
 
+use crate::Bench;
 use crate::crowd::{self, Crowd, TICK_RATE, scenario_of};
 use crate::measure::{medians, time};
-use crate::report::Target;
-use crate::{Bench, commands};
 
 const FRAME: f64 = 1.0 / 60.0;
 
 /// What every enemy must be doing at the end, so that a row measures what it claims.
 type Check = fn(&Actor) -> bool;
 
-pub fn against_baseline(bench: &mut Bench) -> Result<()> {
-    let crowd = Crowd::new(bench.scaled(1000), bench.scaled(600));
-    let (scenario, file) = (crowd.scenario()?, crowd.write_in(bench.scratch.path())?);
-    let (mut hits, mut switches) = (0, 0_u32);
-    crowd::run(&scenario, |events| {
-        // Only a guard's blow has a label: its skill's name.
-        hits +=
-            events.iter().filter(|event| matches!(event, Event::Damage { label: None, .. })).count() as u64;
-        switches += events.iter().filter(|event| matches!(event, Event::Switch(_))).count() as u32;
-    })?;
-    ensure!(hits == crowd.hits(), "aggro dealt {hits} hits, and the baseline deals {}", crowd.hits());
-
-    let [core, record, baseline] = medians(bench.rounds(), || {
-        let baseline =
-            bench.args.baseline.as_deref().map(|dll| run_baseline(dll, crowd, switches)).transpose()?;
-        Ok([
-            crowd::run(&scenario, |_| {})?.0,
-            commands::record(bench, &file)?.0.seconds,
-            baseline.unwrap_or(f64::NAN),
-        ])
-    })?;
-    let per_tick = |seconds| time(seconds / crowd.enemy_ticks());
-    let rows = [
-        ("The core alone, per enemy tick", per_tick(core), per_tick(baseline), core, 5.0),
-        ("`aggro record`, whole process, to disk", time(record), time(baseline), record, 2.0),
-    ];
-    for (what, ours, theirs, seconds, target) in rows {
-        match bench.args.baseline {
-            Some(_) => bench.report.ratio(
-                what,
-                &ours,
-                &format!("C#, recording nothing: {theirs}"),
-                baseline / seconds,
-                Target::AtLeast(target),
-            ),
-            None => bench.report.figure(what, &ours),
-        }
-    }
-    Ok(())
-}
-
-/// The seconds of the baseline's own loop, without the start of its runtime.
-fn run_baseline(dll: &Path, crowd: Crowd, our_switches: u32) -> Result<f64> {
-    let sizes = [crowd.guards, crowd.players, crowd.seconds].map(|size| size.to_string());
-    let output =
-        Command::new("dotnet").arg(dll).arg("bench").args(sizes).output().context("cannot run dotnet")?;
-    let line = String::from_utf8(output.stdout)?;
-    let figure = |unit| line.split(", ").find_map(|part| part.trim().strip_suffix(unit)?.parse::<f64>().ok());
-    let (seconds, switches) =
-        figure(" s").zip(figure(" switches")).with_context(|| format!("the baseline printed `{line}`"))?;
-    ensure!(
-        (f64::from(our_switches) / switches - 1.0).abs() <= 0.05,
-        "{our_switches} switches against the baseline's {switches}"
-    );
-    Ok(seconds)
-}
-
-/// What a tick costs in fights of other sizes and kinds.
 pub fn frames(bench: &mut Bench) -> Result<()> {
     let fighting: Check = |guard| guard.state() == State::Attack;
     for (guards, seconds) in [(30, 600), (bench.scaled(1000), 60), (bench.scaled(10_000), 20)] {

@@ -24,8 +24,7 @@ impl Roles {
                 Err(ScanError::Read(error)) => return Err(error.into()),
                 _ => return Err(EstimateError::Incomplete),
             };
-        let owners =
-            || survey.histories().filter(|it| it.has_target || it.was_taunted || it.has_threat());
+        let owners = || survey.histories().filter(|it| it.has_target || it.was_taunted || it.has_threat());
         Ok(Self {
             owners: owners().map(|owner| owner.name.clone()).collect(),
             owners_teams: owners().filter_map(|owner| owner.team.clone()).collect(),

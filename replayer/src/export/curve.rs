@@ -10,7 +10,6 @@ use aggro_core::world::Entry;
 use aggro_core::{ActorId, Event, Name, Seconds, Tick, TickRate, World};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-
 use super::Part;
 use crate::describe::Plain;
 use crate::diagnose::follow::{Observer, follow};

@@ -87,7 +87,10 @@ impl<'r> Audit<'r> {
     /// Whether its deeds plainly should have earned threat, and earned next to none.
     fn is_unpaid(&self) -> bool {
         let deeds = &self.reading.deeds;
-        !deeds.is_unclear && deeds.redirect.is_none() && self.earned > 0.0 && self.gains[1] < self.earned / 10.0
+        !deeds.is_unclear
+            && deeds.redirect.is_none()
+            && self.earned > 0.0
+            && self.gains[1] < self.earned / 10.0
     }
 
     fn variety(&self) -> &'static str {
