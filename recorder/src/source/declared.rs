@@ -1,6 +1,6 @@
 //! Configs and `--set` as what they declare of a game's own AI: for its trace, or for a scenario that it plays.
 
-use aggro_core::{Declared, Name, Setup};
+use aggro_core::{Declared, Measure, Name, Setup};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::document::{Entry, Node, Value};
@@ -43,10 +43,12 @@ impl Overrides {
 /// The rules that only a user's own AI can have. Under aggro's rules they are fixed, or have another key.
 pub(super) const OWN_AI_KEYS: &[&str] = &["selector", "think_interval", "taunt_forces"];
 
-/// Takes those out of a scenario. None if it has none.
+/// Takes those out of a scenario. None if they are aggro's own, so that a saved scenario runs with any decider.
 pub(super) fn take_own_ai_rules(root: &mut Node<'_>, report: &mut Report) -> Option<Declared> {
     let mut declared = Declared::default();
     take_keys(root, OWN_AI_KEYS, &mut declared, report);
+    declared.selector.take_if(|selector| *selector == Measure::Threat.as_str());
+    declared.taunt_forces.take_if(|forces| *forces);
     (declared != Declared::default()).then_some(declared)
 }
 

@@ -94,7 +94,7 @@ limits! {
     lost_casts: u32 = 4,
     /// Slow returns between two leaves, over `stuck_time` or longer, that make `tree_thrash`.
     swing_returns: u32 = 5,
-    /// Seconds of chasing with no blow that make `endless_chase`.
+    /// Seconds of chasing with no attack that make `endless_chase`.
     chase_time: Seconds = Seconds::from_millis(15_000),
     /// Seconds in combat with no damage that make `stuck_in_combat`.
     quiet_time: Seconds = Seconds::from_millis(20_000),

@@ -25,7 +25,7 @@ pub struct Pull {
     /// The enemy that took most damage.
     pub enemy: Name,
     /// How many enemies fought.
-    pub enemies: u64,
+    pub enemy_count: u64,
     /// The damage that the enemies took.
     pub damage: i64,
     /// It ended in this way.
@@ -124,7 +124,7 @@ impl Pull {
             end_tick,
             actors: fighters().map(|it| it.name.clone()).collect(),
             enemy: main.name.clone(),
-            enemies: enemies.len() as u64,
+            enemy_count: enemies.len() as u64,
             damage: enemies.iter().fold(0, |sum, it| it.damage_taken.saturating_add(sum)),
             outcome,
             enemy_tick: main.joined,
@@ -139,9 +139,9 @@ impl Pull {
 
     /// Who fought: `Ogre +2 against 4`.
     pub(super) fn sides(&self) -> String {
-        let more = (self.enemies > 1).then(|| Figure::count(self.enemies - 1));
+        let more = (self.enemy_count > 1).then(|| Figure::count(self.enemy_count - 1));
         let others =
-            Some(self.actors.len() as u64 - self.enemies).filter(|&count| count > 0).map(Figure::count);
+            Some(self.actors.len() as u64 - self.enemy_count).filter(|&count| count > 0).map(Figure::count);
         format!("{}{}{}", Plain(&self.enemy), clause(" +", more), clause(" against ", others))
     }
 }

@@ -29,7 +29,7 @@ pub struct SummaryTotals {
 #[derive(Clone, Debug, Serialize)]
 struct File {
     file: String,
-    length: Seconds,
+    duration: Seconds,
     outcomes: Vec<Outcome>,
     deaths: u64,
     findings: u64,
@@ -92,7 +92,7 @@ impl SummaryTotals {
                 .add(found.times, example(found.worst_time, &found.message, length));
         }
         let (deaths, findings) = (summary.deaths.len() as u64, summary.findings.len() as u64);
-        self.files.push(File { file: file.clone(), length: summary.length(), outcomes, deaths, findings });
+        self.files.push(File { file: file.clone(), duration: summary.length(), outcomes, deaths, findings });
     }
 
     fn write_recurring(
@@ -127,9 +127,9 @@ impl fmt::Display for SummaryTotals {
         let mut worst: Vec<_> = self.files.iter().collect();
         worst.sort_by_key(|file| Reverse((file.outcomes.contains(&Outcome::Wipe), file.findings)));
         let mut table = Table::new("<><>>");
-        for File { file, length, outcomes, deaths, findings } in worst.iter().take(ROWS) {
+        for File { file, duration, outcomes, deaths, findings } in worst.iter().take(ROWS) {
             let (deaths, findings) = (counted(*deaths, "death"), counted(*findings, "finding"));
-            table.row([file.clone(), rough(*length), pulls_phrase(outcomes.iter()), deaths, findings]);
+            table.row([file.clone(), rough(*duration), pulls_phrase(outcomes.iter()), deaths, findings]);
         }
         heading(f, "Recordings, with wipes and findings first", worst.len())?;
         write!(f, "{table:2}")?;

@@ -186,7 +186,7 @@ impl Detector for Loyalty {
                 let was_aimed =
                     self.cast.take().is_some_and(|(skill, on)| Some(&skill) == act.label && on == other.id());
                 if was_aimed || (act.is_deed && act.is_chosen && kin == "its master") {
-                    case.report_now(disloyal(case, "aimed a blow at", kin, other));
+                    case.report_now(disloyal(case, "aimed an attack at", kin, other));
                 }
             }
             ActKind::Heal => {}

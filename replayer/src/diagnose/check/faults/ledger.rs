@@ -127,7 +127,7 @@ impl<'r> Audit<'r> {
         } else {
             return None;
         };
-        let remedy = "Add a deed's threat in one place only: look for a handler that is registered twice. If this actor is meant to earn more, declare its threat_factor.";
+        let remedy = "Add the threat of a hit or a heal in one place only: look for a handler that is registered twice. If this actor is meant to earn more, declare its threat_factor.";
         Some(Draft::new(Code::ExcessThreat, message, remedy).of_variety(self.variety()))
     }
 
@@ -170,7 +170,7 @@ impl<'r> Audit<'r> {
             let (source, owner, time) = (world.actor(*source), name(case.actor), world.clock(ended.tick));
             let (variety, what) = if ended.by_death { ("death", format!("{} died", name(source))) } else { ("reset", format!("{owner} died or was reset")) };
             let message = format!(
-                "{} had {} threat on {owner} when {what} at {time}. It came back with {}, of which its deeds since explain {}.",
+                "{} had {} threat on {owner} when {what} at {time}. It came back with {}, of which its hits and heals since then explain {}.",
                 name(source),
                 figure(ended.threat),
                 figure(after),

@@ -84,9 +84,9 @@ codes! {
     CastNeverLands = ("cast_never_lands", PROVOKABLE),
     /// The actor is fixated on one, and targets another.
     FixateIgnored = ("fixate_ignored", BROKEN_RULE),
-    /// A deed is counted twice, or earns more threat than its factors give.
+    /// A hit or a heal is counted twice, or earns more threat than its factors give.
     ExcessThreat = ("excess_threat", BROKEN_RULE),
-    /// A deed's threat goes to the wrong actor.
+    /// The threat of a hit or a heal goes to the wrong actor.
     MisplacedThreat = ("misplaced_threat", BROKEN_RULE),
     /// Threat outlives a death or a reset.
     ThreatSurvives = ("threat_survives", BROKEN_RULE),
@@ -102,7 +102,7 @@ codes! {
     FriendlyTarget = ("friendly_target", BROKEN_RULE),
     /// The actor has a target, and does nothing about it.
     IdleWithTarget = ("idle_with_target", PROVOKABLE),
-    /// The actor chases or circles its target, and strikes no blow.
+    /// The actor chases or circles its target, and never attacks.
     EndlessChase = ("endless_chase", PROVOKABLE),
     /// The actor stays in combat, and nothing happens.
     StuckInCombat = ("stuck_in_combat", PROVOKABLE),

@@ -322,7 +322,7 @@ impl Facts for Chase {
             String::new()
         };
         let message = format!(
-            "{} {verb} {}{way}, came no nearer, and struck no blow.",
+            "{} {verb} {}{way}, came no nearer, and never attacked.",
             name(case.actor),
             Plain(&self.target_name)
         );
