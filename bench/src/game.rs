@@ -19,8 +19,7 @@ pub fn from_csharp(bench: &mut Bench) -> Result<()> {
     }
     let script = Path::new(env!("CARGO_MANIFEST_DIR")).join("../bindings/benchmark");
     let library = bench.args.aggro.parent().context("the binary is in no folder")?;
-    let output =
-        Command::new(script).arg(library).arg("60").output().context("cannot run bindings/benchmark")?;
+    let output = Command::new(script).arg(library).output().context("cannot run bindings/benchmark")?;
     ensure!(
         output.status.success(),
         "bindings/benchmark needs Mono: {}",
