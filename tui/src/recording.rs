@@ -11,14 +11,14 @@ use aggro_replayer::timeline::{Gap, Obstacle, Refresh, Timeline};
 
 use crate::scale::Extent;
 use crate::scan::overview::Overview;
+use crate::scan::rates::Earlier;
 use crate::scan::survey::{self, Part, Readers};
 use crate::work::{Fault, Job, Stop, Waker};
 
 pub(crate) struct Recording {
     pub(crate) title: String,
     pub(crate) timeline: Timeline,
-    /// Seeks a little behind `timeline`, so that in playback both only step forward.
-    pub(crate) earlier: Timeline,
+    pub(crate) earlier: Earlier,
     pub(crate) overview: Overview,
     pub(crate) survey: Survey,
     /// In order of time.
@@ -91,7 +91,7 @@ impl Recording {
     pub(crate) fn titled(title: String, timeline: Timeline, waker: &Waker) -> Self {
         Self {
             title,
-            earlier: timeline.clone(),
+            earlier: Earlier::new(&timeline),
             timeline,
             overview: Overview::default(),
             survey: Survey::default(),
@@ -138,7 +138,7 @@ impl Recording {
         let refresh = self.timeline.refresh()?;
         match refresh {
             Refresh::Unchanged => {}
-            Refresh::Grown => self.earlier = self.timeline.clone(),
+            Refresh::Grown => self.earlier = Earlier::new(&self.timeline),
             Refresh::Replaced => *self = Self::titled(self.title.clone(), self.timeline.clone(), &self.waker),
         }
         Ok(refresh)

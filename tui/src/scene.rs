@@ -8,17 +8,18 @@ use aggro_core::{Actor, Event, Measure, Name, Tick, Value, World};
 use aggro_replayer::diagnose::{Explanation, Standing};
 use aggro_replayer::rules::KnownRules;
 use aggro_replayer::situation::Situation;
-use aggro_replayer::timeline::{SeekError, Timeline};
+use aggro_replayer::timeline::SeekError;
 
 use crate::paint::theme::{Colours, Palette};
 use crate::recording::Recording;
 use crate::scale::same_time;
+use crate::scan::rates::Rates;
 
 /// In a fight of up to this many actors every name is coloured, and else those of one table.
 const SMALL_CAST: usize = 48;
 
 pub(crate) struct Scene {
-    pub(crate) world: World,
+    pub(crate) world: Arc<World>,
     rules: Arc<KnownRules>,
     pub(crate) events: Vec<Event>,
     pub(crate) palette: Palette,
@@ -32,6 +33,8 @@ pub(crate) struct Scene {
 /// The watched actor's threat table, as logged or as estimated.
 pub(crate) struct Table {
     pub(crate) standings: Vec<Standing>,
+    /// The place of each source among them.
+    places: HashMap<Name, usize>,
     pub(crate) measure: Option<Measure>,
     pub(crate) estimated: bool,
 }
@@ -49,11 +52,10 @@ impl Scene {
             Some(keys.map(|(key, value)| (key.to_owned(), value)).collect())
         });
         let moment = recording.timeline.at(tick)?;
-        let (world, events) = (moment.world.clone(), moment.events.to_vec());
+        let (world, events) = (Arc::new(moment.world.clone()), moment.events.to_vec());
         let actor = watched.and_then(|name| world.named(name));
         let rules = recording.overview.rules.clone();
-        let explanation =
-            actor.map(|actor| explain(&Situation::of(&world, actor, &rules), &mut recording.earlier));
+        let explanation = actor.map(|actor| Explanation::in_situation(&Situation::of(&world, actor, &rules)));
         let table = actor.zip(explanation.as_ref()).and_then(|(actor, explanation)| {
             match &mut recording.estimate.result {
                 None => Some(Table::of(explanation, false)),
@@ -61,7 +63,8 @@ impl Scene {
                     let then = same_time(tick, world.rules().tick_rate, estimate.timeline.tick_rate());
                     let world = estimate.timeline.world_at(then.min(estimate.timeline.last_tick())).ok()?;
                     let situation = Situation::declared(world, world.named(actor.name())?);
-                    let mut estimated = explain(&situation, &mut estimate.earlier);
+                    let mut estimated =
+                        Explanation::in_situation(&situation).with_rates(&situation, &mut estimate.earlier);
                     // The game's target comes first, however the estimate ranks it.
                     estimated
                         .contenders
@@ -72,6 +75,16 @@ impl Scene {
         });
         let palette = palette(&world, actor, table.as_ref(), &recording.overview.colours);
         Ok(Self { world, rules, events, palette, explanation, table, keys_before })
+    }
+
+    /// Gives the table its threat per second. Until that of this tick is read, that of a tick close by will do.
+    pub(crate) fn show_rates(&mut self, rates: &Rates) {
+        let is_close = rates.tick.0.abs_diff(self.world.tick().0) < self.world.rules().tick_rate.per_second();
+        if let Some(table) = self.table.as_mut().filter(|table| is_close && !table.estimated) {
+            for standing in &mut table.standings {
+                standing.per_second = rates.per_second.get(&standing.source).copied();
+            }
+        }
     }
 
     /// The watched actor.
@@ -99,16 +112,14 @@ impl Scene {
 
 impl Table {
     fn of(explanation: &Explanation, estimated: bool) -> Self {
-        Self { standings: explanation.contenders.clone(), measure: explanation.measure, estimated }
+        let standings = explanation.contenders.clone();
+        let places = standings.iter().map(|standing| standing.source.clone()).zip(0..).collect();
+        Self { standings, places, measure: explanation.measure, estimated }
     }
 
     pub(crate) fn standing(&self, name: &Name) -> Option<&Standing> {
-        self.standings.iter().find(|standing| standing.source == *name)
+        self.places.get(name).map(|&place| &self.standings[place])
     }
-}
-
-fn explain(situation: &Situation<'_>, earlier: &mut Timeline) -> Explanation {
-    Explanation::in_situation(situation).with_rates(situation, earlier)
 }
 
 fn party<'w>(world: &'w World, watched: Option<&'w Actor>, table: Option<&Table>) -> Vec<&'w Actor> {

@@ -14,6 +14,7 @@ mod common;
 mod export;
 mod faces;
 mod fit;
+mod memory;
 mod names;
 mod own_words;
 mod properties;

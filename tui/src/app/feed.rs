@@ -116,7 +116,7 @@ impl App {
         self.move_to(convert(self.cursor));
         self.travel.job.cancel();
         (self.scene_basis, self.pick, self.anchor) = (None, None, None);
-        self.lost_cast = Reading::new(&self.waker);
+        (self.rates, self.lost_cast) = (Reading::new(&self.waker), Reading::new(&self.waker));
         (self.log, self.curve) = (Reading::new(&self.waker), Reading::new(&self.waker));
     }
 }

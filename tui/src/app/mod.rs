@@ -40,6 +40,7 @@ use crate::recording::{Recording, Study};
 use crate::scale::{Extent, Scale, same_time};
 use crate::scan::curve::Curve;
 use crate::scan::log::Log;
+use crate::scan::rates::Rates;
 use crate::scene::Scene;
 use crate::tuning::Tuning;
 use crate::view::{Prompt, View};
@@ -96,6 +97,7 @@ pub(crate) struct App {
     scene_basis: Option<(Tick, Option<Name>)>,
     log: Reading<Filter, Log>,
     curve: Reading<Name, Curve>,
+    rates: Reading<Name, Rates>,
     /// Its subject is an actor and the tick of its latest loss, and its result has the tick that was explained.
     lost_cast: Reading<(Name, Option<Tick>), (Tick, Option<LostCast>)>,
     waker: Waker,
@@ -152,6 +154,7 @@ impl App {
             scene_basis: None,
             log: Reading::new(waker),
             curve: Reading::new(waker),
+            rates: Reading::new(waker),
             lost_cast: Reading::new(waker),
             waker: waker.clone(),
         }
@@ -247,7 +250,10 @@ impl App {
     }
 
     pub(crate) fn is_reading(&self) -> bool {
-        self.log.job.is_running() || self.curve.job.is_running() || self.lost_cast.job.is_running()
+        self.log.job.is_running()
+            || self.curve.job.is_running()
+            || self.rates.job.is_running()
+            || self.lost_cast.job.is_running()
     }
 
     fn rate(&self) -> TickRate {

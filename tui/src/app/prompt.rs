@@ -65,7 +65,7 @@ impl App {
     /// in a fight at the cursor, then the main enemies.
     fn actors_matching(&self, typed: &str) -> Vec<Name> {
         let (survey, typed) = (&self.shown.survey, typed.trim());
-        let world = self.scene.as_ref().ok().map(|scene| &scene.world);
+        let world = self.scene.as_ref().ok().map(|scene| &*scene.world);
         let named =
             world.and_then(|world| aggro_replayer::describe::find_actor(world, typed).ok()).map(Actor::name);
         let words = typed.to_lowercase();

@@ -1,5 +1,7 @@
 //! What the panels need of the ticks around the cursor. It is read on other threads.
 
+use std::sync::Arc;
+
 use aggro_core::{Name, Tick};
 use aggro_replayer::diagnose::explain;
 use aggro_replayer::survey::Incident;
@@ -55,6 +57,7 @@ impl App {
             self.log.job.start(move |stop| log::read(&timeline, &filter, cursor, stop));
         }
         let Some(owner) = self.watched.clone() else { return Ok(()) };
+        self.update_rates(&owner)?;
         let extent = self.chart_extent();
         let subject =
             curve::Subject { owner: owner.clone(), extent, fighters: self.fighters(&owner, extent) };
@@ -69,6 +72,18 @@ impl App {
             // A tick that cannot be explained has its own message in the headline.
             let mut read = move || explain(&mut timeline, cursor, &owner, None).ok()?.lost_cast;
             self.lost_cast.job.start(move |_| Ok((cursor, read())));
+        }
+        Ok(())
+    }
+
+    fn update_rates(&mut self, owner: &Name) -> Result<(), Fault> {
+        let is_due = self.rates.is_due(owner.clone(), |rates| rates.tick == self.cursor)?;
+        let Ok(scene) = &mut self.scene else { return Ok(()) };
+        self.rates.result.iter().for_each(|rates| scene.show_rates(rates));
+        if is_due {
+            let (earlier, world, owner) =
+                (self.shown.earlier.clone(), Arc::clone(&scene.world), owner.clone());
+            self.rates.job.start(move |_| Ok(earlier.read(&world, &owner)));
         }
         Ok(())
     }

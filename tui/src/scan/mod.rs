@@ -4,6 +4,7 @@ pub(crate) mod curve;
 pub(crate) mod find;
 pub(crate) mod log;
 pub(crate) mod overview;
+pub(crate) mod rates;
 pub(crate) mod survey;
 
 use std::ops::RangeInclusive;

@@ -191,3 +191,21 @@ fn punctuation_from_an_input_method_works_as_its_key_does() {
     assert_eq!(fight().answer("：", "0：12。4").cursor(), Tick(248));
     assert_shows(fight().answer("f", "火球（大）"), "Events: 火球（大）");
 }
+
+#[test]
+fn threat_per_second_is_read_after_the_first_frame_and_is_never_that_of_a_far_tick() {
+    let scenario = r#"
+        duration = 40
+        actors = [{ name = "Guard", team = "keep", hp = 9000, tree = "guard" }, { name = "Tank", team = "party", hp = 9000 }]
+        commands = [
+          { at = 0, every = 1, until = 20, actor = "Tank", do = "damage", target = "Guard", amount = 24 },
+        ]"#;
+    let mut viewer = open(Viewer::new(recorded(scenario, &[])).at(Tick(200)));
+    assert_shows(&viewer, "+20/s");
+
+    viewer.seek(Tick(201)).frame();
+    assert_shows(&viewer, "+20/s");
+    viewer.settle().seek(Tick(700)).frame();
+    assert_lacks(&viewer, "/s");
+    assert_shows(viewer.settle(), "-4/s");
+}

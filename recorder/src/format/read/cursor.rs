@@ -203,7 +203,9 @@ impl Cursor {
         if tick.after(1) < self.end || tick <= self.chain.next_tick {
             return Ok(tick.after(1) >= self.end);
         }
-        Ok(self.reader.keyframe_before(tick)?.is_none_or(|keyframe| keyframe.offset <= self.chain.offset))
+        // A keyframe takes about as long to decode as steps of its size do.
+        let is_close = |keyframe: Frame| keyframe.offset <= self.chain.offset + keyframe.head.frame_len();
+        Ok(self.reader.keyframe_before(tick)?.is_none_or(is_close))
     }
 
     fn gap_at(&self, tick: Tick) -> Option<Gap> {

@@ -17,8 +17,9 @@ use crate::format::{Header, Snapshot, WriteError, keyframe};
 /// A frame ends at an eighth of all rows so far, within these bounds, so that a cut costs a short
 /// recording no larger a share than a long one.
 const FRAME_BYTES: (usize, usize) = (256, 256 << 10);
-/// A keyframe follows rows of this many times the last one's size: seeking then costs a few keyframes' worth.
-const ROWS_PER_KEYFRAME: usize = 2;
+/// A keyframe follows rows of the last one's size, so the cost of a seek follows the size of the world.
+/// A small world is quick to seek in, so it waits for as many bytes again, up to this many.
+const MAX_EXTRA_BYTES_BETWEEN_KEYFRAMES: usize = 64 << 10;
 const MIN_BYTES_BETWEEN_KEYFRAMES: usize = 2 << 10;
 const MIN_BYTES_BETWEEN_KEYFRAMES_OF_A_TRACE: usize = 32 << 10;
 
@@ -188,7 +189,8 @@ impl Framer {
         let body = self.body.bytes();
         let frame = self.sealer.seal(Kind::KEYFRAME, self.next_tick..self.next_tick, 0, body);
         append(&mut self.log, frame.map_err(|fault| fault.on(tick))?)?;
-        self.keyframe_spacing = (body.len() * ROWS_PER_KEYFRAME).max(MIN_BYTES_BETWEEN_KEYFRAMES);
+        self.keyframe_spacing =
+            (body.len() + body.len().min(MAX_EXTRA_BYTES_BETWEEN_KEYFRAMES)).max(MIN_BYTES_BETWEEN_KEYFRAMES);
         self.bytes_since_keyframe = 0;
         body.clear();
         self.encoder.reset();

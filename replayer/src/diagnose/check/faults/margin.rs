@@ -140,7 +140,7 @@ impl Detector for Margins {
         };
         let (tick, old, new) = (case.world.tick(), case.world.actor(from), case.world.actor(to));
         // A game that logs the numbers that it compared is held to its own mark.
-        if !case.situation.is_complete() && (switch.inferred || switch.comparison.is_none()) {
+        if switch.inferred || switch.comparison.is_none() {
             let is_judged = follows_threat(case) && case.situation.rules.forbids_early_switches();
             let may_be_early = is_judged
                 && Contest::of(case, &self.bonuses, case.situation.rules.settings(), old, new)
