@@ -225,13 +225,13 @@ pub enum ParseNumberError {
 /// The decimal that `text` spells, times 10^`places`, with halves rounded away from zero.
 pub(crate) fn parse_decimal(text: &str, places: u32) -> Result<i64, ParseNumberError> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
-    let (mantissa, exponent) = match unsigned.split_once(['e', 'E']) {
+    let (mantissa, exponent) = match split_at_byte(unsigned, b'e') {
         Some((mantissa, exponent)) => {
             (mantissa, exponent.parse::<i16>().map_err(|_| ParseNumberError::NotANumber)?)
         }
         None => (unsigned, 0),
     };
-    let (whole, fraction) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+    let (whole, fraction) = split_at_byte(mantissa, b'.').unwrap_or((mantissa, ""));
     let mut digits = whole.bytes().chain(fraction.bytes());
     if whole.len() + fraction.len() == 0 || !digits.clone().all(|digit| digit.is_ascii_digit()) {
         return Err(ParseNumberError::NotANumber);
@@ -250,6 +250,12 @@ pub(crate) fn parse_decimal(text: &str, places: u32) -> Result<i64, ParseNumberE
         value = value.checked_add(1).ok_or(ParseNumberError::TooLarge)?;
     }
     Ok(if text.starts_with('-') { -value } else { value })
+}
+
+/// `split_once` in either letter case, and without its cost of starting up: a number is a few bytes long.
+fn split_at_byte(text: &str, ascii: u8) -> Option<(&str, &str)> {
+    let place = text.bytes().position(|byte| byte.to_ascii_lowercase() == ascii)?;
+    Some((&text[..place], &text[place + 1..]))
 }
 
 /// Writes `scaled / 10^places` with no trailing zeros.

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::Event;
-use crate::{ActorId, Declared, Milli, Name, Seconds};
+use crate::{Actor, ActorId, Declared, Milli, Name, Seconds};
 
 /// Something that a trace says, and that aggro's own rules never do.
 ///
@@ -91,6 +91,14 @@ pub enum Logged {
         /// The threat that it had.
         threat: Milli,
     },
+    /// A detail of a spawn: it is no new life. The actor died or left long ago and gave up its slot, and the
+    /// trace mentions it again.
+    Restored {
+        /// Its new slot.
+        actor: ActorId,
+        /// The actor as it was in its old slot.
+        former: Arc<Actor>,
+    },
 }
 
 impl Logged {
@@ -102,9 +110,15 @@ impl Logged {
         })
     }
 
+    /// Whether the event at `place` among those of its tick is the spawn of a [restored](Self::Restored) actor.
+    #[doc(hidden)]
+    pub fn restores(events: &[Event], place: usize) -> bool {
+        matches!(events.get(place + 1), Some(Event::Logged(Self::Restored { .. })))
+    }
+
     /// Whether it belongs to the line of the event before it.
     pub fn is_detail(&self) -> bool {
-        use Logged::{Cause, DurationAssumed, OutOfRange, Periodic, Reason, Reset};
+        use Logged::{Cause, DurationAssumed, OutOfRange, Periodic, Reason, Reset, Restored};
         matches!(
             self,
             Cause { .. }
@@ -113,6 +127,7 @@ impl Logged {
                 | DurationAssumed { .. }
                 | OutOfRange { .. }
                 | Reset { .. }
+                | Restored { .. }
         )
     }
 
@@ -122,6 +137,7 @@ impl Logged {
             Self::Scores { actor, .. }
             | Self::State { actor, .. }
             | Self::Cause { owner: actor, .. }
+            | Self::Restored { actor, .. }
             | Self::Reset { actor } => [Some(actor), None, None],
             Self::Reason { owner, source, .. }
             | Self::OutOfRange { owner, source, .. }

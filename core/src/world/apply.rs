@@ -11,8 +11,9 @@ use super::actor::Hiding;
 use super::drift::Drift;
 use super::entries::{Membership, Now};
 use super::grid::Grid;
+use super::stored::check_actor;
 use super::{Actor, ActorId, Cast, Departure, IdSet, LastSwitch, Presence, State, Touch, TreeState, World};
-use crate::event::{Cause, Event, LifeChange, Switch, ThreatChange, TreeTick};
+use crate::event::{Cause, Event, LifeChange, Logged, Switch, ThreatChange, TreeTick};
 use crate::tree::{NodeId, NodeResults, Tree, TreeId};
 use crate::{ActorSpec, Authority, Flow, Position, Span};
 
@@ -74,6 +75,9 @@ impl World {
             Event::Tuned(tuning) => {
                 let clock = |rules: &crate::Rules| (rules.tick_rate, rules.authority);
                 require(clock(&tuning.rules) == clock(self.rules()), Inconsistent::ImpossibleValue)?;
+            }
+            Event::Logged(Logged::Restored { former, .. }) => {
+                check_actor(&self.state, former.id.index(), former)?;
             }
             Event::Walk { leg, .. } => require(leg.head_start >= 0, Inconsistent::ImpossibleValue)?,
             Event::Switch(Switch { tip: Some(tip), .. }) => {
@@ -203,7 +207,7 @@ impl World {
     }
 
     /// Changes whether an actor is active, and keeps the grid true.
-    fn change_body(&mut self, id: ActorId, change: impl FnOnce(&mut Actor)) {
+    pub(super) fn change_body(&mut self, id: ActorId, change: impl FnOnce(&mut Actor)) {
         let actor = &mut self.state.actors[id.index()];
         let from = Grid::cell_of(actor);
         change(actor);
@@ -279,6 +283,10 @@ impl World {
             actor.returning = false;
             actor.details.life_changed = tick;
         });
+        self.index_presence(id);
+    }
+
+    pub(super) fn index_presence(&mut self, id: ActorId) {
         match self.actor(id).presence {
             Presence::Despawned => self.index.despawned.insert(id),
             Presence::Present | Presence::Left => self.index.despawned.remove(id),

@@ -69,7 +69,7 @@ impl LoggedState {
     }
 
     pub(super) fn add_taunt(&mut self, source: ActorId, since: Tick, until: BattleTick) {
-        self.taunts.retain(|taunt| taunt.source != source);
+        self.forget_taunt(source);
         if self.taunts.len() >= MAX_TAUNTS {
             self.taunts.remove(0);
         }
@@ -87,9 +87,13 @@ impl LoggedState {
                 let taunts = self.taunts.iter_mut().filter(|taunt| taunt.source == source);
                 taunts.for_each(|taunt| taunt.until = taunt.until.min(now));
             }
-            TauntBroken | Forgotten | Wipe | Reset => self.taunts.retain(|taunt| taunt.source != source),
+            TauntBroken | Forgotten | Wipe | Reset => self.forget_taunt(source),
             _ => {}
         }
+    }
+
+    pub(super) fn forget_taunt(&mut self, source: ActorId) {
+        self.taunts.retain(|taunt| taunt.source != source);
     }
 
     pub(super) fn reset(&mut self) {
@@ -169,6 +173,7 @@ impl World {
                     ThreatOp::Set(threat),
                 ));
             }
+            Logged::Restored { actor, ref former } => self.restore(actor, former),
             Logged::Periodic | Logged::OutOfRange { .. } => {}
         }
     }

@@ -15,6 +15,7 @@ mod keyed;
 mod logged;
 mod notes;
 mod query;
+mod restore;
 mod sides;
 mod stored;
 mod table;

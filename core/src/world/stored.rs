@@ -33,7 +33,7 @@ impl TryFrom<State> for World {
     }
 }
 
-fn check_actor(state: &State, slot: usize, actor: &Actor) -> Result<(), Inconsistent> {
+pub(super) fn check_actor(state: &State, slot: usize, actor: &Actor) -> Result<(), Inconsistent> {
     let switch = actor.last_switch().map(|last| &last.switch);
     let in_switch = switch.into_iter().flat_map(|switch| {
         [Some(switch.owner), switch.from, switch.to, switch.tip.as_ref().map(|tip| tip.actor)]

@@ -3,7 +3,6 @@
 use aggro_core::{Authority, Declared, Name, Setup, Tick, TickRate};
 use rustc_hash::FxHashMap;
 
-use super::fields::Fields;
 use super::fold::Fold;
 use super::lines::Line;
 use super::order::{self, Sorter};
@@ -127,23 +126,22 @@ impl<'a> Importer<'a> {
     fn take(&mut self, line: Line) -> Result<(), ImportError> {
         let Some(recording) = &mut self.recording else {
             let has_moved = self.opening.first().is_some_and(|first| first.time < line.time);
-            self.opening_bytes += line.text.len();
+            self.opening_bytes += line.object.len();
             self.opening.push(line);
             let lines = self.opening.len();
             let is_enough =
                 (has_moved && lines >= OPENING_LINES) || order::is_full(lines, self.opening_bytes);
             return if is_enough { self.open() } else { Ok(()) };
         };
-        let read = Fields::parse(&line.text, self.options.units())
-            .and_then(|fields| Ok((fields, recording.clock.tick_at(line.time)?)));
-        if let Ok((_, tick)) = read {
+        let tick = recording.clock.tick_at(line.time);
+        if let Ok(tick) = tick {
             recording.move_to(tick, &mut self.transcriber)?;
         }
-        match read.and_then(|(fields, _)| recording.fold.take(&line.kind, &fields)) {
+        match tick.and_then(|_| recording.fold.take(line.kind, &line.object.fields(&self.options.units()))) {
             Ok(()) => {
                 recording.taken += 1;
                 recording.pace.iter_mut().for_each(|pace| pace.note(line.time));
-                self.transcriber.settle(line.number, Some(line.text));
+                self.transcriber.settle(line.number, Some(line.object.into_text()));
                 Ok(())
             }
             Err(message) => {

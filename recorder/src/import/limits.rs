@@ -21,5 +21,9 @@ pub const MAX_KEYS: usize = 1000;
 pub const MAX_SCORES: usize = 1000;
 /// The auras whose keys are remembered from one line to the next.
 pub const MAX_AURA_NAMES: usize = 10_000;
+/// How many of those who died or left keep their slots, however long ago that was.
+pub const KEPT_DEPARTED: usize = 256;
+/// How long any of them keeps its slot after the last line that mentions it.
+pub const RETIRED_AFTER: Seconds = Seconds::from_millis(30_000);
 /// The bad lines that are listed.
 pub const MAX_BAD_LINES: usize = 20;

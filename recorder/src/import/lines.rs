@@ -3,31 +3,29 @@
 use std::borrow::Cow;
 use std::io::{self, Read};
 
-use aggro_core::{Name, Tick};
-use serde::Deserialize;
+use aggro_core::Tick;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::fields::{self, Fields};
+use super::fields::{self, Object};
+use super::fold::Kind;
 use super::units::Units;
-use super::values::FromField;
 use super::{BadLine, Mapping, Options, TraceTime, mapping};
 use crate::source::limits::MAX_LINE_BYTES;
 use crate::source::text::{TextReader, UNDECODABLE, line_too_long, unpadded};
 
-/// It waits to be sorted as text: its parsed fields would take many times the room.
 pub(super) struct Line {
     pub(super) number: u64,
     pub(super) time: TraceTime,
-    pub(super) kind: Name,
-    /// Strict JSON with aggro's keys, and the digits that were logged.
-    pub(super) text: Box<str>,
+    pub(super) kind: Kind,
+    /// With aggro's keys.
+    pub(super) object: Object,
 }
 
 impl Line {
     /// The game's own `tick`, if it logs one.
     pub(super) fn tick(&self) -> Option<Tick> {
-        Fields::parse(&self.text, Units::default()).ok()?.peek("tick")?.as_u64()?.try_into().ok().map(Tick)
+        self.object.fields(&Units::default()).peek("tick")?.as_u64()?.try_into().ok().map(Tick)
     }
 }
 
@@ -115,15 +113,10 @@ impl<R: Read> Lines<R> {
             };
             text = mapped.into();
         }
-        let (time, kind) = match plain_heading(&text, self.units) {
-            Some(heading) => heading,
-            None => {
-                text = fields::strict(&text)?.into_owned().into();
-                let fields = Fields::parse(&text, self.units)?;
-                (fields.need("time")?, fields.need("kind")?)
-            }
-        };
-        Ok(Some(Line { number: self.number, time, kind, text: text.into() }))
+        let object = Object::parse(&text)?;
+        let fields = object.fields(&self.units);
+        let (time, kind) = (fields.need("time")?, fields.need("kind")?);
+        Ok(Some(Line { number: self.number, time, kind, object }))
     }
 }
 
@@ -147,19 +140,6 @@ fn json_in<'a>(line: &'a [u8], prefix: Option<&str>) -> Option<&'a [u8]> {
 
 fn is_json(text: &str) -> bool {
     serde_json::from_str::<IgnoredAny>(text).is_ok()
-}
-
-/// The time and the kind of a line in strict JSON and our own spelling, without building its other fields.
-fn plain_heading(text: &str, units: Units) -> Option<(TraceTime, Name)> {
-    #[derive(Deserialize)]
-    struct Heading {
-        time: Value,
-        kind: Value,
-    }
-
-    let Heading { time, kind } = serde_json::from_str(text).ok()?;
-    let time = units.convert("time", &time).unwrap_or(time);
-    Some((TraceTime::from_field(&time).ok()?, Name::from_field(&kind).ok()?))
 }
 
 /// Whether it is the start of an object, cut anywhere: within a character too.

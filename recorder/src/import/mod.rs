@@ -27,6 +27,7 @@
 mod fields;
 mod fold;
 mod importer;
+mod json;
 #[doc(hidden)]
 pub mod limits;
 mod lines;

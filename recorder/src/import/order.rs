@@ -1,6 +1,6 @@
 //! Sorts lines that are slightly out of order. Lines of one time keep the order of the file.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
 use super::limits::{MAX_DISORDER, MAX_HELD_BYTES, MAX_HELD_LINES};
 use super::lines::Line;
@@ -8,7 +8,9 @@ use super::{BadLine, TraceTime};
 
 #[derive(Default)]
 pub(super) struct Sorter {
-    held: BTreeMap<Place, Line>,
+    /// The lines that are held: those that came in order, as nearly all do, and the rest.
+    in_order: VecDeque<Line>,
+    stragglers: BTreeMap<Place, Line>,
     held_bytes: usize,
     /// The line read last. Unlike the latest so far, one wild time cannot make all the rest late.
     previous: Option<Place>,
@@ -41,28 +43,33 @@ impl Sorter {
             );
             return Err(BadLine { line: number, message });
         }
-        self.held_bytes += line.text.len();
-        self.held.insert((time, number), line);
+        self.held_bytes += line.object.len();
+        if self.in_order.back().is_none_or(|last| last.time <= time) {
+            self.in_order.push_back(line);
+        } else {
+            self.stragglers.insert((time, number), line);
+        }
         Ok(())
     }
 
     /// The earliest line that is held.
     pub(super) fn first(&self) -> Option<&Line> {
-        self.held.values().next()
+        let straggler = self.stragglers.first_key_value().map(|(_, line)| line);
+        self.in_order.front().into_iter().chain(straggler).min_by_key(|line| (line.time, line.number))
     }
 
     /// The earliest line, once no earlier one can come. One numbered up to `overdue` waits no longer.
     pub(super) fn release(&mut self, overdue: u64) -> Option<Line> {
-        let &(time, number) = self.held.keys().next()?;
-        let is_settled = is_full(self.held.len(), self.held_bytes)
+        let &Line { time, number, .. } = self.first()?;
+        let is_settled = is_full(self.in_order.len() + self.stragglers.len(), self.held_bytes)
             || self.previous.is_some_and(|(last, _)| is_far_before(time, last));
         if !is_settled && number > overdue {
             return None;
         }
         self.is_hurried |= !is_settled;
-        let (place, line) = self.held.pop_first()?;
-        self.held_bytes -= line.text.len();
-        self.released = self.released.max(Some(place));
+        let line = self.stragglers.remove(&(time, number)).or_else(|| self.in_order.pop_front())?;
+        self.held_bytes -= line.object.len();
+        self.released = self.released.max(Some((time, number)));
         Some(line)
     }
 }

@@ -103,7 +103,9 @@ impl Transcriber {
 
     /// Gives a line its text, or none if it is bad.
     pub(super) fn settle(&mut self, number: u64, text: Option<Box<str>>) {
-        match self.waiting.binary_search_by_key(&number, |&(number, _)| number) {
+        let is_first = self.waiting.front().is_some_and(|&(first, _)| first == number);
+        match if is_first { Ok(0) } else { self.waiting.binary_search_by_key(&number, |&(number, _)| number) }
+        {
             Ok(place) => self.waiting[place].1 = Fate::Settled(text),
             Err(_) => self.waiting.push_front((number, Fate::Settled(text))),
         }

@@ -5,6 +5,8 @@ use std::str::FromStr;
 
 use serde_json::Value;
 
+use super::json::Json;
+
 /// The fields that hold a time or a duration.
 const TIMES: &[&str] =
     &["time", "duration", "dt", "cast_time", "cooldown", "flinch", "taunt_duration", "think_interval"];
@@ -108,8 +110,8 @@ impl Scale {
     }
 
     /// A number, quoted or not, in seconds or metres.
-    fn of(self, value: &Value) -> Option<Value> {
-        let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    fn of(self, value: Json<'_>) -> Option<Value> {
+        let number: f64 = value.as_str().unwrap_or(value.0.into()).trim().parse().ok()?;
         serde_json::Number::from_f64(number * self.times / self.over).map(Value::Number)
     }
 }
@@ -122,15 +124,17 @@ pub(super) struct Units {
 }
 
 impl Units {
-    /// The value of the field `key` in seconds or metres, if that changes it.
-    pub(super) fn convert(self, key: &str, value: &Value) -> Option<Value> {
-        match (self.time, self.length) {
+    /// The JSON of the field `key` in seconds or metres, if that changes it.
+    #[inline]
+    pub(super) fn convert(&self, key: &str, value: Json<'_>) -> Option<String> {
+        let converted = match (&self.time, &self.length) {
             (Some(TimeUnit(unit)), _) if TIMES.contains(&key) => unit.of(value),
             (_, Some(LengthUnit(unit))) if LENGTHS.contains(&key) => unit.of(value),
             (_, Some(LengthUnit(unit))) if POSITIONS.contains(&key) => {
-                value.as_array()?.iter().map(|coordinate| unit.of(coordinate)).collect()
+                value.items()?.map(|coordinate| unit.of(coordinate)).collect()
             }
             _ => None,
-        }
+        };
+        converted.map(|value| value.to_string())
     }
 }

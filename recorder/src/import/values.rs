@@ -5,38 +5,44 @@ use std::borrow::Cow;
 use aggro_core::event::{AuraEnd, Cause, Refusal, State, ThreatReason};
 use aggro_core::tree::NodeResult;
 use aggro_core::{Flow, Measure, Milli, Name, Position, Seconds};
-use serde_json::Value;
 
 use super::TraceTime;
 use super::fields::Read;
+use super::json::{Json, Members};
 use crate::source::limits::{MAX_AMOUNT, MAX_TEXT_BYTES};
 use crate::source::{DECIMAL_COMMA, is_number_with_comma, same_spelling};
 
 pub(super) trait FromField: Sized {
     /// The error says what was expected.
-    fn from_field(value: &Value) -> Read<Self>;
+    fn from_field(value: Json<'_>) -> Read<Self>;
 }
 
 /// The text of a string, or the digits of a number, so that quoting one changes nothing.
-fn spelled(value: &Value) -> Option<Cow<'_, str>> {
-    match value {
-        Value::String(text) => Some(text.into()),
-        // `f64` prints 17.0 as 17, and a whole number keeps digits that a float would lose.
-        Value::Number(number) if number.is_f64() => Some(number.as_f64()?.to_string().into()),
-        Value::Number(number) => Some(number.to_string().into()),
-        _ => None,
+fn spelled(value: Json<'_>) -> Option<Cow<'_, str>> {
+    value.as_number().map(Cow::from).or_else(|| value.as_str())
+}
+
+/// The same, for a number that names or counts something: `17.0` is `17`.
+pub(super) fn word(value: Json<'_>) -> Read<Cow<'_, str>> {
+    let float = value.as_number().filter(|digits| digits.contains(['.', 'e', 'E']));
+    let text = match float.and_then(|digits| digits.parse::<f64>().ok()) {
+        Some(number) => number.is_finite().then(|| number.to_string().into()),
+        None => spelled(value),
+    };
+    limited(text.ok_or("expected text or a number")?)
+}
+
+pub(super) fn limited(text: Cow<'_, str>) -> Read<Cow<'_, str>> {
+    if text.len() > MAX_TEXT_BYTES {
+        Err(format!("expected at most {MAX_TEXT_BYTES} bytes"))
+    } else {
+        Ok(text)
     }
 }
 
 impl FromField for Name {
-    fn from_field(value: &Value) -> Read<Self> {
-        match spelled(value) {
-            Some(text) if text.len() > MAX_TEXT_BYTES => {
-                Err(format!("expected at most {MAX_TEXT_BYTES} bytes"))
-            }
-            Some(text) => Ok(text.into_owned().into()),
-            None => Err("expected text or a number".to_owned()),
-        }
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        word(value).map(|text| text.into_owned().into())
     }
 }
 
@@ -45,7 +51,7 @@ impl FromField for Name {
 pub(super) struct Mention(pub(super) Name);
 
 impl FromField for Mention {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let name = Name::from_field(value)?;
         if name.trim().is_empty() {
             Err("expected an actor's name or number; nobody is null".to_owned())
@@ -56,7 +62,7 @@ impl FromField for Mention {
 }
 
 impl FromField for Milli {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let text = spelled(value).ok_or("expected a number")?;
         match text.trim().parse::<Self>() {
             Ok(number) if (-Self::whole(MAX_AMOUNT)..=Self::whole(MAX_AMOUNT)).contains(&number) => {
@@ -73,7 +79,7 @@ impl FromField for Milli {
 pub(super) struct Quantity(pub(super) Milli);
 
 impl FromField for Quantity {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let number = Milli::from_field(value)?;
         if number < Milli::ZERO {
             Err("expected a number that is not negative".to_owned())
@@ -87,7 +93,7 @@ impl FromField for Quantity {
 pub(super) struct Share(pub(super) Milli);
 
 impl FromField for Share {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let Quantity(share) = Quantity::from_field(value)?;
         (share <= Milli::ONE).then_some(Self(share)).ok_or_else(|| "expected a number from 0 to 1".to_owned())
     }
@@ -95,15 +101,15 @@ impl FromField for Share {
 
 /// A count of stacks.
 impl FromField for u32 {
-    fn from_field(value: &Value) -> Read<Self> {
-        let count = spelled(value).and_then(|text| text.trim().parse().ok()).filter(|&count| count > 0);
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        let count = word(value).ok().and_then(|text| text.trim().parse().ok()).filter(|&count| count > 0);
         count.ok_or_else(|| "expected a whole number, from 1".to_owned())
     }
 }
 
 /// A duration is read to the millisecond, which rids it of a float's noise.
 impl FromField for Seconds {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         Quantity::from_field(value).map(|seconds| Self::from_millis(seconds.0.thousandths().cast_unsigned()))
     }
 }
@@ -112,7 +118,7 @@ impl FromField for Seconds {
 pub(super) struct Exact(pub(super) Seconds);
 
 impl FromField for Exact {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let seconds = spelled(value).and_then(|text| text.trim().parse().ok());
         seconds.map(Self).ok_or_else(|| "expected a number that is not negative".to_owned())
     }
@@ -127,18 +133,18 @@ pub(super) struct LoggedThreat {
 }
 
 impl FromField for LoggedThreat {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         Quantity::from_field(value).map(|Quantity(held)| Self { held, out_of_range: None }).or_else(|error| {
             let number: f64 = spelled(value).and_then(|text| text.trim().parse().ok()).ok_or(error)?;
             let held = if number > 0.0 { Milli::whole(MAX_AMOUNT) } else { Milli::ZERO };
-            let logged = value.as_str().map_or_else(|| value.to_string(), str::to_owned);
+            let logged = value.as_str().unwrap_or_else(|| value.normalized()).into_owned();
             Ok(Self { held, out_of_range: Some(logged.into()) })
         })
     }
 }
 
 impl FromField for TraceTime {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let text = spelled(value).unwrap_or_default();
         match text.parse::<Self>() {
             Err(_) if is_number_with_comma(&text) => Err(DECIMAL_COMMA.to_owned()),
@@ -148,14 +154,14 @@ impl FromField for TraceTime {
 }
 
 impl FromField for bool {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let quoted = || value.as_str()?.to_ascii_lowercase().parse().ok();
         value.as_bool().or_else(quoted).ok_or_else(|| "expected true or false".to_owned())
     }
 }
 
 impl FromField for Position {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let position = match Vec::from_field(value).as_deref() {
             Ok(&[x, y]) => Self::new(x, y, Milli::ZERO),
             Ok(&[x, y, height]) => Self::new(x, y, height),
@@ -166,34 +172,37 @@ impl FromField for Position {
 }
 
 impl<T: FromField> FromField for Vec<T> {
-    fn from_field(value: &Value) -> Read<Self> {
-        value.as_array().ok_or("expected a list")?.iter().map(T::from_field).collect()
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        value.items().ok_or("expected a list")?.map(T::from_field).collect()
     }
 }
 
 /// A blackboard holds no lists or objects, so those become their text.
 impl FromField for aggro_core::Value {
-    fn from_field(value: &Value) -> Read<Self> {
-        Ok(match value {
-            Value::Bool(flag) => Self::Bool(*flag),
-            Value::String(text) => Self::Text(text.as_str().into()),
-            _ => Milli::from_field(value).map_or_else(|_| Self::Text(value.to_string().into()), Self::Number),
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        Ok(match (value.as_bool(), value.as_str()) {
+            (Some(flag), _) => Self::Bool(flag),
+            (_, Some(text)) => Self::Text(Name::from(&*text)),
+            _ => Milli::from_field(value)
+                .map_or_else(|_| Self::Text(Name::from(&*value.normalized())), Self::Number),
         })
     }
 }
 
-/// A member of an object within a line.
-pub(super) fn member<T: FromField>(object: &Value, key: &str) -> Read<T> {
-    T::from_field(object.get(key).ok_or_else(|| format!("expected an object with `{key}`"))?)
+impl Members<'_> {
+    /// A member that must be there.
+    pub(super) fn need<T: FromField>(&self, key: &str) -> Read<T> {
+        T::from_field(self.get(key).ok_or_else(|| format!("expected an object with `{key}`"))?)
+    }
 }
 
 macro_rules! words {
     ($($name:ty),+) => {$(
         impl FromField for $name {
-            fn from_field(value: &Value) -> Read<Self> {
+            fn from_field(value: Json<'_>) -> Read<Self> {
                 let text = value.as_str().unwrap_or_default();
-                let respelled = || Self::ALL.iter().copied().find(|word| same_spelling(word.as_str(), text));
-                Self::from_word(text).or_else(respelled).ok_or_else(|| {
+                let respelled = || Self::ALL.iter().copied().find(|word| same_spelling(word.as_str(), &text));
+                Self::from_word(&text).or_else(respelled).ok_or_else(|| {
                     let words: Vec<_> = Self::ALL.iter().map(|word| word.as_str()).collect();
                     format!("expected one of: {}", words.join(", "))
                 })

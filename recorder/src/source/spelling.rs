@@ -1,9 +1,33 @@
 //! Telling a different spelling from a different word.
 
+use rustc_hash::FxHashSet;
+use unicode_normalization::UnicodeNormalization;
+
 /// Whether two words differ only in letter case, spaces, `_` and `-`, as `DecayPerSecond` and
 /// `decay_per_second` do.
 pub fn same_spelling(one: &str, other: &str) -> bool {
-    one == other || letters(one).eq(letters(other))
+    one == other || (Outline::of(one) == Outline::of(other) && letters(one).eq(letters(other)))
+}
+
+/// A word's first, second and last letter. All its spellings share them, and they tell most words apart at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Outline([u8; 3]);
+
+impl Outline {
+    #[inline]
+    pub(crate) fn of(word: &str) -> Self {
+        let outline = match *word.as_bytes() {
+            [first, second, .., last] | [first, second @ last] => [first, second, last],
+            _ => [0; 3],
+        };
+        let outline = outline.map(|letter| letter.to_ascii_lowercase());
+        if outline.iter().all(u8::is_ascii_lowercase) { Self(outline) } else { Self::of_any(word) }
+    }
+
+    fn of_any(word: &str) -> Self {
+        let outline = [letters(word).next(), letters(word).nth(1), letters(word).last()];
+        Self(outline.map(|letter| letter.unwrap_or_default() as u8))
+    }
 }
 
 /// What all spellings of a word have in common.
@@ -14,6 +38,35 @@ pub(crate) fn folded(word: &str) -> String {
 /// What names that a reader would take for one another have in common. Unlike a key's spelling, this
 /// keeps `-`: Unity's ids can be negative.
 pub(crate) fn look(name: &str) -> String {
+    caseless(&plainly_typed(name))
+}
+
+/// What tells apart two names with the same [`look`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Difference {
+    CaseOrSpaces,
+    Typing,
+}
+
+impl Difference {
+    pub(crate) fn between(one: &str, other: &str) -> Self {
+        if caseless(one) == caseless(other) { Self::CaseOrSpaces } else { Self::Typing }
+    }
+
+    pub(crate) fn as_str(self) -> &'static str {
+        match self {
+            Self::CaseOrSpaces => "letter case or spaces",
+            Self::Typing => "full-width letters or in how accents are stored",
+        }
+    }
+}
+
+/// Text with a Chinese keyboard's full-width letters made narrow, and each accent joined to its letter.
+pub(crate) fn plainly_typed(text: &str) -> String {
+    if text.is_ascii() { text.to_owned() } else { text.nfkc().collect() }
+}
+
+fn caseless(name: &str) -> String {
     name.to_lowercase().split_whitespace().collect()
 }
 
@@ -83,7 +136,8 @@ pub fn suggestion<'c>(word: &str, candidates: impl IntoIterator<Item = &'c str> 
     if let Some(nearest) = did_you_mean(word, candidates.clone()) {
         return format!("did you mean `{nearest}`?");
     }
-    let mut candidates = candidates.into_iter();
+    let mut seen = FxHashSet::default();
+    let mut candidates = candidates.into_iter().filter(|&candidate| seen.insert(candidate));
     let listed: Vec<_> = candidates.by_ref().take(LISTED).collect();
     match (listed.is_empty(), candidates.count()) {
         (true, _) => "none is defined".to_owned(),

@@ -136,6 +136,8 @@ fn names_that_look_alike_are_two_actors_and_a_warning() {
         fight.summary.warnings,
         ["`Tank` and `tank` differ only in letter case or spaces, and were taken for two actors"]
     );
+    let fight = imported(trace("0 taunt source=Zoë target=Zoe\u{308}"));
+    assert!(fight.summary.warnings[0].contains("how accents are stored"));
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod kinds;
 mod logs;
 mod mutations;
 mod own_ai;
+mod retired;
 mod switches;
 mod trees;
 

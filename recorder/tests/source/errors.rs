@@ -143,6 +143,24 @@ fn names_that_could_be_confused_are_refused() {
 }
 
 #[test]
+fn names_that_differ_only_in_how_they_are_typed_are_warned_of() {
+    for [one, other] in [["party", "ｐａｒｔｙ"], ["café", "cafe\u{301}"]] {
+        let actors =
+            format!("{{ name = '{one}', team = '{one}' }}, {{ name = '{other}', team = '{other}' }}");
+        let scenario = Scenario::parse(&format!("duration = 1\nactors = [{actors}]")).unwrap();
+        let helps: Vec<_> = scenario.warnings().iter().filter_map(|warning| warning.help()).collect();
+        assert_eq!(helps, ["they are two actors", "they are two teams, and so are hostile"]);
+    }
+}
+
+#[test]
+fn a_choice_is_listed_once() {
+    let actors = "{ name = 'A', team = 1, tree = 'guard' }, { name = 'B', team = 1, tree = 'boss' }";
+    let error = Scenario::parse(&format!("duration = 1\nactors = [{actors}]")).unwrap_err();
+    assert_eq!(error.problems()[0].help(), Some("expected one of: guard, mage"));
+}
+
+#[test]
 fn a_likely_slip_that_can_still_run_is_a_warning() {
     let cases = [
         ("commands = [{ at = 11, actor = 'Tank', do = 'kill' }]", "after the fight's end at 10 s"),

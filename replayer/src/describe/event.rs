@@ -97,6 +97,7 @@ impl<'a> EventView<'a> {
             (Event::TreeTicked(tick), _) => {
                 replaced.iter().any(|&(later, id)| later > place && id == tick.tree)
             }
+            (Event::Spawn { .. }, _) => Logged::restores(events, place),
             (Event::Logged(logged), _) => super::logged::kind(logged).is_none(),
             _ => false,
         };

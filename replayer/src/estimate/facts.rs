@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 
-use aggro_core::event::{AuraEnd, Cause, LifeChange, Switch, ThreatReason};
+use aggro_core::event::{AuraEnd, Cause, LifeChange, Logged, Switch, ThreatReason};
 use aggro_core::{Action, ActorId, Amount, Command, Event, Flow, Milli, Name, Seconds, Tick, World};
 use aggro_recorder::source::SourceError;
 
@@ -43,7 +43,8 @@ impl Facts {
         game: &World,
         plan: Option<&Plan>,
     ) -> Result<(), SourceError> {
-        for (place, event) in events.iter().enumerate() {
+        for (place, event) in events.iter().enumerate().filter(|&(place, _)| !Logged::restores(events, place))
+        {
             let mut command = self.command_for(event, Details::of(&events[place..]), game);
             if let Some((plan, command)) = plan.zip(command.as_mut()) {
                 plan.edit(command)?;

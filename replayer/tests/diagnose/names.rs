@@ -4,7 +4,8 @@ use aggro_core::{Action, ActorSpec, Command, Fight, Setup, Tick};
 use aggro_recorder::format::{Memory, Options};
 use aggro_recorder::session::Session;
 use aggro_replayer::describe::find_actor;
-use aggro_replayer::diagnose::{explain, resolve_actor};
+use aggro_replayer::diagnose::{Selection, explain, resolve_actor};
+use aggro_replayer::export::{Format, export};
 use aggro_replayer::timeline::Timeline;
 
 use super::{fight, script};
@@ -47,4 +48,27 @@ fn an_actor_whose_slot_is_used_again_is_still_found() {
     let mut refusal = |tick, name| explain(&mut timeline, Tick(tick), name, None).unwrap_err().to_string();
     assert_eq!(refusal(100, "bat"), "`bat` has despawned; it was in the fight from 0s");
     assert_eq!(refusal(0, "bear"), "`bear` is not in the fight yet; it spawns at 2s");
+}
+
+#[test]
+fn an_actor_that_gave_up_its_slot_is_the_same_corpse_in_every_answer() {
+    let wolves = |count| super::repeat(1000, 100, count, |n| format!("death Wolf{n}"));
+    let answers = |count| {
+        let lines =
+            format!("0 death Tank; {} 90 threat Tank 5; 90 switch Tank; 95 switch null", wolves(count));
+        let timeline = super::game(&lines);
+        let (mut log, selection) = (Vec::new(), Selection::default());
+        export(&timeline, Format::Text, &selection, &mut log, ()).unwrap();
+        let log = String::from_utf8(log).unwrap();
+        let findings = super::findings(&timeline).into_iter().map(|finding| finding.message);
+        let of_tank = log.lines().filter(|line| line.contains("Tank")).map(String::from);
+        (of_tank.chain(findings).collect::<Vec<_>>(), timeline)
+    };
+    let ((kept, _), (retired, mut timeline)) = (answers(0), answers(600));
+    assert!(kept.iter().any(|answer| answer.contains("died at 0s")), "{kept:?}");
+    assert_eq!(retired, kept);
+
+    let world = timeline.world_at(Tick(80_000)).unwrap().clone();
+    let refusal = timeline.find_in(&world, "Tank").unwrap_err().to_string();
+    assert_eq!(refusal, "`Tank` has died or left; it was in the fight from 0s");
 }

@@ -104,6 +104,7 @@ fields! {
     ActorId as Slot:
         |id, put| put.out.int(id.index() as i64),
         |take| Self::from_index(take.values.narrow()?).ok_or_else(out_of_range);
+    Arc<aggro_core::Actor> as Plain: |actor, put| put.out.named(actor)?, |take| take.values.named();
     Arc<Aura> as Plain: |aura, put| put.out.named(aura)?, |take| take.values.named();
     Arc<Declared> as Plain: |rules, put| put.out.named(rules)?, |take| take.values.named();
     Arc<[(Name, Milli)]> as Plain: |scores, put| put.out.named(scores)?, |take| take.values.named();

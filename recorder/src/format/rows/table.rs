@@ -103,6 +103,7 @@ rows! {
         61 "reset" (actor: Slot) => { Event::Logged(Logged::Reset { actor }) }
         62 "threat_kept" (owner: Slot, source: Slot, threat: Plain)
             => { Event::Logged(Logged::Kept { owner, source, threat }) }
+        63 "restored" (actor: Slot, former: Plain) => { Event::Logged(Logged::Restored { actor, former }) }
     }
 }
 

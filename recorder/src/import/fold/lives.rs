@@ -50,7 +50,7 @@ impl Fold {
         }
         self.roster.enrol(&self.world, actor, &spec.name);
         if nameless.is_some() {
-            self.roster.rename();
+            self.roster.count_as_known();
         }
         if spec.name != mention.0 {
             self.roster.bind(&mention.0, actor);
@@ -71,10 +71,12 @@ impl Fold {
     }
 
     /// A second `Wolf`, with the id 18, is `Wolf #18`.
-    fn name_for(&self, mention: &Mention, given: Option<&Mention>, former: Option<ActorId>) -> Name {
+    fn name_for(&mut self, mention: &Mention, given: Option<&Mention>, former: Option<ActorId>) -> Name {
         let former_name = former.map(|former| self.world.actor(former).name());
         let Some(Mention(given)) = given else { return former_name.unwrap_or(&mention.0).clone() };
-        let is_anothers = |name: &Name| {
+        let mut is_anothers = |name: &Name| {
+            // The holder of the name may have been retired.
+            self.find(&Mention(name.clone()));
             self.world
                 .id_of(name)
                 .is_some_and(|holder| Some(holder) != former && self.roster.game_id(holder).is_some())
@@ -140,6 +142,7 @@ impl Fold {
                 continue;
             }
             self.withdraw(actor);
+            self.slots.note_departure(actor, self.tick());
             // A game that logs its ticks and its causes, as aggro does, drops the target on its next tick.
             let last = self.world.actor(actor).last_switch().map(|last| &last.switch);
             if self.has_own_ticks && last.is_some_and(|last| last.cause.is_some() && !last.inferred) {

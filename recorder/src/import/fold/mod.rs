@@ -3,14 +3,17 @@
 //! Each kind of line has a function. It reads all its fields, and only then brings in the actors
 //! that the line mentions and emits, so a bad line leaves nothing behind.
 
+mod archive;
 mod auras;
 mod bodies;
 mod combat;
+mod kinds;
 mod lives;
 mod notes;
 mod paths;
 mod roster;
 mod rules;
+mod slots;
 mod switches;
 mod ticked;
 mod trees;
@@ -20,73 +23,28 @@ use std::sync::Arc;
 
 use aggro_core::event::Logged;
 use aggro_core::{ActorId, Aura, BattleTick, Declared, Event, Name, Rules, Seconds, Span, Step, Tick, World};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use self::kinds::KINDS;
+pub(super) use self::kinds::Kind;
 use self::roster::Roster;
+use self::slots::Slots;
 use self::trees::Trees;
 use super::fields::{Fields, Read, shortened};
 use super::limits::MAX_EVENTS_PER_TICK;
-use crate::source::{did_you_mean, same_spelling};
+use crate::source::did_you_mean;
+use crate::source::spelling::plainly_typed;
 
 /// How many doubts of one sort are told.
 const MAX_DOUBTS: usize = 5;
-
-type Reader = fn(&mut Fold, &Fields) -> Read<()>;
-
-/// The kinds that games are asked to log. A line of one that does not fit is bad.
-const KINDS: &[(&str, Reader)] = &[
-    ("damage", Fold::damage),
-    ("threat", Fold::threat),
-    ("heal", Fold::heal),
-    ("switch", Fold::switch),
-    ("path", Fold::path),
-    ("taunt", Fold::taunt),
-    ("control", Fold::control),
-    ("transfer", Fold::transfer),
-    ("spawn", Fold::spawn),
-    ("death", Fold::death),
-    ("leave", Fold::leave),
-    ("reset", Fold::reset),
-    ("hide", Fold::hide),
-    ("reveal", Fold::reveal),
-    ("place", Fold::place),
-    ("set", Fold::set),
-    ("rejected", Fold::rejected),
-    ("flow", Fold::flow),
-    ("mark", Fold::mark),
-];
-
-/// Further kinds, among them those of aggro's export. A game may mean something else by these words, so
-/// a line that does not fit is kept as one of an unknown kind, with a warning.
-const FURTHER_KINDS: &[(&str, Reader)] = &[
-    ("think", Fold::think),
-    ("score", Fold::score),
-    ("rules", Fold::rules),
-    ("aura", Fold::aura),
-    ("dispel", Fold::dispel),
-    ("aura_ended", Fold::aura_ended),
-    ("nodes", Fold::path),
-    ("tree", Fold::tree),
-    ("revive", Fold::revive),
-    ("join", Fold::join),
-    ("despawn", Fold::despawn),
-    ("hp", Fold::hp),
-    ("state", Fold::state),
-    ("leash", Fold::leash),
-    ("off_screen", Fold::off_screen),
-    ("on_screen", Fold::on_screen),
-    ("walk", Fold::walk),
-    ("stop", Fold::stop),
-    ("cast", Fold::cast),
-    ("cast_landed", Fold::cast_ended),
-    ("cast_interrupted", Fold::cast_interrupted),
-    ("cast_failed", Fold::cast_failed),
-];
+/// How many unknown kinds are searched for a slip.
+const MAX_UNKNOWN_KINDS: usize = 1000;
 
 pub(super) struct Fold {
     world: World,
     step: Step,
     roster: Roster,
+    slots: Slots,
     trees: Trees,
     /// Each aura, as its latest line defined it.
     auras: FxHashMap<Name, Arc<Aura>>,
@@ -104,6 +62,7 @@ pub(super) struct Fold {
     rounded_amounts: u64,
     /// A warning for each word that may not mean what the game meant.
     doubts: BTreeMap<Name, String>,
+    unknown_kinds: FxHashSet<Name>,
 }
 
 impl Fold {
@@ -116,12 +75,14 @@ impl Fold {
             world: World::new(rules),
             step: Step::default(),
             roster: Roster::default(),
+            slots: Slots::default(),
             trees: Trees::default(),
             auras: FxHashMap::default(),
             departed: Vec::new(),
             reset: BTreeSet::new(),
             rounded_amounts: 0,
             doubts: BTreeMap::new(),
+            unknown_kinds: FxHashSet::default(),
         }
     }
 
@@ -146,37 +107,36 @@ impl Fold {
         &self.step
     }
 
-    pub(super) fn take(&mut self, kind: &Name, fields: &Fields) -> Read<()> {
+    pub(super) fn take(&mut self, kind: Kind, fields: &Fields) -> Read<()> {
         if self.step.events.len() >= MAX_EVENTS_PER_TICK {
             return Err(format!(
                 "one tick has over {MAX_EVENTS_PER_TICK} events; check that `time` moves on"
             ));
         }
-        let exactly =
-            |kinds: &[(&str, Reader)]| kinds.iter().find(|(word, _)| kind == word).map(|&(_, reader)| reader);
-        let find = |kinds: &[(&str, Reader)]| {
-            exactly(kinds).or_else(|| Some(kinds.iter().find(|(word, _)| same_spelling(word, kind))?.1))
+        self.discard_tick(fields);
+        let misfit = match kind {
+            Kind::Asked(read) => return read(self, fields),
+            Kind::Further(read) => match read(self, fields) {
+                Ok(()) => return Ok(()),
+                Err(misfit) => Some(misfit),
+            },
+            Kind::Unknown => None,
         };
-        self.discard_heading(fields);
-        if let Some(read) = find(KINDS) {
-            return read(self, fields);
+        let kind: Name = fields.need("kind")?;
+        if let Some(misfit) = misfit {
+            self.doubt(&kind, || {
+                format!("a `{}` line does not fit, and such lines are only shown: {misfit}", shortened(&kind))
+            });
+        } else if self.unknown_kinds.len() < MAX_UNKNOWN_KINDS && self.unknown_kinds.insert(kind.clone()) {
+            self.doubt_kind(&kind);
         }
-        match find(FURTHER_KINDS).map(|read| read(self, fields)) {
-            Some(Ok(())) => return Ok(()),
-            Some(Err(misfit)) => self.doubt(kind, || {
-                format!("a `{}` line does not fit, and such lines are only shown: {misfit}", shortened(kind))
-            }),
-            None => self.doubt_kind(kind),
-        }
-        self.keep_whole(kind.clone(), fields);
+        self.keep_whole(kind, fields);
         Ok(())
     }
 
     /// Notes an unknown kind if it is a letter off a known one, or that one in a Chinese keyboard's wide letters.
     fn doubt_kind(&mut self, kind: &Name) {
-        const WIDE_TO_ASCII: u32 = 'ａ' as u32 - 'a' as u32;
-        let narrow = |c: char| u32::from(c).checked_sub(WIDE_TO_ASCII).and_then(char::from_u32).unwrap_or(c);
-        let typed: String = kind.chars().map(narrow).collect();
+        let typed = plainly_typed(kind);
         let as_long =
             KINDS.iter().map(|&(word, _)| word).filter(|word| word.len().abs_diff(typed.len()) <= 1);
         if let Some(meant) = did_you_mean(&typed, as_long) {
@@ -205,11 +165,10 @@ impl Fold {
         self.roster.warnings().chain(self.doubts.values().cloned()).chain(rounded)
     }
 
-    /// Drops what the event's tick and kind say.
-    fn discard_heading(&self, fields: &Fields) {
-        fields.discard(&["time", "kind"]);
+    /// Drops a `tick` that is the event's own.
+    fn discard_tick(&self, fields: &Fields) {
         match fields.peek("tick") {
-            Some(tick) if *tick == self.tick().0 => fields.discard(&["tick"]),
+            Some(tick) if tick.as_u64() == Some(self.tick().0.into()) => fields.discard(&["tick"]),
             Some(_) => fields.set_aside("tick"),
             None => {}
         }
@@ -218,7 +177,8 @@ impl Fold {
     /// Keeps a line as it was written.
     fn keep_whole(&mut self, kind: Name, fields: &Fields) {
         fields.rewind();
-        self.discard_heading(fields);
+        fields.discard(&["time", "kind"]);
+        self.discard_tick(fields);
         self.emit(Event::Foreign {
             kind: Some(kind),
             fields: fields.unread().unwrap_or_else(|| "{}".into()),

@@ -5,6 +5,7 @@ use aggro_core::{Event, Name};
 use super::Fold;
 use crate::import::fields::{Fields, Read};
 use crate::import::limits::MAX_KEYS;
+use crate::import::values::Mention;
 
 impl Fold {
     pub(super) fn set(&mut self, fields: &Fields) -> Read<()> {
@@ -19,15 +20,12 @@ impl Fold {
     }
 
     pub(super) fn rejected(&mut self, fields: &Fields) -> Read<()> {
-        let (actor, target) = (fields.get("actor")?, fields.get("target")?);
+        let (actor, target) = (fields.get::<Mention>("actor")?, fields.get("target")?);
         let (verb, reason) =
             (fields.get("do")?.unwrap_or_else(|| "action".into()), fields.get_if_ours("reason"));
         // A command may be rejected for naming nobody, so these mentions bring in no actor.
-        let name = |mention| self.name_of(mention);
-        self.emit_line(
-            Event::Rejected { actor: actor.map(name), verb, target: target.map(name), reason },
-            fields,
-        );
+        let [actor, target] = [actor, target].map(|mention| Some(self.name_of(mention?)));
+        self.emit_line(Event::Rejected { actor, verb, target, reason }, fields);
         Ok(())
     }
 

@@ -3,12 +3,12 @@
 use aggro_core::event::TreeTick;
 use aggro_core::tree::{NodeId, NodeResult, NodeResults, Tree};
 use aggro_core::{Event, Name};
-use serde_json::Value;
 
 use super::ticked::Ticked;
 use super::{Fold, trees};
 use crate::import::fields::{Fields, Read};
-use crate::import::values::{FromField, Mention};
+use crate::import::json::Json;
+use crate::import::values::{FromField, Mention, limited};
 
 impl Fold {
     pub(super) fn path(&mut self, fields: &Fields) -> Read<()> {
@@ -50,7 +50,7 @@ impl Fold {
                 (leaf, results)
             }
         };
-        let far = fields.peek("schedule").is_some_and(|schedule| schedule == "far");
+        let far = fields.peek("schedule").is_some_and(|schedule| schedule.0 == "\"far\"");
         self.about_actor(fields, |actor| {
             Event::TreeTicked(TreeTick { actor, tree: id, leaf, far, results, new_path: false })
         })
@@ -59,31 +59,31 @@ impl Fold {
 
 /// The `results` of aggro's export: the initial of each node's result, or a dot.
 fn logged_results(tree: &Tree, fields: &Fields) -> Option<NodeResults> {
-    let result = |initial: char| match initial {
-        '.' => Some(NodeResult::Idle),
-        _ => NodeResult::ALL.iter().copied().find(|result| result.as_str().starts_with(initial)),
-    };
-    let logged: Option<Vec<_>> =
-        fields.peek("results")?.as_str().and_then(|text| text.chars().map(result).collect());
-    let Some(logged) = logged.filter(|logged| logged.len() == tree.nodes().len()) else {
-        fields.set_aside("results");
-        return None;
-    };
-    fields.discard(&["results", "halted"]);
-    let mut results = NodeResults::idle(logged.len());
-    tree.iter().zip(logged).for_each(|((node, _), result)| results.set(node, result));
-    Some(results)
+    let logged = fields.peek("results")?.as_str().filter(|logged| logged.len() == tree.nodes().len());
+    let results = logged.and_then(|logged| {
+        let mut results = NodeResults::idle(logged.len());
+        for ((node, _), initial) in tree.iter().zip(logged.bytes()).filter(|&(_, initial)| initial != b'.') {
+            results
+                .set(node, *NodeResult::ALL.iter().find(|result| result.as_str().as_bytes()[0] == initial)?);
+        }
+        Some(results)
+    });
+    match results {
+        Some(_) => fields.discard(&["results", "halted"]),
+        None => fields.set_aside("results"),
+    }
+    results
 }
 
 /// The names from a root down: a list, or one text with `/` or `>` between them.
 pub(super) struct Path(pub(super) Vec<Name>);
 
 impl FromField for Path {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let names = match value.as_str() {
             Some(text) => {
                 let names = text.split(['/', '>']).map(str::trim).filter(|name| !name.is_empty());
-                Vec::from_field(&names.collect())?
+                names.map(|name| Ok(Name::from(&*limited(name.into())?))).collect::<Read<_>>()?
             }
             None => {
                 Vec::from_field(value).map_err(|_| "expected a list of the nodes' names, from the root")?

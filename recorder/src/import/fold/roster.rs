@@ -8,13 +8,13 @@ use rustc_hash::FxHashMap;
 use super::{Fold, MAX_DOUBTS};
 use crate::import::fields::{Read, shortened};
 use crate::import::values::Mention;
-use crate::source::spelling::look;
+use crate::source::spelling::{Difference, look};
 
 #[derive(Default)]
 pub(super) struct Roster {
     by_game_id: FxHashMap<Name, ActorId>,
     game_ids: FxHashMap<ActorId, Name>,
-    /// Each actor's name, by that name in lower case and without spaces.
+    /// Each actor's name, by its look.
     by_look: FxHashMap<String, Name>,
     lookalikes: Vec<[Name; 2]>,
     seen: u64,
@@ -28,9 +28,8 @@ impl Roster {
     pub(super) fn warnings(&self) -> impl Iterator<Item = String> {
         self.lookalikes.iter().map(|names| {
             let [one, other] = names.each_ref().map(|name| shortened(name));
-            format!(
-                "`{one}` and `{other}` differ only in letter case or spaces, and were taken for two actors"
-            )
+            let difference = Difference::between(&names[0], &names[1]).as_str();
+            format!("`{one}` and `{other}` differ only in {difference}, and were taken for two actors")
         })
     }
 
@@ -60,13 +59,14 @@ impl Roster {
         self.seen += 1;
         if let Some(other) = self.by_look.insert(look(name), name.clone())
             && self.lookalikes.len() < MAX_DOUBTS
+            && !self.lookalikes.iter().any(|names| names.contains(name) && names.contains(&other))
         {
             self.lookalikes.push([other, name.clone()]);
         }
     }
 
-    /// Notes that an actor which has gone by its id alone is about to get a name, and stays the same actor.
-    pub(super) fn rename(&mut self) {
+    /// Notes that the actor just enrolled is no new one: it was retired, or has gone by its id alone.
+    pub(super) fn count_as_known(&mut self) {
         self.seen -= 1;
     }
 
@@ -78,13 +78,16 @@ impl Roster {
 }
 
 impl Fold {
-    /// The actor that is meant, if it exists.
-    pub(super) fn find(&self, Mention(mention): &Mention) -> Option<ActorId> {
-        self.roster.by_game_id.get(mention).copied().or_else(|| self.world.id_of(mention))
+    /// The actor that is meant, if it exists. One that was retired is restored.
+    pub(super) fn find(&mut self, Mention(mention): &Mention) -> Option<ActorId> {
+        let actor = self.roster.by_game_id.get(mention).copied().or_else(|| self.world.id_of(mention));
+        let actor = actor.or_else(|| self.restore(mention))?;
+        self.slots.note_mention(actor, self.tick());
+        Some(actor)
     }
 
     /// The name of the actor that is meant, which is not brought in if it does not exist.
-    pub(super) fn name_of(&self, mention: Mention) -> Name {
+    pub(super) fn name_of(&mut self, mention: Mention) -> Name {
         self.find(&mention).map_or(mention.0, |id| self.world.actor(id).name().clone())
     }
 
@@ -102,25 +105,5 @@ impl Fold {
 
     pub(super) fn actor_if_any(&mut self, mention: Option<&Mention>) -> Read<Option<ActorId>> {
         mention.map(|mention| self.actor(mention)).transpose()
-    }
-
-    pub(super) fn slot_for(&self, name: &Name) -> Read<ActorId> {
-        let fresh = || ActorId::from_index(self.world.actors().len());
-        // A game may go on naming an actor that it despawned, so a slot that is still in use is spared.
-        let is_free = |&slot: &ActorId| self.world.id_of(name) == Some(slot) || !self.is_in_use(slot);
-        self.world.slot_for(name).filter(is_free).or_else(fresh).ok_or_else(|| {
-            format!(
-                "the trace has over {} actors; log a `despawn` for those that are gone",
-                World::MAX_ACTORS
-            )
-        })
-    }
-
-    fn is_in_use(&self, slot: ActorId) -> bool {
-        let is_mentioned = |event: &Event| event.actor_ids().any(|id| id == slot);
-        slot.index() < self.world.actors().len()
-            && (!self.world.listed_by(slot).is_empty()
-                || self.world.actors().iter().any(|owner| owner.target() == Some(slot))
-                || self.step.events.iter().any(is_mentioned))
     }
 }

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use aggro_core::event::Logged;
 use aggro_core::world::Scores;
 use aggro_core::{ActorId, Declared, Event, Milli, Name};
-use serde_json::Value;
 
 use super::Fold;
 use crate::import::fields::{Fields, Read, shortened};
+use crate::import::json::Json;
 use crate::import::limits::MAX_SCORES;
 use crate::import::values::{Exact, FromField, Mention};
 use crate::source::{did_you_mean, same_spelling};
@@ -27,7 +27,7 @@ impl Fold {
         // The user's `--config` and `--set` win over the trace.
         let given = actor.map_or(Some(&self.given), |id| self.given_by_name.get(self.world.actor(id).name()));
         let rules = given.map_or_else(|| rules.clone(), |given| given.over(&rules));
-        for key in fields.unread_keys() {
+        for key in fields.unread_keys().iter().map(|key| &**key) {
             self.doubt(&key.into(), || {
                 let hint =
                     did_you_mean(key, Declared::keys()).map(|meant| format!("; did you mean `{meant}`?"));
@@ -80,7 +80,7 @@ impl Fold {
 struct Setting(String);
 
 impl FromField for Setting {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let flag = value.as_bool().map(|flag| Ok(flag.to_string()));
         flag.unwrap_or_else(|| Name::from_field(value).map(|text| text.trim().to_owned())).map(Self)
     }
@@ -90,14 +90,22 @@ impl FromField for Setting {
 struct Options(Vec<(Name, Milli)>);
 
 impl FromField for Options {
-    fn from_field(value: &Value) -> Read<Self> {
-        let options = value.as_object().ok_or(r#"expected an object, as in {"Flee": 0.7, "Attack": 0.2}"#)?;
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        let options = value
+            .entries()
+            .map(Vec::from_iter)
+            .ok_or(r#"expected an object, as in {"Flee": 0.7, "Attack": 0.2}"#)?;
         if options.len() > MAX_SCORES {
             return Err(format!("expected at most {MAX_SCORES} options"));
         }
-        let option = |(name, score): (&String, &Value)| {
-            Ok((Mention::from_field(&name.as_str().into())?.0, Milli::from_field(score)?))
-        };
-        options.iter().filter(|(_, score)| !score.is_null()).map(option).collect::<Read<_>>().map(Self)
+        let mut scores: Vec<(Name, Milli)> = Vec::with_capacity(options.len());
+        for (option, score) in options.into_iter().filter(|(_, score)| !score.is_null()) {
+            let (Mention(option), score) = (Mention::from_field(option)?, Milli::from_field(score)?);
+            match scores.iter_mut().find(|(earlier, _)| *earlier == option) {
+                Some((_, earlier)) => *earlier = score,
+                None => scores.push((option, score)),
+            }
+        }
+        Ok(Self(scores))
     }
 }

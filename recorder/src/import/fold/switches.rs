@@ -4,11 +4,11 @@
 use aggro_core::event::{Cause, Comparison, Logged, Switch, ThreatReason, Tip, Trigger};
 use aggro_core::world::{Entry, Part};
 use aggro_core::{Actor, ActorId, Declared, Event, Measure, Milli, Name, Seconds, Tick};
-use serde_json::Value;
 
 use super::Fold;
 use crate::import::fields::{Fields, Read};
-use crate::import::values::{FromField, Mention, member};
+use crate::import::json::Json;
+use crate::import::values::{FromField, Mention};
 
 /// How long a game may take to act on a taunt or on its end, unless it declares that it thinks more slowly.
 const REACTION: Seconds = Seconds::from_millis(1000);
@@ -59,7 +59,7 @@ impl Fold {
         chosen.zip(target).is_some_and(|(chosen, target)| target.life_changed() > chosen)
     }
 
-    fn logged_tip(&self, fields: &Fields) -> Option<Tip> {
+    fn logged_tip(&mut self, fields: &Fields) -> Option<Tip> {
         let LoggedTip { tick, actor, trigger, amount, label } = fields.get_if_ours("tipped_by")?;
         let Some(actor) = self.find(&actor) else {
             fields.set_aside("tipped_by");
@@ -67,7 +67,7 @@ impl Fold {
         };
         // Its tick is the switch's or the one before, on the clock that the line itself was written by.
         let was_earlier =
-            fields.peek("tick").and_then(Value::as_u64).zip(tick).is_some_and(|(own, tip)| tip < own);
+            fields.peek("tick").and_then(Json::as_u64).zip(tick).is_some_and(|(own, tip)| tip < own);
         Some(Tip {
             tick: Tick(self.tick().0.saturating_sub(was_earlier.into())),
             actor,
@@ -207,9 +207,10 @@ impl Scene<'_> {
 }
 
 impl FromField for Comparison {
-    fn from_field(value: &Value) -> Read<Self> {
-        let (held, challenger) = (member(value, "from")?, member(value, "to")?);
-        Ok(Self { measure: member(value, "selector")?, held, challenger, mark: member(value, "mark")? })
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        let members = value.members();
+        let (held, challenger) = (members.need("from")?, members.need("to")?);
+        Ok(Self { measure: members.need("selector")?, held, challenger, mark: members.need("mark")? })
     }
 }
 
@@ -223,21 +224,22 @@ struct LoggedTip {
 }
 
 impl FromField for LoggedTip {
-    fn from_field(value: &Value) -> Read<Self> {
-        let trigger = match value["what"].as_str() {
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        let members = value.members();
+        let trigger = match members.get("what").and_then(Json::as_str).as_deref() {
             Some("hide") => Trigger::Hid,
             Some("reveal") => Trigger::Revealed,
             Some("move") => Trigger::Moved,
             Some("hp") => Trigger::Hp,
-            _ => Trigger::Threat(member(value, "what")?),
+            _ => Trigger::Threat(members.need("what")?),
         };
-        let (actor, amount) = (member(value, "actor")?, member(value, "amount")?);
+        let (actor, amount) = (members.need("actor")?, members.need("amount")?);
         Ok(LoggedTip {
-            tick: value["tick"].as_u64(),
+            tick: members.get("tick").and_then(Json::as_u64),
             actor,
             trigger,
             amount,
-            label: value["label"].as_str().map(Name::from),
+            label: members.get("label").and_then(Json::as_str).map(|label| Name::from(&*label)),
         })
     }
 }

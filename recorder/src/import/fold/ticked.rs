@@ -2,13 +2,13 @@
 
 use aggro_core::Name;
 use aggro_core::tree::{NodeId, NodeResult, NodeResults, Tree};
-use serde_json::Value;
 
 use super::paths::Path;
 use super::trees::ends_of;
 use crate::import::fields::Read;
+use crate::import::json::Json;
 use crate::import::limits::MAX_PATH_NODES;
-use crate::import::values::{FromField, member};
+use crate::import::values::FromField;
 
 /// The nodes in the order in which they were ticked, each with its result.
 pub(super) struct Ticked(Vec<(Node, NodeResult)>);
@@ -69,43 +69,44 @@ impl Ticked {
 /// An object from nodes to results; or a list of results in the order of the tree; or a list of objects,
 /// each with a `status`, and a `name` with or without a `depth`, or a `path`.
 impl FromField for Ticked {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let mut nodes = Vec::new();
-        for (key, result) in value.as_object().into_iter().flatten() {
-            nodes.push((Node::from_field(&key.as_str().into())?, result));
+        for (key, result) in value.entries().into_iter().flatten() {
+            nodes.push((Node::from_field(key)?, result));
         }
         let mut ancestors = Vec::new();
-        for (place, item) in value.as_array().into_iter().flatten().enumerate() {
-            let node = match (item.is_object(), item["depth"].as_u64(), item.get("path")) {
+        for (place, item) in value.items().into_iter().flatten().enumerate() {
+            let (is_object, members) = (item.entries().is_some(), item.members());
+            let node = match (is_object, members.get("depth").and_then(Json::as_u64), members.get("path")) {
                 (false, ..) => Node::Place(place),
                 (true, _, Some(path)) => Node::from_field(path)?,
-                (true, None, None) => Node::Name(member(item, "name")?),
+                (true, None, None) => Node::Name(members.need("name")?),
                 (true, Some(depth), None)
                     if depth <= (ancestors.len() as u64).min(Tree::MAX_DEPTH.into()) =>
                 {
                     ancestors.truncate(depth as usize);
-                    ancestors.push(member(item, "name")?);
+                    ancestors.push(members.need("name")?);
                     Node::Path(ancestors.clone())
                 }
                 _ => return Err("expected parents first".to_owned()),
             };
-            nodes.push((node, item.get("status").or(item.get("result")).unwrap_or(item)));
+            nodes.push((node, members.get("status").or(members.get("result")).unwrap_or(item)));
         }
         if !(1..=MAX_PATH_NODES).contains(&nodes.len()) {
             return Err(format!("expected 1 to {MAX_PATH_NODES} nodes"));
         }
-        let with_result = |(node, result): (Node, &Value)| match result {
-            Value::Null => Ok((node, NodeResult::Idle)),
-            Value::Bool(true) => Ok((node, NodeResult::Success)),
-            Value::Bool(false) => Ok((node, NodeResult::Failure)),
-            word => Ok((node, NodeResult::from_field(word)?)),
+        let with_result = |(node, result): (Node, Json<'_>)| match result.as_bool() {
+            Some(true) => Ok((node, NodeResult::Success)),
+            Some(false) => Ok((node, NodeResult::Failure)),
+            None if result.is_null() => Ok((node, NodeResult::Idle)),
+            None => Ok((node, NodeResult::from_field(result)?)),
         };
         nodes.into_iter().map(with_result).collect::<Read<_>>().map(Self)
     }
 }
 
 impl FromField for Node {
-    fn from_field(value: &Value) -> Read<Self> {
+    fn from_field(value: Json<'_>) -> Read<Self> {
         let Path(mut path) = Path::from_field(value)?;
         match path.len() {
             0 => Err("expected a node's name".to_owned()),

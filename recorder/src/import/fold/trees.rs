@@ -9,12 +9,12 @@ use aggro_core::event::TreeTick;
 use aggro_core::tree::{NodeId, NodeSpec, Tree, TreeId};
 use aggro_core::{Event, Name};
 use rustc_hash::{FxHashMap, FxHashSet};
-use serde_json::Value;
 
 use super::Fold;
 use crate::import::fields::{Fields, Read, shortened};
+use crate::import::json::Json;
 use crate::import::limits::MAX_PATH_NODES;
-use crate::import::values::{FromField, member};
+use crate::import::values::FromField;
 use crate::source::limits::{MAX_NODES_IN_ALL, MAX_TREES};
 
 #[derive(Default)]
@@ -51,10 +51,16 @@ fn grown(tree: Option<&Tree>, path: &[Name]) -> Option<Vec<NodeSpec>> {
 
 /// The nodes at which `path` can end. Siblings may share a name, so there can be several.
 pub(super) fn ends_of(tree: &Tree, path: &[Name]) -> Vec<NodeId> {
-    path.iter().skip(1).fold(vec![NodeId::ROOT], |parents, name| {
-        let children = parents.into_iter().flat_map(|parent| tree.children(parent));
-        children.filter(|&child| tree.node(child).name() == name).collect()
-    })
+    fn descend(tree: &Tree, node: NodeId, rest: &[Name], ends: &mut Vec<NodeId>) {
+        let [name, rest @ ..] = rest else { return ends.push(node) };
+        for child in tree.children(node).filter(|&child| tree.node(child).name() == name) {
+            descend(tree, child, rest, ends);
+        }
+    }
+
+    let mut ends = Vec::new();
+    descend(tree, NodeId::ROOT, path.get(1..).unwrap_or_default(), &mut ends);
+    ends
 }
 
 impl Fold {
@@ -132,16 +138,19 @@ impl Fold {
             Event::TreeTicked(TreeTick { tree: id, .. }) | Event::TreeDefined { id, .. } => Some(id),
             _ => None,
         });
-        let used: FxHashSet<_> =
-            of_actors.chain(of_events).chain(self.trees.latest.values().copied()).collect();
+        let kept = self.trees.latest.values().copied().chain(self.slots.trees_of_retired());
+        let used: FxHashSet<_> = of_actors.chain(of_events).chain(kept).collect();
         (0..u16::MAX).map(TreeId).find(|id| !used.contains(id))
     }
 }
 
 impl FromField for NodeSpec {
-    fn from_field(value: &Value) -> Read<Self> {
-        let depth =
-            value["depth"].as_u64().and_then(|depth| depth.try_into().ok()).ok_or("expected a `depth`")?;
-        Ok(node("DeclaredNode", &member(value, "name")?, depth))
+    fn from_field(value: Json<'_>) -> Read<Self> {
+        let members = value.members();
+        let depth = members
+            .get("depth")
+            .and_then(|depth| depth.as_u64()?.try_into().ok())
+            .ok_or("expected a `depth`")?;
+        Ok(node("DeclaredNode", &members.need("name")?, depth))
     }
 }

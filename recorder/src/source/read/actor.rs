@@ -9,6 +9,7 @@ use crate::source::builtin;
 use crate::source::document::Value;
 use crate::source::report::Fault;
 use crate::source::shape::{IDENTITY, Keyed, UNKNOWN};
+use crate::source::spelling::Difference;
 use crate::source::spelling::same_spelling;
 use crate::source::write::default_summons;
 
@@ -26,8 +27,15 @@ impl Reader {
                     .actors
                     .is_defined(name)
                     .then(|| Fault::new(field.span(), format!("duplicate actor name `{name}`")));
-                if let Some(fault) = reader.actor_lookalikes.note(name, field.span()).or(twin) {
-                    reader.report.error(fault.help("rename one of them"));
+                match (reader.actor_lookalikes.note(name, field.span()), twin) {
+                    (Some((fault, Difference::CaseOrSpaces)), _) | (_, Some(fault)) => {
+                        reader.report.error(fault.help("rename one of them"));
+                    }
+                    // Release 1 accepts these.
+                    (Some((fault, Difference::Typing)), None) => {
+                        reader.report.warn(fault.help("they are two actors"));
+                    }
+                    (None, None) => {}
                 }
             }
             let name = name.map_or_else(|| UNKNOWN.into(), |name| reader.actors.define(name));
@@ -61,7 +69,7 @@ impl Reader {
     /// The name of an actor who spawns, perhaps not for the first time.
     fn spawned_name(&mut self, fields: &Fields<'_>) -> Name {
         let Some(name) = self.value(fields.written("actor"), Field::name) else { return UNKNOWN.into() };
-        if let Some(fault) = self.actor_lookalikes.note(name, fields.span) {
+        if let Some((fault, _)) = self.actor_lookalikes.note(name, fields.span) {
             self.report.warn(fault.help("they are two actors"));
         }
         self.actors.define(name)
@@ -90,7 +98,7 @@ impl Reader {
         let spelled_out = field.node.get("name").map(|node| Field { node, ..field });
         let team = self.sound(spelled_out.unwrap_or(field).name())?;
         let team = Name::from(Some(team).filter(|&team| team != UNKNOWN || spelled_out.is_some())?);
-        if let Some(fault) = self.team_lookalikes.note(&team, field.span()) {
+        if let Some((fault, _)) = self.team_lookalikes.note(&team, field.span()) {
             self.report.warn(fault.help("they are two teams, and so are hostile"));
         }
         self.teams.note(&team, field.span());

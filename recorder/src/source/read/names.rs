@@ -4,7 +4,7 @@ use aggro_core::Name;
 use rustc_hash::FxHashMap;
 
 use crate::source::report::{Fault, Report, Span};
-use crate::source::spelling::look;
+use crate::source::spelling::{Difference, look};
 
 /// The names of one kind of thing. All uses of a name share one [`Name`].
 #[derive(Debug)]
@@ -109,10 +109,13 @@ pub(super) struct Lookalikes {
 }
 
 impl Lookalikes {
-    /// The fault of a name that differs from an earlier one only in letter case or spaces.
-    pub(super) fn note(&mut self, name: &str, span: Span) -> Option<Fault> {
+    /// The fault of a name that looks like an earlier one.
+    pub(super) fn note(&mut self, name: &str, span: Span) -> Option<(Fault, Difference)> {
         let first = self.seen.entry(look(name)).or_insert_with(|| name.into());
-        (**first != *name)
-            .then(|| Fault::new(span, format!("`{first}` and `{name}` differ only in letter case or spaces")))
+        let difference = (**first != *name).then(|| Difference::between(first, name))?;
+        Some((
+            Fault::new(span, format!("`{first}` and `{name}` differ only in {}", difference.as_str())),
+            difference,
+        ))
     }
 }
