@@ -41,6 +41,7 @@ fn a_file_is_known_by_what_it_holds_where_its_name_leaves_a_doubt() {
     for (name, contents, authority) in [
         ("recording.json", &folder.read("fight.aggro")[..], "aggro"),
         ("scenario.json", one_line.as_bytes(), "aggro"),
+        ("old-mac.json", one_line.replace(' ', "\r").as_bytes(), "aggro"),
         ("scenario.txt", FIGHT.as_bytes(), "aggro"),
         ("trace.json", TRACE.as_bytes(), "trace"),
         ("Player.LOG", TRACE.as_bytes(), "trace"),

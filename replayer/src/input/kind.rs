@@ -59,8 +59,10 @@ fn has_scenario_key(line: &str) -> bool {
 /// Keys and brackets are ASCII, so these lines show them in UTF-16 and GBK too.
 fn ascii_lines(path: &Path) -> Option<impl Iterator<Item = String>> {
     let lines = BufReader::new(File::open(path).ok()?).split(b'\n').map_while(Result::ok);
-    Some(lines.map(|mut line| {
+    Some(lines.flat_map(|mut line| {
         line.retain(|&byte| byte != 0 && byte.is_ascii());
-        String::from_utf8_lossy(line.trim_ascii()).to_ascii_lowercase()
+        // Old Macs end a line with `\r` alone.
+        let lines = line.split(|&byte| byte == b'\r');
+        lines.map(|line| String::from_utf8_lossy(line.trim_ascii()).to_ascii_lowercase()).collect::<Vec<_>>()
     }))
 }
