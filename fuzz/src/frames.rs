@@ -6,7 +6,6 @@ use rmpv::Value;
 
 const MARKER: &[u8] = b"\x9c\xc4\x07\x89aggro\n";
 
-#[derive(Clone)]
 pub struct Frame {
     pub kind: u8,
     /// `recording`, `sequence`, `start`, `end` and `events`.
@@ -16,7 +15,7 @@ pub struct Frame {
 }
 
 /// Every value in `bytes`, up to the first that is malformed.
-pub fn values(mut bytes: &[u8]) -> Vec<Value> {
+fn values(mut bytes: &[u8]) -> Vec<Value> {
     std::iter::from_fn(|| rmpv::decode::read_value(&mut bytes).ok()).collect()
 }
 

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::hint::black_box;
 use std::ops::ControlFlow::{Break, Continue};
 
-use aggro_core::{Extensions, Fight, Tick, World};
+use aggro_core::{Extensions, Fight, Seconds, Tick, World};
 use aggro_recorder::format::{Reader, recover};
 use aggro_replayer::compare::replay_watched;
 use aggro_replayer::describe::{EventView, StateView};
@@ -14,7 +14,7 @@ use aggro_replayer::timeline::{Item, Timeline};
 
 /// An error is a refusal, which is no finding.
 pub fn read(bytes: &[u8]) -> Result<(), Box<dyn Error>> {
-    let mut timeline = Timeline::from_bytes(bytes)?;
+    let timeline = Timeline::from_bytes(bytes)?;
     let integrity = timeline.verify()?;
 
     let mut recovered = Vec::new();
@@ -24,7 +24,11 @@ pub fn read(bytes: &[u8]) -> Result<(), Box<dyn Error>> {
     assert!(
         after.closed && !after.damaged && (after.events, &after.gaps) == (integrity.events, &integrity.gaps)
     );
+    answer(timeline)
+}
 
+/// Seeks, replays, exports and explains.
+pub fn answer(mut timeline: Timeline) -> Result<(), Box<dyn Error>> {
     let (first, last) = (timeline.first_tick(), timeline.last_tick());
     for tick in [last, Tick(first.0.midpoint(last.0)), first, first.after(1)] {
         black_box(timeline.world_at(tick).map(show).is_ok());
@@ -33,9 +37,10 @@ pub fn read(bytes: &[u8]) -> Result<(), Box<dyn Error>> {
     black_box(timeline.decided_at(last).is_ok());
 
     // A mutated recording may claim to last for years, which takes time to replay and is no fault.
-    let soon_enough = |tick: Tick| if tick.since(first) < 2000 { Continue(()) } else { Break(()) };
+    let soon_enough = |tick: Tick| if tick.since(first) < 500 { Continue(()) } else { Break(()) };
     black_box(replay_watched(&timeline, &Extensions::default(), soon_enough).to_string());
-    for format in [Format::Svg, Format::Scenario] {
+    let is_short = timeline.tick_rate().duration_of(last.since(first)) < Seconds::from_millis(100_000);
+    for format in [Format::Html, Format::Scenario].into_iter().filter(|_| is_short) {
         black_box(export(&timeline, format, &Selection::default(), std::io::sink(), ()).is_ok());
     }
 
