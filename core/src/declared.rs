@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::settings::SettingValue;
-use crate::tree::{NodeId, Tree};
+use crate::tree::Tree;
 use crate::{Authority, Milli, Name, Rules, Seconds, SettingError, ThreatOverrides, ThreatSettings};
 
 /// The rules that a game has declared, by a `rules` line, a config or `--set`. One that is `None` was not.
@@ -81,13 +81,6 @@ impl Tree {
     /// The tag of a node that only a trace's paths have shown.
     #[doc(hidden)]
     pub const SEEN_NODE: &str = "Node";
-
-    /// Whether its nodes are in the order of their priority. In a tree that grew from a trace's paths they
-    /// are in the order in which they were first seen, and some may be missing.
-    #[doc(hidden)]
-    pub fn has_known_order(&self) -> bool {
-        self.node(NodeId::ROOT).spec().tag != Self::SEEN_NODE
-    }
 }
 
 impl Rules {

@@ -59,8 +59,6 @@ fn a_declared_tree_keeps_its_order_and_tells_twins_apart() {
         "{TWINS}\n0 path actor=A path=Root/Idle\n1 path actor=A path=Root/If/Attack"
     )));
     assert_eq!(outline(&fight, "A"), "Root* .If ..Flee .If* ..Attack* .Idle");
-    assert!(fight.world.trees()[0].has_known_order());
-    assert!(!imported(trace("0 path actor=A path=Root/Idle")).world.trees()[0].has_known_order());
 }
 
 #[test]
