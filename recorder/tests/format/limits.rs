@@ -54,7 +54,7 @@ fn counts_are_checked_before_anything_is_allocated() {
 fn nesting_cannot_overflow_the_stack() {
     let step = |row: &[u8]| [b"\x94\x00\xc0\x00\x91", row, &vec![0x91; 200_000], b"\xc0"].concat();
     assert_malformed(Forged::new(STEPS, [0, 1], step(b"\x93\x0e\x00\x81\xa1x")), "depth limit");
-    let unknown_row = Forged::new(STEPS, [0, 1], step(b"\x92\x3f"));
+    let unknown_row = Forged::new(STEPS, [0, 1], step(b"\x92\x33"));
     assert_eq!(events(recording(&Forged::header(|_| {}), &[unknown_row])).unwrap(), []);
 }
 

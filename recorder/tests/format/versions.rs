@@ -17,7 +17,7 @@ fn unknown_rows_fields_and_frames_are_passed_over() {
         header["weather"] = json!({ "rain": [1.5, null] });
         header["setup"]["rules"]["threat"]["spite"] = json!("3");
     });
-    let rows = json!([[32, null, "first", "extra"], [63, "new", { "kind": [1] }], [32, null, "second"], [32, null, 1]]);
+    let rows = json!([[32, null, "first", "extra"], [51, "new", { "kind": [1] }], [32, null, "second"], [32, null, 1]]);
     let steps = Forged::new(STEPS, [0, 1], pack(&json!([0, null, 1, rows, "extra"])));
     let bytes = recording(&header, &[Forged::new(9, [0, 0], b"new".to_vec()), steps]);
 
