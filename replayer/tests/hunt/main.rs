@@ -4,7 +4,7 @@
 
 mod ai;
 
-use aggro_recorder::source::Scenario;
+use aggro_recorder::source::{Overrides, Scenario};
 use aggro_replayer::compare::meets_expectations;
 use aggro_replayer::decider::Decider;
 use aggro_replayer::hunt::{Case, Fact, FaultCode, Ground, Hunt, Judge, Shrunk, shrink};
@@ -134,4 +134,27 @@ fn a_scenario_is_varied_until_its_expectation_fails_and_that_is_kept_as_it_faile
         "{}",
         scenario.to_toml()
     );
+}
+
+#[test]
+fn a_failed_expectation_keeps_its_cause_so_that_one_fix_mends_both_fights() {
+    let text = r#"
+        duration = 10
+        auras.misdirection = { redirect = 1, duration = 2 }
+        actors = [
+          { name = "Boss", team = "lair", hp = 9000, selector = "highest_threat" },
+          { name = "Tank", team = "party" },
+          { name = "Hunter", team = "party" },
+        ]
+        commands = [
+          { at = 0, actor = "Hunter", do = "aura", aura = "misdirection", target = "Tank" },
+          { at = 0, every = 1, actor = "Tank", do = "damage", target = "Boss", amount = 50 },
+          { at = 1, every = 1, actor = "Hunter", do = "damage", target = "Boss", amount = 200 },
+        ]
+        expect = [{ from = 1, to = 10, actor = "Boss", target = "Tank" }]
+    "#;
+    let (judge, scenario) = (Judge::default(), Scenario::parse(text).unwrap());
+    let small = shrink(&judge.cases(&scenario).unwrap()[0], &judge, &|| false).unwrap().scenario.to_toml();
+    let mended = Scenario::parse_with(&small, &Overrides::default().set("auras.misdirection.duration=20"));
+    assert!(meets_expectations(&mended.unwrap(), &judge.decider).unwrap(), "{small}");
 }

@@ -138,12 +138,19 @@ impl Shrinker<'_> {
             return Err(Halt::Stopped);
         }
         let trial = trial.map_err(|error| Halt::Failed(error.into()))?;
-        let Some(fault) = trial.faults.into_iter().find(|fault| fault.repeats(self.fault())) else {
+        let Some(fault) = trial.faults.into_iter().find(|fault| self.is_same(fault)) else {
             return Ok(false);
         };
         (self.best.fault, self.best.scenario, self.best.recording) = (fault, scenario, trial.recording);
         self.kept += 1;
         Ok(true)
+    }
+
+    /// With no AI that meets a failed expectation, nothing shows that a smaller fight could meet it. So it must
+    /// fail there just as it did: at the same time, and with the same value.
+    fn is_same(&self, fault: &Fault) -> bool {
+        let is_pinned = fault.code == FaultCode::Expectation && !self.is_ours_sound;
+        fault.repeats(self.fault()) && (!is_pinned || fault.message == self.fault().message)
     }
 
     /// Offers the change with each of `values`, until one is kept.
