@@ -135,3 +135,23 @@ fn bad_requests_write_nothing() {
         assert!(run.stderr.contains(hint) && !folder.path("out.aggro").exists(), "{}", run.stderr);
     }
 }
+
+#[test]
+fn a_change_reaches_a_tuning_and_leaves_the_fights_own_trees_alone() {
+    let tuned = |tree: &str, threshold| {
+        format!(
+            r#"duration = 8
+            threat.switch_threshold = {threshold}
+            trees = ['<root BTCPP_format="4"><BehaviorTree ID="{tree}"><Wait seconds="100"/></BehaviorTree></root>']
+            actors = [{{ name = "Boss", team = "lair", tree = "{tree}" }}, {{ name = "Tank", team = "party", hp = 20 }}]
+            commands = [
+              {{ at = 0, actor = "Tank", do = "damage", target = "Boss", amount = 5 }},
+              {{ at = 2, do = "tune", setup.threat = {{ decay_per_second = 0, switch_threshold = {threshold} }} }},
+            ]"#
+        )
+    };
+    for tree in ["guard", "boss"] {
+        let folder = Folder::recorded(&tuned(tree, 25));
+        assert_as_recorded(&folder, "--set threat.switch_threshold=40", &tuned(tree, 40));
+    }
+}

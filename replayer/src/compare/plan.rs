@@ -120,14 +120,19 @@ impl Plan {
     /// Changes a spawn or a tuning as the setup was changed. Each keeps what the change does not name.
     pub(crate) fn edit(&self, command: &mut Command) -> Result<(), SourceError> {
         if let Action::Tune(tuning) = &mut command.action {
-            // The change may name an actor that the tuning leaves alone.
-            let tuning = Arc::make_mut(tuning);
-            let own: BTreeSet<_> = tuning.actors.iter().map(|actor| actor.name.clone()).collect();
-            tuning
-                .actors
-                .extend(self.planner.setup.actors.iter().filter(|actor| !own.contains(&actor.name)).cloned());
+            // The change may name what the tuning leaves alone, and that may need more of the same.
+            let (tuning, fight) = (Arc::make_mut(tuning), &self.planner.setup);
+            let actors = Loan::of(&mut tuning.actors, &fight.actors, |actor| &actor.name);
+            let trees = Loan::of(&mut tuning.trees, &fight.trees, |tree| tree.name());
+            let skills = Loan::of(&mut tuning.skills, &fight.skills, |skill| &skill.name);
+            let auras = Loan::of(&mut tuning.auras, &fight.auras, |aura| &aura.name);
+            let picks = Loan::of(&mut tuning.rules.picks, &fight.rules.picks, |pick| &pick.name);
             self.overrides.apply(tuning)?;
-            tuning.actors.retain(|actor| own.contains(&actor.name));
+            actors.take_back(&mut tuning.actors);
+            trees.take_back(&mut tuning.trees);
+            skills.take_back(&mut tuning.skills);
+            auras.take_back(&mut tuning.auras);
+            picks.take_back(&mut tuning.rules.picks);
         }
         if let Action::Spawn(spec) = &mut command.action
             && self.planner.respawned.contains(&spec.name)
@@ -141,5 +146,24 @@ impl Plan {
             }
         }
         Ok(())
+    }
+}
+
+/// The items that a list has borrowed from another.
+struct Loan<T> {
+    lent: BTreeSet<Name>,
+    name: fn(&T) -> &Name,
+}
+
+impl<T: Clone> Loan<T> {
+    /// Adds to `list` each item of `lender` whose name it lacks.
+    fn of(list: &mut Vec<T>, lender: &[T], name: fn(&T) -> &Name) -> Self {
+        let (own, start) = (list.iter().map(name).cloned().collect::<BTreeSet<_>>(), list.len());
+        list.extend(lender.iter().filter(|item| !own.contains(name(item))).cloned());
+        Self { lent: list[start..].iter().map(name).cloned().collect(), name }
+    }
+
+    fn take_back(self, list: &mut Vec<T>) {
+        list.retain(|item| !self.lent.contains((self.name)(item)));
     }
 }

@@ -1,6 +1,6 @@
 //! From `--set` lists to the fights that they stand for.
 
-use aggro_core::Extensions;
+use aggro_core::{Action, Extensions};
 use aggro_recorder::source::Overrides;
 use aggro_replayer::compare::{Planner, Trial};
 use aggro_replayer::input::{Opened, Opener};
@@ -58,6 +58,11 @@ impl Args {
     /// A scenario is read again, so that a change can reach any of its values.
     pub(super) fn trials(&self, opened: &Opened, changes: Vec<Overrides>) -> Result<Vec<Trial>> {
         if let Some(unchanged) = &opened.scenario {
+            if unchanged.commands().iter().any(|it| matches!(it.command().action, Action::Tune(_))) {
+                output::warn(
+                    "a `tune` command sets the settings again, and your change holds only until then; to change it too, record the scenario and run `whatif` on the recording",
+                );
+            }
             let trial = |overrides| {
                 let opener = Opener { overrides, ..self.input.opener() };
                 let scenario = opener.scenario(&self.file)?;
