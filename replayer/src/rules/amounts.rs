@@ -98,6 +98,27 @@ fn rate_of<'a>(
     settle(0.05, Tally::HABIT, ranges).map(|found| (found.range.roundest(), found.tally))
 }
 
+/// The pairs among one source's changes that say something of decay.
+///
+/// A change is paired with its neighbour, so that an odd one casts few votes. Steady blows say nothing that
+/// way, and are paired with the first gain, unless that may hold a bonus for the pull.
+fn pairs(deed: Deed, changes: &[Change]) -> Vec<(&Change, &Change)> {
+    let guess = deed.factor(&ThreatSettings::default()).to_f64();
+    let (mut latest, mut pairs) = (BTreeMap::new(), Vec::new());
+    for change in changes {
+        let is_first = change.before == 0.0;
+        let has_no_bonus = |first: &&Change| {
+            first.rate(first.amount, 0.0, ERRORS[1]).is_some_and(|rate| rate.contains(guess))
+                || change.decay_with(first, ERRORS[1]).is_some_and(|decay| decay.contains(0.0))
+        };
+        let neighbour = latest.insert((&change.label, is_first), change);
+        let first = latest.get(&(&change.label, true)).copied().filter(has_no_bonus);
+        let tells = |earlier: &&Change| !is_first && change.decay_with(earlier, ERRORS[0]).is_some();
+        pairs.extend(neighbour.into_iter().chain(first).find(tells).map(|earlier| (change, earlier)));
+    }
+    pairs
+}
+
 impl Amounts {
     pub(super) fn note(&mut self, source: &Name, reading: &Reading) {
         let Reading { before, after: Some(after), elapsed, ref deeds, .. } = *reading else { return };
@@ -130,11 +151,14 @@ impl Amounts {
         let decay = fight.rules.threat.decay_per_second.map(Milli::to_f64);
         let usable = |change: &&Change| decay.is_some() || change.elapsed == 0.0;
         let decay = decay.unwrap_or_default();
-        self.fit_sharing(fight, decay);
+        let doubts_heals = self.fit_sharing(fight, decay);
         let is_shared = fight.rules.threat.split_heal_threat == Some(true);
 
         let (mut rates, mut shown) = (Rates::default(), BTreeMap::new());
         for ((source, deed), changes) in &self.by_source {
+            if doubts_heals && *deed == Deed::Heal {
+                continue;
+            }
             let changes = changes.iter().filter(usable);
             let mut labels: Vec<_> = changes.clone().filter_map(|change| change.label.as_ref()).collect();
             labels.sort_unstable();
@@ -170,15 +194,8 @@ impl Amounts {
     }
 
     fn decay(&self) -> Option<(Milli, Tally)> {
-        let mut pairs = Vec::new();
-        for changes in self.by_source.values() {
-            for (place, change) in changes.iter().enumerate() {
-                let tells = |earlier: &&Change| {
-                    earlier.label == change.label && change.decay_with(earlier, ERRORS[0]).is_some()
-                };
-                pairs.extend(changes[..place].iter().rev().find(tells).map(|earlier| (change, earlier)));
-            }
-        }
+        let pairs: Vec<_> =
+            self.by_source.iter().flat_map(|((_, deed), changes)| pairs(*deed, changes)).collect();
         let idle = |(error, drift): (f64, f64)| {
             self.idle.iter().map(move |&Change { delta, elapsed, .. }| {
                 Range::around(-delta / elapsed, (error + (delta / elapsed).abs() * drift) / elapsed)
@@ -190,6 +207,9 @@ impl Amounts {
                 idle(errors).chain(pairs.iter().filter_map(move |(a, b)| a.decay_with(b, errors)))
             })
         })?;
+        if self.loses_by_share(range.low) {
+            return None;
+        }
         // Whole numbers at even intervals are all rounded alike, and so agree more closely than they should.
         let rounding = if self.has_fractions { 0.0 } else { 0.02 };
         Some((
@@ -198,8 +218,26 @@ impl Amounts {
         ))
     }
 
+    /// Whether large entries lose clearly more than small ones, as under a decay by percentage.
+    /// The roughest of the [`ERRORS`] would take that for a flat `decay`.
+    fn loses_by_share(&self, decay: f64) -> bool {
+        let (error, _) = ERRORS[ERRORS.len() - 1];
+        let agrees = |change: &&Change| (change.delta + decay * change.elapsed).abs() <= error;
+        let mut changes: Vec<_> = self.idle.iter().filter(agrees).collect();
+        changes.sort_by(|a, b| a.before.total_cmp(&b.before));
+        let rate = |half: &[&Change]| {
+            let sum = |of: fn(&Change) -> f64| half.iter().copied().map(of).sum::<f64>();
+            let (lost, elapsed) = (sum(|change| -change.delta), sum(|change| change.elapsed));
+            Range::around(lost / elapsed, (half.len() as f64).sqrt() / elapsed)
+        };
+        let (small, large) = changes.split_at(changes.len() / 2);
+        small.len() >= Tally::HABIT && rate(large).low > rate(small).high * 1.25
+    }
+
     /// Whether heals are shared shows only where they reach now one table, and now several.
-    fn fit_sharing(&self, fight: &mut Sheet, decay: f64) {
+    ///
+    /// Returns whether that is in doubt: sharing explains more of them, but too few more to be shown.
+    fn fit_sharing(&self, fight: &mut Sheet, decay: f64) -> bool {
         let mut agreeing = [0; 2];
         for (_, changes) in self.by_source.iter().filter(|((_, deed), _)| *deed == Deed::Heal) {
             for (count, is_shared) in agreeing.iter_mut().zip([false, true]) {
@@ -210,6 +248,7 @@ impl Amounts {
         if whole.abs_diff(shared) >= Tally::HABIT {
             fight.show("split_heal_threat", shared > whole, format!("{} heals agree", whole.max(shared)));
         }
+        shared > whole && fight.rules.threat.split_heal_threat.is_none()
     }
 }
 

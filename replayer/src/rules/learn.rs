@@ -200,11 +200,8 @@ impl Learner {
             has_voted,
             rise: None,
         };
-        // A taunt that another replaces at once has had no chance.
-        let has_waited =
-            |former: &Taunt| seconds(world, world.battle_tick().since(former.began.1)) > TAUNT_WAIT;
-        if let Some(former) = self.owner(owner.id()).taunt.replace(taunt).filter(has_waited) {
-            former.close(&mut self.taunts);
+        if let Some(former) = self.owner(owner.id()).taunt.replace(taunt) {
+            former.cut_short(world, &mut self.taunts);
         }
     }
 
@@ -250,10 +247,15 @@ impl Learner {
                 self.margins.note(lead);
             }
         }
+        if !owner.is_active() {
+            let taunt = self.owners.remove(&owner.id()).and_then(|state| state.taunt);
+            taunt.into_iter().for_each(|taunt| taunt.cut_short(world, &mut self.taunts));
+            return;
+        }
         let is_taunted = world.taunts(owner).any(|taunt| now < taunt.until)
             && self.fight.rules.taunt_forces != Some(false);
         let is_fixated = Choice::new(world, owner).fixates().next().is_some();
-        if !follows_threat || is_taunted || is_fixated || !owner.is_active() {
+        if !follows_threat || is_taunted || is_fixated {
             return;
         }
         let settings = owner.settings();
@@ -318,6 +320,13 @@ fn is_outranked(world: &World, owner: ActorId, source: ActorId) -> bool {
 }
 
 impl Taunt {
+    /// Another taunt or a death has ended it. If that came at once, it has had no chance.
+    fn cut_short(self, world: &World, taunts: &mut Taunts) {
+        if seconds(world, world.battle_tick().since(self.began.1)) > TAUNT_WAIT {
+            self.close(taunts);
+        }
+    }
+
     fn close(self, taunts: &mut Taunts) {
         if !self.has_voted {
             *(if self.rise.is_some() { &mut taunts.only_added } else { &mut taunts.ignored }) += 1;
@@ -362,7 +371,7 @@ impl Observer for Learner {
             }
             Event::Threat(ref change) => self.threat(change, world),
             Event::Life { actor, .. } | Event::Hidden { actor, .. } => {
-                self.due.extend(world.listed_by(actor));
+                self.due.extend(world.listed_by(actor).iter().chain([&actor]));
             }
             _ => {}
         }

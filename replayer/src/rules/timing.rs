@@ -9,6 +9,8 @@ use super::sheet::Sheet;
 const JITTER: f64 = 0.02;
 /// A trace whose lines all come at multiples of more than this is sparse, and says nothing of its AI.
 const COARSEST_STEP: f64 = 0.5;
+/// An AI whose period is longer than this many of its usual lags would be later than it is.
+const MOST_LAGS: f64 = 4.0;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Timing {
@@ -47,7 +49,8 @@ impl Timing {
             fight.show("think_interval", milli(interval), "the `think` lines come at least this often");
         } else if let Some(lag) = lag.filter(|&lag| lag > JITTER) {
             // Switches that come with their facts would only show how often the players act.
-            match period(&self.switches).filter(|period| period.to_f64() + JITTER >= lag) {
+            let explains_lag = |period: &Milli| (lag - JITTER..=lag * MOST_LAGS).contains(&period.to_f64());
+            match period(&self.switches).filter(explains_lag) {
                 Some(period) => fight.show(
                     "think_interval",
                     period,

@@ -203,3 +203,44 @@ fn amounts_with_fractions_show_the_same_rules_as_whole_ones() {
         [0.0, 1.0, 0.5].map(Some)
     );
 }
+
+#[test]
+fn a_bonus_for_the_pull_is_no_decay() {
+    let steady = |source: &str| {
+        repeat(0, 2000, 10, |_| format!("damage {source} Guard 50"))
+            + &repeat(0, 2000, 10, |n| format!("threat {source} {}", 150 + 50 * n))
+    };
+    let trace = game(&format!("0 switch Tank; {}", ["Tank", "Rogue", "Bard"].map(steady).concat()));
+    assert_eq!(shown(&fitted(&trace), "decay_per_second"), None);
+    assert_eq!(super::found(&trace), super::NOTHING);
+}
+
+#[test]
+fn a_decay_by_percentage_is_no_flat_rate() {
+    let lines = repeat(0, 1000, 20, |n| format!("threat Tank {:.1}", 250.0 * 0.97_f64.powi(n as i32)))
+        + &repeat(0, 1000, 20, |n| format!("threat Rogue {:.1}", 40.0 * 0.97_f64.powi(n as i32)))
+        + &repeat(0, 1000, 20, |n| format!("threat Bard {:.1}", 330.0 * 0.97_f64.powi(n as i32)));
+    assert_eq!(shown(&fitted(&game(&lines)), "decay_per_second"), None);
+}
+
+#[test]
+fn heals_that_may_be_shared_show_no_factor_and_no_fault() {
+    let lines = "0 damage Tank Guard 50; 0 threat Tank 50; 0 switch Tank; 0 rules decay_per_second=0;
+        1 heal Bard Tank 100; 1 threat Bard 50; 2 heal Bard Tank 100; 2 threat Bard 100;
+        3 damage Tank Imp 50; 3 threat Tank 50 owner=Imp;"
+        .to_owned()
+        + &repeat(4000, 1000, 8, |_| "heal Bard Tank 100".into())
+        + &repeat(4000, 1000, 8, |n| format!("threat Bard {}", 125 + 25 * n))
+        + &repeat(4000, 1000, 8, |n| format!("threat Bard {} owner=Imp", 25 + 25 * n));
+    let trace = game(&lines);
+    assert_eq!(shown(&fitted(&trace), "heal_factor"), None);
+    assert!(!super::found(&trace).iter().any(|finding| finding.starts_with("excess_threat")));
+}
+
+#[test]
+fn prompt_switches_at_even_intervals_show_no_think_interval() {
+    let name = |n: u32| ["Tank", "Rogue"][n as usize % 2];
+    let lines = repeat(1700, 10_020, 6, |n| format!("threat {} {}", name(n), 100 * (n + 1)))
+        + &repeat(2000, 10_000, 6, |n| format!("switch {}", name(n)));
+    assert_eq!(shown(&fitted(&game(&lines)), "think_interval"), None);
+}
