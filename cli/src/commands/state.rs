@@ -33,10 +33,13 @@ pub(crate) fn run(args: &Args) -> Result<Answer> {
     let mut timeline = args.input.open_and_warn(&args.file)?;
     let tick = args.when.tick_or_last(&timeline)?;
     let in_file = || args.file.display().to_string();
-    let world = &timeline.world_at(tick).with_context(in_file)?.clone();
+    let mut world = timeline.world_at(tick).with_context(in_file)?.clone();
     let view = match &args.actor {
-        Some(name) => StateView::of(world, timeline.find_in(world, name).with_context(in_file)?),
-        None => StateView::new(world),
+        Some(name) => {
+            timeline.bring_back(&mut world, name).with_context(in_file)?;
+            StateView::of(&world, timeline.find_in(&world, name).with_context(in_file)?)
+        }
+        None => StateView::new(&world),
     };
     output::report(&view.under(&timeline.known_rules()), args.reporting)?;
     Ok(Answer::Yes)

@@ -9,7 +9,7 @@ use super::{Fight, Roller, SkillBook, SkillId};
 use crate::event::Refusal;
 use crate::feature::is_default;
 use crate::tree::NodeId;
-use crate::{ActorId, Aim, BattleTick, Effect, Event, Milli, Name, Seconds};
+use crate::{Actor, ActorId, Aim, BattleTick, Effect, Event, Milli, Name, Seconds};
 
 const MAX_PENDING_EFFECTS: usize = 100_000;
 /// An effect can cast a skill, whose effects can too. These bound such chains.
@@ -96,7 +96,10 @@ impl Fight {
         skill: &Name,
         target: Option<ActorId>,
         duration: Seconds,
-    ) {
+    ) -> Result<(), Refusal> {
+        if self.owns_bodies() && self.world.actor(actor).is_stunned() {
+            return Err(Refusal::Stunned);
+        }
         self.interrupt_cast(actor, Refusal::Halted);
         let now = self.world.battle_tick();
         let lands = now.after(self.world.rules().tick_rate.ticks_in(duration));
@@ -104,6 +107,7 @@ impl Fight {
         self.emit(Event::Cast { actor, skill: skill.clone(), target, lands, ready, leaf: None });
         self.mind(actor).notes.quiet_until = now;
         self.private.opt_in.reported_casts.extend((lands > now).then_some(actor));
+        Ok(())
     }
 
     pub(super) fn reset_cooldown(&mut self, actor: ActorId, skill: Option<&Name>) -> Result<(), Refusal> {
@@ -117,9 +121,8 @@ impl Fight {
     /// Ends a cast whose time is up. It lands wherever its target has gone, unless that is dead.
     pub(super) fn land_cast(&mut self, caster: ActorId) {
         let Some(cast) = self.world.actor(caster).cast() else { return };
-        let same_life =
-            |&id: &ActorId| self.world.actor(id).is_active() && self.world.actor(id).spawned() <= cast.began;
-        let (target, leaf) = (cast.target.filter(same_life), cast.leaf);
+        let target = self.world.target_of(cast).filter(|target| target.is_active());
+        let (target, leaf) = (target.map(Actor::id), cast.leaf);
         match self.skills.id_of(&cast.skill) {
             _ if self.private.opt_in.reported_casts.remove(&caster) => {
                 self.emit(Event::CastEnded { actor: caster, skill: cast.skill.clone(), interrupted: None });

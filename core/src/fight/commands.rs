@@ -260,7 +260,7 @@ impl Fight {
             Action::Reveal => self.reveal(actor, target),
             Action::SetHp(hp) => self.set_hp(actor, hp),
             Action::SetMaxHp(hp) => self.set_max_hp(actor, hp),
-            Action::BeginCast { ref skill, duration } => self.report_cast(actor, skill, target, duration),
+            Action::BeginCast { ref skill, duration } => self.report_cast(actor, skill, target, duration)?,
             Action::OrderAttack { duration } => self.order_attack(actor, target, duration)?,
             Action::Pick => {}
             Action::StopCast => self.interrupt_cast(actor, Refusal::Halted),

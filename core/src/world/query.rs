@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Actor, ActorId, Blackboard, Schedule, Side, Table, World};
+use super::{Actor, ActorId, Blackboard, Cast, Schedule, Side, Table, World};
 use crate::space::Squared;
 use crate::{Authority, BattleTick, Flow, Milli, Name};
 
@@ -11,6 +11,21 @@ impl World {
     #[inline]
     pub fn table<'w>(&self, owner: &'w Actor) -> Table<'w> {
         Table { owner, decay_so_far: self.decay_so_far(owner) }
+    }
+
+    /// The cast that `actor` is in the middle of. A trace need not log its end, so there it ends with its time or its caster.
+    #[doc(hidden)]
+    pub fn cast_of<'w>(&self, actor: &'w Actor) -> Option<&'w Cast> {
+        let goes_on = |cast: &Cast| {
+            self.battle_tick() < cast.span.until && actor.is_active() && actor.life_changed() <= cast.began
+        };
+        actor.cast().filter(|cast| self.rules().authority != Authority::Trace || goes_on(cast))
+    }
+
+    /// The actor at which `cast` was aimed, unless another life has its slot by now.
+    #[doc(hidden)]
+    pub fn target_of(&self, cast: &Cast) -> Option<&Actor> {
+        cast.target.map(|id| self.actor(id)).filter(|target| target.spawned() <= cast.began)
     }
 
     /// The blackboard of `actor`.

@@ -8,6 +8,8 @@ use std::iter;
 
 use serde_json::Value;
 
+use crate::source::same_spelling;
+
 /// The text of one value of strict JSON, with no space around it.
 #[derive(Clone, Copy)]
 pub(super) struct Json<'a>(pub(super) &'a str);
@@ -70,9 +72,12 @@ impl<'a> Json<'a> {
 }
 
 impl<'a> Members<'a> {
-    /// The last value of `key`.
+    /// The last value of `key`, in any spelling.
     pub(super) fn get(&self, key: &str) -> Option<Json<'a>> {
-        self.0.iter().rfind(|(own, _)| own.as_str().as_deref() == Some(key)).map(|&(_, value)| value)
+        self.0
+            .iter()
+            .rfind(|(own, _)| own.as_str().is_some_and(|own| same_spelling(&own, key)))
+            .map(|&(_, value)| value)
     }
 }
 

@@ -194,6 +194,11 @@ impl Members<'_> {
     pub(super) fn need<T: FromField>(&self, key: &str) -> Read<T> {
         T::from_field(self.get(key).ok_or_else(|| format!("expected an object with `{key}`"))?)
     }
+
+    /// A node's depth, which a game may write as `1`, `1.0` or `"1"`.
+    pub(super) fn depth(&self) -> Option<u16> {
+        word(self.get("depth")?).ok()?.parse().ok()
+    }
 }
 
 macro_rules! words {

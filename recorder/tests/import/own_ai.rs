@@ -180,3 +180,12 @@ fn an_id_that_gets_its_name_later_is_one_actor() {
         (2, vec!["1", "Wolf"], Some("1"))
     );
 }
+
+#[test]
+fn a_blow_long_after_a_death_is_warned_of() {
+    let warnings = |blow: &str| {
+        imported(trace(&format!("3 death actor=A\n{blow} source=A target=B amount=5"))).summary.warnings
+    };
+    assert!(warnings("30 damage")[0].starts_with("`A` deals damage or heals long after its death at 3s"));
+    assert!(warnings("9 damage").is_empty() && warnings("30 damage periodic=true").is_empty());
+}

@@ -85,3 +85,10 @@ fn a_new_actor_does_not_take_the_slot_of_another_on_its_line() {
     let fight = imported(trace("0 despawn actor=Ghost\n1 threat owner=Ghost source=Tank after=5"));
     assert_eq!(fight.table("Ghost"), [("Tank", Milli::whole(5))]);
 }
+
+#[test]
+fn one_at_whom_a_cast_or_a_hiding_is_aimed_keeps_its_slot() {
+    for line in ["0.7 cast actor=Imp skill=Doom target=7 cast_time=900", "0.7 hide actor=Imp target=7"] {
+        assert_eq!(around_wolves(&format!("{OGRE}\n{line}"), "").names()[0], "Ogre", "{line}");
+    }
+}

@@ -68,6 +68,7 @@ fn the_results_of_nodes_come_in_any_form() {
         r#"[{"name":"If","result":"failure"},{"name":"If","result":"running"},{"name":"Attack","result":"running"}]"#,
         r#"[{"path":"Root/If","status":false},{"path":["Root","If"],"status":"Running"}]"#,
         r#"["running","failure",null,"running","running"]"#,
+        r#"[{"Name":"Root","Depth":0.0,"Status":"running"},{"Name":"If","Depth":"1","Status":"failure"},{"Name":"If","Depth":1.0,"Status":"running"}]"#,
     ];
     for nodes in forms {
         let fight = imported(trace(&format!("{TWINS}\n0 path actor=A path=Root/If/Attack nodes={nodes}")));

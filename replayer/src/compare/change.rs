@@ -3,7 +3,7 @@
 use std::fmt;
 
 use aggro_core::world::Presence;
-use aggro_core::{Milli, Name, World};
+use aggro_core::{Authority, Milli, Name, World};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -112,8 +112,14 @@ fn actor_changes_beyond(expected: &World, found: &World, actor: &Name, tolerance
     match (actor_state(expected, actor), actor_state(found, actor)) {
         (Some(expected), Some(found)) => changes(&expected, &found, tolerance),
         (None, None) => Vec::new(),
+        // One of two traces may have retired it.
+        _ if [expected, found].into_iter().all(|world| is_gone_from_trace(world, actor)) => Vec::new(),
         (expected, found) => vec![Change::new("actor", expected.map(|_| actor), found.map(|_| actor))],
     }
+}
+
+fn is_gone_from_trace(world: &World, name: &Name) -> bool {
+    world.rules().authority == Authority::Trace && world.named(name).is_none_or(|actor| !actor.is_active())
 }
 
 fn actor_state(world: &World, name: &Name) -> Option<Value> {

@@ -6,7 +6,7 @@
 use std::fmt;
 use std::sync::Arc;
 
-use aggro_core::{Actor, ActorSpec, Authority, Event, Name, Seconds, Tick, World};
+use aggro_core::{Actor, ActorSpec, Event, Name, Seconds, Tick, World};
 use aggro_recorder::source::did_you_mean;
 use rustc_hash::FxHashSet;
 
@@ -26,8 +26,6 @@ pub struct UnknownActor {
     count: usize,
     /// If it is in the fight at another time: when it spawns, and whether that is still to come.
     spawns: Option<(Seconds, bool)>,
-    /// In a trace, those who are long dead give up their slots too.
-    is_of_trace: bool,
 }
 
 /// The actor that a user means by `name`: the one called that, else the only one so called in
@@ -42,8 +40,7 @@ pub fn find_actor<'w>(world: &'w World, name: &str) -> Result<&'w Actor, Unknown
         let names = || world.actors().iter().map(Actor::name);
         let nearest = did_you_mean(name, names().map(Name::as_str)).map(Name::from);
         let some = names().take(NAMES_LISTED).cloned().collect();
-        let (count, is_of_trace) = (world.actors().len(), world.rules().authority == Authority::Trace);
-        UnknownActor { asked: name.to_owned(), nearest, some, count, spawns: None, is_of_trace }
+        UnknownActor { asked: name.to_owned(), nearest, some, count: world.actors().len(), spawns: None }
     })
 }
 
@@ -125,8 +122,7 @@ impl fmt::Display for UnknownActor {
                 return write!(f, "`{asked}` is not in the fight yet; it spawns at {}", Clock(time));
             }
             Some((time, false)) => {
-                let fate = if self.is_of_trace { "has died or left" } else { "has despawned" };
-                return write!(f, "`{asked}` {fate}; it was in the fight from {}", Clock(time));
+                return write!(f, "`{asked}` has despawned; it was in the fight from {}", Clock(time));
             }
             None => write!(f, "no actor is called `{asked}`")?,
         }

@@ -70,9 +70,9 @@ impl<'a> StateView<'a> {
                 depth: node.spec().depth,
             })
         });
-        let cast = actor.cast().map(|cast| CastJson {
+        let cast = world.cast_of(actor).map(|cast| CastJson {
             skill: &cast.skill,
-            target: cast.target.map(name),
+            target: world.target_of(cast).map(Actor::name),
             remaining: world.rules().tick_rate.duration_of(cast.span.until.since(world.battle_tick())),
         });
         let auras = actor.strongest_auras();

@@ -113,7 +113,10 @@ impl<'a> SwitchSentence<'a> {
             () if owner.is_dead() => "died",
             () if !owner.is_present() => "left",
             () if owner.is_returning() => "passed its leash",
-            () if self.world.flow().is_over() => return "the fight ended".to_owned(),
+            // The world does not show when the fight ended, so an older switch may have had another reason.
+            () if self.world.flow().is_over() && self.tick == self.world.tick() => {
+                return "the fight ended".to_owned();
+            }
             () => "was reset",
         };
         format!("{} {what}", Plain(owner.name()))

@@ -11,6 +11,7 @@ pub struct Rulebook {
     selector: Option<Name>,
     threat_factor: Option<Milli>,
     declares_margin: bool,
+    declares_highest_threat: bool,
 }
 
 /// What a trace's `spawn` line declares. A factor of 1 is also what a line with none gives.
@@ -31,6 +32,7 @@ impl Rulebook {
             selector,
             threat_factor,
             declares_margin: true,
+            declares_highest_threat: false,
         }
     }
 
@@ -43,6 +45,7 @@ impl Rulebook {
             selector: known.selector.clone(),
             threat_factor: known.threat_factor,
             declares_margin: declared.threat.switch_threshold.or(declared.threat.switch_ratio).is_some(),
+            declares_highest_threat: declared.selector.as_deref() == Some(Measure::Threat.as_str()),
             known: Some(known),
         }
     }
@@ -82,7 +85,15 @@ impl Rulebook {
     /// Whether a switch can be called early. A game that shows no margin has made no promise about one.
     pub(crate) fn forbids_early_switches(&self) -> bool {
         let ThreatSettings { switch_threshold, switch_ratio, .. } = self.settings;
-        self.declares_margin || switch_threshold > Milli::ONE || switch_ratio > Milli::ONE
+        self.declares_margin
+            || self.declares_highest_threat
+            || switch_threshold > Milli::ONE
+            || switch_ratio > Milli::ONE
+    }
+
+    /// Whether a trace has promised to follow threat, whatever its margin may be.
+    pub(crate) fn declares_highest_threat(&self) -> bool {
+        self.declares_highest_threat
     }
 
     /// The threat that every entry loses each second.

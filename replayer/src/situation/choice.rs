@@ -140,13 +140,24 @@ impl<'w> Situation<'w> {
         [near.min(far), near.max(far)]
     }
 
+    /// What the selector compares, unless a trace lacks that for a source on the table.
+    pub(crate) fn measure(&self) -> Option<Measure> {
+        let is_known = |measure, source: &Actor| match measure {
+            Measure::Distance => self.owner.position().and(source.position()).is_some(),
+            Measure::Hp => source.hp().is_some(),
+            _ => true,
+        };
+        let mut sources = self.world.table(self.owner).entries().map(|it| self.world.actor(it.source()));
+        self.rules.measure().filter(|&measure| self.is_complete() || sources.all(|it| is_known(measure, it)))
+    }
+
     /// The sources on the owner's table, longest there first. Only a challenger has a mark, and only
     /// while that is known and nothing forces the target.
     pub fn contenders(&self) -> Vec<Contender<'w>> {
         let is_contested = self.rules.has_margin()
             && self.forcing().is_none()
             && self.target().is_some_and(|target| self.invalid(target).is_none());
-        let mut contenders = self.choice().contenders(self.rules.measure());
+        let mut contenders = self.choice().contenders(self.measure());
         for it in &mut contenders {
             let is_known = it.distance.is_some() || !self.mark_needs_distance();
             it.mark = it.mark.filter(|_| {

@@ -88,7 +88,8 @@ impl<'w> Situation<'w> {
                 _ => None,
             }
         };
-        let victim = owner.cast().map_or_else(by_leaf, |cast| Some(world.actor(cast.target?)))?;
+        let by_cast = |cast| world.target_of(cast).filter(|target| target.is_active());
+        let victim = world.cast_of(owner).map_or_else(by_leaf, by_cast)?;
         (owner.is_active() && victim.is_hostile_to(owner) && owner.target() != Some(victim.id()))
             .then_some(victim)
     }
@@ -118,7 +119,7 @@ impl<'w> Situation<'w> {
             _ if owner.is_returning() => "leash",
             _ if owner.own_state().is_some() => self.state()?,
             _ if owner.is_stunned() => "stunned",
-            _ if owner.cast().is_some() => "cast",
+            _ if world.cast_of(owner).is_some() => "cast",
             Some(NodeKind::Task(Task::Cast { .. })) => "cast",
             Some(NodeKind::Task(Task::Attack)) => "attack",
             Some(NodeKind::Task(Task::Chase(_))) => "chase",

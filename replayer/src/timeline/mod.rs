@@ -33,6 +33,7 @@
 
 mod clip;
 mod obstacle;
+mod retired;
 
 use std::ops::RangeBounds;
 use std::path::{Path, PathBuf};

@@ -157,3 +157,14 @@ fn two_worlds_are_compared_actor_by_actor() {
     assert_eq!(actor_changes(one, other, &"Guard".into())[0].to_string(), "target is Tank, not Rogue");
     assert_eq!(actor_changes(one, other, &"Rogue".into()), []);
 }
+
+#[test]
+fn a_corpse_that_only_one_trace_has_retired_is_no_difference() {
+    let crow_at = |time| {
+        let deaths = (0..300).map(|n| format!(r#"{{"time": 1, "kind": "death", "actor": "Rat{n}"}}"#));
+        let crow = format!(r#"{{"time": {time}, "kind": "spawn", "actor": "Crow"}}"#);
+        let end = r#"{"time": 60, "kind": "mark", "label": "end"}"#.to_owned();
+        trace(&deaths.chain([crow, end]).collect::<Vec<_>>().join("\n"))
+    };
+    assert_eq!(diff(&crow_at(2), &crow_at(50), &Filter::default().actor("Rat0")).verdict(), Verdict::Same);
+}

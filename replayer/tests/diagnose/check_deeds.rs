@@ -103,3 +103,16 @@ fn a_taunt_that_moves_the_target_and_not_the_blows_is_ignored() {
         [vec!["taunt_ignored 1-4.5"], vec![]]
     );
 }
+
+#[test]
+fn a_begin_cast_has_no_cooldown_and_a_stun_stops_it() {
+    let commands = super::script(
+        r#"0 Guard cast Tank skill="bolt"; 2 Guard begin_cast skill="bolt" duration=0.2;
+        3 Tank aura Guard aura="daze"; 4 Guard begin_cast skill="bolt" duration=0.2"#,
+    );
+    let rest = "skills.bolt.cooldown = 10\nauras.daze = { stun = true, duration = 3 }";
+    assert_eq!(
+        super::found(&super::fight(&(commands + rest), &[r#"actors.Guard.skills=["bolt"]"#])),
+        NOTHING
+    );
+}

@@ -27,6 +27,12 @@ fn a_target_and_no_action_is_idle_where_action_would_show() {
 }
 
 #[test]
+fn a_cast_whose_end_is_not_logged_excuses_only_its_own_time() {
+    let lines = "0 path Idle; 0 cast Howl cast_time=2";
+    assert_eq!(found_in(&[HATED, &shot_at(), lines]), ["idle_with_target 2-20"]);
+}
+
+#[test]
 fn silence_a_stun_or_a_cooldown_is_not_idling() {
     for lines in [
         "",
@@ -83,6 +89,8 @@ fn combat_with_nothing_happening_is_found() {
     for lines in [
         "0 path combat/Search",
         "0 set Guard key=in_combat value=true",
+        "0 set Guard key=m_IsFighting value=true",
+        "0 set Guard key=战斗中 value=true",
         "0 state Guard state=Combat",
         "0 rules decay_per_second=0",
     ] {
@@ -93,6 +101,9 @@ fn combat_with_nothing_happening_is_found() {
         "0 path combat/Search; 9 path Patrol",
         "0 rules decay_per_second=0; 9 reset Guard",
         "0 path OutOfCombat/Idle",
+        "0 set Guard key=combatEnabled value=true",
+        "0 set Guard key=可战斗 value=true",
+        "0 rules decay_per_second=0; 1.5 switch null cause=evade",
     ] {
         assert_eq!(after_vanish(lines), NOTHING, "{lines}");
     }

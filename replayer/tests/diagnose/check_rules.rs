@@ -157,3 +157,21 @@ fn one_bug_in_a_pack_is_one_finding() {
     assert_eq!(told, [("Bear", 1, 1), ("Wolf_7", 39, 39)]);
     assert!(found[1].to_string().starts_with("invalid_target: Wolf_7 and 38 more, from 2s to 9s"));
 }
+
+#[test]
+fn a_declared_selector_is_held_to_with_no_margin_stated() {
+    let told = |lines: &str| {
+        let findings = super::findings(&super::game(lines));
+        findings.into_iter().map(|finding| finding.message).collect::<Vec<_>>()
+    };
+    let lines =
+        "0 rules decay_per_second=0; 0 threat Tank 500; 0 switch Tank; 1 threat Rogue 10; 1 switch Rogue";
+    assert_eq!(told(lines), super::NOTHING);
+    assert_eq!(
+        told(&format!("0 rules selector=highest_threat; {lines}")),
+        [
+            "At 1s Guard switched to Rogue, who stood at 10 to Tank's 500.",
+            "Guard stayed on Rogue, though Tank stood at 500 to Rogue's 10. That lasted 19s."
+        ]
+    );
+}

@@ -1,8 +1,11 @@
 //! Whom a user means by a name.
 
+use aggro_core::event::State;
 use aggro_core::{Action, ActorSpec, Command, Fight, Setup, Tick};
 use aggro_recorder::format::{Memory, Options};
 use aggro_recorder::session::Session;
+use aggro_recorder::source::{Check, Expectation};
+use aggro_replayer::compare::unmet_in;
 use aggro_replayer::describe::find_actor;
 use aggro_replayer::diagnose::{Selection, explain, resolve_actor};
 use aggro_replayer::export::{Format, export};
@@ -64,11 +67,18 @@ fn an_actor_that_gave_up_its_slot_is_the_same_corpse_in_every_answer() {
         let of_tank = log.lines().filter(|line| line.contains("Tank")).map(String::from);
         (of_tank.chain(findings).collect::<Vec<_>>(), timeline)
     };
-    let ((kept, _), (retired, mut timeline)) = (answers(0), answers(600));
+    let ((kept, mut few), (retired, mut timeline)) = (answers(1), answers(600));
     assert!(kept.iter().any(|answer| answer.contains("died at 0s")), "{kept:?}");
     assert_eq!(retired, kept);
 
-    let world = timeline.world_at(Tick(80_000)).unwrap().clone();
-    let refusal = timeline.find_in(&world, "Tank").unwrap_err().to_string();
-    assert_eq!(refusal, "`Tank` has died or left; it was in the fight from 0s");
+    assert!(timeline.world_at(Tick(80_000)).unwrap().named("Tank").is_none());
+    for (actor, not) in [("tank", None), ("Wolf0", Some("Tank"))] {
+        let [kept, retired] =
+            [&mut few, &mut timeline].map(|it| explain(it, Tick(80_000), actor, not).unwrap().to_string());
+        assert_eq!(retired, kept);
+    }
+
+    let dead = Expectation::new("Tank".into(), Tick(1000)..=Tick(95_000), Check::State(State::Dead));
+    let late = Expectation::new("Tank".into(), Tick(80_000)..=Tick(80_000), Check::State(State::Dead));
+    assert_eq!(unmet_in(&[dead, late], &timeline).unwrap().len(), 0);
 }

@@ -156,3 +156,54 @@ fn the_line_on_rules_has_those_of_single_actors() {
     let rules = why(&[factor, switch(0.0, "Tank")], None).rules.unwrap();
     assert!(rules.contains("declared Tank's threat_factor = 4"), "{rules}");
 }
+
+#[test]
+fn a_distance_or_hit_points_that_were_not_logged_are_not_given() {
+    for selector in ["nearest", "lowest_hp"] {
+        let rules = json!({"time": 0, "kind": "rules", "selector": selector});
+        let why = why(
+            &[rules, threat(0.0, "A", 9, "damage"), threat(0.0, "B", 5, "damage"), switch(0.0, "A")],
+            None,
+        );
+        assert_eq!(
+            why.gist,
+            "The game does not choose by threat, and the trace does not log what it compares."
+        );
+    }
+}
+
+#[test]
+fn a_taunt_is_not_said_to_force_unless_that_is_known() {
+    let taunt = json!({"time": 1, "kind": "taunt", "source": "A", "target": "Bot", "duration": 6});
+    let lines = [
+        threat(0.0, "B", 500, "damage"),
+        switch(0.0, "B"),
+        taunt,
+        threat(1.0, "A", 600, "taunt"),
+        switch(1.0, "A"),
+    ];
+    let why = why(&lines, Some("B"));
+    assert_eq!(
+        why.gist,
+        "A's taunt lasts until 7s; the trace does not show whether a taunt forces the target."
+    );
+    assert!(!why.to_string().contains("locked out"), "{why}");
+}
+
+#[test]
+fn a_corpse_that_was_chosen_after_its_death_is_told_so() {
+    let why = why(&[json!({"time": 1, "kind": "death", "actor": "A"}), switch(5.0, "A")], None);
+    assert_eq!(why.gist, "A died at 1s; it was chosen after that.");
+}
+
+#[test]
+fn a_cast_lands_on_nobody_once_its_time_is_up_or_its_target_is_dead() {
+    let cast =
+        json!({"time": 0, "kind": "cast", "actor": "Bot", "skill": "Bolt", "target": "B", "cast_time": 3});
+    let teams = [("Bot", "wild"), ("B", "party")]
+        .map(|(actor, team)| json!({"time": 0, "kind": "spawn", "actor": actor, "team": team}));
+    let victim = |last: Value| why(&[&teams[..], &[cast.clone(), last]].concat(), None).acting_on;
+    assert_eq!(victim(switch(2.0, "A")), Some("B".into()));
+    assert_eq!(victim(switch(4.0, "A")), None);
+    assert_eq!(victim(json!({"time": 2, "kind": "death", "actor": "B"})), None);
+}

@@ -76,3 +76,21 @@ fn a_pick_is_shown_with_what_became_of_each_candidate() {
         ["Rogue: picked", "Tank: skipped: among the first 1 by highest_threat", "Mage: farther than 5 m"]
     );
 }
+
+#[test]
+fn a_cut_takes_its_share_of_what_was_redirected() {
+    let lines = r#"1 Rogue aura Tank aura="misdirection"; 2 Rogue damage Guard amount=700;
+        3 Tank scale_threat Guard factor=0.1; 4 Tank damage Guard amount=900"#;
+    let table = why(lines, "4").contenders;
+    assert_eq!(table[0].auras, ["420 came to it, before its losses, by Rogue's misdirection."]);
+}
+
+#[test]
+fn the_end_of_the_fight_is_not_given_for_an_earlier_reset() {
+    let commands =
+        script(r#"0 Tank damage Guard amount=400; 0 Tank place position=[20,0]; 15 - flow state="result""#);
+    let mut timeline = fight(&commands, &["actors.Guard.leash=5"]);
+    let last = timeline.last_tick();
+    let why = explain(&mut timeline, last, "Guard", None).unwrap();
+    assert!(why.reasons[0].ends_with("Guard dropped Tank: Guard was reset."), "{why}");
+}

@@ -195,7 +195,7 @@ pub(crate) fn fold_of(view: &View, id: NodeId) -> Option<((TreeId, NodeId), bool
 pub(super) fn draw(view: &View, scene: &Scene, sheet: &mut Sheet) {
     let Some(actor) = scene.actor() else { return sheet.explain(&absence(view)) };
     let mut sheet = sheet.part(0, 0, WIDEST, usize::MAX);
-    let (height, cast) = (sheet.height(), actor.cast());
+    let (height, cast) = (sheet.height(), scene.world.cast_of(actor));
     if let Some(cast) = cast {
         draw_cast(
             scene,

@@ -5,8 +5,11 @@ use aggro_core::world::Breakdown;
 use aggro_core::{Action, ActorId, Event, Milli, Name, Seconds};
 
 use super::Fold;
-use crate::import::fields::{Fields, Read};
+use crate::import::fields::{Fields, Read, shortened};
 use crate::import::values::{FromField, LoggedThreat, Mention, Quantity, Share};
+
+/// For this long, a missile or a poison may outlast its source.
+const AFTERMATH: Seconds = Seconds::from_millis(20_000);
 
 /// What damage and a heal have in common.
 struct Blow {
@@ -40,6 +43,9 @@ impl Fold {
         let source = fields.need_or_null("source")?;
         let (label, logged_hp) = (fields.get_if_ours("label"), fields.get::<Milli>("hp")?);
         let (source, target) = (self.actor_if_any(source.as_ref())?, self.actor(&target)?);
+        if let Some(source) = source.filter(|_| periodic(fields).is_none()) {
+            self.doubt_death(source);
+        }
 
         if amount.thousandths() % 1000 != 0 {
             fields.set_aside("amount");
@@ -52,6 +58,20 @@ impl Fold {
             self.emit(Event::Hp { actor: target, hp });
         }
         Ok(Blow { source, target, amount, label })
+    }
+
+    /// One who acts long after its death has probably come back with no line to say so.
+    fn doubt_death(&mut self, doer: ActorId) {
+        let (doer, rate) = (self.world.actor(doer), self.world.rules().tick_rate);
+        if doer.is_dead() && self.tick().since(doer.life_changed()) > rate.ticks_in(AFTERMATH) {
+            let (name, died) = (doer.name().clone(), rate.time_of(doer.life_changed()));
+            self.doubt(&"revive".into(), || {
+                format!(
+                    "`{}` deals damage or heals long after its death at {died}s, and still counts as dead; log a `spawn` or a `revive` when an actor comes back",
+                    shortened(&name)
+                )
+            });
+        }
     }
 
     /// The nearest whole hit points.

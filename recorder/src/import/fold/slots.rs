@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use aggro_core::event::Logged;
 use aggro_core::tree::TreeId;
-use aggro_core::{ActorId, Event, Name, Tick, World};
+use aggro_core::{Actor, ActorId, Event, Name, Tick, World};
 use rustc_hash::FxHashSet;
 
 use super::Fold;
@@ -127,9 +127,17 @@ impl Fold {
     /// Whether another actor, or a line of this tick, refers to `slot`.
     fn is_in_use(&self, slot: ActorId) -> bool {
         let is_in = |event: &Event| event.actor_ids().any(|id| id == slot);
+        let holder = self.world.actor(slot);
+        let refers = |other: &Actor| {
+            other.target() == Some(slot)
+                || self.world.cast_of(other).is_some_and(|cast| cast.target == Some(slot))
+                || (other.hidden_from(holder).is_some()
+                    && other.hidden_since().is_none()
+                    && other.is_active())
+        };
         self.slots.last_mention(slot) == self.tick()
             || !self.world.listed_by(slot).is_empty()
-            || self.world.actors().iter().any(|owner| owner.target() == Some(slot))
+            || self.world.actors().iter().any(refers)
             || self.step.events.iter().any(is_in)
     }
 

@@ -77,14 +77,14 @@ impl FromField for Ticked {
         let mut ancestors = Vec::new();
         for (place, item) in value.items().into_iter().flatten().enumerate() {
             let (is_object, members) = (item.entries().is_some(), item.members());
-            let node = match (is_object, members.get("depth").and_then(Json::as_u64), members.get("path")) {
+            let node = match (is_object, members.depth(), members.get("path")) {
                 (false, ..) => Node::Place(place),
                 (true, _, Some(path)) => Node::from_field(path)?,
                 (true, None, None) => Node::Name(members.need("name")?),
                 (true, Some(depth), None)
-                    if depth <= (ancestors.len() as u64).min(Tree::MAX_DEPTH.into()) =>
+                    if usize::from(depth) <= ancestors.len() && depth <= Tree::MAX_DEPTH =>
                 {
-                    ancestors.truncate(depth as usize);
+                    ancestors.truncate(depth.into());
                     ancestors.push(members.need("name")?);
                     Node::Path(ancestors.clone())
                 }

@@ -147,10 +147,7 @@ impl Fold {
 impl FromField for NodeSpec {
     fn from_field(value: Json<'_>) -> Read<Self> {
         let members = value.members();
-        let depth = members
-            .get("depth")
-            .and_then(|depth| depth.as_u64()?.try_into().ok())
-            .ok_or("expected a `depth`")?;
+        let depth = members.depth().ok_or("expected a `depth`")?;
         Ok(node("DeclaredNode", &members.need("name")?, depth))
     }
 }

@@ -6,7 +6,7 @@ mod watch;
 use std::fmt;
 use std::path::Path;
 
-use aggro_core::{Event, Name, Seconds, SetupError, Tick, World};
+use aggro_core::{Authority, Event, Name, Seconds, SetupError, Tick, World};
 use aggro_recorder::source::{Check, Expectation, Scenario};
 use serde::Serialize;
 
@@ -97,7 +97,7 @@ pub(super) fn watch(
 /// The checks that fail in a recording, whose ticks the entries must be in. Each has the explanation
 /// that its moment alone gives: [`explained`] adds the rest.
 pub fn unmet_in(expectations: &[Expectation], timeline: &Timeline) -> Result<Vec<Unmet>, SeekError> {
-    let (mut watcher, mut timeline) = (Watcher::new(expectations), timeline.clone());
+    let (mut watcher, mut seeker) = (Watcher::new(expectations), timeline.clone());
     let (first, last) = (timeline.first_tick(), timeline.last_tick());
     if let Some(entry) = expectations.iter().find(|entry| entry.to < first) {
         return Err(SeekError::OutOfRange { tick: entry.to, first, last });
@@ -106,11 +106,14 @@ pub fn unmet_in(expectations: &[Expectation], timeline: &Timeline) -> Result<Vec
     while next <= last
         && let Some(wanted) = watcher.first_wanted()
     {
-        let moment = timeline.at(wanted.clamp(next, last))?;
+        let moment = seeker.at(wanted.clamp(next, last))?;
+        if moment.world.rules().authority == Authority::Trace {
+            watcher.recall(timeline, moment.world)?;
+        }
         watcher.observe(moment.events, moment.world);
         next = moment.tick.after(1);
     }
-    Ok(watcher.finish(unmet_findings(expectations, &timeline)))
+    Ok(watcher.finish(unmet_findings(expectations, timeline)))
 }
 
 /// The same failures, the first of them with what led up to them.

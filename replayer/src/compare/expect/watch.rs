@@ -1,6 +1,8 @@
 //! What each check of an `expect` entry asks of the ticks that it spans.
 
+use std::cell::OnceCell;
 use std::fmt;
+use std::sync::Arc;
 
 use aggro_core::event::Cause;
 use aggro_core::world::Entry;
@@ -10,6 +12,7 @@ use aggro_recorder::source::{Check, Expectation};
 use super::Unmet;
 use crate::describe::Clock;
 use crate::diagnose::Explanation;
+use crate::timeline::{SeekError, Timeline};
 
 const CENTIMETRE: Milli = Milli::from_thousandths(10);
 
@@ -27,11 +30,9 @@ pub(in crate::compare) struct Watcher<'a> {
 impl<'a> Watcher<'a> {
     pub(in crate::compare) fn new(expectations: &'a [Expectation]) -> Self {
         let watches = expectations.iter().enumerate().flat_map(|(place, entry)| {
-            entry
-                .checks
-                .iter()
-                .filter(|check| !matches!(check, Check::NoFinding(_)))
-                .map(move |check| Watch { place, entry, check, count: 0, causes: Vec::new() })
+            entry.checks.iter().filter(|check| !matches!(check, Check::NoFinding(_))).map(move |check| {
+                Watch { place, entry, check, count: 0, causes: Vec::new(), retired: OnceCell::new() }
+            })
         });
         let mut waiting: Vec<_> = watches.collect();
         waiting.sort_by_key(|watch| watch.entry.from);
@@ -48,6 +49,20 @@ impl<'a> Watcher<'a> {
     /// The tick before which no check needs to see any.
     pub(super) fn first_wanted(&self) -> Option<Tick> {
         self.active.first().or(self.waiting.last()).map(|watch| watch.entry.from)
+    }
+
+    /// Finds in `timeline` the actors that the checks need at the tick of `world`, and that it has retired.
+    pub(super) fn recall(&mut self, timeline: &Timeline, world: &World) -> Result<(), SeekError> {
+        let due = self.waiting.iter_mut().rev().take_while(|watch| watch.entry.from <= world.tick());
+        for watch in self.active.iter_mut().chain(due) {
+            let name = &watch.entry.actor;
+            if world.id_of(name).is_some() {
+                watch.retired.take();
+            } else if watch.retired.get().is_none() {
+                watch.retired = timeline.retired(name, world.tick())?.into();
+            }
+        }
+        Ok(())
     }
 
     /// Takes a tick's events, and the world after them.
@@ -92,6 +107,8 @@ struct Watch<'a> {
     count: i64,
     /// A trace may leave a switch's cause unknown.
     causes: Vec<Option<Cause>>,
+    /// While the actor has no slot: what it was, if a trace has retired it. That takes a scan to learn.
+    retired: OnceCell<Option<Arc<Actor>>>,
 }
 
 impl Watch<'_> {
@@ -126,11 +143,14 @@ impl Watch<'_> {
                 let own = landed.filter(|&cast| actor.is_some_and(|actor| cast == (actor.id(), skill)));
                 self.count += own.count() as i64;
             }
-            // An entry with no time is about all of a latecomer's life.
-            _ if actor.is_none() => {
-                return (is_over || self.entry.from > Tick(0)).then(|| "that it has not spawned".to_owned());
+            check => {
+                // An entry with no time is about all of a latecomer's life.
+                let is_due = is_over || self.entry.from > Tick(0);
+                return match actor.or_else(|| self.retired.get()?.as_deref()) {
+                    Some(actor) => other_state(check, world, actor),
+                    None => is_due.then(|| "that it has not spawned".to_owned()),
+                };
             }
-            check => return other_state(check, world, actor?),
         }
         is_over.then(|| self.fault_in_all())?
     }

@@ -58,6 +58,16 @@ pub(super) fn has_word(name: &str, words: &[&str]) -> bool {
     has_spaced_word(&spaced(name), words)
 }
 
+/// Whether a game's `name` says one of `words` and nothing more, as `isFighting` does and `combatEnabled` does not.
+pub(super) fn is_only_word(name: &str, words: &[&str]) -> bool {
+    const FILLERS: &[&str] = &["is", "in", "mode", "state"];
+    let is_plain = |part: &str| {
+        let rest = words.iter().find_map(|word| part.strip_prefix(word)).unwrap_or(part);
+        rest.len() == 1 || !rest.is_ascii() || matches!(rest, "" | "ing") || FILLERS.contains(&rest)
+    };
+    has_word(name, words) && spaced(name).split_whitespace().all(is_plain)
+}
+
 fn has_spaced_word(name: &str, words: &[&str]) -> bool {
     let starts_word = |(at, _): (usize, &str)| !name[..at].ends_with(|c: char| c.is_ascii_alphabetic());
     words.iter().any(|word| name.match_indices(word).any(|found| !word.is_ascii() || starts_word(found)))

@@ -70,9 +70,12 @@ pub(super) fn on_threat(situation: &Situation<'_>, entry: Entry<'_>) -> Vec<Stri
     let gain =
         entry.last_gain().filter(|(_, gain)| gain.source == *source.name() && !gain.factors.is_empty());
     let gain = gain.map(|(tick, gain)| format!("At {}: {}.", world.clock(tick), Plain(&arithmetic(gain))));
+    let is_cut = |&(word, amount): &(&str, Milli)| amount < Milli::ZERO && word != "decay";
+    let was_cut = entry.gains_by_word().iter().any(is_cut);
     let received = entry.redirected().iter().map(|sum| {
-        // Decay or a cut may have taken more than the rest of its threat since.
-        let how = if sum.amount <= entry.regular() { "of it came" } else { "came to it, before its losses," };
+        // A cut takes its share of what was redirected, and decay may take more than all the rest.
+        let is_whole = !was_cut && sum.amount <= entry.regular();
+        let how = if is_whole { "of it came" } else { "came to it, before its losses," };
         format!("{} {how} by {}'s {}.", Figure(sum.amount).rounded(), Plain(&sum.from), Plain(&sum.aura))
     });
     let redirects = world

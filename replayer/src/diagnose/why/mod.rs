@@ -134,7 +134,9 @@ pub fn explain(
     actor: &str,
     not: Option<&str>,
 ) -> Result<Explanation, ExplainError> {
-    let world = &timeline.world_at(tick)?.clone();
+    let mut world = timeline.world_at(tick)?.clone();
+    not.into_iter().chain([actor]).try_for_each(|name| timeline.bring_back(&mut world, name))?;
+    let world = &world;
     let find = |name| timeline.find_in(world, name);
     let (actor, other) = (find(actor)?, not.map(find).transpose()?);
 
@@ -198,7 +200,7 @@ impl Explanation {
             message: target::headline(situation),
             gist: String::new(),
             reasons: Vec::new(),
-            measure: situation.rules.measure(),
+            measure: situation.measure(),
             contenders: Standing::all(situation),
             scores: ScoreExplanation::all(situation),
             pick: PickExplanation::of(situation),

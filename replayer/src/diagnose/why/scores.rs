@@ -55,9 +55,11 @@ impl ScoreExplanation {
         };
         let result = match (scores.first(), scores.get(own.unwrap_or(0).max(1))) {
             (Some((best, high)), Some((next, low))) => {
-                let verb = if high == low { "tied with" } else { "beat" };
+                // The game's own numbers may have differed in a later digit.
+                let (verb, rounding) =
+                    if high == low { ("tied with", ", to three decimals") } else { ("beat", "") };
                 let [high, low] = Figure::compared([*high, *low]);
-                format!("{} {high} {verb} {} {low}", Plain(best), Plain(next))
+                format!("{} {high} {verb} {} {low}{rounding}", Plain(best), Plain(next))
             }
             (Some((only, score)), None) => {
                 format!("{} {} was the only option", Plain(only), Figure(*score).rounded())

@@ -119,7 +119,7 @@ pub(super) fn as_object<S: Serializer>(pairs: &[(Name, Milli)], serializer: S) -
 
 impl Standing {
     pub(super) fn all(situation: &Situation<'_>) -> Vec<Self> {
-        let (measure, forcing) = (situation.rules.measure().unwrap_or(Measure::Threat), situation.forcing());
+        let (measure, forcing) = (situation.measure().unwrap_or(Measure::Threat), situation.forcing());
         let mut all: Vec<_> =
             situation.contenders().iter().map(|contender| Self::of(situation, contender, forcing)).collect();
         let target = situation.target().map(aggro_core::Actor::name);
@@ -173,6 +173,9 @@ fn footing(
         }
         (Some(Invalid::Allied), _) => (Footing::Allied, auras::allied(situation, source)),
         _ if situation.owner.target() == Some(source.id()) => (Footing::Target, "the target".to_owned()),
+        (_, Some(forcing)) if forcing.fixate.is_none() && situation.rules.taunt_forces().is_none() => {
+            (Footing::LockedOut, format!("not chosen during a taunt {}", auras::until(world, forcing.until)))
+        }
         (_, Some(forcing)) => {
             let force = if forcing.fixate.is_some() { "fixate" } else { "taunt" };
             (Footing::LockedOut, format!("locked out by a {force} {}", auras::until(world, forcing.until)))
@@ -210,7 +213,8 @@ fn against_target(situation: &Situation<'_>, contender: &Contender<'_>) -> Strin
         Some(Milli::ZERO) => "level with the target in threat".to_owned(),
         Some(lead) if lead > Milli::ZERO => format!("{} threat ahead of the target", score(None, lead)),
         Some(lead) => format!("{} threat behind the target", score(None, -lead)),
-        None => "not chosen".to_owned(),
+        None if situation.knows_target() => "not chosen".to_owned(),
+        None => "on the table".to_owned(),
     }
 }
 

@@ -50,7 +50,7 @@ pub(super) fn switch(world: &World, last: &LastSwitch) -> String {
 /// Says so if the actor is acting on an enemy that is not its target.
 fn elsewhere(situation: &Situation<'_>) -> Option<String> {
     let (world, owner, victim) = (situation.world, situation.owner, name(situation.acting_on()?));
-    Some(if let Some(cast) = owner.cast() {
+    Some(if let Some(cast) = world.cast_of(owner) {
         let (began, lands) = (world.clock(cast.began), world.clock(world.tick_when(cast.span.until)));
         format!("Its {}, begun at {began}, still lands on {victim} at {lands}.", Plain(&cast.skill))
     } else {
@@ -63,7 +63,12 @@ fn elsewhere(situation: &Situation<'_>) -> Option<String> {
 fn why_kept(explanation: &Explanation, situation: &Situation<'_>, target: &Actor) -> String {
     let (world, held) = (situation.world, name(target));
     if !target.is_active() {
-        return format!("{held} {}; {}.", how_gone(world, target), no_switch_yet(situation).1);
+        let is_later = |last: &LastSwitch| last.tick > target.life_changed();
+        let switch = match situation.owner.last_switch().filter(|last| is_later(last)) {
+            Some(_) => "it was chosen after that",
+            None => no_switch_yet(situation).1,
+        };
+        return format!("{held} {}; {switch}.", how_gone(world, target));
     }
     let Some(forcing) = situation.forcing() else {
         return by_the_game(explanation, situation)
@@ -73,10 +78,13 @@ fn why_kept(explanation: &Explanation, situation: &Situation<'_>, target: &Actor
         Some(held) => format!("Its fixate on {} ({})", name(forcing.source), Plain(&held.aura.name)),
         None => format!("{}'s taunt", name(forcing.source)),
     };
-    if forcing.source.id() == target.id() {
-        format!("{force} forces the target {}, whatever anyone's threat.", auras::until(world, forcing.until))
-    } else {
+    let until = auras::until(world, forcing.until);
+    if forcing.source.id() != target.id() {
         format!("{force} is to take the target; {}.", no_switch_yet(situation).1)
+    } else if forcing.fixate.is_none() && situation.rules.taunt_forces().is_none() {
+        format!("{force} lasts {until}; the trace does not show whether a taunt forces the target.")
+    } else {
+        format!("{force} forces the target {until}, whatever anyone's threat.")
     }
 }
 

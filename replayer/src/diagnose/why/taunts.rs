@@ -162,9 +162,10 @@ impl<'a> TauntLog<'a> {
                 older.overridden.get_or_insert_with(|| (format!("{}'s", Plain(source.name())), world.tick()));
             }
         }
-        let during_cast = owner.cast().filter(|_| end.is_none()).and_then(|cast| {
-            let victim = cast.target.filter(|&victim| victim != source.id() && victim != owner.id())?;
-            Some((cast.skill.clone(), world.actor(victim).name().clone()))
+        let during_cast = world.cast_of(owner).filter(|_| end.is_none()).and_then(|cast| {
+            let victim =
+                world.target_of(cast).filter(|it| it.id() != source.id() && it.id() != owner.id())?;
+            Some((cast.skill.clone(), victim.name().clone()))
         });
         let (ends, obeyed) = (world.tick_when(until), owner.target() == Some(source.id()));
         self.add(Attempt {

@@ -2,7 +2,7 @@
 
 use aggro_core::event::Switch;
 use aggro_core::world::HeldAura;
-use aggro_core::{Actor, ActorId, BattleTick, Event, Name, Tick};
+use aggro_core::{Actor, ActorId, Authority, BattleTick, Event, Name, Tick};
 
 use super::Code;
 use crate::describe::{Plain, counted};
@@ -112,6 +112,8 @@ impl Detector for Cooldowns {
         let Some(skill) = act.label.filter(|_| act.kind == ActKind::Cast) else { return };
         // One cast may be logged once for each of its targets, and one that was interrupted may be refunded.
         let last = case.evidence.last_cast(skill).filter(|&last| Some(last) > self.0 && last < case.now());
+        // Where aggro runs the casts, only a `begin_cast` can come early, and that has no cooldown.
+        let last = last.filter(|_| case.world.rules().authority != Authority::Aggro);
         let (ready, slack) = (case.actor.ready_at(skill), case.ticks(case.limits.reaction));
         if let Some(last) =
             last.filter(|_| case.now().after(slack) < ready && case.actor.interrupted().is_none())

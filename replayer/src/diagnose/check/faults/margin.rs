@@ -7,7 +7,7 @@ use aggro_core::{Actor, ActorId, BattleTick, Event, Measure, Milli, Seconds, Thr
 use super::Code;
 use super::targets::is_contested;
 use super::taunts::{Bonuses, latest_end};
-use crate::describe::Figure;
+use crate::describe::{Figure, clause};
 use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::Lapse;
@@ -45,7 +45,8 @@ struct Suspect {
 struct Contest {
     held: Milli,
     challenger: Milli,
-    mark: Milli,
+    /// None if the margin is unknown.
+    mark: Option<Milli>,
     /// Whether the challenger is surely under its mark, or surely at it. In a trace it may be neither.
     is_under: bool,
     is_over: bool,
@@ -85,7 +86,7 @@ impl Contest {
         Some(Self {
             held: readings[1].0,
             challenger: readings[1].1,
-            mark: least(readings[1].0),
+            mark: case.situation.rules.has_margin().then(|| least(readings[1].0)),
             is_under: readings.iter().all(|&(held, rival)| held > slack && rival + slack < least(held)),
             is_over: readings.iter().all(|&(held, rival)| {
                 rival > held && rival - slack >= case.situation.marks(held, challenger, widest)[1]
@@ -94,8 +95,9 @@ impl Contest {
     }
 
     fn numbers(self, target: &Actor) -> String {
-        let (challenger, held, mark) = (Figure(self.challenger), Figure(self.held), Figure(self.mark));
-        format!("stood at {challenger} to {}'s {held}, and needed {mark}", name(target))
+        let (challenger, held) = (Figure(self.challenger), Figure(self.held));
+        let needed = clause(", and needed ", self.mark.map(Figure));
+        format!("stood at {challenger} to {}'s {held}{needed}", name(target))
     }
 }
 
@@ -155,7 +157,7 @@ impl Detector for Margins {
         } else if let Some(Comparison { held, challenger, mark, .. }) =
             switch.comparison.filter(|it| it.measure == Measure::Threat && it.challenger < it.mark)
         {
-            let contest = Contest { held, challenger, mark, is_under: true, is_over: false };
+            let contest = Contest { held, challenger, mark: Some(mark), is_under: true, is_over: false };
             case.report_now(early(case, old, new, contest));
         }
     }
@@ -183,8 +185,10 @@ impl Detector for Margins {
             taunt.map(|taunt| latest_end(taunt, case)).filter(|end| case.now() <= end.after(case.grace()));
         let is_outlasting = taunt_ends.is_some()
             || self.missed.facts().is_some_and(|draft| draft.code == Code::TauntNeverEnds);
-        let widest = match case.situation.rules.selector() {
-            _ if follows_threat(case) && !is_outlasting => case.known.widest_margin(&case.situation.rules),
+        let rules = &case.situation.rules;
+        let widest = match rules.selector() {
+            _ if follows_threat(case) && !is_outlasting => (case.known.widest_margin(rules))
+                .or_else(|| rules.declares_highest_threat().then(|| generous_margin(case))),
             selector => {
                 (is_outlasting && (follows_threat(case) || selector.is_none())).then(|| generous_margin(case))
             }

@@ -14,7 +14,7 @@ use crate::diagnose::check::case::{Case, Detector};
 use crate::diagnose::check::evidence::Act;
 use crate::diagnose::check::finding::Draft;
 use crate::diagnose::check::lapse::{Facts, Lapse};
-use crate::diagnose::check::leaf::{Doing, Leaf, has_word};
+use crate::diagnose::check::leaf::{Doing, Leaf, has_word, is_only_word};
 use crate::diagnose::words::{distance, name};
 
 const SECOND: Seconds = Seconds::from_millis(1000);
@@ -99,7 +99,7 @@ fn is_in_combat(case: &Case<'_>) -> bool {
     let (actor, table) = (case.actor, case.world.table(case.actor));
     let leaf = Leaf::of(case.world, actor);
     let is_key = |(key, value): &(Name, Value)| {
-        *value == Value::Bool(true) && has_word(key, COMBAT_WORDS) && !has_word(key, &["out", "can"])
+        *value == Value::Bool(true) && is_only_word(key, COMBAT_WORDS) && !has_word(key, &["非", "可", "能"])
     };
     let is_word = |word: &Name| has_word(word, COMBAT_WORDS) && !has_word(word, &["out", "non", "no", "非"]);
     // A root's name says nothing of its branches.
@@ -109,8 +109,12 @@ fn is_in_combat(case: &Case<'_>) -> bool {
     let says_so = actor.keys().iter().any(is_key)
         || actor.own_state().is_some_and(is_word)
         || leaf.is_some_and(in_branch);
-    let keeps_threat =
-        table.entries().len() > 0 && leaf.is_none() && case.situation.rules.decay() == Some(Milli::ZERO);
+    // A game that gives up for a reason of its own need not log that it emptied the table.
+    let gave_up = actor.last_switch().is_some_and(|last| last.own_cause.is_some());
+    let keeps_threat = table.entries().len() > 0
+        && leaf.is_none()
+        && !gave_up
+        && case.situation.rules.decay() == Some(Milli::ZERO);
     let has_enemy = case.valid_target().is_some() && table.is_used();
     says_so
         || ((case.habits().logs_blows || leaf.is_some())
@@ -224,8 +228,8 @@ impl Detector for Progress {
     }
 
     fn look(&mut self, case: &mut Case<'_>) {
-        if case.actor.is_stunned() || case.actor.is_hit(case.now()) || case.actor.cast().is_some() {
-            let lands = case.actor.cast().map(|cast| cast.span.until);
+        let lands = case.world.cast_of(case.actor).map(|cast| cast.span.until);
+        if case.actor.is_stunned() || case.actor.is_hit(case.now()) || lands.is_some() {
             let free = lands
                 .into_iter()
                 .chain([case.actor.hit_span().until])

@@ -256,8 +256,9 @@ impl Detector for Neglect {
         };
         let first_hit =
             flaw.map_or_else(|| format!("The first was {}'s", Plain(&attacker)), |(_, clause)| clause);
+        let outcome = if case.situation.knows_target() { "no target" } else { "logged no target" };
         let message = format!(
-            "{} took {} for {} in {}, and no target. {first_hit}.",
+            "{} took {} for {} in {}, and {outcome}. {first_hit}.",
             name(case.actor),
             counted(hits, "hit"),
             Figure::whole(damage),
