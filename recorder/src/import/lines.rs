@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read};
+use std::sync::mpsc::SyncSender;
 
 use aggro_core::Tick;
 use serde::de::IgnoredAny;
@@ -13,6 +14,11 @@ use super::units::Units;
 use super::{BadLine, Mapping, Options, TraceTime, mapping};
 use crate::source::limits::MAX_LINE_BYTES;
 use crate::source::text::{TextReader, UNDECODABLE, line_too_long, unpadded};
+
+/// A batch is full at this many bytes of text.
+const BATCH_BYTES: usize = 1 << 15;
+
+pub(super) type Batch = Vec<Result<Line, BadLine>>;
 
 pub(super) struct Line {
     pub(super) number: u64,
@@ -79,6 +85,26 @@ impl<R: Read> Lines<R> {
             }
         }
         Ok(None)
+    }
+
+    /// Sends all lines to another thread, or stops early when that no longer listens.
+    #[expect(clippy::needless_pass_by_value, reason = "dropping the sender ends the other thread's loop")]
+    pub(super) fn send_batches(&mut self, sender: SyncSender<Batch>) -> io::Result<()> {
+        let (mut batch, mut bytes) = (Batch::new(), 0);
+        while let Some(line) = self.next()? {
+            // A bad line goes at once, because it may end the import.
+            bytes += line.as_ref().map_or(BATCH_BYTES, |line| line.object.len());
+            batch.push(line);
+            if bytes >= BATCH_BYTES {
+                bytes = 0;
+                if sender.send(std::mem::take(&mut batch)).is_err() {
+                    break;
+                }
+            }
+        }
+        // If nobody listens, the importer has an error of its own.
+        let _ = sender.send(batch);
+        Ok(())
     }
 
     /// What the user should hear of, once all is read.

@@ -42,11 +42,13 @@ mod values;
 
 use std::collections::BTreeMap;
 use std::io::Read;
+use std::sync::mpsc;
+use std::thread;
 
 use aggro_core::Rules;
 
 use self::importer::Importer;
-use self::lines::Lines;
+use self::lines::{Batch, Lines};
 #[doc(hidden)]
 pub use self::live::import_live;
 pub use self::mapping::{Mapping, ParseMappingError};
@@ -58,6 +60,9 @@ use self::units::Units;
 pub use self::units::{LengthUnit, ParseUnitError, TimeUnit};
 use crate::format::{Header, Memory, Output};
 use crate::source::Overrides;
+
+/// How many batches of parsed lines may wait for the importer.
+const BATCHES_WAITING: usize = 4;
 
 /// The tags under which a header keeps how its trace was read.
 const START_TAG: &str = "trace_start";
@@ -126,10 +131,19 @@ pub enum OnBadLine {
 
 /// Reads `trace` to its end, and writes its recording. After an error `output` is not closed.
 pub fn import(trace: impl Read, output: Output, options: &Options) -> Result<Summary, ImportError> {
-    let (mut lines, mut importer) = (Lines::new(trace, options), Importer::new(output, options));
-    while let Some(line) = lines.next()? {
-        importer.push(line)?;
-    }
+    let mut lines = Lines::new(trace, options);
+    // Parsing is a third of the work. It stays on this thread, because `trace` may not be `Send`.
+    let importer = thread::scope(|scope| {
+        let (sender, batches) = mpsc::sync_channel::<Batch>(BATCHES_WAITING);
+        let fold = move || {
+            let mut importer = Importer::new(output, options);
+            batches.into_iter().flatten().try_for_each(|line| importer.push(line)).map(|()| importer)
+        };
+        let folding = thread::Builder::new().name("aggro importer".to_owned()).spawn_scoped(scope, fold)?;
+        let read = lines.send_batches(sender);
+        let importer = folding.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))?;
+        read.map(|()| importer).map_err(ImportError::from)
+    })?;
     importer.finish(lines.warnings())
 }
 
