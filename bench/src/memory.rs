@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 
 use crate::Bench;
 use crate::crowd::Crowd;
@@ -18,7 +18,6 @@ const READERS: &[&str] = &[
     "export INPUT --format svg",
     "export INPUT --format html",
     "export INPUT --format text",
-    "export INPUT --format scenario",
     "export INPUT --format jsonl",
     "whatif INPUT --set threat.switch_threshold=50",
     "diff INPUT INPUT",
@@ -30,7 +29,8 @@ const READERS: &[&str] = &[
 
 pub fn at_ten_times_the_length(bench: &mut Bench) -> Result<()> {
     let folder = bench.scratch.path().to_owned();
-    let on_a_recording = READERS.iter().map(|line| line.replace("INPUT", "RECORDING"));
+    let on_a_recording = READERS.iter().chain(&["export INPUT --format scenario"]);
+    let on_a_recording = on_a_recording.map(|line| line.replace("INPUT", "RECORDING"));
 
     let crowds = both(bench.scaled(120), |seconds| {
         let crowd = Crowd::new(bench.scaled(200), seconds);
@@ -64,6 +64,7 @@ fn both(size: u32, write: impl Fn(u32) -> Result<PathBuf>) -> Result<[PathBuf; 2
     Ok([write(size)?, write(size * 10)?])
 }
 
+/// A row for each command that misses the target, and one for the worst of the others.
 fn report_worst(
     bench: &mut Bench,
     fight: &str,
@@ -81,15 +82,18 @@ fn report_worst(
         eprintln!("{:>8} {:>8}  {line}", megabytes(short), megabytes(long));
         peaks.push((long as f64 / short as f64, line, short, long));
     }
-    let (ratio, line, short, long) =
-        peaks.into_iter().max_by(|a, b| a.0.total_cmp(&b.0)).context("no command ran")?;
-    let command = line.replace(" INPUT", "").replace(" RECORDING", "");
-    bench.report.ratio(
-        &format!("Peak memory on {fight} at 10 times the length, where it grows most (`{command}`)"),
-        &megabytes(long),
-        &format!("a tenth of it: {}", megabytes(short)),
-        ratio,
-        Target::AtMost(most),
-    );
+    peaks.sort_by(|a, b| b.0.total_cmp(&a.0));
+    let missed = peaks.partition_point(|&(ratio, ..)| ratio > most);
+    for (place, (ratio, line, short, long)) in peaks.into_iter().take(missed + 1).enumerate() {
+        let command = line.replace(" INPUT", "").replace(" RECORDING", "");
+        let which = if place < missed { "" } else { "the worst that meets the target, " };
+        bench.report.ratio(
+            &format!("Peak memory on {fight} at 10 times the length: {which}`{command}`"),
+            &megabytes(long),
+            &format!("a tenth of it: {}", megabytes(short)),
+            ratio,
+            Target::AtMost(most),
+        );
+    }
     Ok(())
 }
