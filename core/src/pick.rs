@@ -95,8 +95,8 @@ impl Rules {
     /// The pick that `name` stands for, if it is an `@` and the name of one.
     #[inline]
     #[doc(hidden)]
-    pub fn pick(&self, name: &str) -> Option<&Pick> {
-        self.picks.iter().find(|pick| name.strip_prefix('@') == Some(&pick.name))
+    pub fn pick(&self, name: &Name) -> Option<&Pick> {
+        self.picks.iter().find(|pick| name.bytes().strip_prefix(b"@") == Some(pick.name.bytes()))
     }
 }
 

@@ -44,7 +44,7 @@ impl Position {
     /// The millimetres to `other` along the axes, which the distance never exceeds.
     #[inline]
     pub(crate) fn steps_to(self, other: Self) -> u64 {
-        self.millimetres().into_iter().zip(other.millimetres()).map(|(a, b)| (a - b).unsigned_abs()).sum()
+        (0..3).map(|axis| u64::from((self.0[axis] - other.0[axis]).unsigned_abs())).sum()
     }
 
     /// The place `distance` farther from `other` along the ground; along x if they coincide.

@@ -56,7 +56,7 @@ impl Fight {
     /// Gives `source` the threat of a blow on the table of `owner`.
     #[inline(always)]
     pub(super) fn gain(&mut self, owner: ActorId, source: ActorId, base: BaseThreat, blow: &Blow) {
-        let own = self.world.actor(source).spec().threat_factor;
+        let own = self.profiles[source.index()].threat_factor;
         let factors = [base.setting, own, blow.command_factor, blow.skill_factor];
         if !(self.world.has_auras()
             && self.gain_under_auras(owner, source, base, factors, blow.label.as_ref()))

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{Fight, SkillId};
 use crate::tree::{Condition, NodeKind, Task, TreeId};
-use crate::{Action, Actor, ActorSpec, Authority, Measure, Name, SettingError, World};
+use crate::{Action, Actor, ActorSpec, Authority, Measure, Milli, Name, SettingError, World};
 
 /// Why a [`Setup`](crate::Setup) cannot run.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -75,6 +75,7 @@ pub(super) struct Profile {
     pub(super) skills: Box<[SkillId]>,
     pub(super) flinch_ticks: u32,
     pub(super) flinch_cooldown_ticks: u32,
+    pub(super) threat_factor: Milli,
     pub(super) has_leash: bool,
 }
 
@@ -175,6 +176,7 @@ impl Fight {
             skills: skills.into(),
             flinch_ticks: rate.ticks_in(spec.flinch),
             flinch_cooldown_ticks: rate.ticks_in(spec.flinch_cooldown),
+            threat_factor: spec.threat_factor,
             has_leash: spec.leash.is_some(),
         })
     }

@@ -146,7 +146,7 @@ impl Fight {
     }
 
     pub(super) fn set_key(&mut self, actor: ActorId, key: &Name, value: Option<Value>) {
-        if self.world.blackboard(self.world.actor(actor)).get(key) != value {
+        if self.world.blackboard(self.world.actor(actor)).read(key) != value {
             self.emit(Event::Set { actor, key: key.clone(), value });
         }
     }

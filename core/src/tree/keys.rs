@@ -35,12 +35,12 @@ impl<'a> Keys<'a> {
         Self { world, actor, pending: &[] }
     }
 
-    pub(super) fn get(self, wanted: &str) -> Option<Value> {
+    pub(super) fn get(self, wanted: &Name) -> Option<Value> {
         let written = self.pending.iter().rev().find_map(|event| match event {
             Event::Set { key, value, .. } if key == wanted => Some(value.clone()),
             _ => None,
         });
-        written.unwrap_or_else(|| self.world.blackboard(self.actor).get(wanted))
+        written.unwrap_or_else(|| self.world.blackboard(self.actor).read(wanted))
     }
 
     pub(super) fn value_of(self, operand: &Operand) -> Option<Value> {

@@ -1,5 +1,6 @@
 use std::fmt;
 use std::num::NonZeroU32;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -64,12 +65,10 @@ impl From<ActorId> for u32 {
 
 /// One who fights.
 // The fields are in the order of the steps that read them, so that each step touches few cache lines.
+// The first line has all that is asked of a source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[repr(C, align(64))]
 pub struct Actor {
-    pub(super) cast: Option<Cast>,
-    #[serde(skip)]
-    pub(super) settings: Arc<ThreatSettings>,
     pub(super) id: ActorId,
     pub(super) target: Option<ActorId>,
     pub(super) owner: bool,
@@ -83,23 +82,54 @@ pub struct Actor {
     pub(super) stunned: bool,
     #[serde(skip)]
     pub(super) suppressed: bool,
-    pub(super) table: Entries,
     pub(super) position: Option<Position>,
-    pub(super) hit: Span,
-    pub(super) last_flinch: Option<BattleTick>,
-    pub(super) cooldowns: SmallVec<[(Name, BattleTick); 1]>,
     /// Its team now, which every hit would otherwise have to work out.
     #[serde(skip)]
     pub(super) team: Option<Name>,
-    pub(super) tree: Option<TreeState>,
-    pub(super) walk: Option<Walk>,
-    pub(super) hp: Option<i64>,
     /// A bit for each group of allies that lists its team.
     #[serde(skip)]
     pub(super) alliances: u64,
-    pub(super) spec: Arc<ActorSpec>,
-    pub(super) hidden: Vec<Hiding>,
+    #[serde(skip)]
+    pub(super) settings: Arc<ThreatSettings>,
+    pub(super) table: Entries,
+    pub(super) hit: Span,
+    pub(super) cooldowns: SmallVec<[(Name, BattleTick); 1]>,
+    pub(super) tree: Option<TreeState>,
+    pub(super) hp: Option<i64>,
+    pub(super) last_flinch: Option<BattleTick>,
+    pub(super) cast: Option<Cast>,
+    pub(super) walk: Option<Walk>,
     pub(super) details: Box<Details>,
+    pub(super) spec: Spec,
+    pub(super) hidden: Vec<Hiding>,
+}
+
+/// An actor's spec, with the name at hand. It is stored as the spec alone.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(from = "Arc<ActorSpec>", into = "Arc<ActorSpec>")]
+pub(super) struct Spec {
+    name: Name,
+    whole: Arc<ActorSpec>,
+}
+
+impl From<Arc<ActorSpec>> for Spec {
+    fn from(whole: Arc<ActorSpec>) -> Self {
+        Self { name: whole.name.clone(), whole }
+    }
+}
+
+impl From<Spec> for Arc<ActorSpec> {
+    fn from(spec: Spec) -> Self {
+        spec.whole
+    }
+}
+
+impl Deref for Spec {
+    type Target = ActorSpec;
+
+    fn deref(&self) -> &ActorSpec {
+        &self.whole
+    }
 }
 
 /// What a tick seldom reads, kept apart so that the rest shares few cache lines.
@@ -240,7 +270,7 @@ impl Actor {
                 life_changed: tick,
                 ..Details::default()
             }),
-            spec,
+            spec: spec.into(),
             settings,
         }
     }
@@ -257,7 +287,7 @@ impl Actor {
 
     /// What it spawned as.
     pub fn spec(&self) -> &Arc<ActorSpec> {
-        &self.spec
+        &self.spec.whole
     }
 
     /// The threat settings of its table: the fight's, with its own in their place.

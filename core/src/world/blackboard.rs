@@ -1,5 +1,5 @@
 use super::{Actor, World};
-use crate::Value;
+use crate::{Name, Value};
 
 /// What an actor's tree can read: the keys that aggro fills, and those set by commands and leaves.
 #[derive(Clone, Copy, Debug)]
@@ -14,13 +14,18 @@ impl<'w> Blackboard<'w> {
 
     /// Returns the value of `key`. The key `target` holds the target's name, or nothing.
     pub fn get(&self, key: &str) -> Option<Value> {
-        let Self { world, actor } = *self;
-        match key {
-            "target" => actor.target().map(|id| Value::Text(world.actor(id).name().clone())),
-            "has_target" => Some(Value::Bool(actor.target().is_some())),
-            "in_range" => Some(Value::Bool(actor.in_range())),
-            "is_hit" => Some(Value::Bool(actor.is_hit(world.battle_tick()))),
-            "is_dead" => Some(Value::Bool(actor.is_dead())),
+        self.read(&key.into())
+    }
+
+    /// The same for a key that is a name already.
+    pub(crate) fn read(self, key: &Name) -> Option<Value> {
+        let Self { world, actor } = self;
+        match key.bytes() {
+            b"target" => actor.target().map(|id| Value::Text(world.actor(id).name().clone())),
+            b"has_target" => Some(Value::Bool(actor.target().is_some())),
+            b"in_range" => Some(Value::Bool(actor.in_range())),
+            b"is_hit" => Some(Value::Bool(actor.is_hit(world.battle_tick()))),
+            b"is_dead" => Some(Value::Bool(actor.is_dead())),
             _ => actor.details.keys.get(key).map(|(_, value)| value.clone()),
         }
     }

@@ -36,14 +36,20 @@ impl Grid {
     #[inline(always)]
     pub(super) fn move_body(&mut self, actor: &mut Actor, to: Position) -> u64 {
         let from = actor.position.replace(to);
-        let [former, cell] = [from, Some(to)].map(|position| position.map(cell_with));
-        if former != cell && actor.is_active() {
-            self.relocate(actor, former, cell);
+        if from.is_none_or(|from| cell_with(from) != cell_with(to)) {
+            self.follow(actor, from);
         }
         from.map_or(Drift::OUT_OF_SIGHT, |from| from.steps_to(to))
     }
 
-    #[inline(never)]
+    /// Files `actor` where it is now, and no longer at `from`.
+    #[cold]
+    fn follow(&mut self, actor: &Actor, from: Option<Position>) {
+        if actor.is_active() {
+            self.relocate(actor, from.map(cell_with), Self::cell_of(actor));
+        }
+    }
+
     pub(super) fn relocate(&mut self, actor: &Actor, from: Option<Cell>, to: Option<Cell>) {
         let Some(team) = &actor.team else { return };
         if from.is_some() != to.is_some() {

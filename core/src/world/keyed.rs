@@ -17,12 +17,12 @@ const SHORT: usize = 32;
 
 /// An item of a [`KeyedList`]. Its key must not change while it is there.
 pub(super) trait Keyed {
-    type Key: ?Sized + Eq + Hash + ToOwned<Owned: Clone + Eq + Hash>;
+    type Key: Clone + Eq + Hash;
 
     fn key(&self) -> &Self::Key;
 }
 
-type Index<T> = FxHashMap<<<T as Keyed>::Key as ToOwned>::Owned, usize>;
+type Index<T> = FxHashMap<<T as Keyed>::Key, u32>;
 
 /// It is stored and compared as its items alone.
 #[derive(Clone)]
@@ -33,7 +33,7 @@ pub(super) struct KeyedList<T: Keyed> {
 }
 
 impl<T: Keyed> KeyedList<T> {
-    #[inline]
+    #[inline(always)]
     pub(super) fn place_of(&self, key: &T::Key) -> Option<usize> {
         match &self.index {
             None => self.items.iter().position(|item| item.key() == key),
@@ -43,7 +43,7 @@ impl<T: Keyed> KeyedList<T> {
 
     #[inline(never)]
     fn place_by(&self, index: &Index<T>, key: &T::Key) -> Option<usize> {
-        let end = self.items.len().min(index.get(key)? + 1);
+        let end = self.items.len().min(*index.get(key)? as usize + 1);
         self.items[..end].iter().rposition(|item| item.key() == key)
     }
 
@@ -60,7 +60,7 @@ impl<T: Keyed> KeyedList<T> {
     pub(super) fn push(&mut self, item: T) -> usize {
         let place = self.items.len();
         if let Some(index) = &mut self.index {
-            index.insert(item.key().to_owned(), place);
+            index.insert(item.key().clone(), place as u32);
         }
         self.items.push(item);
         if place >= SHORT && self.index.is_none() {
@@ -78,15 +78,15 @@ impl<T: Keyed> KeyedList<T> {
     }
 
     fn make_index(&mut self) {
-        let places = self.items.iter().enumerate().map(|(place, item)| (item.key().to_owned(), place));
+        let places = self.items.iter().map(|item| item.key().clone()).zip(0..);
         self.index = Some(Box::new(places.collect()));
     }
 }
 
 impl<V> Keyed for (Name, V) {
-    type Key = str;
+    type Key = Name;
 
-    fn key(&self) -> &str {
+    fn key(&self) -> &Name {
         &self.0
     }
 }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Actor, ActorId, Breakdown, Entry, Part, World};
 use crate::event::{Logged, ThreatChange, ThreatOp, ThreatReason};
-use crate::{BattleTick, Declared, Milli, Name, Tick};
+use crate::{ActorSpec, BattleTick, Declared, Milli, Name, Tick};
 
 /// How many sorts of choice are remembered of one actor, and how many of the game's reasons of one entry.
 const MAX_WORDS: usize = 32;
@@ -194,11 +194,12 @@ impl World {
     pub(super) fn declare_for(&mut self, id: ActorId, rules: &Declared) {
         let actor = &mut self.state.actors[id.index()];
         let own = rules.over(&actor.details.logged.rules.take().unwrap_or_default());
-        let spec = Arc::make_mut(&mut actor.spec);
+        let mut spec = ActorSpec::clone(&actor.spec);
         spec.threat = own.threat.or(&spec.threat);
         spec.selector = own.selector.clone().or(spec.selector.take());
         spec.threat_factor = own.threat_factor.unwrap_or(spec.threat_factor);
-        (actor.settings, actor.details.logged.rules) = (self.index.settings_for(spec), Some(Arc::new(own)));
+        (actor.settings, actor.details.logged.rules) = (self.index.settings_for(&spec), Some(Arc::new(own)));
+        actor.spec = Arc::new(spec).into();
     }
 
     fn name_last_change(&mut self, owner: ActorId, source: ActorId, words: &Name) {

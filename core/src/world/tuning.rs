@@ -45,6 +45,6 @@ impl Actor {
             self.details.max_hp = Some(new).max(self.hp);
         }
         self.owner = spec.selector.is_some() || spec.tree.is_some();
-        self.spec = Arc::new(spec.clone());
+        self.spec = Arc::new(spec.clone()).into();
     }
 }

@@ -34,16 +34,16 @@ impl Walk {
     #[inline(always)]
     fn walked(&self, speed: Milli, now: BattleTick, rate: TickRate) -> i64 {
         let per_second = speed.thousandths().max(0).saturating_mul(MICRO_PER_MILLI);
-        mul_div(per_second, now.since(self.began).into(), rate.per_second().into())
-            .saturating_add(self.leg.head_start)
+        let walked = mul_div(per_second, now.since(self.began).into(), rate.per_second().into());
+        walked.saturating_add(self.leg.head_start)
     }
 
-    /// How far along one axis it has come, before it arrives.
+    /// How far along one axis it has come, before it arrives. None if the leg does not go along that axis.
     #[inline(always)]
-    fn progress(&self, axis: usize, walked: i64) -> i64 {
+    fn progress(&self, axis: usize, walked: i64) -> Option<i64> {
         let way = micrometres(self.leg.to)[axis] - self.from[axis];
         // Dividing is slow, and most walks are level.
-        if way == 0 || walked == 0 { 0 } else { mul_div(way, walked, self.length) }
+        (way != 0).then(|| if walked > 0 { mul_div(way, walked, self.length) } else { 0 })
     }
 
     #[inline(always)]
@@ -51,8 +51,8 @@ impl Walk {
         if walked >= self.length {
             return micrometres(self.leg.to);
         }
-        let [x, y, z] = self.from;
-        [x + self.progress(0, walked), y + self.progress(1, walked), z + self.progress(2, walked)]
+        let along = |axis| self.progress(axis, walked).unwrap_or(0);
+        [self.from[0] + along(0), self.from[1] + along(1), self.from[2] + along(2)]
     }
 
     /// The position, rounded toward the start of the leg.
@@ -61,20 +61,14 @@ impl Walk {
         if walked >= self.length {
             return self.leg.to;
         }
-        Position::between_positions([
-            self.rounded(0, walked),
-            self.rounded(1, walked),
-            self.rounded(2, walked),
-        ])
+        Position::between_positions([self.rounded(0, walked), self.rounded(1, walked), self.rounded(2, walked)])
     }
 
     #[inline(always)]
     fn rounded(&self, axis: usize, walked: i64) -> i64 {
+        let Some(progress) = self.progress(axis, walked) else { return self.leg.to.millimetres()[axis] };
         let (start, rest) = (self.from[axis] / MICRO_PER_MILLI, self.from[axis] % MICRO_PER_MILLI);
-        match self.progress(axis, walked) {
-            0 => start,
-            progress => start + (rest + progress) / MICRO_PER_MILLI,
-        }
+        if walked > 0 { start + (rest + progress) / MICRO_PER_MILLI } else { start }
     }
 
     /// Whether it is over. A patrol waits at its corner for the next leg.
