@@ -225,6 +225,28 @@ pub enum ParseNumberError {
 /// The decimal that `text` spells, times 10^`places`, with halves rounded away from zero.
 pub(crate) fn parse_decimal(text: &str, places: u32) -> Result<i64, ParseNumberError> {
     let unsigned = text.strip_prefix(['-', '+']).unwrap_or(text);
+    let value =
+        parse_plain_decimal(unsigned, places).map_or_else(|| parse_any_decimal(unsigned, places), Ok)?;
+    Ok(if text.starts_with('-') { -value } else { value })
+}
+
+/// The usual number, in one pass: a few digits, with no exponent and nothing to round.
+#[inline]
+fn parse_plain_decimal(text: &str, places: u32) -> Option<i64> {
+    let (mut value, mut point) = (0_i64, None);
+    for (place, byte) in text.bytes().enumerate() {
+        match byte {
+            b'0'..=b'9' => value = value.checked_mul(10)?.checked_add((byte - b'0').into())?,
+            b'.' if point.is_none() && place > 0 => point = Some(place),
+            _ => return None,
+        }
+    }
+    let last = text.len().checked_sub(1)?;
+    let zeros = (places as usize).checked_sub(last - point.unwrap_or(last))?;
+    value.checked_mul(10_i64.pow(zeros as u32))
+}
+
+fn parse_any_decimal(unsigned: &str, places: u32) -> Result<i64, ParseNumberError> {
     let (mantissa, exponent) = match split_at_byte(unsigned, b'e') {
         Some((mantissa, exponent)) => {
             (mantissa, exponent.parse::<i16>().map_err(|_| ParseNumberError::NotANumber)?)
@@ -249,7 +271,7 @@ pub(crate) fn parse_decimal(text: &str, places: u32) -> Result<i64, ParseNumberE
     if kept_digits >= 0 && digits.next().is_some_and(|digit| digit >= b'5') {
         value = value.checked_add(1).ok_or(ParseNumberError::TooLarge)?;
     }
-    Ok(if text.starts_with('-') { -value } else { value })
+    Ok(value)
 }
 
 /// `split_once` in either letter case, and without its cost of starting up: a number is a few bytes long.
@@ -362,6 +384,13 @@ mod tests {
         #[test]
         fn what_is_printed_reads_back(value in -i64::MAX..=i64::MAX) {
             prop_assert_eq!(thousandths(&Milli(value).to_string()), Ok(value));
+        }
+
+        #[test]
+        fn the_short_way_reads_a_decimal_as_the_long_way_does(text in "[0-9.]{0,6}|[0-9]{14,20}", places in 0..=9_u32) {
+            if let Some(value) = parse_plain_decimal(&text, places) {
+                prop_assert_eq!(parse_any_decimal(&text, places), Ok(value));
+            }
         }
 
         #[test]

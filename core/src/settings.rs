@@ -153,7 +153,11 @@ macro_rules! settings {
 
             /// The key and the text of each setting that is overridden.
             pub fn entries(&self) -> Vec<(&'static str, String)> {
-                [$(self.$key.map(|value| (stringify!($key), value.print())),)+].into_iter().flatten().collect()
+                let mut entries = Vec::new();
+                $(if let Some(value) = self.$key {
+                    entries.push((stringify!($key), value.print()));
+                })+
+                entries
             }
 
             /// These, and those of `others` that they leave out.

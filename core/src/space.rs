@@ -21,6 +21,7 @@ impl Position {
     }
 
     /// `[x, y, height]`.
+    #[inline]
     pub fn coordinates(self) -> [Milli; 3] {
         self.millimetres().map(Milli::from_thousandths)
     }
@@ -63,6 +64,7 @@ impl Position {
         Self([self.0[0], self.0[1], other.0[2]])
     }
 
+    #[inline]
     pub(crate) fn millimetres(self) -> [i64; 3] {
         self.0.map(i64::from)
     }

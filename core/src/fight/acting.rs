@@ -25,7 +25,7 @@ impl Fight {
         let may_walk = result == Some(NodeResult::Running) && self.owns_bodies() && !actor.is_returning();
         match deed {
             Deed::Walk(to) if may_walk => {
-                let ground = actor.position().filter(|_| actor.spec().grounded);
+                let ground = actor.position().filter(|_| self.profiles[id.index()].is_grounded);
                 let to = ground.map_or(to, |here| to.at_height_of(here));
                 if actor.needs_leg(leaf, to) {
                     self.walk(id, to, Some(leaf));

@@ -77,6 +77,7 @@ pub(super) struct Profile {
     pub(super) flinch_cooldown_ticks: u32,
     pub(super) threat_factor: Milli,
     pub(super) has_leash: bool,
+    pub(super) is_grounded: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -177,6 +178,7 @@ impl Fight {
             flinch_ticks: rate.ticks_in(spec.flinch),
             flinch_cooldown_ticks: rate.ticks_in(spec.flinch_cooldown),
             threat_factor: spec.threat_factor,
+            is_grounded: spec.grounded,
             has_leash: spec.leash.is_some(),
         })
     }

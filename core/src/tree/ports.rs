@@ -158,7 +158,8 @@ impl<'a> Written<'a> {
         self.reads_keys.set(true);
         // Every attribute takes 1, so with that in its place the node's other attributes can be checked.
         let Some(keys) = self.keys else { return Ok(Value::Number(Milli::ONE)) };
-        keys.get(&key.into()).ok_or_else(|| self.port_fault(port, format!("`{port}` reads {key}, which is not set")))
+        keys.get(&key.into())
+            .ok_or_else(|| self.port_fault(port, format!("`{port}` reads {key}, which is not set")))
     }
 
     pub(super) fn fault(&self, message: String) -> TreeError {

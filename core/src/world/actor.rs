@@ -1,9 +1,7 @@
-use std::fmt;
-use std::num::NonZeroU32;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 use smallvec::SmallVec;
 
 use super::entries::Entries;
@@ -11,57 +9,10 @@ use super::keyed::KeyedList;
 use super::logged::LoggedState;
 use super::notes::NodeNote;
 use super::walk::Walk;
-use super::{Departure, HeldAura, World};
+use super::{ActorId, Departure, HeldAura};
 use crate::event::{Leg, Picked, Refusal, State, Switch};
 use crate::tree::{NodeId, NodeResults, TreeId};
 use crate::{ActorSpec, BattleTick, Milli, Name, Position, Span, ThreatSettings, Tick, Value};
-
-/// An actor's slot in a [`World`].
-///
-/// A despawned actor's slot is used again, so know an actor across time by its name.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "u32", into = "u32")]
-pub struct ActorId(NonZeroU32);
-
-impl ActorId {
-    /// The id of the slot at `index`, if that is below [`World::MAX_ACTORS`].
-    #[inline]
-    pub fn from_index(index: usize) -> Option<Self> {
-        (index < World::MAX_ACTORS).then(|| Self(NonZeroU32::MIN.saturating_add(index as u32)))
-    }
-
-    /// The ids of a world that has `count` actors.
-    #[inline]
-    pub(crate) fn all(count: usize) -> impl Iterator<Item = Self> {
-        (0..count as u32).map(|index| Self(NonZeroU32::MIN.saturating_add(index)))
-    }
-
-    /// Its place in [`World::actors`].
-    #[inline]
-    pub const fn index(self) -> usize {
-        self.0.get() as usize - 1
-    }
-}
-
-impl fmt::Debug for ActorId {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{}", self.index())
-    }
-}
-
-impl TryFrom<u32> for ActorId {
-    type Error = &'static str;
-
-    fn try_from(index: u32) -> Result<Self, Self::Error> {
-        Self::from_index(index as usize).ok_or("an actor's id is past the limit")
-    }
-}
-
-impl From<ActorId> for u32 {
-    fn from(id: ActorId) -> Self {
-        id.index() as u32
-    }
-}
 
 /// One who fights.
 // The fields are in the order of the steps that read them, so that each step touches few cache lines.
@@ -93,28 +44,38 @@ pub struct Actor {
     pub(super) settings: Arc<ThreatSettings>,
     pub(super) table: Entries,
     pub(super) hit: Span,
-    pub(super) cooldowns: SmallVec<[(Name, BattleTick); 1]>,
+    #[serde(deserialize_with = "read_cooldowns")]
+    pub(super) cooldowns: Cooldowns,
     pub(super) tree: Option<TreeState>,
     pub(super) hp: Option<i64>,
     pub(super) last_flinch: Option<BattleTick>,
     pub(super) cast: Option<Cast>,
     pub(super) walk: Option<Walk>,
-    pub(super) details: Box<Details>,
     pub(super) spec: Spec,
-    pub(super) hidden: Vec<Hiding>,
+    pub(super) hidden: Box<[Hiding]>,
+    pub(super) details: Box<Details>,
 }
 
-/// An actor's spec, with the name at hand. It is stored as the spec alone.
+/// Each skill that has been cast, and when it is ready again.
+type Cooldowns = SmallVec<[(Name, BattleTick); 1]>;
+
+/// Unlike a `SmallVec`, a `Vec` does not trust a stored length enough to allocate for it.
+fn read_cooldowns<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Cooldowns, D::Error> {
+    Ok(Vec::deserialize(deserializer)?.into_iter().collect())
+}
+
+/// An actor's spec, with what each command and each step of a walk reads at hand. It is stored as the spec alone.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(from = "Arc<ActorSpec>", into = "Arc<ActorSpec>")]
 pub(super) struct Spec {
-    name: Name,
+    pub(super) name: Name,
+    pub(super) speed: Milli,
     whole: Arc<ActorSpec>,
 }
 
 impl From<Arc<ActorSpec>> for Spec {
     fn from(whole: Arc<ActorSpec>) -> Self {
-        Self { name: whole.name.clone(), whole }
+        Self { name: whole.name.clone(), speed: whole.speed, whole }
     }
 }
 
@@ -249,7 +210,7 @@ impl Actor {
             position: spec.position,
             hit: Span::default(),
             last_flinch: None,
-            hidden: Vec::new(),
+            hidden: Box::default(),
             off_screen: false,
             returning: false,
             owner: spec.selector.is_some() || spec.tree.is_some(),
@@ -376,6 +337,13 @@ impl Actor {
         let applies =
             |hiding: &&Hiding| hiding.from.is_none_or(|id| id == owner.id && hiding.since >= owner.spawned());
         self.hidden.iter().filter(applies).map(|hiding| hiding.since).min()
+    }
+
+    /// Takes out the hidings of which `ends` is true, and adds `new`.
+    pub(super) fn change_hiding(&mut self, ends: impl Fn(&Hiding) -> bool, new: Option<Hiding>) {
+        if new.is_some() || self.hidden.iter().any(&ends) {
+            self.hidden = self.hidden.iter().copied().filter(|hiding| !ends(hiding)).chain(new).collect();
+        }
     }
 
     /// Whether it is off screen.

@@ -322,13 +322,10 @@ impl World {
         let owner_spawned = hiding.from.map(|owner| self.actor(owner).spawned());
         let actor = self.actor_mut(id);
         // Hiding from an earlier life of the owner's has lapsed.
-        actor.hidden.retain(|old| {
-            old.from != hiding.from || owner_spawned.is_none_or(|spawned| old.since >= spawned)
-        });
-        match actor.hidden.iter().position(|old| old.from == hiding.from) {
-            None if hidden => actor.hidden.push(hiding),
-            Some(place) if !hidden => _ = actor.hidden.remove(place),
-            _ => {}
+        let is_same = |old: &Hiding| old.from == hiding.from;
+        let holds = |old: &Hiding| hidden && owner_spawned.is_none_or(|spawned| old.since >= spawned);
+        if !actor.hidden.iter().any(|old| is_same(old) && holds(old)) {
+            actor.change_hiding(is_same, hidden.then_some(hiding));
         }
     }
 
@@ -347,6 +344,8 @@ impl World {
 
     #[cold]
     fn change_membership(&mut self, owner: ActorId, source: ActorId, departure: Option<Touch>) {
+        self.catch_up(owner);
+        self.catch_up(source);
         let name = self.actor(source).name().clone();
         let distance =
             self.actor(owner).position.zip(self.actor(source).position).map(|(a, b)| a.distance(b));

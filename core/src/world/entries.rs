@@ -44,13 +44,15 @@ pub(super) struct Row {
     pub(super) history: Box<History>,
 }
 
+// What a hit changes comes first, so that it touches few cache lines.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[repr(C)]
 pub(super) struct History {
-    pub(super) since: Tick,
+    pub(super) last: Touch,
     pub(super) gains: [Milli; Breakdown::BASE_REASONS],
+    pub(super) since: Tick,
     #[serde(default, skip_serializing_if = "is_default")]
     pub(super) more: Option<Box<MoreHistory>>,
-    pub(super) last: Touch,
     /// The one that changed last comes last.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub(super) own_gains: Vec<OwnGain>,

@@ -3,8 +3,10 @@
 //! Only [`World::apply`] and [`World::advance_to`] change a world, and the core, the writer, the
 //! importer and the timeline all share them. Decay and walking are formulas of the last event and
 //! the battle clock, so skipping ticks that have no events gives the same world as visiting them.
+//! For the same reason, the writer and a seek can put off moving the walkers until someone looks.
 
 mod actor;
+mod actor_id;
 mod apply;
 mod auras;
 mod blackboard;
@@ -27,7 +29,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-pub use actor::{Actor, ActorId, Cast, LastSwitch, Presence, Schedule, TreeState};
+pub use actor::{Actor, Cast, LastSwitch, Presence, Schedule, TreeState};
+pub use actor_id::ActorId;
 pub use apply::Inconsistent;
 pub use auras::HeldAura;
 pub use blackboard::Blackboard;
@@ -83,6 +86,8 @@ struct Index {
     /// For each actor, the owners whose tables list it.
     listed_by: Vec<IdSet>,
     walkers: IdSet,
+    /// Whether time has passed since the walkers were moved.
+    walkers_lag: bool,
     despawned: IdSet,
     grid: Grid,
     drift: Drift,
@@ -179,6 +184,14 @@ impl World {
 
     /// Lets time pass, up to the start of `tick`. An earlier tick changes nothing.
     pub fn advance_to(&mut self, tick: Tick) {
+        self.skip_to(tick);
+        self.follow_walks();
+    }
+
+    /// The same, but it saves moving those who walk. Events still apply as they should. Until the next
+    /// [`advance_to`](Self::advance_to), read no position and store no world.
+    #[doc(hidden)]
+    pub fn skip_to(&mut self, tick: Tick) {
         let elapsed = tick.since(self.state.tick);
         self.state.tick = self.state.tick.after(elapsed);
         self.index.drift.note_walks(0);
@@ -188,7 +201,7 @@ impl World {
         }
         self.state.battle_tick = self.state.battle_tick.after(elapsed);
         self.index.common_decay = self.decay_by(self.battle_tick(), self.rules().threat.decay_per_second);
-        self.follow_walks();
+        self.index.walkers_lag = true;
     }
 
     pub(crate) fn walkers(&self) -> &[ActorId] {

@@ -11,7 +11,7 @@ impl World {
     pub(super) fn restore(&mut self, id: ActorId, former: &Actor) {
         // These are about earlier holders of the slot, and only the time of its spawn had said so.
         for other in &mut self.state.actors {
-            other.hidden.retain(|hiding| hiding.from != Some(id));
+            other.change_hiding(|hiding| hiding.from == Some(id), None);
             other.details.logged.forget_taunt(id);
         }
         former.position.into_iter().for_each(|position| self.move_body(id, position));

@@ -15,6 +15,8 @@ impl World {
 
     #[cold]
     pub(super) fn tune(&mut self, tuning: &Setup) {
+        // A speed may change.
+        self.follow_walks();
         let decay_before: Vec<_> = self.actors().iter().map(|actor| self.decay_so_far(actor)).collect();
         for spec in &tuning.actors {
             if let Some(id) = self.id_of(&spec.name) {

@@ -61,7 +61,11 @@ impl Walk {
         if walked >= self.length {
             return self.leg.to;
         }
-        Position::between_positions([self.rounded(0, walked), self.rounded(1, walked), self.rounded(2, walked)])
+        Position::between_positions([
+            self.rounded(0, walked),
+            self.rounded(1, walked),
+            self.rounded(2, walked),
+        ])
     }
 
     #[inline(always)]
@@ -92,22 +96,39 @@ impl World {
             (None, None) => return,
         };
         let walk = Walk { leg, from, length: length(from, micrometres(leg.to)), began: now };
-        let (position, is_done) = (walk.position_after(leg.head_start), walk.is_done(leg.head_start));
+        if walk.is_done(leg.head_start) {
+            self.move_body(id, leg.to);
+            self.state.actors[id.index()].walk = None;
+            return self.index.walkers.remove(id);
+        }
+        let position = (!self.index.walkers_lag).then(|| walk.position_after(leg.head_start));
         actor.walk = Some(walk);
-        self.move_body(id, position);
-        if is_done {
-            self.stop_walk(id);
+        if let Some(position) = position {
+            self.move_body(id, position);
         }
     }
 
     pub(super) fn stop_walk(&mut self, id: ActorId) {
+        self.catch_up(id);
         if self.state.actors[id.index()].walk.take().is_some() {
             self.index.walkers.remove(id);
         }
     }
 
+    /// Moves one walker to where it is now, if the walkers lag.
+    pub(super) fn catch_up(&mut self, id: ActorId) {
+        let actor = self.actor(id);
+        if let Some(walk) = actor.walk.as_ref().filter(|_| self.index.walkers_lag) {
+            let walked = walk.walked(actor.spec.speed, self.battle_tick(), self.rules().tick_rate);
+            self.move_body(id, walk.position_after(walked));
+        }
+    }
+
     /// Moves every walker to where it is now.
     pub(super) fn follow_walks(&mut self) {
+        if !std::mem::take(&mut self.index.walkers_lag) {
+            return;
+        }
         let (now, rate, mut longest) = (self.battle_tick(), self.rules().tick_rate, 0);
         let (actors, grid) = (&mut self.state.actors[..], &mut self.index.grid);
         let mut has_anyone_arrived = false;

@@ -64,7 +64,7 @@ pub(super) fn decode(raw: &[u8], next: Tick, likely: Option<&World>) -> Result<S
     let private_state = if values.nil() { None } else { Some(values.bin()?.to_vec()) };
     let world = match likely.filter(|world| encodes_as(world, values.0)) {
         Some(world) => world.clone(),
-        None => values.named()?,
+        None => values.last_named()?,
     };
     if world.tick().0.checked_add(1) != Some(next.0) {
         return Err(Fault::new("its world is of another tick"));

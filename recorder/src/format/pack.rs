@@ -156,10 +156,14 @@ impl<'a> Unpacker<'a> {
 
     /// Reads a value through serde.
     pub(super) fn named<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
-        // Passing over it first proves that no length in it is a lie, before serde allocates for one.
         let start = self.0;
         self.skip(1)?;
-        let mut deserializer = rmp_serde::Deserializer::from_read_ref(&start[..start.len() - self.0.len()]);
+        Self(&start[..start.len() - self.0.len()]).last_named()
+    }
+
+    /// The same, which is quicker because it need not find where the value ends.
+    pub(super) fn last_named<T: DeserializeOwned>(self) -> Result<T, Fault> {
+        let mut deserializer = rmp_serde::Deserializer::from_read_ref(self.0);
         deserializer.set_max_depth(limits::NESTING + 1);
         T::deserialize(&mut deserializer).map_err(Fault::new)
     }

@@ -71,6 +71,22 @@ proptest! {
         let refusal = timeline.at(past_the_end);
         prop_assert!(matches!(refusal, Err(SeekError::OutOfRange { .. })), "{refusal:?}");
     }
+
+    #[test]
+    fn moving_the_walkers_late_changes_no_event_and_no_world(random in fights()) {
+        let mut lagging = random.start().world().clone();
+        for live in run(&random) {
+            lagging.skip_to(live.step.tick);
+            for event in &live.step.events {
+                let mut applied = event.clone();
+                lagging.apply(&mut applied).unwrap();
+                prop_assert_eq!(&applied, event);
+            }
+            let mut caught_up = lagging.clone();
+            caught_up.advance_to(live.step.tick);
+            prop_assert_eq!(caught_up, live.world);
+        }
+    }
 }
 
 proptest! {

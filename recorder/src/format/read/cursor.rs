@@ -99,6 +99,8 @@ pub struct Cursor {
     end: Tick,
     /// Whether to read on to the end of the file, after the last tick.
     to_the_end: bool,
+    /// Whether nobody sees the world before the range ends.
+    is_seeking: bool,
     /// The tick whose events the decoder holds.
     step_tick: Option<Tick>,
     /// What was reached on the way to the range, and bears on it.
@@ -117,6 +119,7 @@ impl Cursor {
             world: World::new(reader.header().setup.rules.clone()),
             end: ticks.start,
             to_the_end: false,
+            is_seeking: true,
             step_tick: None,
             held: None,
         };
@@ -134,7 +137,7 @@ impl Cursor {
             Reached::Keyframe(frame) => frame.head.end == ticks.start,
             Reached::Gap(gap) => gap.last >= ticks.start,
         });
-        (cursor.end, cursor.to_the_end) = (ticks.end, ticks.end == reader.end());
+        (cursor.end, cursor.to_the_end, cursor.is_seeking) = (ticks.end, ticks.end == reader.end(), false);
         Ok(cursor)
     }
 
@@ -192,8 +195,9 @@ impl Cursor {
     /// Returns its step, which may have no events, or the gap that it is in.
     #[doc(hidden)]
     pub fn run_to(&mut self, tick: Tick) -> Result<Result<StoredStep<'_>, Gap>, ReadError> {
-        (self.end, self.to_the_end) = (tick.after(1), false);
+        (self.end, self.to_the_end, self.is_seeking) = (tick.after(1), false, true);
         while self.next()?.is_some() {}
+        self.is_seeking = false;
         Ok(self.gap_at(tick).map_or_else(|| Ok(self.stored_step(tick)), Err))
     }
 
@@ -258,9 +262,7 @@ impl Cursor {
             self.chain.drain()?;
         }
         let last = Tick(self.end.0.saturating_sub(1));
-        if self.gap_at(last).is_none() {
-            self.world.advance_to(last);
-        }
+        self.world.advance_to(if self.gap_at(last).is_none() { last } else { self.world.tick() });
         Ok(None)
     }
 
@@ -274,7 +276,11 @@ impl Cursor {
         if tick >= self.end {
             return Ok(None);
         }
-        self.world.advance_to(tick);
+        if self.is_seeking {
+            self.world.skip_to(tick);
+        } else {
+            self.world.advance_to(tick);
+        }
         self.decoder.step(&mut values, &mut self.world, watch)?;
         self.body.read = self.body.raw.len() - values.0.len();
         self.body.ticks.start = tick.after(1);

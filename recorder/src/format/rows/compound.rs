@@ -40,13 +40,16 @@ impl Field<Plain> for NodeResults {
 
 /// `[x, y, height]`, less the last position of the same actor. A height of 0 is left out.
 impl Field<Plain> for Position {
+    #[inline]
     fn put(&self, put: &mut Put<'_>) -> Result<(), Fault> {
-        let (last, this) =
-            (std::mem::replace(put.context.last_position(), *self).coordinates(), self.coordinates());
-        let [x, y, height] = std::array::from_fn(|axis| this[axis] - last[axis]);
+        let [last_x, last_y, last_height] =
+            std::mem::replace(put.context.last_position(), *self).coordinates();
+        let [x, y, height] = self.coordinates();
         let mut record = RecordOut::open(put);
-        for coordinate in [Some(x), Some(y), (height != Milli::ZERO).then_some(height)] {
-            record.put::<Plain, _>(put, &coordinate)?;
+        record.put::<Plain, _>(put, &(x - last_x))?;
+        record.put::<Plain, _>(put, &(y - last_y))?;
+        if height != last_height {
+            record.put::<Plain, _>(put, &(height - last_height))?;
         }
         record.close(put);
         Ok(())

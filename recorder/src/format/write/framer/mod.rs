@@ -107,7 +107,7 @@ impl Framer {
             let head =
                 StepHead { skipped: tick.since(self.after_stored), hash: changed_hash, decided, logged };
             let sound_bytes = self.body.bytes().len();
-            self.world.advance_to(tick);
+            self.world.skip_to(tick);
             if let Err(fault) = self.encoder.step(&mut self.body, head, events, &mut self.world) {
                 self.body.bytes().truncate(sound_bytes);
                 return self.flush().and(Err(fault.on(tick)));
