@@ -1,8 +1,6 @@
 //! A scenario's commands, tick by tick.
 
-use std::cmp::Ordering;
-use std::collections::BinaryHeap;
-use std::collections::binary_heap::PeekMut;
+use std::collections::BTreeMap;
 
 use aggro_core::{Command, Milli, Name, OwnDice, Seconds, Tick, TickRate};
 use rustc_hash::FxHashMap;
@@ -46,7 +44,8 @@ pub struct Script {
     /// How many commands that roll each actor has. Each of them gets a stream of the actor's dice.
     streams: FxHashMap<Option<Name>, u64>,
     end: Option<Seconds>,
-    waiting: BinaryHeap<Waiting>,
+    /// By the tick on which each is next due.
+    waiting: BTreeMap<Tick, Vec<Waiting>>,
     added: u64,
     /// The first tick that has not been asked for.
     next_tick: Tick,
@@ -60,7 +59,7 @@ impl Script {
             seed,
             streams: FxHashMap::default(),
             end,
-            waiting: BinaryHeap::new(),
+            waiting: BTreeMap::new(),
             added: 0,
             next_tick: Tick(0),
             due: Vec::new(),
@@ -84,7 +83,7 @@ impl Script {
             *at = self.rate.time_of(self.next_tick);
         }
         *until = until.or(self.end);
-        self.waiting.push(Waiting { tick: self.rate.tick_at(*at), order: self.added, entry });
+        self.waiting.entry(self.rate.tick_at(*at)).or_default().push((self.added, entry));
         self.added += 1;
     }
 
@@ -92,35 +91,42 @@ impl Script {
     pub fn due(&mut self, tick: Tick) -> &[Command] {
         self.due.clear();
         self.next_tick = tick.after(1);
-        while let Some(mut next) = self.waiting.peek_mut().filter(|next| next.tick <= tick) {
-            let Scheduled { at, mut every, until, dice, .. } = next.entry.scheduled;
-            let mut happens = true;
-            if dice != Chance::default() {
-                let mut own = next.entry.dice(self.seed);
-                happens = dice.chance.is_none_or(|chance| own.happens(chance));
-                every = every.map(|every| own.time(every, dice.every_up_to));
-            }
-            let again = every.map(|every| Seconds::from_nanos(at.nanos() + every.nanos()));
-            let command = match again.filter(|&again| again > at && until.is_none_or(|until| again <= until))
-            {
-                Some(again) => {
-                    (next.entry.scheduled.at, next.tick) = (again, self.rate.tick_at(again));
-                    next.entry.scheduled.command.clone()
+        while let Some(first) = self.waiting.first_entry().filter(|first| *first.key() <= tick) {
+            let (now, mut entries) = first.remove_entry();
+            entries.sort_unstable_by_key(|&(order, _)| order);
+            for (order, mut entry) in entries {
+                if let Some(next) = self.give(&mut entry, now) {
+                    self.waiting.entry(next).or_default().push((order, entry));
                 }
-                None => PeekMut::pop(next).entry.scheduled.command,
-            };
-            self.due.extend(happens.then_some(command));
+            }
         }
         &self.due
     }
+
+    /// Gives a command as often as it is due on the tick `now`. Returns the later tick on which it is due again.
+    fn give(&mut self, entry: &mut Running, now: Tick) -> Option<Tick> {
+        loop {
+            let Scheduled { at, mut every, until, dice, .. } = entry.scheduled;
+            let mut happens = true;
+            if dice != Chance::default() {
+                let mut own = entry.dice(self.seed);
+                happens = dice.chance.is_none_or(|chance| own.happens(chance));
+                every = every.map(|every| own.time(every, dice.every_up_to));
+            }
+            self.due.extend(happens.then(|| entry.scheduled.command.clone()));
+            let again = Some(Seconds::from_nanos(at.nanos() + every?.nanos()));
+            entry.scheduled.at =
+                again.filter(|&again| again > at && until.is_none_or(|until| again <= until))?;
+            let next = self.rate.tick_at(entry.scheduled.at);
+            if next > now {
+                return Some(next);
+            }
+        }
+    }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-struct Waiting {
-    tick: Tick,
-    order: u64,
-    entry: Box<Running>,
-}
+/// A command, after its place in the file.
+type Waiting = (u64, Box<Running>);
 
 /// A command whose `at` is its next time, with the state of its dice.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -138,18 +144,5 @@ impl Running {
             self.stream,
             &mut self.rolls,
         )
-    }
-}
-
-/// The soonest is the greatest, which a heap gives first.
-impl Ord for Waiting {
-    fn cmp(&self, other: &Self) -> Ordering {
-        (other.tick, other.order).cmp(&(self.tick, self.order))
-    }
-}
-
-impl PartialOrd for Waiting {
-    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
-        Some(self.cmp(other))
     }
 }

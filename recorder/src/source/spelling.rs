@@ -11,22 +11,26 @@ pub fn same_spelling(one: &str, other: &str) -> bool {
 
 /// A word's first, second and last letter. All its spellings share them, and they tell most words apart at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) struct Outline([u8; 3]);
+pub(crate) struct Outline(u32);
 
 impl Outline {
     #[inline]
     pub(crate) fn of(word: &str) -> Self {
-        let outline = match *word.as_bytes() {
-            [first, second, .., last] | [first, second @ last] => [first, second, last],
-            _ => [0; 3],
+        let ([first, second, .., last] | [first, second @ last]) = *word.as_bytes() else {
+            return Self::of_any(word);
         };
-        let outline = outline.map(|letter| letter.to_ascii_lowercase());
-        if outline.iter().all(u8::is_ascii_lowercase) { Self(outline) } else { Self::of_any(word) }
+        if first.is_ascii_alphabetic() && second.is_ascii_alphabetic() && last.is_ascii_alphabetic() {
+            // This bit makes a letter lower case.
+            Self(u32::from_le_bytes([first, second, last, 0]) | 0x0020_2020)
+        } else {
+            Self::of_any(word)
+        }
     }
 
+    #[cold]
     fn of_any(word: &str) -> Self {
-        let outline = [letters(word).next(), letters(word).nth(1), letters(word).last()];
-        Self(outline.map(|letter| letter.unwrap_or_default() as u8))
+        let outline = [letters(word).next(), letters(word).nth(1), letters(word).last(), None];
+        Self(u32::from_le_bytes(outline.map(|letter| letter.unwrap_or_default() as u8)))
     }
 }
 
