@@ -1,16 +1,17 @@
 //! The fields of one line, read by type. It remembers which were read, so that the rest can be kept.
 
 use std::borrow::Cow;
-use std::cell::Cell;
+use std::cell::RefCell;
 
 use aggro_core::Name;
-use serde::de::IgnoredAny;
+use smallvec::SmallVec;
 
 use super::json::Json;
+use super::page::{Field, Place};
 use super::units::Units;
 use super::values::FromField;
 use crate::source::spelling::Outline;
-use crate::source::{did_you_mean, plain_json, same_spelling};
+use crate::source::{did_you_mean, same_spelling};
 
 /// The error says what is wrong with the line, and the way out.
 pub(super) type Read<T> = Result<T, String>;
@@ -18,30 +19,16 @@ pub(super) type Read<T> = Result<T, String>;
 /// How much of a value a message quotes.
 const QUOTED_CHARS: usize = 40;
 /// Few lines have more fields.
-const USUAL_FIELDS: usize = 32;
+const USUAL_FIELDS: usize = 16;
 
-/// A line's text, and where its fields are. That takes little room while it waits to be sorted.
-pub(super) struct Object {
-    text: Box<str>,
-    all: Vec<Field>,
-}
-
-/// An [`Object`] whose numbers are in these units.
+/// The fields of a line whose numbers are in these units.
 pub(super) struct Fields<'a> {
     text: &'a str,
     all: &'a [Field],
+    /// One for each field.
+    fates: RefCell<SmallVec<[Fate; USUAL_FIELDS]>>,
     units: &'a Units,
 }
-
-struct Field {
-    key: Place,
-    value: Place,
-    outline: Outline,
-    fate: Cell<Fate>,
-}
-
-/// Where a piece of a line starts and ends.
-type Place = [u32; 2];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Fate {
@@ -51,50 +38,11 @@ enum Fate {
     SetAside,
 }
 
-/// `text` as strict JSON. People also write comments and trailing commas.
-pub(super) fn strict(text: &str) -> Read<Cow<'_, str>> {
-    let Err(error) = serde_json::from_str::<IgnoredAny>(text) else { return Ok(text.into()) };
-    plain_json(text).map(Cow::Owned).map_err(|problem| {
-        let what: Vec<_> = [problem.message()].into_iter().chain(problem.help()).collect();
-        format!("bad JSON at column {}: {}", error.column(), what.join("; "))
-    })
-}
-
-impl Object {
-    pub(super) fn parse(text: &str) -> Read<Self> {
-        let strict = strict(text)?;
-        let text = strict.trim_ascii();
-        let place = |Json(piece): Json<'_>| {
-            let start = piece.as_ptr().addr() - text.as_ptr().addr();
-            [start as u32, (start + piece.len()) as u32]
-        };
-        let mut all =
-            Vec::with_capacity(memchr::memchr_iter(b':', text.as_bytes()).count().min(USUAL_FIELDS));
-        for (key, value) in Json(text).entries().ok_or("this is not a JSON object")? {
-            let word =
-                key.as_str().ok_or("a key has half a character in a `\\u` escape; write the whole of it")?;
-            let (outline, fate) = (Outline::of(&word), Fate::Unread.into());
-            all.push(Field { key: place(key), value: place(value), outline, fate });
-        }
-        Ok(Self { text: text.into(), all })
-    }
-
-    pub(super) fn fields<'a>(&'a self, units: &'a Units) -> Fields<'a> {
-        Fields { text: &self.text, all: &self.all, units }
-    }
-
-    /// The bytes of its text.
-    pub(super) fn len(&self) -> usize {
-        self.text.len()
-    }
-
-    /// Strict JSON, with the digits that were logged.
-    pub(super) fn into_text(self) -> Box<str> {
-        self.text
-    }
-}
-
 impl<'a> Fields<'a> {
+    pub(super) fn new(text: &'a str, all: &'a [Field], units: &'a Units) -> Self {
+        Self { text, all, fates: SmallVec::from_elem(Fate::Unread, all.len()).into(), units }
+    }
+
     /// A field that must be there, and not null.
     pub(super) fn need<T: FromField>(&self, key: &str) -> Read<T> {
         self.need_or_null(key)?.ok_or_else(|| format!("`{key}` is null; give it a value"))
@@ -107,7 +55,7 @@ impl<'a> Fields<'a> {
 
     /// A field that may be null or left out.
     pub(super) fn get<T: FromField>(&self, key: &str) -> Read<Option<T>> {
-        self.only(key)?.map_or(Ok(None), |field| self.read(key, field))
+        self.only(key)?.map_or(Ok(None), |place| self.read(key, place))
     }
 
     /// A field in which a game may use words of its own. Those are kept, as `logged_<key>`.
@@ -121,44 +69,50 @@ impl<'a> Fields<'a> {
     /// The game's own words in a field that [`get_if_ours`](Self::get_if_ours) did not take, or that an
     /// export has as `logged_<key>`.
     pub(super) fn own_words(&self, key: &str) -> Option<Name> {
-        let set_aside = self.with_fate(Fate::SetAside).find(|field| same_spelling(&self.key(field), key));
-        let is_exported = |field: &&Field| self.key(field).strip_prefix("logged_") == Some(key);
-        let field = set_aside.or_else(|| self.with_fate(Fate::Unread).find(is_exported))?;
-        Name::from_field(self.at(field.value)).ok().filter(|words| !words.trim().is_empty())
+        if self.are_all_read() {
+            return None;
+        }
+        let set_aside = self.with_fate(Fate::SetAside).find(|&place| same_spelling(&self.key(place), key));
+        let is_exported = |&place: &usize| self.key(place).strip_prefix("logged_") == Some(key);
+        let place = set_aside.or_else(|| self.with_fate(Fate::Unread).find(is_exported))?;
+        Name::from_field(self.value(place)).ok().filter(|words| !words.trim().is_empty())
     }
 
     /// A field's value, which does not count as read.
+    #[inline]
     pub(super) fn peek(&self, key: &str) -> Option<Json<'a>> {
-        self.matching(key).next().map(|field| self.at(field.value))
+        self.matching(key).next().map(|place| self.value(place))
     }
 
     /// Keeps a field as `logged_<key>`.
     pub(super) fn set_aside(&self, key: &str) {
-        self.matching(key).for_each(|field| field.fate.set(Fate::SetAside));
+        self.matching(key).for_each(|place| self.settle(place, Fate::SetAside));
     }
 
     /// Drops fields that follow from the rest.
     pub(super) fn discard(&self, keys: &[&str]) {
-        if self.all.iter().any(|field| field.fate.get() != Fate::Read) {
-            keys.iter().for_each(|key| self.matching(key).for_each(|field| field.fate.set(Fate::Read)));
+        if !self.are_all_read() {
+            keys.iter().for_each(|key| self.matching(key).for_each(|place| self.settle(place, Fate::Read)));
         }
     }
 
     /// Makes every field unread again.
     pub(super) fn rewind(&self) {
-        self.all.iter().for_each(|field| field.fate.set(Fate::Unread));
+        self.fates.borrow_mut().fill(Fate::Unread);
     }
 
     pub(super) fn unread_keys(&self) -> Vec<Cow<'a, str>> {
-        self.with_fate(Fate::Unread).map(|field| self.key(field)).collect()
+        self.with_fate(Fate::Unread).map(|place| self.key(place)).collect()
     }
 
     /// The fields that were not read, as the text of a JSON object.
     pub(super) fn unread(&self) -> Option<Name> {
         let mut kept = String::new();
-        for field in self.all.iter().filter(|field| field.fate.get() != Fate::Read) {
+        for (field, &fate) in
+            self.all.iter().zip(&*self.fates.borrow()).filter(|(_, fate)| **fate != Fate::Read)
+        {
             let separator = if kept.is_empty() { "{" } else { "," };
-            let opening = if field.fate.get() == Fate::SetAside { "\"logged_" } else { "\"" };
+            let opening = if fate == Fate::SetAside { "\"logged_" } else { "\"" };
             let (key, value) = (self.at(field.key).normalized(), self.at(field.value).normalized());
             kept.reserve(key.len() + value.len() + 16);
             kept.extend([separator, opening, &key[1..], ":", &value]);
@@ -166,9 +120,9 @@ impl<'a> Fields<'a> {
         (!kept.is_empty()).then(|| (kept + "}").into())
     }
 
-    fn read<T: FromField>(&self, key: &str, field: &Field) -> Read<Option<T>> {
-        field.fate.set(Fate::Read);
-        let value = self.at(field.value);
+    fn read<T: FromField>(&self, key: &str, place: usize) -> Read<Option<T>> {
+        self.settle(place, Fate::Read);
+        let value = self.value(place);
         if value.is_null() {
             return Ok(None);
         }
@@ -186,37 +140,62 @@ impl<'a> Fields<'a> {
         }
     }
 
-    /// The field with this key, which must not be given twice.
-    fn only(&self, key: &str) -> Read<Option<&'a Field>> {
+    /// The place of the field with this key, which must not be given twice.
+    fn only(&self, key: &str) -> Read<Option<usize>> {
         let mut matching = self.matching(key);
-        match (matching.next(), matching.next()) {
-            (field, None) => Ok(field),
-            _ => Err(format!("`{key}` is given twice; keep one")),
-        }
+        let Some(place) = matching.next() else { return Ok(None) };
+        matching.next().map_or(Ok(Some(place)), |_| Err(format!("`{key}` is given twice; keep one")))
     }
 
-    /// The fields with exactly this key, or else those with it in any spelling.
+    /// The places of the fields with exactly this key, or else of those with it in any spelling.
+    #[inline(always)]
+    fn matching(&self, key: &str) -> impl Iterator<Item = usize> {
+        let (outline, mut next, mut has_exact) = (Outline::of(key), 0, None);
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                loop {
+                    let place = next + self.all[next..].iter().position(|field| field.outline == outline)?;
+                    next = place + 1;
+                    if self.has_key(place, key) || self.stands_in(place, key, &mut has_exact) {
+                        return Some(place);
+                    }
+                }
+            },
+        )
+    }
+
     #[inline]
-    fn matching(&self, key: &str) -> impl Iterator<Item = &'a Field> {
-        let outline = Outline::of(key);
-        let alike = self.all.iter().filter(move |field| field.outline == outline);
-        let is_exact = move |Field { key: [start, end], .. }: &Field| {
-            self.text.as_bytes()[*start as usize + 1..*end as usize - 1] == *key.as_bytes()
-        };
-        let (mut all_alike, mut has_exact) = (alike.clone(), None);
-        alike.filter(move |field| {
-            is_exact(field)
-                || (same_spelling(&self.key(field), key)
-                    && !*has_exact.get_or_insert_with(|| all_alike.any(is_exact)))
-        })
+    fn has_key(&self, place: usize, key: &str) -> bool {
+        let [start, end] = self.all[place].key;
+        self.text.as_bytes()[start as usize + 1..end as usize - 1] == *key.as_bytes()
     }
 
-    fn with_fate(&self, fate: Fate) -> impl Iterator<Item = &'a Field> {
-        self.all.iter().filter(move |field| field.fate.get() == fate)
+    /// Whether a field has `key` in another spelling, and none has it exactly.
+    #[cold]
+    fn stands_in(&self, place: usize, key: &str, has_exact: &mut Option<bool>) -> bool {
+        same_spelling(&self.key(place), key)
+            && !*has_exact.get_or_insert_with(|| (0..self.all.len()).any(|other| self.has_key(other, key)))
     }
 
-    fn key(&self, field: &Field) -> Cow<'a, str> {
-        self.at(field.key).as_str().unwrap_or_default()
+    fn settle(&self, place: usize, fate: Fate) {
+        self.fates.borrow_mut()[place] = fate;
+    }
+
+    fn are_all_read(&self) -> bool {
+        self.fates.borrow().iter().all(|&fate| fate == Fate::Read)
+    }
+
+    fn with_fate(&self, fate: Fate) -> impl Iterator<Item = usize> {
+        (0..self.all.len()).filter(move |&place| self.fates.borrow()[place] == fate)
+    }
+
+    fn key(&self, place: usize) -> Cow<'a, str> {
+        self.at(self.all[place].key).as_str().unwrap_or_default()
+    }
+
+    fn value(&self, place: usize) -> Json<'a> {
+        self.at(self.all[place].value)
     }
 
     fn at(&self, [start, end]: Place) -> Json<'a> {

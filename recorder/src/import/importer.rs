@@ -141,7 +141,7 @@ impl<'a> Importer<'a> {
             Ok(()) => {
                 recording.taken += 1;
                 recording.pace.iter_mut().for_each(|pace| pace.note(line.time));
-                self.transcriber.settle(line.number, Some(line.object.into_text()));
+                self.transcriber.settle(line.number, Some(line.object.text()));
                 Ok(())
             }
             Err(message) => {

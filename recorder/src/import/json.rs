@@ -82,30 +82,39 @@ impl<'a> Members<'a> {
 }
 
 /// The keys and values in `rest`, which follows the opening bracket of a list or an object.
-fn pieces(mut rest: &str) -> impl Iterator<Item = Json<'_>> {
-    iter::from_fn(move || {
-        let (piece, after) = rest.split_at(length_of_piece(rest.as_bytes())?);
-        rest = &after[1..];
-        Some(Json(piece.trim_ascii())).filter(|piece| !piece.0.is_empty())
-    })
+#[inline]
+fn pieces(rest: &str) -> impl Iterator<Item = Json<'_>> {
+    let mut start = 0;
+    iter::from_fn(
+        #[inline(always)]
+        move || {
+            let end = end_of_piece(rest.as_bytes(), start)?;
+            let piece = rest.get(std::mem::replace(&mut start, end + 1)..end)?.trim_ascii();
+            (!piece.is_empty()).then_some(Json(piece))
+        },
+    )
 }
 
-/// How many bytes come before the first comma, colon or closing bracket that is not within a value.
-#[inline]
-fn length_of_piece(text: &[u8]) -> Option<usize> {
-    let (mut bytes, mut depth) = (text.iter(), 0_usize);
+/// The place of the first comma, colon or closing bracket from `place` on that is not within a value.
+#[inline(always)]
+fn end_of_piece(text: &[u8], mut place: usize) -> Option<usize> {
+    let mut depth = 0_usize;
     loop {
-        match bytes.next()? {
-            b'"' => {
-                while bytes.find(|byte| matches!(byte, b'"' | b'\\'))? == &b'\\' {
-                    bytes.next();
+        match text.get(place)? {
+            b'"' => loop {
+                place += 1;
+                match text.get(place)? {
+                    b'"' => break,
+                    b'\\' => place += 1,
+                    _ => {}
                 }
-            }
-            b',' | b':' | b']' | b'}' if depth == 0 => return Some(text.len() - bytes.len() - 1),
+            },
+            b',' | b':' | b']' | b'}' if depth == 0 => return Some(place),
             b'[' | b'{' => depth += 1,
             b']' | b'}' => depth -= 1,
             _ => {}
         }
+        place += 1;
     }
 }
 

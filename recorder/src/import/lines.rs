@@ -2,30 +2,47 @@
 
 use std::borrow::Cow;
 use std::io::{self, Read};
+use std::sync::Arc;
 use std::sync::mpsc::SyncSender;
 
 use aggro_core::Tick;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
-use super::fields::{self, Object};
+use super::fields;
 use super::fold::Kind;
+use super::page::{self, Extent, Object, Page};
 use super::units::Units;
 use super::{BadLine, Mapping, Options, TraceTime, mapping};
 use crate::source::limits::MAX_LINE_BYTES;
 use crate::source::text::{TextReader, UNDECODABLE, line_too_long, unpadded};
 
 /// A batch is full at this many bytes of text.
-const BATCH_BYTES: usize = 1 << 15;
+const BATCH_BYTES: usize = 1 << 16;
 
-pub(super) type Batch = Vec<Result<Line, BadLine>>;
+/// Lines that go to the importer together.
+#[derive(Default)]
+pub(super) struct Batch {
+    page: Page,
+    lines: Vec<Result<Line<Extent>, BadLine>>,
+}
 
-pub(super) struct Line {
+pub(super) struct Line<O = Object> {
     pub(super) number: u64,
     pub(super) time: TraceTime,
     pub(super) kind: Kind,
     /// With aggro's keys.
-    pub(super) object: Object,
+    pub(super) object: O,
+}
+
+impl Batch {
+    pub(super) fn into_lines(self) -> impl Iterator<Item = Result<Line, BadLine>> {
+        let page = Arc::new(self.page);
+        self.lines.into_iter().map(move |line| {
+            let Line { number, time, kind, object: extent } = line?;
+            Ok(Line { number, time, kind, object: Object { page: Arc::clone(&page), extent } })
+        })
+    }
 }
 
 impl Line {
@@ -65,8 +82,13 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    /// The next line that is meant for aggro.
-    pub(super) fn next(&mut self) -> io::Result<Option<Result<Line, BadLine>>> {
+    /// The next line that is meant for aggro, as soon as it has come.
+    pub(super) fn next_alone(&mut self) -> io::Result<Option<Batch>> {
+        let mut page = Page::default();
+        Ok(self.next(&mut page)?.map(|line| Batch { page, lines: vec![line] }))
+    }
+
+    fn next(&mut self, page: &mut Page) -> io::Result<Option<Result<Line<Extent>, BadLine>>> {
         while std::mem::take(&mut self.is_ahead) || self.read_line()? {
             let Some(text) = json_in(unpadded(&self.buffer).trim_ascii(), self.prefix.as_deref()) else {
                 continue;
@@ -77,7 +99,7 @@ impl<R: Read> Lines<R> {
                 return Ok(Some(Err(BadLine { line, message })));
             }
             let is_too_long = self.buffer.len() > MAX_LINE_BYTES;
-            match if is_too_long { Err(line_too_long()) } else { self.parse(text) } {
+            match if is_too_long { Err(line_too_long()) } else { self.parse(text, page) } {
                 Ok(Some(line)) => return Ok(Some(Ok(line))),
                 Ok(None) => self.kindless += 1,
                 Err(_) if !is_too_long && stops_short(text) => self.cut = Some(self.number),
@@ -90,14 +112,14 @@ impl<R: Read> Lines<R> {
     /// Sends all lines to another thread, or stops early when that no longer listens.
     #[expect(clippy::needless_pass_by_value, reason = "dropping the sender ends the other thread's loop")]
     pub(super) fn send_batches(&mut self, sender: SyncSender<Batch>) -> io::Result<()> {
-        let (mut batch, mut bytes) = (Batch::new(), 0);
-        while let Some(line) = self.next()? {
+        let mut batch = Batch::default();
+        while let Some(line) = self.next(&mut batch.page)? {
             // A bad line goes at once, because it may end the import.
-            bytes += line.as_ref().map_or(BATCH_BYTES, |line| line.object.len());
-            batch.push(line);
-            if bytes >= BATCH_BYTES {
-                bytes = 0;
-                if sender.send(std::mem::take(&mut batch)).is_err() {
+            let is_bad = line.is_err();
+            batch.lines.push(line);
+            if is_bad || batch.page.len() >= BATCH_BYTES {
+                let next = Batch { page: batch.page.another(), lines: Vec::with_capacity(batch.lines.len()) };
+                if sender.send(std::mem::replace(&mut batch, next)).is_err() {
                     break;
                 }
             }
@@ -122,7 +144,7 @@ impl<R: Read> Lines<R> {
         self.input.read_limited_line(&mut self.buffer)
     }
 
-    fn parse(&self, bytes: &[u8]) -> fields::Read<Option<Line>> {
+    fn parse(&self, bytes: &[u8], page: &mut Page) -> fields::Read<Option<Line<Extent>>> {
         let mut text = Cow::from(std::str::from_utf8(bytes).map_err(|_| UNDECODABLE)?);
         if !text.starts_with(['{', '/']) {
             // Loggers' own lines often start with a bracket too.
@@ -134,13 +156,13 @@ impl<R: Read> Lines<R> {
             ));
         }
         if !self.mappings.is_empty() {
-            let Some(mapped) = mapping::apply(&self.mappings, &fields::strict(&text)?)? else {
+            let Some(mapped) = mapping::apply(&self.mappings, &page::strict(&text)?)? else {
                 return Ok(None);
             };
             text = mapped.into();
         }
-        let object = Object::parse(&text)?;
-        let fields = object.fields(&self.units);
+        let object = page.add(&text)?;
+        let fields = page.fields(&object, &self.units);
         let (time, kind) = (fields.need("time")?, fields.need("kind")?);
         Ok(Some(Line { number: self.number, time, kind, object }))
     }

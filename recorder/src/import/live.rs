@@ -31,7 +31,7 @@ pub fn import_live(
         let options = options.clone();
         move || {
             let mut lines = Lines::new(trace, &options);
-            while lines.next()?.is_some_and(|line| sender.send(line).is_ok()) {}
+            while lines.next_alone()?.is_some_and(|batch| sender.send(batch).is_ok()) {}
             io::Result::Ok(lines.warnings())
         }
     })?;
@@ -43,9 +43,11 @@ pub fn import_live(
         let received = receiver.recv_timeout(WAIT.saturating_sub(waited));
         waited += since.elapsed();
         match received {
-            Ok(line) => {
-                latest = line.as_ref().map_or(latest, |line| line.number);
-                importer.push(line)?;
+            Ok(batch) => {
+                for line in batch.into_lines() {
+                    latest = line.as_ref().map_or(latest, |line| line.number);
+                    importer.push(line)?;
+                }
             }
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => break,

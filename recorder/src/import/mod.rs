@@ -35,6 +35,7 @@ mod live;
 mod mapping;
 mod order;
 mod outcome;
+mod page;
 mod time;
 mod transcript;
 mod units;
@@ -137,7 +138,8 @@ pub fn import(trace: impl Read, output: Output, options: &Options) -> Result<Sum
         let (sender, batches) = mpsc::sync_channel::<Batch>(BATCHES_WAITING);
         let fold = move || {
             let mut importer = Importer::new(output, options);
-            batches.into_iter().flatten().try_for_each(|line| importer.push(line)).map(|()| importer)
+            let mut lines = batches.into_iter().flat_map(Batch::into_lines);
+            lines.try_for_each(|line| importer.push(line)).map(|()| importer)
         };
         let folding = thread::Builder::new().name("aggro importer".to_owned()).spawn_scoped(scope, fold)?;
         let read = lines.send_batches(sender);

@@ -24,7 +24,7 @@ pub(super) struct Sorter {
 type Place = (TraceTime, u64);
 
 impl Sorter {
-    pub(super) fn hold(&mut self, line: Line) -> Result<(), BadLine> {
+    pub(super) fn hold(&mut self, mut line: Line) -> Result<(), BadLine> {
         let (time, number) = (line.time, line.number);
         if let Some((other, at)) = self.previous.filter(|(other, _)| other.is_date() != time.is_date()) {
             let message =
@@ -42,6 +42,13 @@ impl Sorter {
                  file where the game's clock starts again"
             );
             return Err(BadLine { line: number, message });
+        }
+        // A line with a wild time is held to the end.
+        if self
+            .released
+            .is_some_and(|(released, _)| time.since(released) > 2 * i128::from(MAX_DISORDER.nanos()))
+        {
+            line.object.detach();
         }
         self.held_bytes += line.object.len();
         if self.in_order.back().is_none_or(|last| last.time <= time) {

@@ -102,21 +102,31 @@ impl Transcriber {
     }
 
     /// Gives a line its text, or none if it is bad.
-    pub(super) fn settle(&mut self, number: u64, text: Option<Box<str>>) {
-        let is_first = self.waiting.front().is_some_and(|&(first, _)| first == number);
-        match if is_first { Ok(0) } else { self.waiting.binary_search_by_key(&number, |&(number, _)| number) }
-        {
-            Ok(place) => self.waiting[place].1 = Fate::Settled(text),
-            Err(_) => self.waiting.push_front((number, Fate::Settled(text))),
+    pub(super) fn settle(&mut self, number: u64, text: Option<&str>) {
+        if self.waiting.front().is_some_and(|&(first, _)| first == number) {
+            self.waiting.pop_front();
+            self.store(text);
+        } else {
+            let fate = Fate::Settled(text.map(Box::from));
+            match self.waiting.binary_search_by_key(&number, |&(number, _)| number) {
+                Ok(place) => self.waiting[place].1 = fate,
+                Err(_) => self.waiting.push_front((number, fate)),
+            }
         }
         // A line with a wild time is sorted to the end, and loses its place so that the rest need not wait.
         while self.waiting.len() > 3 * MAX_HELD_LINES
             || matches!(self.waiting.front(), Some((_, Fate::Settled(_))))
         {
-            if let Some((_, Fate::Settled(Some(text)))) = self.waiting.pop_front() {
-                self.ready.extend_from_slice(text.as_bytes());
-                self.ready.push(b'\n');
+            if let Some((_, Fate::Settled(text))) = self.waiting.pop_front() {
+                self.store(text.as_deref());
             }
+        }
+    }
+
+    fn store(&mut self, text: Option<&str>) {
+        if let Some(text) = text {
+            self.ready.extend_from_slice(text.as_bytes());
+            self.ready.push(b'\n');
         }
     }
 

@@ -42,7 +42,7 @@ pub(super) fn limited(text: Cow<'_, str>) -> Read<Cow<'_, str>> {
 
 impl FromField for Name {
     fn from_field(value: Json<'_>) -> Read<Self> {
-        word(value).map(|text| text.into_owned().into())
+        word(value).map(|text| Self::from(&*text))
     }
 }
 
@@ -52,11 +52,11 @@ pub(super) struct Mention(pub(super) Name);
 
 impl FromField for Mention {
     fn from_field(value: Json<'_>) -> Read<Self> {
-        let name = Name::from_field(value)?;
-        if name.trim().is_empty() {
+        let name = word(value)?;
+        if name.chars().all(char::is_whitespace) {
             Err("expected an actor's name or number; nobody is null".to_owned())
         } else {
-            Ok(Self(name))
+            Ok(Self(Name::from(&*name)))
         }
     }
 }
@@ -64,7 +64,7 @@ impl FromField for Mention {
 impl FromField for Milli {
     fn from_field(value: Json<'_>) -> Read<Self> {
         let text = spelled(value).ok_or("expected a number")?;
-        match text.trim().parse::<Self>() {
+        match text.parse::<Self>().or_else(|_| text.trim().parse()) {
             Ok(number) if (-Self::whole(MAX_AMOUNT)..=Self::whole(MAX_AMOUNT)).contains(&number) => {
                 Ok(number)
             }
@@ -162,9 +162,10 @@ impl FromField for bool {
 
 impl FromField for Position {
     fn from_field(value: Json<'_>) -> Read<Self> {
-        let position = match Vec::from_field(value).as_deref() {
-            Ok(&[x, y]) => Self::new(x, y, Milli::ZERO),
-            Ok(&[x, y, height]) => Self::new(x, y, height),
+        let mut coordinates = value.items().into_iter().flatten().map(Milli::from_field).fuse();
+        let position = match [(); 4].map(|()| coordinates.next()) {
+            [Some(Ok(x)), Some(Ok(y)), None, None] => Self::new(x, y, Milli::ZERO),
+            [Some(Ok(x)), Some(Ok(y)), Some(Ok(height)), None] => Self::new(x, y, height),
             _ => None,
         };
         position.ok_or_else(|| "expected [x, y] or [x, y, height], each within 1,000 km".to_owned())

@@ -3,7 +3,6 @@
 //! Each kind of line has a function. It reads all its fields, and only then brings in the actors
 //! that the line mentions and emits, so a bad line leaves nothing behind.
 
-mod archive;
 mod auras;
 mod bodies;
 mod combat;
@@ -113,7 +112,7 @@ impl Fold {
                 "one tick has over {MAX_EVENTS_PER_TICK} events; check that `time` moves on"
             ));
         }
-        self.discard_tick(fields);
+        self.discard_heading(fields);
         let misfit = match kind {
             Kind::Asked(read) => return read(self, fields),
             Kind::Further(read) => match read(self, fields) {
@@ -165,8 +164,9 @@ impl Fold {
         self.roster.warnings().chain(self.doubts.values().cloned()).chain(rounded)
     }
 
-    /// Drops a `tick` that is the event's own.
-    fn discard_tick(&self, fields: &Fields) {
+    /// Drops `time`, `kind`, and a `tick` that is the event's own.
+    fn discard_heading(&self, fields: &Fields) {
+        fields.discard(&["time", "kind"]);
         match fields.peek("tick") {
             Some(tick) if tick.as_u64() == Some(self.tick().0.into()) => fields.discard(&["tick"]),
             Some(_) => fields.set_aside("tick"),
@@ -177,8 +177,7 @@ impl Fold {
     /// Keeps a line as it was written.
     fn keep_whole(&mut self, kind: Name, fields: &Fields) {
         fields.rewind();
-        fields.discard(&["time", "kind"]);
-        self.discard_tick(fields);
+        self.discard_heading(fields);
         self.emit(Event::Foreign {
             kind: Some(kind),
             fields: fields.unread().unwrap_or_else(|| "{}".into()),

@@ -11,9 +11,10 @@ use aggro_core::event::Logged;
 use aggro_core::tree::TreeId;
 use aggro_core::{Actor, ActorId, Event, Name, Tick, World};
 use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
 
 use super::Fold;
-use super::archive::{Archive, Retired};
+use crate::archive::Archive;
 use crate::import::fields::Read;
 use crate::import::limits::{KEPT_DEPARTED, RETIRED_AFTER};
 
@@ -22,9 +23,17 @@ pub(super) struct Slots {
     uses: Vec<Use>,
     /// The slots of those who died or left, each with the tick on which it joined the queue.
     departed: VecDeque<(Tick, ActorId)>,
-    archive: Archive,
+    archive: Archive<Retired>,
     /// The trees that retired actors are on.
     trees: FxHashSet<TreeId>,
+}
+
+/// An actor as it was when it gave up its slot.
+#[derive(Serialize, Deserialize)]
+struct Retired {
+    actor: Actor,
+    /// The game's id that meant it.
+    game_id: Option<Name>,
 }
 
 #[derive(Clone, Default)]
@@ -56,6 +65,11 @@ impl Slots {
         }
         self.use_of(slot).is_queued = false;
         self.departed.pop_front()
+    }
+
+    fn retire(&mut self, retired: &Retired) {
+        let names: Vec<_> = [retired.actor.name()].into_iter().chain(&retired.game_id).collect();
+        self.archive.put(&names, retired);
     }
 
     fn last_mention(&self, slot: ActorId) -> Tick {
@@ -92,7 +106,7 @@ impl Fold {
     pub(super) fn restore(&mut self, key: &Name) -> Option<ActorId> {
         let retired = self.slots.archive.take(key)?;
         let Ok(actor) = self.slot_for(retired.actor.name()) else {
-            self.slots.archive.put(&retired);
+            self.slots.retire(&retired);
             return None;
         };
         let Retired { actor: former, game_id } = retired;
@@ -118,7 +132,7 @@ impl Fold {
             }
             let actor = self.world.actor(slot).clone();
             self.slots.trees.extend(actor.tree().map(|state| state.tree));
-            self.slots.archive.put(&Retired { actor, game_id: self.roster.game_id(slot).cloned() });
+            self.slots.retire(&Retired { actor, game_id: self.roster.game_id(slot).cloned() });
             return Some(slot);
         }
         None

@@ -7,6 +7,7 @@ use aggro_core::{Action, Aim, Command, Name, Seconds, Setup, Tick};
 use rustc_hash::FxHashSet;
 
 use super::{command, list, name, number, setup};
+use crate::archive::Archive;
 use crate::source::document::{Entry, TomlKey, Value};
 use crate::source::tree_to_xml;
 
@@ -31,8 +32,10 @@ use crate::source::tree_to_xml;
 pub struct ScenarioWriter<W> {
     out: W,
     setup: Setup,
-    /// The picks and the actors that have spawned, and the names that have been used for none.
+    /// The picks and the actors that have spawned. Those that have despawned since are kept apart, in less room.
     actors: FxHashSet<Name>,
+    despawned: Archive<()>,
+    /// The names that have been used for none.
     absent: BTreeSet<Name>,
 }
 
@@ -50,7 +53,13 @@ impl<W: Write> ScenarioWriter<W> {
 
         let picks = fight.rules.picks.iter().map(|pick| format!("@{}", pick.name).into());
         let actors = fight.actors.iter().map(|actor| actor.name.clone()).chain(picks).collect();
-        let mut writer = Self { out, setup: fight.clone(), actors, absent: BTreeSet::new() };
+        let mut writer = Self {
+            out,
+            setup: fight.clone(),
+            actors,
+            despawned: Archive::default(),
+            absent: BTreeSet::new(),
+        };
         writer.absent.extend(fight.actors.iter().filter_map(|actor| actor.master.clone()));
         let of_picks = fight.rules.picks.iter().flat_map(|pick| pick.has_aura.iter().chain(&pick.lacks_aura));
         of_picks.for_each(|aura| writer.note_aura(aura));
@@ -71,6 +80,11 @@ impl<W: Write> ScenarioWriter<W> {
 
     pub(super) fn timed_command(&mut self, times: Vec<Entry<'static>>, given: &Command) -> io::Result<()> {
         self.note(&given.action, given.actor.iter().chain(given.targets.names()));
+        if let Some(name) = given.actor.as_ref().filter(|_| given.action == Action::Despawn)
+            && self.actors.remove(name)
+        {
+            self.despawned.put(&[name], &());
+        }
         writeln!(self.out, "  {},", Value::Table(times.into_iter().chain(command(given)).collect()))
     }
 
@@ -85,7 +99,7 @@ impl<W: Write> ScenarioWriter<W> {
         if !expected.is_empty() {
             write_entry(&mut self.out, &Entry::new("expect", list(expected)))?;
         }
-        self.absent.retain(|name| !self.actors.contains(name));
+        self.absent.retain(|name| !(self.actors.contains(name) || self.despawned.contains(name)));
         if !self.absent.is_empty() {
             writeln!(self.out, "absent = {}", list(self.absent.iter().map(name)))?;
         }
@@ -113,6 +127,7 @@ impl<W: Write> ScenarioWriter<W> {
         let is_new_tree = |name: &&Name| self.setup.trees.iter().all(|tree| tree.name() != *name);
         match action {
             Action::Spawn(spec) => {
+                self.despawned.take(&spec.name);
                 self.actors.insert(spec.name.clone());
                 self.absent.extend(spec.master.clone().filter(|master| *master != "self"));
                 self.absent.extend(spec.skills.iter().filter(is_new_skill).cloned());
