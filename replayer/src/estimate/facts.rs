@@ -55,7 +55,7 @@ impl Facts {
                 Event::Flow(flow) if flow.is_over() => {
                     self.commands.push(Command::anonymous(Action::Flow(Flow::Paused)));
                 }
-                Event::Place { actor, .. } | Event::Walk { actor, .. } if self.roles.has_positions => {
+                Event::Place { actor, .. } | Event::Walk { actor, .. } if self.roles.has_positions() => {
                     self.walkers.insert(actor);
                 }
                 Event::AuraEnded { holder, ref aura, reason: AuraEnd::Dispelled, .. } => {
@@ -89,7 +89,7 @@ impl Facts {
         }
     }
 
-    fn command_for(&self, event: &Event, details: Details<'_>, game: &World) -> Option<Command> {
+    fn command_for(&mut self, event: &Event, details: Details<'_>, game: &World) -> Option<Command> {
         let name = |id: ActorId| game.actor(id).name();
         let by = |actor: Option<ActorId>, action| match actor {
             Some(actor) => Command::new(name(actor), action),

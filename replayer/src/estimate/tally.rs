@@ -55,7 +55,7 @@ impl Tally {
     pub(super) fn new(rate: TickRate, roles: &Roles) -> Self {
         Self {
             rate,
-            uses_positions: roles.has_positions,
+            uses_positions: roles.has_positions(),
             fighting: BTreeMap::new(),
             ticks: BTreeMap::new(),
             switches_now: Vec::new(),
@@ -132,14 +132,14 @@ impl Tally {
         let total =
             |part: fn(&Ticks) -> u32| self.ticks.values().map(|ticks| u64::from(part(ticks))).sum::<u64>();
         let (compared, agreed) = (total(|ticks| ticks.compared), total(|ticks| ticks.agreed));
-        let mut owners: Vec<_> = self.ticks.iter().collect();
-        owners.sort_by_key(|(_, ticks)| Reverse(ticks.compared - ticks.agreed));
-        let owner = |(name, ticks): (&Name, &Ticks)| OwnerAgreement {
-            owner: name.clone(),
+        let owner = |(name, ticks): (Name, Ticks)| OwnerAgreement {
+            owner: name,
             compared_time: time(ticks.compared.into()),
             agreed_time: time(ticks.agreed.into()),
             share: share(ticks.agreed.into(), ticks.compared.into()).unwrap_or_default(),
         };
+        let mut owners: Vec<_> = self.ticks.into_iter().collect();
+        owners.sort_by_key(|(_, ticks)| Reverse(ticks.compared - ticks.agreed));
         Agreement {
             compared_time: time(compared),
             agreed_time: time(agreed),

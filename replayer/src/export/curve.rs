@@ -7,8 +7,10 @@ use std::io::{self, Write};
 
 use aggro_core::event::{Switch, ThreatChange};
 use aggro_core::world::Entry;
-use aggro_core::{ActorId, Event, Name, Seconds, Tick, TickRate, World};
-use rustc_hash::{FxHashMap, FxHashSet};
+use aggro_core::{Actor, ActorId, Event, Name, Seconds, Tick, TickRate, World};
+use aggro_recorder::archive::Archive;
+use indexmap::IndexSet;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 use super::Part;
 use crate::describe::Plain;
@@ -23,7 +25,7 @@ pub(super) fn write(
     out: &mut impl Write,
     progress: &mut impl Progress,
 ) -> Result<Integrity, ScanError> {
-    let pairs = Pairs { actor: part.actor.as_ref(), ..Pairs::default() };
+    let pairs = Pairs { actor: part.actor.as_ref(), sources: Sources::default() };
     let sources = follow(part.timeline, part.ticks.clone(), progress, pairs)?.0.sources;
     let mut rows = csv::Writer::from_writer(out);
     rows.write_record(["time", "owner", "source", "threat", "is_target"]).map_err(write_error)?;
@@ -36,28 +38,57 @@ pub(super) fn write(
     Ok(integrity)
 }
 
-/// The first pass, which learns who will be on which table or be whose target.
+/// Each owner's sources, in order of appearance.
 #[derive(Default)]
+struct Sources {
+    /// Those of the owners that are in the world.
+    present: FxHashMap<Name, IndexSet<Name, FxBuildHasher>>,
+    gone: Archive<IndexSet<Name, FxBuildHasher>>,
+}
+
+impl Sources {
+    fn bring_in(&mut self, owner: &Name) {
+        self.present.extend(self.gone.take(owner).map(|sources| (owner.clone(), sources)));
+    }
+
+    fn put_away(&mut self, owner: &Name) {
+        self.present.remove(owner).inspect(|sources| self.gone.put(&[owner], sources));
+    }
+}
+
+impl Observer for Sources {
+    fn resume(&mut self, world: &World) {
+        world.actors().iter().for_each(|actor| self.bring_in(actor.name()));
+    }
+
+    fn event(&mut self, event: &Event, world: &World) {
+        let Event::Spawn { actor, spec } = event else { return };
+        if let Some(former) = world.actors().get(actor.index()).filter(|former| *former.name() != spec.name) {
+            self.put_away(former.name());
+        }
+        self.bring_in(&spec.name);
+    }
+}
+
+/// The first pass, which learns who will be on which table or be whose target.
 struct Pairs<'a> {
     /// If there is one, it is the owner or the source of every pair.
     actor: Option<&'a Name>,
-    seen: FxHashSet<(Name, Name)>,
-    /// Each owner's, in order of appearance.
-    sources: FxHashMap<Name, Vec<Name>>,
+    sources: Sources,
 }
 
 impl Pairs<'_> {
     fn add(&mut self, world: &World, owner: ActorId, source: ActorId) {
         let (owner, source) = (world.actor(owner).name(), world.actor(source).name());
-        let is_selected = self.actor.is_none_or(|actor| actor == owner || actor == source);
-        if is_selected && self.seen.insert((owner.clone(), source.clone())) {
-            self.sources.entry(owner.clone()).or_default().push(source.clone());
+        if self.actor.is_none_or(|actor| actor == owner || actor == source) {
+            self.sources.present.entry(owner.clone()).or_default().insert(source.clone());
         }
     }
 }
 
 impl Observer for Pairs<'_> {
     fn resume(&mut self, world: &World) {
+        self.sources.resume(world);
         for owner in world.actors() {
             let sources = world.table(owner).entries().map(Entry::source).chain(owner.target());
             sources.for_each(|source| self.add(world, owner.id(), source));
@@ -65,6 +96,7 @@ impl Observer for Pairs<'_> {
     }
 
     fn event(&mut self, event: &Event, world: &World) {
+        self.sources.event(event, world);
         if let Event::Threat(ThreatChange { owner, source, .. })
         | Event::Switch(Switch { owner, to: Some(source), .. }) = *event
         {
@@ -91,13 +123,14 @@ impl Samples {
 
 struct Curve<W: Write> {
     rows: csv::Writer<W>,
-    sources: FxHashMap<Name, Vec<Name>>,
+    sources: Sources,
     samples: Samples,
     next: Tick,
 }
 
 impl<W: Write> Observer for Curve<W> {
     fn resume(&mut self, world: &World) {
+        self.sources.resume(world);
         if self.next < world.tick() {
             self.next = self.samples.after(Tick(world.tick().0 - 1));
         }
@@ -105,6 +138,10 @@ impl<W: Write> Observer for Curve<W> {
 
     fn wakes(&self) -> Option<Tick> {
         Some(self.next)
+    }
+
+    fn event(&mut self, event: &Event, world: &World) {
+        self.sources.event(event, world);
     }
 
     fn after(&mut self, world: &World) -> io::Result<()> {
@@ -125,8 +162,9 @@ impl<W: Write> Curve<W> {
         if owner.is_dead() && !situation.is_complete() {
             return Ok(());
         }
+        let Some(sources) = self.sources.present.get(owner.name()) else { return Ok(()) };
         let owners_cell = cell(owner.name());
-        for source in self.sources.get(owner.name()).into_iter().flatten() {
+        for source in places_to_show(situation, sources).into_iter().map(|place| &sources[place]) {
             let is_target = situation.target().is_some_and(|target| target.name() == source);
             let threat = situation.threat(source);
             if threat.is_some() || is_target {
@@ -137,6 +175,20 @@ impl<W: Write> Curve<W> {
         }
         Ok(())
     }
+}
+
+/// The places of the sources that may have a row now. In a long trace, most of an owner's have none.
+fn places_to_show(situation: &Situation<'_>, sources: &IndexSet<Name, FxBuildHasher>) -> Vec<usize> {
+    if situation.is_complete() {
+        return (0..sources.len()).collect();
+    }
+    let (world, table) = (situation.world, situation.world.table(situation.owner));
+    let listed = table.entries().map(|entry| world.actor(entry.source())).chain(situation.target());
+    let told = listed.map(Actor::name).chain(table.departures().iter().map(|gone| &gone.source));
+    let mut places: Vec<_> = told.filter_map(|source| sources.get_index_of(source)).collect();
+    places.sort_unstable();
+    places.dedup();
+    places
 }
 
 /// A name that a spreadsheet would take for a formula gets the apostrophe that marks text.

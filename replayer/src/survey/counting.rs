@@ -76,10 +76,10 @@ impl Survey {
         };
         match *event {
             Event::Spawn { actor: id, .. } if id.index() >= self.counted_to.len() => {
-                return self.counted_to.push(world.battle_tick());
+                self.counted_to.push(world.battle_tick());
             }
             Event::Spawn { actor: id, .. } | Event::Life { actor: id, .. } => {
-                return self.count_time(world, actor(id));
+                self.count_time(world, actor(id));
             }
             Event::Damage { source, target, amount, .. } => {
                 if is_selected(&self.scope) {
@@ -100,16 +100,14 @@ impl Survey {
                 self.history_of(actor(change.owner)).add_threat(tick, actor(change.source), change);
             }
             Event::Logged(Logged::Cause { owner, ref words }) => {
-                return self.history_of(actor(owner)).add_own_cause(words);
+                self.history_of(actor(owner)).add_own_cause(words);
             }
             Event::Switch(ref switch) => {
                 self.count_time(world, actor(switch.owner));
                 self.history_of(actor(switch.owner)).add_switch(world, switch);
             }
-            Event::Heal { .. } | Event::Control { .. } => {}
-            _ => return,
+            _ => {}
         }
-        self.lacks_positions |= event.actor_ids().any(|id| actor(id).position().is_none());
     }
 
     fn add_to_series(&mut self, event: &Event, world: &World) {

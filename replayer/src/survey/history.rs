@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use aggro_core::event::{Cause, Switch, ThreatChange, ThreatOp, ThreatReason};
 use aggro_core::{Actor, ActorId, Milli, Name, Tick, World};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::Series;
 
@@ -61,7 +62,6 @@ pub struct History {
     pub(crate) is_owner: bool,
     /// Whether its target is known. A trace may log none.
     pub(crate) has_target: bool,
-    pub(crate) was_taunted: bool,
     /// The ticks for which it had a source or a target.
     pub(crate) engaged: u32,
     pub(crate) switches: BTreeMap<&'static str, u64>,
@@ -84,13 +84,21 @@ pub(crate) struct Source {
     pub(crate) damage: i64,
     /// Whether its threat is known. A trace may log none.
     pub(crate) has_threat: bool,
-    pub(crate) gains_by_reason: BTreeMap<ThreatReason, Milli>,
+    /// Most sources gain for one or two reasons.
+    pub(crate) gains_by_reason: SmallVec<[(ThreatReason, Milli); 2]>,
     pub(crate) gains_by_skill: BTreeMap<Name, Milli>,
     pub(crate) ticks_as_target: u32,
     /// The tick of its latest taunt. A logged rise on that tick is the taunt's bonus, and no gain.
     taunted: Option<Tick>,
     /// The latest threat that was logged for it.
     logged: Milli,
+}
+
+impl Source {
+    /// All the threat that it gained.
+    pub(crate) fn gained(&self) -> Milli {
+        self.gains_by_reason.iter().map(|&(_, gain)| gain).sum()
+    }
 }
 
 impl History {
@@ -105,7 +113,6 @@ impl History {
             number,
             is_owner: false,
             has_target: false,
-            was_taunted: false,
             engaged: 0,
             switches: BTreeMap::new(),
             own_causes: BTreeMap::new(),
@@ -192,7 +199,6 @@ impl History {
     }
 
     pub(super) fn add_taunt(&mut self, tick: Tick, source: &Name) {
-        self.was_taunted = true;
         self.sources.entry(source.clone()).or_default().taunted = Some(tick);
     }
 
@@ -238,7 +244,10 @@ impl History {
             _ => Milli::ZERO,
         };
         if gain > Milli::ZERO {
-            *source.gains_by_reason.entry(change.reason).or_default() += gain;
+            match source.gains_by_reason.iter_mut().find(|(reason, _)| *reason == change.reason) {
+                Some((_, sum)) => *sum += gain,
+                None => source.gains_by_reason.push((change.reason, gain)),
+            }
             change
                 .label
                 .iter()

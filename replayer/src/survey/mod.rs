@@ -61,8 +61,6 @@ pub struct Survey {
     pub activity: Series<u64>,
     /// Whether any threat changed. A trace may log none.
     pub has_threat: bool,
-    /// Whether someone fought whose position is not known.
-    pub(crate) lacks_positions: bool,
     pub(crate) totals: Totals,
     pub(crate) story: Story,
     /// How many of the selected owners have had their histories dropped.

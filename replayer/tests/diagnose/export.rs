@@ -109,6 +109,27 @@ fn an_actor_is_found_after_its_slot_is_used_again() {
 }
 
 #[test]
+fn an_owner_that_comes_back_has_its_sources_in_both_lives() {
+    let wolf = r#"Wolf spawn team="keep" selector="highest_threat""#;
+    let lines = format!(
+        r#"1 {wolf}; 1 Tank damage Wolf amount=5; 2 Wolf despawn; 3 Bear spawn team="keep"; 5 {wolf}; 5 Rogue damage Wolf amount=7"#
+    );
+    let timeline = fight(&script(&lines), &["duration=5"]);
+    let curve = whole(&timeline, csv("1"));
+    assert_eq!(
+        curve.lines().filter(|row| row.contains("Wolf")).collect::<Vec<_>>(),
+        ["1,Wolf,Tank,5,true", "1,Wolf,Rogue,0,false", "5,Wolf,Tank,0,false", "5,Wolf,Rogue,7,true"]
+    );
+}
+
+#[test]
+fn a_scenario_does_not_call_a_despawned_actor_absent() {
+    let lines = r#"1 Wolf spawn team="keep"; 2 Wolf despawn; 3 Tank damage Wolf amount=5"#;
+    let scenario = whole(&fight(&script(lines), &[]), Format::Scenario);
+    assert!(scenario.contains("despawn") && !scenario.contains("absent"), "{scenario}");
+}
+
+#[test]
 fn a_trace_is_no_scenario() {
     let refusal = exported(&trace("0 switch Tank"), Format::Scenario, &Selection::default());
     assert!(matches!(refusal, Err(ScanError::Unanswerable(_))));

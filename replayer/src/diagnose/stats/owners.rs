@@ -55,14 +55,17 @@ impl OwnerStats {
     pub(crate) fn of(owner: &History, rules: &Rules, only: Option<&Name>) -> Self {
         let (rate, is_told) = (rules.tick_rate, rules.authority != Authority::Trace);
         let describe = |(name, source): (&Name, &Source)| {
-            let gains = &source.gains_by_reason;
-            let threat = (is_told || source.has_threat).then(|| gains.values().copied().sum());
+            let threat = (is_told || source.has_threat).then(|| source.gained());
             SourceStats {
                 source: name.clone(),
                 damage: source.damage,
                 threat,
                 threat_per_second: None,
-                by_reason: gains.iter().map(|(reason, gain)| (reason.as_str(), *gain)).collect(),
+                by_reason: source
+                    .gains_by_reason
+                    .iter()
+                    .map(|(reason, gain)| (reason.as_str(), *gain))
+                    .collect(),
                 by_skill: source.gains_by_skill.clone(),
                 time_as_target: (is_told || owner.has_target)
                     .then(|| rate.duration_of(source.ticks_as_target)),

@@ -94,7 +94,7 @@ impl Plot {
     ) -> Self {
         let mut sources: Vec<_> = owner.sources.iter().collect();
         sources.sort_by_cached_key(|&(name, it)| {
-            let threat: Milli = it.gains_by_reason.values().copied().sum();
+            let threat = it.gained();
             (Reverse((Some(name) == selected, it.ticks_as_target, threat, it.damage)), name)
         });
         let ticks = fight_within(owner, period, rate);
