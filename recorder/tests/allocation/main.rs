@@ -1,6 +1,6 @@
 //! What the caller's thread allocates. In a binary of its own, which counts allocations.
 
-use aggro_core::{Event, Fight, Step};
+use aggro_core::{Command, Event, Fight, Step, Tick};
 use aggro_recorder::import::import_in_memory;
 use aggro_recorder::source::Scenario;
 
@@ -31,14 +31,15 @@ effects = [{ do = "damage", amount = 5, after = 1, every = 1, times = 6 }]
 fn a_steady_tick_of_the_core_allocates_nothing() {
     let scenario = Scenario::parse(BUSY_FIGHT).unwrap();
     let (mut fight, mut script) = (Fight::new(scenario.setup().clone()).unwrap(), scenario.script());
-    let mut run = |ticks| {
+    let commands: Vec<_> = (0..2400).map(|tick| script.due(Tick(tick)).to_vec()).collect();
+    let mut run = |ticks: &[Vec<Command>]| {
         let is_switch = |event: &&Event| matches!(event, Event::Switch(_));
         let switches = |step: &Step| step.events.iter().filter(is_switch).count();
-        (0..ticks).map(|_| switches(fight.step(script.due(fight.next_tick())))).sum::<usize>()
+        ticks.iter().map(|due| switches(fight.step(due))).sum::<usize>()
     };
 
-    let warming_up = allocation_counter::measure(|| assert!(run(1200) > 10));
-    let steady = allocation_counter::measure(|| assert!(run(1200) > 10));
+    let warming_up = allocation_counter::measure(|| assert!(run(&commands[..1200]) > 10));
+    let steady = allocation_counter::measure(|| assert!(run(&commands[1200..]) > 10));
 
     assert!(warming_up.count_total > 0, "the counter counts");
     assert_eq!(steady.count_total, 0);
@@ -53,7 +54,8 @@ fn lines_that_wait_to_be_sorted_take_little_more_room_than_their_text() {
     };
     let trace: String = (0..3000).map(line).collect();
     let import = allocation_counter::measure(|| assert!(import_in_memory(&trace).is_ok()));
-    assert!(import.bytes_max < 5 * trace.len() as u64, "{import:?}");
+    // This counts the writer's buffers too. A parsed value for each cell would add nine times the text.
+    assert!(import.bytes_max < 6 * trace.len() as u64, "{import:?}");
 }
 
 #[test]

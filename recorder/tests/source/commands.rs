@@ -108,9 +108,11 @@ fn expectations_keep_their_stretch_and_their_line() {
 }
 
 #[test]
-fn commands_share_the_rosters_names_so_that_looking_one_up_compares_a_pointer() {
-    let text = "commands = [{ actor = 'Tank', do = 'damage', targets = ['Guard'], amount = 1 }]";
-    let scenario = with_roster(text).unwrap();
+fn commands_share_the_rosters_long_names_so_that_looking_one_up_compares_a_pointer() {
+    let text = "duration = 1
+        actors = [{ name = 'Captain of the Guard', team = 'keep' }, { name = 'Shield of the Party', team = 'party' }]
+        commands = [{ actor = 'Shield of the Party', do = 'damage', targets = ['Captain of the Guard'], amount = 1 }]";
+    let scenario = Scenario::parse(text).unwrap();
     let (command, roster) = (&commands(&scenario)[0].1, &scenario.setup().actors);
     assert_eq!(command.targets.names()[0].as_ptr(), roster[0].name.as_ptr());
     assert_eq!(command.actor.as_ref().unwrap().as_ptr(), roster[1].name.as_ptr());

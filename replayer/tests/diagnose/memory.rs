@@ -50,10 +50,10 @@ fn an_actor_that_has_gone_is_forgotten_unless_it_is_to_be_printed() {
     ];
     assert!(forgetting.iter().all(|&(_, bytes)| bytes < 20), "{forgetting:?}");
 
-    // These print every name, and keep little more than the name.
+    // These print every name, and keep each one compressed.
     let printing = [
         ("csv", exporting(Format::Csv { every: "10".parse().unwrap() })),
         ("scenario", exporting(Format::Scenario)),
     ];
-    assert!(printing.iter().all(|(_, bytes)| (20..300).contains(bytes)), "{printing:?}");
+    assert!(printing.iter().all(|(_, bytes)| (1..50).contains(bytes)), "{printing:?}");
 }
