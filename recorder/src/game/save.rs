@@ -55,7 +55,7 @@ impl Game {
         Ok(())
     }
 
-    /// A hash of the fight after its last tick, which is the same on every machine.
+    /// A hash of the fight after its last tick, which is the same on every machine with this version of aggro.
     ///
     /// Two peers that have run the same ticks on the same facts have the same hash.
     pub fn state_hash(&self) -> u64 {
