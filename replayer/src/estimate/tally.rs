@@ -138,8 +138,10 @@ impl Tally {
             agreed_time: time(ticks.agreed.into()),
             share: share(ticks.agreed.into(), ticks.compared.into()).unwrap_or_default(),
         };
-        let mut owners: Vec<_> = self.ticks.into_iter().collect();
-        owners.sort_by_key(|(_, ticks)| Reverse(ticks.compared - ticks.agreed));
+        let mut owners: Vec<_> = self.ticks.into_iter().map(owner).collect();
+        let disagreed =
+            |it: &OwnerAgreement| self.rate.ticks_in(it.compared_time) - self.rate.ticks_in(it.agreed_time);
+        owners.sort_unstable_by_key(|it| (Reverse(disagreed(it)), it.owner.clone()));
         Agreement {
             compared_time: time(compared),
             agreed_time: time(agreed),
@@ -150,7 +152,7 @@ impl Tally {
             uses_positions: self.uses_positions,
             rules: None,
             first_disagreement: self.ended.first,
-            owners: owners.into_iter().map(owner).collect(),
+            owners,
             disagreement_count: self.ended.count,
             disagreements: self.ended.longest,
         }
