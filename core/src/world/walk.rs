@@ -96,15 +96,14 @@ impl World {
             (None, None) => return,
         };
         let walk = Walk { leg, from, length: length(from, micrometres(leg.to)), began: now };
-        if walk.is_done(leg.head_start) {
-            self.move_body(id, leg.to);
-            self.state.actors[id.index()].walk = None;
-            return self.index.walkers.remove(id);
-        }
+        let is_done = walk.is_done(leg.head_start);
         let position = (!self.index.walkers_lag).then(|| walk.position_after(leg.head_start));
         actor.walk = Some(walk);
         if let Some(position) = position {
             self.move_body(id, position);
+        }
+        if is_done {
+            self.stop_walk(id);
         }
     }
 

@@ -114,10 +114,12 @@ impl Script {
                 every = every.map(|every| own.time(every, dice.every_up_to));
             }
             self.due.extend(happens.then(|| entry.scheduled.command.clone()));
-            let again = Some(Seconds::from_nanos(at.nanos() + every?.nanos()));
-            entry.scheduled.at =
-                again.filter(|&again| again > at && until.is_none_or(|until| again <= until))?;
-            let next = self.rate.tick_at(entry.scheduled.at);
+            let again = Seconds::from_nanos(at.nanos() + every?.nanos());
+            if again <= at || until.is_some_and(|until| again > until) {
+                return None;
+            }
+            entry.scheduled.at = again;
+            let next = self.rate.tick_at(again);
             if next > now {
                 return Some(next);
             }
